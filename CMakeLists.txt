@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.25)
+project(JoinWatch VERSION 0.1.0 DESCRIPTION "Update rates and join fan-out between MySQL and OpenSearch" LANGUAGES CXX)
+
+option(JOINWATCH_TESTS "Build the tests, the lab and the benchmarks" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Network Sql Svg)
+find_package(Qt6Keychain REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(absl REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Native REQUIRED IMPORTED_TARGET libmariadb libzstd libdeflate)
+
+find_program(CCACHE ccache)
+if(CCACHE AND CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+    add_link_options(-fuse-ld=mold)
+endif()
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endif()
+add_compile_definitions(QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400 JOINWATCH_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Gives a target every source below a folder. Unity builds compile each subfolder as one unit.
+function(joinwatch_sources target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    list(FILTER sources EXCLUDE REGEX "/(main|[a-z_]+_main)\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH parent)
+        cmake_path(GET parent FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    target_sources(${target} PRIVATE ${sources})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    target_precompile_headers(${target} PRIVATE
+        <QDateTime> <QHash> <QJsonObject> <QObject> <QCoreApplication> <algorithm> <chrono> <map> <span> ${ARGN})
+endfunction()
+
+add_library(joinwatch_models STATIC)
+joinwatch_sources(joinwatch_models models)
+target_link_libraries(joinwatch_models PUBLIC Qt6::Core PRIVATE tomlplusplus::tomlplusplus)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    resources/icons/* resources/templates/* resources/examples/*)
+qt_add_resources(joinwatch_models resources PREFIX / BASE resources FILES ${resources})
+
+add_library(joinwatch_backend STATIC)
+joinwatch_sources(joinwatch_backend app <thread> <QNetworkReply>)
+target_link_libraries(joinwatch_backend
+    PUBLIC joinwatch_models Qt6::Network Qt6::Sql PkgConfig::Native absl::flat_hash_map absl::flat_hash_set
+    PRIVATE Qt6Keychain::Qt6Keychain)
+
+add_library(joinwatch_ui STATIC)
+joinwatch_sources(joinwatch_ui ui <QApplication> <QBoxLayout> <QLabel> <QPainter> <QTableView>)
+target_link_libraries(joinwatch_ui PUBLIC joinwatch_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+
+# app/main is the only place that knows both the window and the back end.
+file(GLOB main_sources CONFIGURE_DEPENDS app/main/*.cpp app/main/*.h)
+get_target_property(backend_sources joinwatch_backend SOURCES)
+list(FILTER backend_sources EXCLUDE REGEX "/app/main/[^/]+$")
+set_target_properties(joinwatch_backend PROPERTIES SOURCES "${backend_sources}")
+add_executable(joinwatch ${main_sources})
+target_link_libraries(joinwatch PRIVATE joinwatch_backend joinwatch_ui)
+
+if(JOINWATCH_TESTS)
+    enable_testing()
+    include(tests/tests.cmake)
+endif()

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "app/mysql/login.h"
+#include "models/core/error.h"
+
+#include <QByteArrayList>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <string_view>
+
+struct st_mysql;
+
+namespace joinwatch {
+
+/// An error from the server or the client library, with its MySQL error number.
+class MysqlError : public Error
+{
+public:
+    MysqlError(unsigned code, const QString &message)
+        : Error(message)
+        , m_code(code)
+    {}
+
+    unsigned code() const { return m_code; }
+    bool isLoginRefused() const;
+    bool isPermissionDenied() const;
+    bool isTimeLimit() const;
+    bool isConnectionLost() const;
+
+private:
+    unsigned m_code;
+};
+
+struct ServerVersion
+{
+    bool isMariaDb = false;
+    unsigned long number = 0; ///< 80402 for 8.4.2.
+
+    QString text() const;
+};
+
+/// Makes the calling thread's connects, queries and reads fail at once when the token is stopped.
+void interruptMysqlOn(std::stop_token token);
+
+/// A read-only session with a server-side time limit on every query. Calls block, and throw MysqlError.
+class Connection
+{
+public:
+    /// A field is a null view for NULL, and is valid only during the call.
+    using RowHandler = std::function<void(std::span<const std::string_view> fields)>;
+
+    explicit Connection(const Login &login);
+
+    const ServerVersion &version() const { return m_version; }
+
+    void query(const QByteArray &sql, const RowHandler &onRow);
+    /// A field is a null QByteArray for NULL.
+    QList<QByteArrayList> rows(const QByteArray &sql);
+    /// The first row by column name; empty if there is none.
+    QMap<QByteArray, QByteArray> record(const QByteArray &sql);
+    void execute(const QByteArray &sql);
+
+    st_mysql *handle() const { return m_handle.get(); }
+    [[noreturn]] void throwLastError() const;
+
+private:
+    std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_handle;
+    QString m_address;
+    ServerVersion m_version;
+};
+
+/// An identifier in backticks.
+QByteArray quoteName(const QString &name);
+/// A string as a hexadecimal literal, which no SQL mode or content can turn into anything but text.
+QByteArray quoteText(const QString &text);
+
+} // namespace joinwatch

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/timeline/update.h"
+
+#include <QObject>
+
+#include <atomic>
+
+namespace joinwatch {
+
+/// The MySQL server's clock, which times every sample. The MySQL source sets it; any thread reads it.
+class ServerClock
+{
+public:
+    PreciseTime now() const { return localNow() + offset(); }
+    Milliseconds offset() const { return m_offset.load(); }
+    void setOffset(Milliseconds offset) { m_offset.store(offset); }
+
+private:
+    std::atomic<Milliseconds> m_offset{};
+};
+
+/// What to read.
+struct Watch
+{
+    static constexpr qint64 defaultByteBudget = 2'000'000'000;
+
+    Seconds lookBack{3600};
+    std::optional<Time> from;             ///< Replaces `lookBack`.
+    std::optional<Time> to;               ///< Changes from then on are not counted.
+    std::optional<Seconds> liveFor;       ///< Unset: until finish(). Zero: history only.
+    std::optional<Checkpoint> resumeFrom; ///< History starts here instead, where the server still has it.
+    qint64 byteBudget = defaultByteBudget;
+    QStringList binlogFiles; ///< Read whole, in place of the stream.
+};
+
+/// Something that reports Updates. No call blocks, and destruction stops it within a second.
+class Source : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    virtual void start() = 0;
+    /// Ends the watch now: reports what is still owed, then emits finished().
+    virtual void finish() = 0;
+
+signals:
+    void updated(const joinwatch::Update &update);
+    void finished();
+};
+
+} // namespace joinwatch

@@ -1,0 +1,49 @@
+#include "models/pipeline/pipeline.h"
+
+#include <algorithm>
+
+namespace joinwatch {
+namespace {
+
+/// For each distinct table, the first role that names it.
+std::vector<int> firstRoles(const Pipeline &pipeline)
+{
+    std::vector<int> first;
+    for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
+        const TablePattern pattern = pipeline.patternOf(role);
+        if (std::ranges::none_of(first, [&](int earlier) { return pipeline.patternOf(earlier) == pattern; })) {
+            first.push_back(role);
+        }
+    }
+    return first;
+}
+
+} // namespace
+
+QStringList Pipeline::tables() const
+{
+    QStringList names;
+    for (const int role : firstRoles(*this)) {
+        names.append(roles[role].table);
+    }
+    return names;
+}
+
+int Pipeline::tableOf(int role) const
+{
+    const std::vector<int> first = firstRoles(*this);
+    const auto found = std::ranges::find(first, patternOf(role), [this](int other) { return patternOf(other); });
+    return static_cast<int>(found - first.begin());
+}
+
+TablePattern Pipeline::patternOf(int role) const
+{
+    const QString &written = roles[role].table;
+    const qsizetype dot = written.indexOf(u'.');
+    if (dot < 0) {
+        return {mysql.database, written};
+    }
+    return {written.left(dot), written.mid(dot + 1)};
+}
+
+} // namespace joinwatch

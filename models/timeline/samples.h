@@ -1,0 +1,173 @@
+#pragma once
+
+#include "models/core/time.h"
+
+#include <QStringList>
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace joinwatch {
+
+/// How far the counts of a second can be trusted. When two reports cover one second, the later enumerator wins.
+enum class Quality : quint8 {
+    Gap,         ///< Not seen. Never drawn or summed as zero.
+    Provisional, ///< Rows are exact; N is an estimate that a later report will correct.
+    Measured,
+    Estimated,  ///< N is today's or a mean, or the rows come from counters.
+    Incomplete, ///< Some changes could not be counted, so the counts are a lower bound.
+};
+
+/// Declares that seconds were seen, quiet ones included.
+struct Coverage
+{
+    TimeRange range;
+    Quality quality = Quality::Measured;
+    QString cause; ///< Why they are estimated or incomplete. With Gap, why they could not be seen.
+};
+
+struct TableCounts
+{
+    qint64 inserts = 0;
+    qint64 updates = 0;
+    qint64 deletes = 0;
+    qint64 triggered = 0;
+    qint64 avoidable = 0; ///< The part of `triggered` from updates that changed no synced column.
+
+    qint64 rows() const { return inserts + updates + deletes; }
+    TableCounts &operator+=(const TableCounts &other)
+    {
+        inserts += other.inserts;
+        updates += other.updates;
+        deletes += other.deletes;
+        triggered += other.triggered;
+        avoidable += other.avoidable;
+        return *this;
+    }
+    bool operator==(const TableCounts &) const = default;
+};
+
+/// Adds to one second. A second can be reported in parts, and a correction of N can be negative.
+struct ChangeSample
+{
+    Time time;
+    std::vector<TableCounts> tables; ///< By Pipeline::tables().
+    qint64 binlogBytes = 0;          ///< Of the source databases, unwatched tables included. Unknown with counters.
+};
+
+/// What the search side wrote between two polls, spread evenly over the range. Other seconds are gaps.
+struct DeliverySample
+{
+    TimeRange range;
+    qint64 delivered = 0;
+    qint64 noOps = 0;
+};
+
+enum class Side { Primary, Secondary };
+
+/// A measured delay between a commit and its showing in search.
+struct DelaySample
+{
+    Time time; ///< When it was observed.
+    Side side = Side::Primary;
+    FractionalSeconds delay{};
+    bool stillWaiting = false; ///< The change had not shown yet, so the delay is at least this.
+    Seconds period{1};         ///< How often its source reports, which says when the figure is out of date.
+};
+
+/// Pushes that Alibaba Cloud reports as throttled.
+struct ThrottleSample
+{
+    TimeRange range;
+    double perSecond = 0;
+};
+
+/// Adds to the load of one secondary key. Sources report only their hottest keys, so sums are lower bounds.
+struct KeyLoad
+{
+    Time time;
+    int table = 0;
+    QString key; ///< User data: masked in exports.
+    qint64 changes = 0;
+    qint64 documents = 0;
+};
+
+/// One of the largest transactions of its time.
+struct Transaction
+{
+    struct Part
+    {
+        int table = 0;
+        qint64 rows = 0;
+        qint64 documents = 0; ///< Triggered writes, plus the rows themselves for the primary table.
+    };
+
+    Time time;
+    QString gtid;     ///< Empty where GTIDs are off.
+    QString position; ///< "binlog.000012:4711"
+    std::optional<quint32> thread;
+    QString statement; ///< Empty unless the server logs it. Holds user data: literals are masked in exports.
+    std::vector<Part> parts;
+};
+
+/// A large transaction that has not committed yet.
+struct OpenTransaction
+{
+    Time started;
+    quint64 thread = 0;
+    qint64 rowsModified = 0;
+    QString statement;
+};
+
+enum class EventKind { Breach, SchemaChange, Connection, Index };
+
+struct Event
+{
+    Time time;
+    EventKind kind = EventKind::Connection;
+    QString text; ///< Holds no key values or SQL literals.
+};
+
+/// The distribution of N over the referenced keys of one join.
+struct Census
+{
+    /// The largest N of each histogram bucket but the last, which is open.
+    static constexpr std::array<qint64, 6> bucketTops{1, 5, 10, 100, 1'000, 10'000};
+
+    struct Frequency
+    {
+        qint64 fanout = 0;
+        qint64 keys = 0;
+    };
+
+    int role = 0;
+    bool finished = false; ///< Until then the row counts are the server's estimates and `frequencies` is partial.
+    double progress = 0;
+    qint64 primaryRows = 0;
+    qint64 secondaryRows = 0;
+    std::vector<Frequency> frequencies; ///< Ascending by N.
+    bool indexed = true;                ///< Whether N can be looked up by index.
+};
+
+/// A sampled update, for the freshness probe. Never stored or exported.
+struct RowChange
+{
+    struct Column
+    {
+        enum class Kind { Number, Text, Temporal };
+
+        QString name;
+        Kind kind = Kind::Text;
+        std::optional<QString> before; ///< Unset for NULL, or when the log holds no before image.
+        std::optional<QString> after;
+    };
+
+    PreciseTime committed;
+    int role = 0;
+    QStringList key;             ///< The row's Role::key values.
+    std::vector<Column> columns; ///< Those that changed.
+    bool isFollowUp = false;     ///< A later change to a row sampled earlier. No columns: it was deleted.
+};
+
+} // namespace joinwatch

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "models/pipeline/pipeline.h"
+#include "models/timeline/samples.h"
+
+#include <QMetaType>
+
+namespace joinwatch {
+
+enum class Link {
+    Connecting,
+    Live,
+    Failed, ///< Retrying by itself.
+    Ended,  ///< Files or a recording, read to their end.
+};
+
+struct MysqlHealth
+{
+    Link link = Link::Connecting;
+    QString problem; ///< Why current changes cannot be counted, and the fix where there is one.
+    bool loginRefused = false;
+    QString server;               ///< Host or socket.
+    QString version;              ///< "MySQL 8.4.2"
+    Method method = Method::Auto; ///< Auto until one is chosen.
+    QStringList advice;           ///< Standing findings: a missing index, the grant that would make counts exact.
+    Milliseconds clockOffset{};   ///< The server's clock minus this machine's.
+    int connections = 0;
+    double queriesPerSecond = 0;
+};
+
+struct SearchHealth
+{
+    Link link = Link::Connecting;
+    QString problem;
+    bool loginRefused = false;
+    std::optional<PreciseTime> lastReply;
+    std::optional<qint64> documents;
+    std::optional<qint64> bytes;
+    QString primaryNotMeasured; ///< Why freshness cannot be measured; empty when it can.
+    QString secondaryNotMeasured;
+    QString instanceId; ///< Alibaba Cloud only.
+    QString versionId;
+};
+
+struct LookBackProgress
+{
+    bool running = false;
+    qint64 bytesRead = 0;
+    qint64 bytesTotal = 0;
+    bool limitedByBudget = false; ///< Older binlog exists within the time asked for.
+    bool hasOlderLog = false;     ///< Reading further back is possible.
+    QString note;                 ///< Why it starts later than asked, or stopped early.
+};
+
+/// Where a stream can resume. Every change before it has been reported, and none after it.
+struct Checkpoint
+{
+    QString serverIdentity;
+    QString file;
+    quint64 offset = 0;
+    Time time;
+};
+
+/// All that a source has learnt since its last report. Live, look-back and replay all speak in these.
+struct Update
+{
+    std::vector<ChangeSample> changes;
+    std::vector<Coverage> coverage;
+    std::vector<DeliverySample> deliveries;
+    std::vector<DelaySample> delays;
+    std::vector<ThrottleSample> throttles;
+    std::vector<KeyLoad> keys;
+    std::vector<Transaction> transactions;
+    std::vector<Event> events;
+    std::vector<Census> censuses; ///< Each replaces the last one of its role.
+    std::vector<RowChange> rowChanges;
+
+    std::optional<std::vector<OpenTransaction>> openTransactions;
+    std::optional<MysqlHealth> mysql;
+    std::optional<SearchHealth> search;
+    std::optional<LookBackProgress> lookBack;
+    std::optional<Checkpoint> checkpoint;
+};
+
+} // namespace joinwatch
+
+Q_DECLARE_METATYPE(joinwatch::Update)

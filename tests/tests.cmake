@@ -1,0 +1,29 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# The lab shares no code with the product, so that its tally is an independent truth.
+add_library(joinwatch_lab STATIC)
+joinwatch_sources(joinwatch_lab tests/lab <QProcess> <thread>)
+target_link_libraries(joinwatch_lab PUBLIC Qt6::Network PkgConfig::Native)
+
+add_library(joinwatch_test_support STATIC)
+joinwatch_sources(joinwatch_test_support tests/support <QTest>)
+target_link_libraries(joinwatch_test_support PUBLIC joinwatch_models Qt6::Network Qt6::Test)
+
+# One executable per folder, and one CTest test per <name>_test.cpp in it.
+function(joinwatch_test_folder folder)
+    add_executable(test_${folder} tests/support/main.cpp)
+    joinwatch_sources(test_${folder} tests/${folder} <QTest> <QSignalSpy>)
+    target_link_libraries(test_${folder} PRIVATE joinwatch_test_support ${ARGN})
+    file(GLOB_RECURSE suites CONFIGURE_DEPENDS tests/${folder}/*_test.cpp)
+    foreach(suite IN LISTS suites)
+        cmake_path(GET suite STEM name)
+        string(REGEX REPLACE "_test$" "" name ${name})
+        add_test(NAME ${folder}/${name} COMMAND test_${folder} ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600)
+    endforeach()
+endfunction()
+
+joinwatch_test_folder(models)
+joinwatch_test_folder(app joinwatch_backend joinwatch_lab)
+joinwatch_test_folder(ui joinwatch_ui)
+joinwatch_test_folder(integration joinwatch_backend joinwatch_lab)
