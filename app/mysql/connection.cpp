@@ -120,6 +120,11 @@ void interruptMysqlOn(std::stop_token token)
     interruption = std::move(token);
 }
 
+std::stop_token mysqlInterruption()
+{
+    return interruption;
+}
+
 Connection::Connection(const Login &login)
     : m_handle(newHandle(), mysql_close)
     , m_address(login.address())

@@ -44,6 +44,8 @@ struct ServerVersion
 
 /// Makes the calling thread's connects, queries and reads fail at once when the token is stopped.
 void interruptMysqlOn(std::stop_token token);
+/// The calling thread's token, for the waits that lead up to a connect.
+std::stop_token mysqlInterruption();
 
 /// A read-only session with a server-side time limit on every query. Calls block, and throw MysqlError.
 class Connection
