@@ -27,3 +27,14 @@ joinwatch_test_folder(models)
 joinwatch_test_folder(app joinwatch_backend joinwatch_lab)
 joinwatch_test_folder(ui joinwatch_ui)
 joinwatch_test_folder(integration joinwatch_backend joinwatch_lab)
+
+# Benchmarks print figures and pass no judgement on them, so CTest does not run them: tests/bench/run does.
+add_executable(bench tests/support/main.cpp)
+joinwatch_sources(bench tests/bench <QTest> <QSignalSpy>)
+target_link_libraries(bench PRIVATE joinwatch_test_support joinwatch_ui joinwatch_backend joinwatch_lab)
+
+# These run the built program as a user does.
+foreach(target test_integration bench)
+    add_dependencies(${target} joinwatch)
+    target_compile_definitions(${target} PRIVATE JOINWATCH_BINARY="$<TARGET_FILE:joinwatch>")
+endforeach()

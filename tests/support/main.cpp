@@ -23,7 +23,7 @@ std::map<QString, SuiteFactory> &suites()
 
 bool registerSuite(const char *sourceFile, SuiteFactory factory)
 {
-    const QString name = QFileInfo(QString::fromUtf8(sourceFile)).baseName().chopped(qstrlen("_test"));
+    const QString name = QFileInfo(QString::fromUtf8(sourceFile)).baseName().section('_', 0, -2);
     return suites().emplace(name, factory).second;
 }
 

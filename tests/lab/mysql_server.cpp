@@ -1,0 +1,175 @@
+#include "tests/lab/mysql_server.h"
+
+#include "tests/lab/child_process.h"
+#include "tests/lab/machine.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QRegularExpression>
+#include <QVersionNumber>
+
+#include <filesystem>
+#include <unistd.h>
+
+namespace joinwatch::lab {
+namespace {
+
+QString serverProgram(Flavour flavour)
+{
+    return flavour == Flavour::MariaDb ? "/usr/sbin/mariadbd" : MysqlServer::toolPath("mysqld");
+}
+
+} // namespace
+
+MysqlServer::MysqlServer(Flavour flavour, QStringList options)
+    : m_flavour(flavour)
+    , m_options(std::move(options))
+    , m_port(freePort())
+    , m_folder(QDir::temp().filePath("joinwatch-mysql-XXXXXX"))
+{
+    if (!m_folder.isValid()) {
+        throw LabError("Cannot create a temporary folder: " + m_folder.errorString());
+    }
+    createData();
+    start();
+    createAccounts();
+    const auto version = QVersionNumber::fromString(m_root->value("SELECT VERSION()"));
+    m_version = version.majorVersion() * 10000 + version.minorVersion() * 100 + version.microVersion();
+}
+
+MysqlServer::~MysqlServer() = default;
+
+bool MysqlServer::isInstalled(Flavour flavour)
+{
+    return QFileInfo(serverProgram(flavour)).isExecutable();
+}
+
+QString MysqlServer::nameOf(Flavour flavour)
+{
+    return flavour == Flavour::MariaDb ? "mariadb" : "mysql-" + qEnvironmentVariable("JOINWATCH_LAB_MYSQL", "8.4");
+}
+
+QString MysqlServer::toolPath(const QString &name)
+{
+    return QString("%1/%2/bin/%3").arg(serversFolder(), nameOf(Flavour::MySql), name);
+}
+
+void MysqlServer::start()
+{
+    QStringList arguments = storageOptions(dataDir());
+    arguments << QString("--bind-address=%1").arg(host) << QString("--port=%1").arg(m_port)
+              << "--socket=" + socketPath() << "--pid-file=" + m_folder.filePath("mysql.pid")
+              << QString("--server-id=%1").arg(m_port) << "--skip-name-resolve" << "--loose-mysqlx=OFF"
+              << "--log-bin=binlog" << "--binlog-format=ROW" << "--sync-binlog=0" << "--max-allowed-packet=256M"
+              << "--character-set-server=utf8mb4" << m_options;
+    m_process = std::make_unique<ChildProcess>(serverProgram(m_flavour), arguments, logFile());
+    m_process->waitUntil([this] {
+        try {
+            m_root = std::make_unique<SqlClient>(socketPath());
+            return true;
+        } catch (const LabError &) {
+            return false;
+        }
+    });
+}
+
+void MysqlServer::kill()
+{
+    m_process.reset();
+}
+
+void MysqlServer::stop()
+{
+    if (m_process) {
+        m_process->terminate();
+    }
+    kill();
+}
+
+void MysqlServer::restart()
+{
+    stop();
+    start();
+}
+
+qint64 MysqlServer::pid() const
+{
+    return m_process ? m_process->pid() : 0;
+}
+
+QStringList MysqlServer::binlogFiles()
+{
+    QStringList paths;
+    for (const QStringList &row : m_root->rows("SHOW BINARY LOGS")) {
+        paths << QDir(dataDir()).filePath(row.first());
+    }
+    return paths;
+}
+
+/// Nothing waits for the disk, but each commit reaches the kernel, so kill() loses none.
+QStringList MysqlServer::storageOptions(const QString &dataDir) const
+{
+    QStringList options{"--no-defaults",
+                        "--datadir=" + dataDir,
+                        "--innodb-buffer-pool-size=64M",
+                        "--innodb-log-file-size=24M",
+                        "--innodb-flush-log-at-trx-commit=2",
+                        "--innodb-flush-method=nosync",
+                        "--innodb-doublewrite=0",
+                        "--innodb-use-native-aio=0"};
+    if (m_flavour == Flavour::MySql) {
+        options.replaceInStrings("--innodb-log-file-size", "--loose-innodb-log-file-size");
+        options << "--basedir=" + QDir::cleanPath(toolPath("..")) << "--loose-innodb-redo-log-capacity=48M"
+                << "--loose-innodb-log-writer-threads=OFF";
+    }
+    if (geteuid() == 0) {
+        options << "--user=root";
+    }
+    return options;
+}
+
+void MysqlServer::initialise(const QString &dataDir) const
+{
+    QStringList arguments = storageOptions(dataDir);
+    if (m_flavour == Flavour::MariaDb) {
+        arguments << "--auth-root-authentication-method=normal" << "--skip-test-db" << "--skip-name-resolve";
+        ChildProcess("mariadb-install-db", arguments, logFile()).waitForSuccess();
+        return;
+    }
+    arguments << "--initialize-insecure" << m_options.filter(QRegularExpression("^--lower.case.table.names"));
+    ChildProcess(serverProgram(m_flavour), arguments, logFile()).waitForSuccess();
+    QFile::remove(dataDir + "/auto.cnf"); // Each copy then makes a server UUID of its own.
+}
+
+/// Initialising takes seconds, so it is done once for each build of a server, and copied from then on.
+void MysqlServer::createData() const
+{
+    // MySQL fixes this one setting at initialisation.
+    if (m_options.indexOf(QRegularExpression("--lower.case.table.names.*")) >= 0) {
+        initialise(dataDir());
+        return;
+    }
+    const qint64 built = QFileInfo(serverProgram(m_flavour)).lastModified().toSecsSinceEpoch();
+    const QString pristine = QString("%1/data/%2-%3").arg(cacheFolder(), nameOf(m_flavour), QString::number(built));
+    if (!QFileInfo::exists(pristine)) {
+        QDir().mkpath(QFileInfo(pristine).path());
+        const QTemporaryDir draft(pristine + "-XXXXXX");
+        if (!draft.isValid()) {
+            throw LabError(QString("Cannot write to %1: %2").arg(cacheFolder(), draft.errorString()));
+        }
+        initialise(draft.filePath("data"));
+        QDir().rename(draft.filePath("data"), pristine); // Fails harmlessly if another test got there first.
+    }
+    std::filesystem::copy(pristine.toStdString(), dataDir().toStdString(), std::filesystem::copy_options::recursive);
+}
+
+void MysqlServer::createAccounts()
+{
+    connect().exec(QString("SET sql_log_bin = 0;"
+                           "DROP USER IF EXISTS root@'127.0.0.1', root@'::1';"
+                           "CREATE USER %1 IDENTIFIED BY '%2';"
+                           "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %1")
+                       .arg(monitorUser, monitorPassword));
+}
+
+} // namespace joinwatch::lab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QStringList>
+
+#include <memory>
+
+struct st_mysql;
+
+namespace joinwatch::lab {
+
+/// One blocking root connection, for one thread at a time. Every failure throws LabError.
+class SqlClient
+{
+public:
+    explicit SqlClient(const QString &socketPath, const QString &database = {});
+
+    /// Runs one or more statements, and returns the number of rows that the last one changed.
+    qint64 exec(const QString &sql);
+    /// The rows of the last statement that returns any. NULL is a null QString.
+    QList<QStringList> rows(const QString &sql);
+    /// The first column of the first row; there must be one.
+    QString value(const QString &sql);
+    qint64 number(const QString &sql) { return value(sql).toLongLong(); }
+
+private:
+    qint64 run(const QString &sql, QList<QStringList> &rows);
+
+    std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_mysql;
+};
+
+} // namespace joinwatch::lab
