@@ -1,0 +1,186 @@
+#include "app/fanout/comparing.h"
+
+#include "app/mysql/connection.h"
+#include "models/core/text.h"
+
+#include <QRegularExpression>
+
+namespace joinwatch {
+namespace {
+
+using As = Comparing::As;
+
+std::optional<As> naturalComparison(const ColumnSchema &column)
+{
+    switch (column.kind) {
+    case ColumnKind::Integer:
+        return As::Integer;
+    case ColumnKind::Decimal:
+    case ColumnKind::Float:
+        return As::Number;
+    case ColumnKind::Text:
+    case ColumnKind::Enum:
+    case ColumnKind::Set:
+        return As::Text;
+    case ColumnKind::Binary:
+        return As::Binary;
+    case ColumnKind::DateTime:
+    case ColumnKind::Timestamp:
+        return As::DateTime;
+    case ColumnKind::TimeOfDay:
+        return As::TimeOfDay;
+    case ColumnKind::Other:
+        break;
+    }
+    return std::nullopt;
+}
+
+bool isNumeric(As comparison)
+{
+    return comparison == As::Integer || comparison == As::Number;
+}
+
+Comparing textComparing(Connection &connection, const QByteArray &charset, const QByteArray &collation)
+{
+    Comparing comparing{.as = As::Text, .charset = charset, .collation = collation};
+    const QByteArray test = "SELECT " + convertedSql(comparing, "'a'") + " = " + convertedSql(comparing, "'a '");
+    comparing.ignoresTrailingSpaces = connection.rows(test).at(0).at(0) == "1";
+    return comparing;
+}
+
+/// The server decides which of two collations wins. Where it refuses the mix, the foreign key's is used.
+Comparing mixedTextComparing(Connection &connection, const ColumnSchema &foreignKey, const ColumnSchema &key)
+{
+    QByteArrayList winner{foreignKey.charset, foreignKey.collation};
+    if (foreignKey.collation != key.collation) {
+        const auto asColumn = [](const ColumnSchema &column) {
+            return convertedSql({.as = As::Text, .charset = column.charset, .collation = column.collation}, "'a'");
+        };
+        try {
+            winner = connection
+                         .rows("SELECT CHARSET(CONCAT(a, b)), COLLATION(CONCAT(a, b)), a = b FROM (SELECT "
+                               + asColumn(foreignKey) + " a, " + asColumn(key) + " b UNION ALL SELECT NULL, NULL) pair")
+                         .at(0);
+        } catch (const MysqlError &error) {
+            if (error.isConnectionLost()) {
+                throw;
+            }
+        }
+    }
+    Comparing comparing = textComparing(connection, winner[0], winner[1]);
+    comparing.convertsForeignKey = comparing.collation != foreignKey.collation;
+    comparing.convertsKey = comparing.collation != key.collation;
+    return comparing;
+}
+
+} // namespace
+
+Comparing planComparing(Connection &connection, const ColumnSchema &foreignKey, const ColumnSchema &key)
+{
+    const std::optional<As> left = naturalComparison(foreignKey);
+    const std::optional<As> right = naturalComparison(key);
+    if (left && right && foreignKey.type != "float" && key.type != "float") {
+        if (left == As::Text && right == As::Text) {
+            return mixedTextComparing(connection, foreignKey, key);
+        }
+        if (left == right) {
+            return {.as = *left};
+        }
+        const bool leftIsText = foreignKey.kind == ColumnKind::Text;
+        const bool rightIsText = key.kind == ColumnKind::Text;
+        if ((isNumeric(*left) || leftIsText) && (isNumeric(*right) || rightIsText)) {
+            return {.as = As::Number, .convertsForeignKey = leftIsText, .convertsKey = rightIsText};
+        }
+        if ((leftIsText && key.type.endsWith("binary")) || (rightIsText && foreignKey.type.endsWith("binary"))) {
+            return {.as = As::Binary, .convertsForeignKey = leftIsText, .convertsKey = rightIsText};
+        }
+    }
+    throw Error(Text::tr("The column %1 (%2) cannot be joined to %3 (%4).")
+                    .arg(foreignKey.name, QString::fromUtf8(foreignKey.type), key.name, QString::fromUtf8(key.type)));
+}
+
+PlannedCondition planCondition(Connection &connection, const ColumnSchema &column, const Condition &condition)
+{
+    PlannedCondition planned{.condition = condition};
+    if (!condition.value) {
+        return planned;
+    }
+    const auto unsuitable = [&] {
+        return Error(Text::tr("The filter cannot compare the column %1 (%2) with \"%3\" in that way.")
+                         .arg(column.name, QString::fromUtf8(column.type), *condition.value));
+    };
+    const std::optional<As> comparison = naturalComparison(column);
+    if (!comparison) {
+        throw unsuitable();
+    }
+    planned.comparing.as = *comparison;
+    planned.literal = quoteText(*condition.value);
+
+    if (isNumeric(*comparison)) {
+        static const QRegularExpression number(R"(\A-?[0-9]+(\.[0-9]+)?\z)");
+        if (!number.match(*condition.value).hasMatch()) {
+            throw unsuitable();
+        }
+        planned.literal = planned.constant = condition.value->toLatin1();
+        return planned;
+    }
+    const bool asksEquality = condition.comparison == Comparison::Equal || condition.comparison == Comparison::NotEqual;
+    if ((*comparison == As::Text || *comparison == As::Binary) && !asksEquality) {
+        throw unsuitable();
+    }
+
+    QByteArray constant = planned.literal;
+    if (*comparison == As::Text) {
+        planned.comparing = textComparing(connection, column.charset, column.collation);
+        planned.literal = convertedSql(planned.comparing, planned.literal);
+    } else if (*comparison == As::Binary) {
+        const bool isAddressOrUuid = column.type == "uuid" || column.type.startsWith("inet");
+        constant = isAddressOrUuid ? "UNHEX(HEX(CAST(" + constant + " AS " + column.type + ")))" : constant;
+    } else {
+        constant = planned.literal = convertedSql(planned.comparing, planned.literal);
+        constant = column.kind == ColumnKind::Timestamp ? "UNIX_TIMESTAMP(" + constant + ')' : constant;
+    }
+    planned.constant = connection.rows("SELECT " + constant).at(0).at(0);
+    if (planned.constant.isNull()) {
+        throw unsuitable();
+    }
+    return planned;
+}
+
+QByteArray convertedSql(const Comparing &comparing, const QByteArray &value)
+{
+    switch (comparing.as) {
+    case As::Integer:
+        break;
+    case As::Number:
+        return "CAST(" + value + " AS DECIMAL(65, 20))";
+    case As::Text:
+        return "CONVERT(" + value + " USING " + quoteName(QString::fromUtf8(comparing.charset)) + ") COLLATE "
+               + quoteName(QString::fromUtf8(comparing.collation));
+    case As::Binary:
+        return "CAST(" + value + " AS BINARY)";
+    case As::DateTime:
+        return "CAST(" + value + " AS DATETIME(6))";
+    case As::TimeOfDay:
+        return "CAST(" + value + " AS TIME(6))";
+    }
+    return value;
+}
+
+QByteArray canonicalSql(const Comparing &comparing, const QByteArray &value)
+{
+    switch (comparing.as) {
+    case As::Integer:
+        return value + " + 0"; // BIT and ZEROFILL columns print otherwise.
+    case As::Binary:
+        return "HEX(" + value + ')';
+    case As::Text: {
+        const QByteArray text = convertedSql(comparing, value);
+        return "WEIGHT_STRING(" + (comparing.ignoresTrailingSpaces ? "RTRIM(" + text + ')' : text) + ')';
+    }
+    default:
+        return convertedSql(comparing, value);
+    }
+}
+
+} // namespace joinwatch

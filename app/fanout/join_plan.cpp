@@ -1,0 +1,212 @@
+#include "app/fanout/join_plan.h"
+
+#include "app/fanout/comparing.h"
+#include "app/mysql/connection.h"
+#include "models/core/text.h"
+
+#include <deque>
+
+namespace joinwatch {
+namespace {
+
+constexpr size_t maxShardCombinations = 4096;
+
+std::vector<TableSchema> loadRoleTables(Connection &connection, const JoinPlan &plan, int role)
+{
+    const TablePattern pattern = plan.pipeline.patternOf(role);
+    std::vector<TableSchema> tables = loadTables(connection, pattern);
+    if (!pattern.table.contains(u'*') && !tables.empty() && tables.front().isView) {
+        throw Error(Text::tr("%1.%2 is a view. The binlog records only tables, so name the table behind it.")
+                        .arg(pattern.database, pattern.table));
+    }
+    std::erase_if(tables, [&](const TableSchema &table) {
+        return table.isView || std::ranges::count(plan.rolesOf(table.database, table.name), role) == 0;
+    });
+    if (tables.empty()) {
+        throw Error(Text::tr("There is no table %1.%2, or this account lacks SELECT on it.")
+                        .arg(pattern.database, pattern.table));
+    }
+    return tables;
+}
+
+void requireColumns(const PlannedRole &planned, const QStringList &columns)
+{
+    for (const TableSchema &table : planned.tables) {
+        for (const QString &column : columns) {
+            table.column(column);
+        }
+    }
+}
+
+QString quotedList(const QStringList &names)
+{
+    QByteArrayList quoted;
+    std::ranges::transform(names, std::back_inserter(quoted), quoteName);
+    return QString::fromUtf8(quoted.join(", "));
+}
+
+void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedRole &planned)
+{
+    const PlannedRole &parent = plan.roles[role.parent];
+    if (planned.key.isEmpty()) {
+        throw Error(Text::tr("The table %1 has no primary key. Name its join columns with `key`.").arg(role.table));
+    }
+    if (planned.key.size() != role.foreignKey.size()) {
+        throw Error(Text::tr("The foreign key (%1) and the key of %2 (%3) differ in their number of columns.")
+                        .arg(role.foreignKey.join(", "), role.table, planned.key.join(", ")));
+    }
+    requireColumns(parent, role.foreignKey);
+    for (qsizetype part = 0; part < planned.key.size(); ++part) {
+        planned.keyParts.push_back(planComparing(connection, parent.tables.front().column(role.foreignKey[part]),
+                                                 planned.tables.front().column(planned.key[part])));
+    }
+
+    const auto unindexed = std::ranges::find_if(
+        parent.tables, [&](const TableSchema &table) { return table.indexOn(role.foreignKey) == nullptr; });
+    const bool converts = std::ranges::any_of(planned.keyParts, &Comparing::convertsForeignKey);
+    planned.indexed = parent.indexed && !converts && unindexed == parent.tables.end();
+    if (converts) {
+        plan.advice.append(Text::tr("No index can serve the join to %1, because (%2) differs from its key in type or "
+                                    "collation. N comes from a paced pass over the table.")
+                               .arg(role.label(), role.foreignKey.join(", ")));
+    } else if (unindexed != parent.tables.end()) {
+        plan.advice.append(Text::tr("No index serves the join to %1, so N comes from a paced pass over the table. To "
+                                    "add one: ALTER TABLE %2 ADD INDEX (%3);")
+                               .arg(role.label(), QString::fromUtf8(unindexed->quoted()), quotedList(role.foreignKey)));
+    }
+}
+
+void requireFewShardCombinations(const JoinPlan &plan, int role)
+{
+    size_t combinations = 1;
+    for (const int step : plan.pathTo(role)) {
+        combinations *= plan.roles[plan.pipeline.roles[step].parent].tables.size();
+        if (combinations > maxShardCombinations) {
+            throw Error(Text::tr("The join to %1 crosses more than %2 combinations of shards.")
+                            .arg(plan.pipeline.roles[role].label(), QString::number(maxShardCombinations)));
+        }
+    }
+}
+
+/// Follows cascading foreign keys outwards, since a cascade can start several tables away.
+void planCascades(Connection &connection, JoinPlan &plan)
+{
+    std::deque<ForeignKey> keys;
+    for (const PlannedRole &role : plan.roles) {
+        for (const TableSchema &table : role.tables) {
+            std::ranges::copy(table.foreignKeys, std::back_inserter(keys));
+        }
+    }
+    for (; !keys.empty(); keys.pop_front()) {
+        const ForeignKey key = keys.front();
+        if (!key.cascadesDeletes && !key.cascadesUpdates) {
+            continue;
+        }
+        auto source = std::ranges::find_if(plan.cascades, [&](const CascadeSource &known) {
+            return matchesPattern(key.referenced, known.table.database, known.table.name, plan.nameCase);
+        });
+        if (source == plan.cascades.end()) {
+            const std::vector<TableSchema> found = loadTables(connection, key.referenced);
+            const TableSchema unreadable{.database = key.referenced.database, .name = key.referenced.table};
+            source = plan.cascades.insert(source, {.table = found.empty() ? unreadable : found.front()});
+            std::ranges::copy(source->table.foreignKeys, std::back_inserter(keys));
+            plan.advice.append(Text::tr("A foreign key cascades from %1 into watched tables. The binlog omits "
+                                        "cascaded changes, so neither JoinWatch nor the sync sees them.")
+                                   .arg(source->table.name));
+        }
+        source->onDelete |= key.cascadesDeletes;
+        if (key.cascadesUpdates) {
+            source->updatedColumns += key.referencedColumns;
+        }
+    }
+}
+
+} // namespace
+
+qint64 PlannedRole::estimatedRows() const
+{
+    qint64 rows = 0;
+    for (const TableSchema &table : tables) {
+        rows += table.estimatedRows;
+    }
+    return rows;
+}
+
+std::vector<int> JoinPlan::rolesOf(const QString &database, const QString &table) const
+{
+    std::vector<int> named;
+    std::vector<int> sharded;
+    for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
+        const TablePattern pattern = pipeline.patternOf(role);
+        if (!matchesPattern(pattern, database, table, nameCase)) {
+            continue;
+        }
+        if (!pattern.table.contains(u'*')) {
+            named.push_back(role);
+        } else if (sharded.empty() || pattern == pipeline.patternOf(sharded.front())) {
+            sharded.push_back(role);
+        } else if (pattern.table.size() > pipeline.patternOf(sharded.front()).table.size()) {
+            sharded = {role}; // item_tags_0 belongs to item_tags_*, not to item_*.
+        }
+    }
+    return named.empty() ? sharded : named;
+}
+
+bool JoinPlan::watchesDatabase(const QString &database) const
+{
+    return std::ranges::any_of(
+        roles, [&](const PlannedRole &role) { return role.tables.front().database.compare(database, nameCase) == 0; });
+}
+
+std::vector<int> JoinPlan::pathTo(int role) const
+{
+    std::vector<int> path;
+    for (int step = role; step > 0; step = pipeline.roles[step].parent) {
+        path.insert(path.begin(), step);
+    }
+    return path;
+}
+
+std::vector<int> JoinPlan::subtreeOf(int role) const
+{
+    std::vector<int> subtree{role};
+    for (int other = role + 1; other < std::ssize(pipeline.roles); ++other) {
+        if (std::ranges::count(subtree, pipeline.roles[other].parent) > 0) {
+            subtree.push_back(other);
+        }
+    }
+    return subtree;
+}
+
+double JoinPlan::estimatedRatio(int role) const
+{
+    return static_cast<double>(roles.front().estimatedRows())
+           / static_cast<double>(std::max<qint64>(roles[role].estimatedRows(), 1));
+}
+
+JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool serverLogsCascades)
+{
+    JoinPlan plan{.pipeline = pipeline, .nameCase = tableNameCase(connection)};
+    for (int index = 0; index < std::ssize(pipeline.roles); ++index) {
+        const Role &role = pipeline.roles[index];
+        PlannedRole planned{.tables = loadRoleTables(connection, plan, index)};
+        planned.key = role.key.isEmpty() ? planned.tables.front().primaryKey : role.key;
+        requireColumns(planned, planned.key + role.columns);
+        for (const Condition &condition : role.filter) {
+            requireColumns(planned, {condition.column});
+            planned.filter.push_back(
+                planCondition(connection, planned.tables.front().column(condition.column), condition));
+        }
+        if (index > 0) {
+            planJoin(connection, plan, role, planned);
+        }
+        plan.roles.push_back(std::move(planned));
+        requireFewShardCombinations(plan, index);
+    }
+    if (!serverLogsCascades) {
+        planCascades(connection, plan);
+    }
+    return plan;
+}
+
+} // namespace joinwatch

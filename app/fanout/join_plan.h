@@ -1,0 +1,71 @@
+#pragma once
+
+#include "app/mysql/catalog.h"
+
+namespace joinwatch {
+
+/// How MySQL compares two columns, or a column and a constant.
+struct Comparing
+{
+    enum class As { Integer, Number, Text, Binary, DateTime, TimeOfDay };
+
+    As as = As::Integer;
+    QByteArray charset; ///< For text.
+    QByteArray collation;
+    bool ignoresTrailingSpaces = false;
+    bool convertsForeignKey = false; ///< Then no index on the foreign key can serve the join.
+    bool convertsKey = false;
+};
+
+/// A filter term, checked against its column's type.
+struct PlannedCondition
+{
+    Condition condition;
+    Comparing comparing;
+    QByteArray literal;  ///< The constant as SQL.
+    QByteArray constant; ///< The constant in the form that values read from the binlog have.
+};
+
+struct PlannedRole
+{
+    std::vector<TableSchema> tables; ///< Never empty; more than one for shards.
+    QStringList key;
+    std::vector<Comparing> keyParts; ///< One for each column of the foreign key.
+    std::vector<PlannedCondition> filter;
+    bool indexed = true; ///< Whether indexes lead from this table's key all the way to the primary rows.
+
+    qint64 estimatedRows() const;
+};
+
+/// A table whose deletes or key updates change watched rows without a trace in the binlog.
+struct CascadeSource
+{
+    TableSchema table;
+    QStringList updatedColumns; ///< Changing one of them cascades.
+    bool onDelete = false;
+};
+
+/// A pipeline, resolved against the server's schema.
+struct JoinPlan
+{
+    Pipeline pipeline;
+    std::vector<PlannedRole> roles; ///< By Pipeline::roles.
+    std::vector<CascadeSource> cascades;
+    QStringList advice; ///< Missing indexes and cascading keys, each with its remedy.
+    Qt::CaseSensitivity nameCase = Qt::CaseSensitive;
+
+    /// The roles that a table plays. A table named outright is not also taken for a shard.
+    std::vector<int> rolesOf(const QString &database, const QString &table) const;
+    bool watchesDatabase(const QString &database) const;
+    /// The roles from the primary table's child down to this one.
+    std::vector<int> pathTo(int role) const;
+    /// The role and every role joined through it.
+    std::vector<int> subtreeOf(int role) const;
+    /// From the server's row estimates.
+    double estimatedRatio(int role) const;
+};
+
+/// Throws Error that names the table or column which does not fit the pipeline.
+JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool serverLogsCascades);
+
+} // namespace joinwatch

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/pipeline/pipeline.h"
+
+#include <QByteArrayList>
+
+namespace joinwatch {
+
+class Connection;
+
+/// Families of SQL types that are read and compared alike.
+enum class ColumnKind { Integer, Decimal, Float, Text, Enum, Set, Binary, DateTime, Timestamp, TimeOfDay, Other };
+
+struct ColumnSchema
+{
+    QString name;
+    QByteArray type; ///< "bigint", "varchar"
+    ColumnKind kind = ColumnKind::Other;
+    bool isUnsigned = false;
+    QByteArray charset;
+    QByteArray collation;
+    int fractionDigits = 0; ///< Of temporal types.
+    QByteArrayList labels;  ///< Of ENUM and SET, in UTF-8.
+};
+
+struct IndexSchema
+{
+    QString name;
+    QStringList columns;
+};
+
+struct ForeignKey
+{
+    QStringList columns;
+    TablePattern referenced;
+    QStringList referencedColumns;
+    bool cascadesDeletes = false; ///< CASCADE or SET NULL.
+    bool cascadesUpdates = false;
+};
+
+struct TableSchema
+{
+    QString database;
+    QString name;
+    bool isView = false;
+    qint64 estimatedRows = 0;
+    std::vector<ColumnSchema> columns;
+    QStringList primaryKey;
+    std::vector<IndexSchema> indexes;
+    std::vector<ForeignKey> foreignKeys;
+
+    QByteArray quoted() const;
+    /// -1 if there is none. Column names ignore case.
+    int positionOf(const QString &column) const;
+    /// Throws Error if there is none.
+    const ColumnSchema &column(const QString &columnName) const;
+    /// An index that starts with these columns, in any order.
+    const IndexSchema *indexOn(const QStringList &columnNames) const;
+};
+
+bool matchesPattern(const TablePattern &pattern, const QString &database, const QString &table,
+                    Qt::CaseSensitivity sensitivity);
+
+/// Whether the server tells table names apart by case.
+Qt::CaseSensitivity tableNameCase(Connection &connection);
+
+/// The tables and views that match, by name. Throws Error past 4,096 of them.
+std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &pattern);
+
+/// An SQL condition on a database column and a table column that holds for the pattern's tables.
+QByteArray patternCondition(const TablePattern &pattern, const QByteArray &databaseColumn,
+                            const QByteArray &tableColumn);
+
+/// Makes information_schema.TABLES answer from the engine, not from MySQL's day-old cache.
+void useFreshTableStatistics(Connection &connection);
+
+} // namespace joinwatch

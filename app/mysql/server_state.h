@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/binlog/position.h"
+#include "models/pipeline/pipeline.h"
+#include "models/timeline/samples.h"
+
+namespace joinwatch {
+
+class Connection;
+
+struct ServerSettings
+{
+    QString identity; ///< Differs between servers that take turns behind one address.
+    quint32 serverId = 0;
+    bool logsChanges = false;
+    QString binlogFormat; ///< "ROW", "MIXED" or "STATEMENT"
+    QString rowImage;     ///< "FULL", "NOBLOB" or "MINIMAL"
+    bool logsReplicatedChanges = false;
+    bool logsCascades = false; ///< From MySQL 9.6, unless InnoDB is told to handle foreign keys itself.
+    bool hasPerformanceSchema = false;
+    Milliseconds commitDelay{};       ///< binlog_group_commit_sync_delay
+    std::optional<Seconds> retention; ///< Unset: logs do not expire by age.
+};
+
+struct BinlogStatus
+{
+    QString file;
+    LogPosition position;
+    QStringList onlyDatabases; ///< binlog-do-db
+    QStringList ignoredDatabases;
+};
+
+struct BinlogFile
+{
+    QString name;
+    quint64 size = 0;
+};
+
+ServerSettings readSettings(Connection &connection);
+BinlogStatus readBinlogStatus(Connection &connection);
+/// Oldest first.
+std::vector<BinlogFile> readBinlogFiles(Connection &connection);
+/// The server's clock minus this machine's.
+Milliseconds readClockOffset(Connection &connection);
+/// Whether so many statements are running that optional queries should wait.
+bool isServerBusy(Connection &connection);
+/// Large transactions that have not committed. Unset without the PROCESS privilege.
+std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &connection);
+
+/// A reason why the binlog lacks changes that the application has committed, with its fix.
+struct BlindSpot
+{
+    QString cause;
+    bool coversHistory = false; ///< A lagging replica's older log is whole; a filtered log never is.
+};
+
+std::optional<BlindSpot> findBlindSpot(Connection &connection, const Pipeline &pipeline,
+                                       const ServerSettings &settings);
+
+/// `GRANT <privileges> ON <target> TO <this account>;`
+QString grantStatement(Connection &connection, const QString &privileges, const QString &target);
+
+} // namespace joinwatch
