@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 namespace joinwatch {
@@ -23,6 +24,13 @@ struct TimeRange
     bool contains(Time time) const { return from <= time && time < to; }
     bool operator==(const TimeRange &) const = default;
 };
+
+/// The seconds in both. Its length is never negative.
+inline TimeRange overlap(TimeRange first, TimeRange second)
+{
+    const Time from = std::max(first.from, second.from);
+    return {from, std::max(from, std::min(first.to, second.to))};
+}
 
 inline Time secondOf(PreciseTime time)
 {

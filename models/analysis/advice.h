@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+namespace joinwatch {
+
+enum class TicketOption { None, Raise, Cap };
+
+/// What the DBA has decided. JoinWatch recommends whatever is left unset.
+struct Choice
+{
+    std::optional<Side> prefer; ///< Whose freshness matters. Default: the side that is further behind.
+    std::optional<TicketOption> option;
+    std::optional<double> triggeredTps; ///< Without `option`, a raise or a cap by how it compares with the limit.
+};
+
+/// A change on the database's side that would lower the load.
+struct Remedy
+{
+    enum class Kind { PaceJob, SkipUnsyncedUpdates, FlattenJoin, MoveHotTables, CheckSync };
+
+    Kind kind = Kind::PaceJob;
+    QString table;     ///< Empty for MoveHotTables and CheckSync.
+    double figure = 0; ///< The safe pace, the avoidable share or weighted N.
+};
+
+struct Advice
+{
+    /// Why neither option is recommended.
+    enum class Obstacle { None, NoData, WithinLimits, PrimaryIsSafe, NotFanout, NoSpareCapacity, SyncStopped };
+
+    TicketOption option = TicketOption::None;      ///< What the ticket asks for.
+    TicketOption recommended = TicketOption::None; ///< Differs from `option` when the DBA overrules it.
+    Obstacle obstacle = Obstacle::None;
+    Side prefer = Side::Secondary;
+    std::optional<double> proposedTps;
+
+    Time basedOn; ///< The end of the range, or its worst moment when the trouble is over by then.
+    Load load;
+    double backlog = 0;
+    bool temporary = false;                    ///< The load alone fits the limit in force: only a backlog needs more.
+    std::optional<FractionalSeconds> clearsIn; ///< Under the proposed limit. Unset: not at this load.
+    std::optional<FractionalSeconds> clearsInUnchanged;
+    bool mayDelayPrimary = false; ///< Under the proposed limit, if the capacity is at the low end.
+    std::vector<Remedy> remedies;
+
+    QString summary; ///< The recommendation with its number, as a sentence.
+    QString price;   ///< What it costs, as a sentence. Empty with TicketOption::None.
+};
+
+Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice = {});
+
+/// As a sentence.
+QString describe(const Remedy &remedy);
+
+/// "none", "raise" or "cap"
+QString idOf(TicketOption option);
+
+} // namespace joinwatch

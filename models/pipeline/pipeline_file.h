@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/pipeline/pipeline.h"
+
+namespace joinwatch {
+
+/// Callers need read no more than one byte beyond this: parsePipeline() refuses it.
+constexpr qint64 maxPipelineBytes = 1'000'000;
+constexpr int maxSecondaryTables = 100;
+
+/// Where a pipeline's text came from.
+struct PipelineOrigin
+{
+    QString fileName;   ///< For messages, and the default name of the pipeline.
+    QString baseFolder; ///< Relative paths start here. Empty: they stay as written.
+    QString homeFolder; ///< Replaces `~`. Empty: it stays as written.
+};
+
+/// Throws Error with the file, line and key of the first mistake. No message repeats what could be a secret.
+Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin);
+
+/// Leaves out what is at its default. parsePipeline() gives the same pipeline back.
+QByteArray writePipeline(const Pipeline &pipeline);
+
+/// Whether the text has comments, which writePipeline() would drop.
+bool hasComments(const QByteArray &toml);
+
+} // namespace joinwatch

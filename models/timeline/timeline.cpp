@@ -1,0 +1,394 @@
+#include "models/timeline/timeline.h"
+
+#include <QHash>
+
+#include <algorithm>
+
+namespace joinwatch {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int metricsPerTable = static_cast<int>(Metric::Avoidable) + 1;
+constexpr int metricsInAll = static_cast<int>(Metric::NoOps) + 1;
+constexpr std::size_t entriesPerHour = HourColumn::length;
+/// The binlog's own timestamps end here. Keeping within it makes all arithmetic on times safe.
+constexpr TimeRange possibleTimes{Time(), Time(Seconds(1LL << 32))};
+/// Spreading a longer pause between two polls would say nothing about any second of it.
+constexpr Seconds longestDelivery = 6h;
+
+Time hourStart(Time time)
+{
+    return std::chrono::floor<std::chrono::hours>(time);
+}
+
+int secondInHour(Time time)
+{
+    return static_cast<int>((time - hourStart(time)).count());
+}
+
+/// How much of `total` falls in the first `elapsed` of `length` seconds. Differences of it add up exactly.
+qint64 shareUntil(qint64 total, qint64 elapsed, qint64 length)
+{
+    return total / length * elapsed + total % length * elapsed / length;
+}
+
+} // namespace
+
+Timeline::Timeline(int tableCount)
+    : m_tableCount(tableCount)
+{}
+
+template <typename Visitor>
+void Timeline::forEachHour(TimeRange range, Visitor visit) const
+{
+    range = overlap(range, possibleTimes);
+    if (range.isEmpty()) {
+        return;
+    }
+    for (auto hour = m_hours.lower_bound(hourStart(range.from)); hour != m_hours.end() && hour->first < range.to;
+         ++hour) {
+        const Time start = hour->first;
+        const TimeRange part = overlap(range, {start, start + 1h});
+        visit(hour->second, start, static_cast<int>((part.from - start) / 1s),
+              static_cast<int>((part.to - start) / 1s));
+    }
+}
+
+template <typename Visitor>
+void Timeline::forEachMinute(TimeRange range, Visitor visit) const
+{
+    forEachHour(range, [&visit](const Hour &hour, Time, int from, int to) {
+        for (int minute = from / 60; minute * 60 < to; ++minute) {
+            visit(hour.minutes.at(minute));
+        }
+    });
+}
+
+void Timeline::apply(const Update &update)
+{
+    const auto addPossible = [this](const auto &samples) {
+        for (const auto &sample : samples) {
+            if (possibleTimes.contains(sample.time)) {
+                add(sample);
+            }
+        }
+    };
+    // Coverage goes first, so that an hour dropped to make room stays a gap.
+    for (const Coverage &coverage : update.coverage) {
+        m_coverage.add({overlap(coverage.range, possibleTimes), coverage.quality, coverage.cause});
+    }
+    addPossible(update.changes);
+    addPossible(update.delays);
+    addPossible(update.events);
+    addPossible(update.keys);
+    addPossible(update.transactions);
+    for (const DeliverySample &sample : update.deliveries) {
+        add(sample);
+    }
+    for (const ThrottleSample &sample : update.throttles) {
+        add(sample);
+    }
+}
+
+void Timeline::add(const ChangeSample &sample)
+{
+    Hour &hour = hourFor(sample.time);
+    const int second = secondInHour(sample.time);
+    const auto addCounts = [&](int table, const TableCounts &counts) {
+        hour.columns[columnOf({Metric::Inserts, table})].add(second, counts.inserts);
+        hour.columns[columnOf({Metric::Updates, table})].add(second, counts.updates);
+        hour.columns[columnOf({Metric::Deletes, table})].add(second, counts.deletes);
+        hour.columns[columnOf({Metric::Rows, table})].add(second, counts.rows());
+        hour.columns[columnOf({Metric::Triggered, table})].add(second, counts.triggered);
+        hour.columns[columnOf({Metric::Avoidable, table})].add(second, counts.avoidable);
+    };
+    TableCounts total;
+    for (int table = 0; table < m_tableCount && table < std::ssize(sample.tables); ++table) {
+        addCounts(table, sample.tables[table]);
+        total += sample.tables[table];
+    }
+    addCounts(Series::allTables, total);
+    const qint64 primaryRows = sample.tables.empty() ? 0 : sample.tables.front().rows();
+    hour.columns[columnOf({Metric::Demand})].add(second, primaryRows + total.triggered);
+    hour.columns[columnOf({Metric::BinlogBytes})].add(second, sample.binlogBytes);
+}
+
+void Timeline::add(const DeliverySample &sample)
+{
+    if (!possibleTimes.contains(sample.range.from) || !possibleTimes.contains(sample.range.to)
+        || sample.range.length() > longestDelivery) {
+        return;
+    }
+    m_deliveryCoverage.add({sample.range, Quality::Measured, {}});
+    // Two polls within one second give an empty range, whose writes still count.
+    const qint64 length = std::max<qint64>(1, sample.range.length().count());
+    for (qint64 elapsed = 0; elapsed < length; ++elapsed) {
+        const Time time = sample.range.from + Seconds(elapsed);
+        const auto share = [elapsed, length](qint64 total) {
+            return shareUntil(total, elapsed + 1, length) - shareUntil(total, elapsed, length);
+        };
+        Hour &hour = hourFor(time);
+        hour.columns[columnOf({Metric::Delivered})].add(secondInHour(time), share(sample.delivered));
+        hour.columns[columnOf({Metric::NoOps})].add(secondInHour(time), share(sample.noOps));
+    }
+}
+
+void Timeline::add(const DelaySample &sample)
+{
+    std::vector<DelaySample> &delays = hourFor(sample.time).delays.at(static_cast<std::size_t>(sample.side));
+    const auto place = std::ranges::lower_bound(delays, sample.time, {}, &DelaySample::time);
+    if (place == delays.end() || place->time != sample.time) {
+        delays.insert(place, sample);
+    } else if (sample.delay > place->delay) {
+        *place = sample;
+    }
+}
+
+void Timeline::add(const ThrottleSample &sample)
+{
+    if (!possibleTimes.contains(sample.range.from) || !possibleTimes.contains(sample.range.to)) {
+        return;
+    }
+    std::vector<ThrottleSample> &throttles = hourFor(sample.range.from).throttles;
+    const auto start = [](const ThrottleSample &other) {
+        return other.range.from;
+    };
+    const auto place = std::ranges::lower_bound(throttles, sample.range.from, {}, start);
+    if (place == throttles.end() || start(*place) != sample.range.from) {
+        throttles.insert(place, sample);
+    } else {
+        *place = sample;
+    }
+}
+
+void Timeline::add(const Event &event)
+{
+    std::vector<Event> &events = hourFor(event.time).events;
+    const auto sameSecond = std::ranges::equal_range(events, event.time, {}, &Event::time);
+    if (events.size() < entriesPerHour && std::ranges::count(sameSecond, event.text, &Event::text) == 0) {
+        events.insert(sameSecond.end(), event);
+    }
+}
+
+void Timeline::add(const KeyLoad &load)
+{
+    if (hasTable(load.table)) {
+        minuteFor(load.time).add(load);
+    }
+}
+
+void Timeline::add(const Transaction &transaction)
+{
+    if (std::ranges::all_of(transaction.parts, [this](const auto &part) { return hasTable(part.table); })) {
+        minuteFor(transaction.time).add(transaction);
+    }
+}
+
+Timeline::Hour &Timeline::hourFor(Time time)
+{
+    const Time start = hourStart(time);
+    // One more than the capacity, since a range of that length can start in the middle of an hour.
+    if (std::ssize(m_hours) > capacity.count() && !m_hours.contains(start)) {
+        const auto stalest =
+            std::ranges::min_element(m_hours, {}, [](const auto &entry) { return entry.second.lastWritten; });
+        const TimeRange dropped{stalest->first, stalest->first + 1h};
+        m_coverage.erase(dropped);
+        m_deliveryCoverage.erase(dropped);
+        m_hours.erase(stalest);
+    }
+    Hour &hour = m_hours[start];
+    hour.columns.resize(metricsInAll + m_tableCount * metricsPerTable);
+    hour.lastWritten = ++m_writes;
+    return hour;
+}
+
+Attribution &Timeline::minuteFor(Time time)
+{
+    return hourFor(time).minutes.at(secondInHour(time) / 60);
+}
+
+std::size_t Timeline::columnOf(Series series) const
+{
+    const int metric = static_cast<int>(series.metric);
+    if (series.table == Series::allTables) {
+        return metric;
+    }
+    Q_ASSERT(hasTable(series.table) && metric < metricsPerTable);
+    return metricsInAll + series.table * metricsPerTable + metric;
+}
+
+TimeRange Timeline::extent() const
+{
+    const TimeRange seen = m_coverage.seenWithin(possibleTimes);
+    return seen.isEmpty() ? TimeRange() : m_coverage.seenWithin({seen.to - capacity, seen.to});
+}
+
+qint64 Timeline::at(Series series, Time time) const
+{
+    const auto hour = m_hours.find(hourStart(time));
+    return hour == m_hours.end() ? 0 : hour->second.columns[columnOf(series)].at(secondInHour(time));
+}
+
+qint64 Timeline::sum(Series series, TimeRange range) const
+{
+    qint64 total = 0;
+    forEachHour(range, [&](const Hour &hour, Time, int from, int to) {
+        total += hour.columns[columnOf(series)].sum(from, to);
+    });
+    return total;
+}
+
+TableCounts Timeline::counts(int table, TimeRange range) const
+{
+    return {.inserts = sum({Metric::Inserts, table}, range),
+            .updates = sum({Metric::Updates, table}, range),
+            .deletes = sum({Metric::Deletes, table}, range),
+            .triggered = sum({Metric::Triggered, table}, range),
+            .avoidable = sum({Metric::Avoidable, table}, range)};
+}
+
+Peak Timeline::peak(Series series, TimeRange range) const
+{
+    Peak highest{range.from, 0};
+    forEachHour(range, [&](const Hour &hour, Time start, int from, int to) {
+        const HourColumn &column = hour.columns[columnOf(series)];
+        const int second = column.peakSecond(from, to);
+        const auto value = static_cast<double>(column.at(second));
+        if (value > highest.value) {
+            highest = {start + Seconds(second), value};
+        }
+    });
+    return highest;
+}
+
+std::vector<Peak> Timeline::peaks(Series series, TimeRange range, Seconds step) const
+{
+    std::vector<Peak> found;
+    for (Time from = range.from; from < range.to; from += step) {
+        found.push_back(peak(series, {from, std::min(from + step, range.to)}));
+    }
+    return found;
+}
+
+std::vector<qint64> Timeline::values(Series series, TimeRange range) const
+{
+    std::vector<qint64> counts(range.isEmpty() ? 0 : range.length().count());
+    forEachHour(range, [&](const Hour &hour, Time start, int from, int to) {
+        const auto offset = (start + Seconds(from) - range.from).count();
+        hour.columns[columnOf(series)].copy(from, std::span(counts).subspan(offset, to - from));
+    });
+    return counts;
+}
+
+std::vector<DelaySample> Timeline::delays(Side side, TimeRange range, Seconds step) const
+{
+    std::vector<DelaySample> longest;
+    Time stepEnd = range.from;
+    forEachHour(range, [&](const Hour &hour, Time, int, int) {
+        const std::vector<DelaySample> &all = hour.delays.at(static_cast<std::size_t>(side));
+        auto sample = std::ranges::lower_bound(all, range.from, {}, &DelaySample::time);
+        for (; sample != all.end() && sample->time < range.to; ++sample) {
+            if (sample->time >= stepEnd) {
+                stepEnd = range.from + ((sample->time - range.from) / step + 1) * step;
+                longest.push_back(*sample);
+            } else if (sample->delay > longest.back().delay) {
+                longest.back() = *sample;
+            }
+        }
+    });
+    return longest;
+}
+
+std::vector<ThrottleSample> Timeline::throttles(TimeRange range) const
+{
+    std::vector<ThrottleSample> found;
+    forEachHour({range.from - 1h, range.to}, [&](const Hour &hour, Time, int, int) {
+        std::ranges::copy_if(hour.throttles, std::back_inserter(found),
+                             [range](const ThrottleSample &sample) { return !overlap(sample.range, range).isEmpty(); });
+    });
+    return found;
+}
+
+std::vector<Event> Timeline::events(TimeRange range) const
+{
+    std::vector<Event> found;
+    forEachHour(range, [&](const Hour &hour, Time, int, int) {
+        std::ranges::copy_if(hour.events, std::back_inserter(found),
+                             [range](const Event &event) { return range.contains(event.time); });
+    });
+    return found;
+}
+
+std::vector<KeyLoad> Timeline::hotKeys(TimeRange range, int count) const
+{
+    std::vector<KeyLoad> merged;
+    QHash<std::pair<int, QStringView>, std::size_t> places;
+    forEachMinute(range, [&](const Attribution &minute) {
+        for (const KeyLoad &load : minute.keys()) {
+            if (!range.contains(load.time)) {
+                continue;
+            }
+            std::size_t &placeFromOne = places[{load.table, load.key}];
+            if (placeFromOne == 0) {
+                merged.push_back(load);
+                placeFromOne = merged.size();
+                continue;
+            }
+            KeyLoad &total = merged[placeFromOne - 1];
+            if (load.documents > total.documents) {
+                total.time = load.time;
+            }
+            total.changes += load.changes;
+            total.documents += load.documents;
+        }
+    });
+    std::erase_if(merged, [](const KeyLoad &load) { return load.documents <= 0; });
+    const auto kept = std::min<std::ptrdiff_t>(count, std::ssize(merged));
+    std::ranges::partial_sort(merged, merged.begin() + kept, [](const KeyLoad &first, const KeyLoad &second) {
+        return std::tie(second.documents, first.table, first.key) < std::tie(first.documents, second.table, second.key);
+    });
+    merged.resize(kept);
+    return merged;
+}
+
+std::vector<Transaction> Timeline::largestTransactions(TimeRange range, int count) const
+{
+    std::vector<std::pair<qint64, const Transaction *>> bySize;
+    forEachMinute(range, [&](const Attribution &minute) {
+        for (const Transaction &transaction : minute.transactions()) {
+            if (range.contains(transaction.time)) {
+                bySize.emplace_back(documentsOf(transaction), &transaction);
+            }
+        }
+    });
+    const auto kept = std::min<std::ptrdiff_t>(count, std::ssize(bySize));
+    std::ranges::partial_sort(bySize, bySize.begin() + kept, [](const auto &first, const auto &second) {
+        return std::tie(second.first, first.second->time, first.second->position)
+               < std::tie(first.first, second.second->time, second.second->position);
+    });
+    std::vector<Transaction> largest;
+    for (const auto &[documents, transaction] : std::span(bySize).first(kept)) {
+        largest.push_back(*transaction);
+    }
+    return largest;
+}
+
+std::vector<std::optional<Transaction>> Timeline::largestTransactionByTable(TimeRange range) const
+{
+    std::vector<std::optional<Transaction>> largest(m_tableCount);
+    std::vector<qint64> documents(m_tableCount);
+    forEachMinute(range, [&](const Attribution &minute) {
+        for (const Transaction &transaction : minute.transactions()) {
+            for (const Transaction::Part &part : transaction.parts) {
+                if (part.documents > documents[part.table] && range.contains(transaction.time)) {
+                    documents[part.table] = part.documents;
+                    largest[part.table] = transaction;
+                }
+            }
+        }
+    });
+    return largest;
+}
+
+} // namespace joinwatch
