@@ -1,17 +1,44 @@
 #include "app/mysql/connection.h"
 
+#include "app/mysql/tls.h"
 #include "models/core/text.h"
 #include "models/core/time.h"
 
+#include <QScopedValueRollback>
+
 #include <errmsg.h>
+#include <fcntl.h>
 #include <mysql.h>
 #include <mysqld_error.h>
 #include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <mutex>
 
 namespace joinwatch {
+
+/// Ends a socket's reads on a stop request. Over TLS, Connector/C blocks in read() and not in its wait callback.
+class SocketBreaker
+{
+public:
+    SocketBreaker(my_socket socket, const std::stop_token &stop)
+        : m_socket(fcntl(socket, F_DUPFD_CLOEXEC, 0))
+        , m_onStop(std::in_place, stop, [this] { shutdown(m_socket, SHUT_RD); })
+    {}
+    ~SocketBreaker()
+    {
+        m_onStop.reset();
+        close(m_socket);
+    }
+    Q_DISABLE_COPY_MOVE(SocketBreaker)
+
+private:
+    int m_socket; ///< A duplicate, since Connector/C closes its own on any error and the number is then reused.
+    std::optional<std::stop_callback<std::function<void()>>> m_onStop;
+};
+
 namespace {
 
 constexpr unsigned connectTimeoutSeconds = 5;
@@ -21,10 +48,14 @@ constexpr unsigned mysqlQueryTimeout = 3024; // Connector/C's headers know only 
 
 // Connector/C's wait callback takes no context.
 thread_local std::stop_token interruption;
+thread_local std::shared_ptr<SocketBreaker> *breakerOfTlsConnect = nullptr;
 
 /// Waits in slices, so that a stop request ends the wait. Returns as poll() does.
 int waitForSocket(my_socket socket, my_bool isRead, int timeoutMs)
 {
+    if (breakerOfTlsConnect) {
+        *breakerOfTlsConnect = std::make_shared<SocketBreaker>(socket, interruption);
+    }
     constexpr int sliceMs = 50;
     pollfd waiting{.fd = socket, .events = static_cast<short>(isRead ? POLLIN : POLLOUT)};
     for (int waitedMs = 0; timeoutMs <= 0 || waitedMs < timeoutMs; waitedMs += sliceMs) {
@@ -45,34 +76,6 @@ MYSQL *newHandle()
     static std::once_flag initialised;
     std::call_once(initialised, [] { mysql_library_init(0, nullptr, nullptr); });
     return mysql_init(nullptr);
-}
-
-void setTextOption(MYSQL *handle, mysql_option option, const QString &value)
-{
-    if (!value.isEmpty()) {
-        mysql_options(handle, option, value.toUtf8().constData());
-    }
-}
-
-void configureTls(MYSQL *handle, const Login &login)
-{
-    // "Enforce" alone goes on in plain text when the server offers no TLS. Only verification or a pin refuses.
-    const my_bool enforce = login.tls != TlsMode::Off;
-    const my_bool verify = login.tls == TlsMode::Verify;
-    mysql_options(handle, MYSQL_OPT_SSL_ENFORCE, &enforce);
-    mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verify);
-    if (login.tls == TlsMode::Off) {
-        return;
-    }
-    if (login.tls == TlsMode::Pinned) {
-        if (login.tlsFingerprint.isEmpty()) {
-            throw Error(Text::tr("tls = \"pinned\" needs tls_fingerprint."));
-        }
-        setTextOption(handle, MARIADB_OPT_TLS_PEER_FP, login.tlsFingerprint);
-    }
-    setTextOption(handle, MYSQL_OPT_SSL_CA, login.tlsCa);
-    setTextOption(handle, MYSQL_OPT_SSL_CERT, login.tlsCert);
-    setTextOption(handle, MYSQL_OPT_SSL_KEY, login.tlsKey);
 }
 
 using Result = std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)>;
@@ -146,10 +149,14 @@ Connection::Connection(const Login &login)
     }
     configureTls(handle(), login);
 
+    const QScopedValueRollback connecting(breakerOfTlsConnect, login.tls == TlsMode::Off ? nullptr : &m_breaker);
     const QByteArray socket = login.socket.toUtf8();
     if (!mysql_real_connect(handle(), socket.isEmpty() ? login.host.toUtf8().constData() : "localhost",
                             login.user.toUtf8().constData(), login.password.toUtf8().constData(), nullptr, login.port,
                             socket.isEmpty() ? nullptr : socket.constData(), 0)) {
+        if (mysql_errno(handle()) == CR_SSL_CONNECTION_ERROR && !interruption.stop_requested()) {
+            throwTlsError(login, QString::fromUtf8(mysql_error(handle())));
+        }
         throwLastError();
     }
     m_version = {.isMariaDb = mariadb_connection(handle()) != 0, .number = mysql_get_server_version(handle())};
@@ -215,8 +222,9 @@ QMap<QByteArray, QByteArray> Connection::record(const QByteArray &sql)
 
 void Connection::throwLastError() const
 {
-    throw MysqlError(mysql_errno(handle()),
-                     Text::tr("MySQL at %1: %2").arg(m_address, QString::fromUtf8(mysql_error(handle()))));
+    const QString cause =
+        interruption.stop_requested() ? Text::tr("The wait was cancelled.") : QString::fromUtf8(mysql_error(handle()));
+    throw MysqlError(mysql_errno(handle()), Text::tr("MySQL at %1: %2").arg(m_address, cause));
 }
 
 QByteArray quoteName(const QString &name)

@@ -15,6 +15,8 @@ struct st_mysql;
 
 namespace joinwatch {
 
+class SocketBreaker;
+
 /// An error from the server or the client library, with its MySQL error number.
 class MysqlError : public Error
 {
@@ -69,6 +71,7 @@ public:
     [[noreturn]] void throwLastError() const;
 
 private:
+    std::shared_ptr<SocketBreaker> m_breaker;
     std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_handle;
     QString m_address;
     ServerVersion m_version;

@@ -1,3 +1,4 @@
+#include "tests/support/private_home.h"
 #include "tests/support/suite.h"
 
 #include <QFileInfo>
@@ -31,6 +32,7 @@ bool registerSuite(const char *sourceFile, SuiteFactory factory)
 
 int main(int argc, char *argv[])
 {
+    const joinwatch::test::PrivateHome home;
 #ifdef QT_WIDGETS_LIB
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace joinwatch::test {
+
+/// Keeps tests, and the programs that they start, away from the developer's option files, keychain and passwords.
+class PrivateHome
+{
+public:
+    PrivateHome()
+    {
+        // The lab's servers and the font cache stay where they are.
+        qputenv("XDG_CACHE_HOME", qEnvironmentVariable("XDG_CACHE_HOME", QDir::homePath() + "/.cache").toLocal8Bit());
+        qputenv("HOME", m_folder.path().toLocal8Bit());
+        qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        for (const char *name : {"MYSQL_PWD", "MYSQL_HOST", "MYSQL_TCP_PORT", "MYSQL_UNIX_PORT"}) {
+            qunsetenv(name);
+        }
+    }
+
+private:
+    QTemporaryDir m_folder;
+};
+
+} // namespace joinwatch::test
