@@ -4,6 +4,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 add_library(joinwatch_lab STATIC)
 joinwatch_sources(joinwatch_lab tests/lab <QProcess> <thread>)
 target_link_libraries(joinwatch_lab PUBLIC Qt6::Network PkgConfig::Native)
+add_executable(joinwatch-lab tests/lab/lab_main.cpp)
+target_link_libraries(joinwatch-lab PRIVATE joinwatch_lab)
 
 add_library(joinwatch_test_support STATIC)
 joinwatch_sources(joinwatch_test_support tests/support <QTest>)
