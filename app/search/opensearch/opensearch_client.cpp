@@ -1,0 +1,129 @@
+#include "app/search/opensearch/opensearch_client.h"
+
+#include "app/login/resolve_login.h"
+
+#include <QJsonDocument>
+
+namespace joinwatch::opensearch {
+
+Client::Client(const SearchSettings &settings, SecretProvider secret, QObject *parent)
+    : QObject(parent)
+    , m_settings(settings)
+    , m_http({expandHome(settings.tlsCa), settings.tlsFingerprint}, HttpClient::defaultTimeout, this)
+    , m_secret(std::move(secret), this)
+{}
+
+void Client::call(const QByteArray &action, const QJsonObject &body, const OnJson &onJson, const OnFailure &onFailure)
+{
+    HttpRequest request{.url = urlOf(action), .headers = {{"accept", "application/json"}}};
+    if (!m_settings.user.isEmpty()) {
+        if (!m_password) {
+            const auto onPassword = [=, this](const QString &password) {
+                m_password = password;
+                call(action, body, onJson, onFailure);
+            };
+            m_secret.fetch(onPassword, onFailure);
+            return;
+        }
+        request.headers["authorization"] = "Basic " + QString(m_settings.user + u':' + *m_password).toUtf8().toBase64();
+    }
+    if (!body.isEmpty()) {
+        request.method = "POST";
+        request.headers["content-type"] = "application/json";
+        request.body = QJsonDocument(body).toJson(QJsonDocument::Compact);
+    }
+    m_http.send(request, [=, this](const HttpReply &reply) { onJson(jsonOf(reply, action)); }, onFailure);
+}
+
+void Client::cancel()
+{
+    m_secret.cancel();
+    m_http.cancel();
+}
+
+QUrl Client::urlOf(const QByteArray &action) const
+{
+    // No message repeats the URL, since it may hold a password.
+    const QUrl server(m_settings.url);
+    const bool isSecure = server.scheme() == u"https";
+    if (server.host().isEmpty() || (!isSecure && server.scheme() != u"http")) {
+        throw Error(tr("The url under [search] must look like https://host:9200."));
+    }
+    if (!server.userInfo().isEmpty()) {
+        throw Error(tr("The url under [search] must not hold a login. Use user and password_env."));
+    }
+    if (!m_settings.user.isEmpty() && !isSecure && !isLoopback(server)) {
+        throw Error(tr("A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
+                        .arg(server.host()));
+    }
+    if (m_settings.index.isEmpty()) {
+        throw Error(tr("The [search] section names no index."));
+    }
+    const QByteArray base = server.toEncoded(QUrl::RemoveQuery | QUrl::RemoveFragment);
+    const QByteArray separator = base.endsWith('/') ? "" : "/";
+    return QUrl::fromEncoded(base + separator + QUrl::toPercentEncoding(m_settings.index) + '/' + action);
+}
+
+QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)
+{
+    if (reply.status != 200) {
+        const SearchError error = errorOf(reply, action);
+        if (error.kind == SearchError::Kind::LoginRefused) {
+            m_password.reset();
+        }
+        throw SearchError(error);
+    }
+    const QJsonDocument document = QJsonDocument::fromJson(reply.body);
+    if (!document.isObject()) {
+        throw Error(tr("The reply is not OpenSearch's JSON. Check that the url is that of its REST API."));
+    }
+    const QJsonObject json = document.object();
+    const QJsonValue shards = json[u"_shards"];
+    if (const int failed = shards[u"failed"].toInt(); failed > 0) {
+        throw Error(tr("%1 of the %2 shards of %3 failed to answer.")
+                        .arg(QString::number(failed), QString::number(shards[u"total"].toInt()), m_settings.index));
+    }
+    return json;
+}
+
+SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) const
+{
+    using Kind = SearchError::Kind;
+    // The error's type only: its reason can quote the values that were searched for.
+    const QString type = QJsonDocument::fromJson(reply.body)[u"error"][u"type"].toString().left(80);
+    const QString &index = m_settings.index;
+    const QString endpoint = QString::fromLatin1(action).section(u'?', 0, 0).section(u'/', 0, 0);
+    const bool isStatistics = endpoint == u"_stats";
+
+    if (reply.status == 401 && m_settings.user.isEmpty()) {
+        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."));
+    }
+    if (reply.status == 401) {
+        return SearchError(tr("OpenSearch refused the password of %1.").arg(m_settings.user), Kind::LoginRefused);
+    }
+    if (reply.status == 403) {
+        const QString permission = QString::fromLatin1(isStatistics ? "indices:monitor/stats" : "read");
+        return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission));
+    }
+    if (reply.status == 429) {
+        return SearchError(tr("OpenSearch is rejecting requests as overloaded."), Kind::Throttled,
+                           Seconds(reply.headers["retry-after"].toInt()));
+    }
+    if (type == u"index_not_found_exception") {
+        return SearchError(tr("OpenSearch has no index or alias named %1.").arg(index));
+    }
+    if (type == u"index_closed_exception") {
+        return SearchError(tr("The index %1 is closed.").arg(index));
+    }
+    if (isStatistics && (reply.status == 404 || reply.status == 405 || reply.status == 410)) {
+        return SearchError(tr("The server has no statistics API (HTTP %1), so delivered writes are unknown. Serverless "
+                              "offerings have none; otherwise check the url.")
+                               .arg(reply.status),
+                           Kind::Rejected);
+    }
+    const QString status = QStringLiteral("%1 %2").arg(QString::number(reply.status), type).trimmed();
+    return SearchError(tr("OpenSearch answered %1 with HTTP %2.").arg(endpoint, status),
+                       reply.status == 400 && !isStatistics ? Kind::Rejected : Kind::Passing);
+}
+
+} // namespace joinwatch::opensearch

@@ -1,0 +1,89 @@
+#include "app/search/opensearch/opensearch_source.h"
+
+namespace joinwatch::opensearch {
+namespace {
+
+QString indexNamesIn(const IndexStats &stats)
+{
+    constexpr qsizetype mostNames = 5;
+    QStringList names;
+    for (const auto &[uuid, name] : stats.indices) {
+        names.append(name);
+    }
+    names.sort();
+    if (names.size() > mostNames) {
+        names = names.last(mostNames);
+        names.prepend(QStringLiteral("…"));
+    }
+    return names.join(QStringLiteral(", "));
+}
+
+} // namespace
+
+OpenSearchSource::OpenSearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock,
+                                   SecretProvider secret)
+    : SearchSource(pipeline, watch, clock, Seconds(1))
+    , m_index(pipeline.search->index)
+    , m_client(*pipeline.search, std::move(secret), this)
+{}
+
+void OpenSearchSource::poll(const OnDone &onDone, const OnFailure &onFailure)
+{
+    const auto onStats = [this, onDone](const QJsonObject &reply) {
+        account(parseIndexStats(reply));
+        health().problem.clear();
+        onDone();
+    };
+    // A server without statistics can still be searched, so its freshness can be measured.
+    const auto onNoStats = [this, onDone, onFailure](const SearchError &error) {
+        if (error.kind != SearchError::Kind::Rejected) {
+            onFailure(error);
+            return;
+        }
+        const auto onFields = [this, onDone, problem = error.message()](const IndexFields &) {
+            health().problem = problem;
+            onDone();
+        };
+        m_finder.readFields(onFields, [onFailure, error](const SearchError &) { onFailure(error); });
+    };
+    m_client.call(indexStatsAction(), {}, onStats, onNoStats);
+}
+
+void OpenSearchSource::account(IndexStats stats)
+{
+    const Milliseconds offset = clock().offset();
+    const Time second = secondOf(finishedAt().value_or(clock().now()));
+    const std::optional<DeliverySample> writes = m_baseline ? writesBetween(m_baseline->stats, stats) : std::nullopt;
+    health().documents = stats.documents;
+    health().bytes = stats.bytes;
+
+    if (writes) {
+        // The MySQL side sets the clock once it has connected, which must not stretch or fold the range.
+        const Seconds clockStep = std::chrono::round<Seconds>(offset - m_baseline->clockOffset);
+        TimeRange range{m_baseline->second + clockStep, second};
+        if (range.isEmpty()) {
+            if (!finishedAt() || !m_hasDelivered) {
+                return; // No second has ended since the baseline, so these writes wait for the next poll.
+            }
+            range.from = second - Seconds(1);
+        }
+        report().deliveries.push_back({range, writes->delivered, writes->noOps});
+    } else if (m_baseline) {
+        noteOtherIndices(stats);
+    }
+    m_hasDelivered = writes.has_value();
+    m_baseline = {std::move(stats), second, offset};
+}
+
+void OpenSearchSource::noteOtherIndices(const IndexStats &stats)
+{
+    const QString before = indexNamesIn(m_baseline->stats);
+    const QString after = indexNamesIn(stats);
+    if (before != after) {
+        indexChanged(tr("%1 moved from %2 to %3.").arg(m_index, before, after));
+    } else {
+        indexChanged(tr("The index behind %1 was created again, restored or recovered.").arg(m_index));
+    }
+}
+
+} // namespace joinwatch::opensearch

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "app/search/backoff.h"
+#include "app/search/secret.h"
+#include "app/source.h"
+
+#include <QTimer>
+
+#include <memory>
+
+namespace joinwatch {
+
+class DocumentFinder;
+class Prober;
+
+/// Watches the search side in rounds, one request at a time: first the back end's figures, then freshness.
+/// It can be moved to another thread before start(). It never finishes by itself, and retries whatever fails.
+class SearchSource : public Source
+{
+    Q_OBJECT
+
+public:
+    ~SearchSource() override;
+
+    void start() final;
+    /// Runs one last round. finished() follows within `finishTimeout`, whatever the server does.
+    void finish() final;
+
+    static constexpr Seconds finishTimeout{6};
+
+public slots:
+    /// Takes every report of the MySQL side. Its RowChanges are what the freshness probe looks for, and its health
+    /// and look-back progress say whether all the later changes of those rows are known yet.
+    void observe(const joinwatch::Update &update);
+
+protected:
+    SearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock, Seconds interval);
+
+    /// Reads the back end's figures into health() and report(), then calls one of the two, or throws Error.
+    virtual void poll(const OnDone &onDone, const OnFailure &onFailure) = 0;
+    virtual DocumentFinder &finder() = 0;
+    /// Drops whatever is in flight, without an answer.
+    virtual void cancel() = 0;
+    /// A back end with delay figures of its own clears the reasons that they make untrue.
+    virtual void amendReasons(SearchHealth &) const {}
+
+    const ServerClock &clock() const { return m_clock; }
+    SearchHealth &health() { return m_health; }
+    Update &report() { return m_report; }
+    void indexChanged(const QString &description);
+    /// When finish() was called, if it has been.
+    std::optional<PreciseTime> finishedAt() const { return m_finishedAt; }
+
+private:
+    void beginRound();
+    void pollSucceeded();
+    void pollFailed(const SearchError &error);
+    void endRound(Milliseconds rest);
+    void giveUp();
+
+    const ServerClock &m_clock;
+    Seconds m_interval;
+    bool m_isInRound = false;
+    bool m_isLastRound = false;
+    std::optional<PreciseTime> m_finishedAt;
+    QTimer m_nextRound{this};
+    QTimer m_finishDeadline{this};
+    Backoff m_backoff;
+    std::unique_ptr<Prober> m_prober;
+    SearchHealth m_health;
+    Update m_report;
+};
+
+/// The source for `pipeline.search`, which must be set. `clock` must outlive it, and so must whatever `secret`
+/// refers to: see searchSecretOf(). Faults in the settings are reported
+/// through SearchHealth, like any other.
+std::unique_ptr<SearchSource> makeSearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock,
+                                               SecretProvider secret);
+
+} // namespace joinwatch
