@@ -1,0 +1,115 @@
+# shellcheck shell=bash
+# Sourced by ./run, tests/run, tests/bench/run and .ci/run: installs what they need, and builds.
+# It prints to stderr only, since ./run passes on joinwatch's own output.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Debian 12 packages, by what they are needed for.
+declare -A packages=(
+    [build]="g++ cmake ninja-build pkgconf mold ccache
+             qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qtkeychain-qt6-dev
+             qt6-tools-dev qt6-tools-dev-tools qt6-l10n-tools libqt6sql6-sqlite qt6-qpa-plugins
+             libmariadb-dev libtomlplusplus-dev libzstd-dev libdeflate-dev libabsl-dev
+             mariadb-client-core ca-certificates fonts-inter fonts-wqy-microhei"
+    [lab]="mariadb-server-core"
+    [tests]="openssl xvfb xauth"
+    [checks]="python3 clang-19 libclang-rt-19-dev clang-tidy-19 clang-format-19 shellcheck"
+    [bench]="sysbench"
+)
+
+# The same folder as in tests/lab/machine.cpp.
+if ((EUID == 0)); then
+    cache=/var/cache/joinwatch-lab
+else
+    cache=${XDG_CACHE_HOME:-$HOME/.cache}/joinwatch-lab
+fi
+servers=${JOINWATCH_LAB_SERVERS:-$cache}
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "This needs root, and sudo is not installed. As root, run: $*"
+        return 1
+    fi
+}
+
+# install_packages PURPOSE...
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "This is not Debian, so nothing is installed. The packages needed are listed in tests/setup.sh."
+        return
+    fi
+    local purpose package missing=()
+    for purpose in "$@"; do
+        for package in ${packages[$purpose]}; do
+            if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+                missing+=("$package")
+            fi
+        done
+    done
+    if ((${#missing[@]} > 0)); then
+        say "Installing from Debian: ${missing[*]}"
+        # One unreachable third-party source fails the update, but need not fail the installation.
+        as_root apt-get update -qq >&2 || true
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}" >&2
+    fi
+}
+
+# Unpacks promtool alone, since installing its package would start a Prometheus service.
+install_promtool() {
+    PATH=$PATH:$cache/usr/bin
+    if command -v promtool >/dev/null || ! command -v apt-get >/dev/null; then
+        return
+    fi
+    say "Unpacking promtool from Debian's prometheus package into $cache"
+    mkdir -p "$cache"
+    (
+        cd "$cache" || exit
+        apt-get download -qq prometheus || { as_root apt-get update -qq && apt-get download -qq prometheus; }
+        dpkg-deb --fsys-tarfile prometheus_*.deb | tar --extract ./usr/bin/promtool
+        rm prometheus_*.deb
+    ) >&2
+}
+
+# install_server NAME PROGRAM CONDA_PACKAGE...
+install_server() {
+    local prefix=$servers/$1 program=$2
+    shift 2
+    if [[ -x $prefix/bin/$program ]]; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        say "Going on without $1. To add it, put micromamba (from conda-forge) on the PATH and run this again."
+        return
+    fi
+    say "Installing from conda-forge into $prefix: $*"
+    # Readable by all, because OpenSearch does not run as root.
+    (umask 022 && micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2) ||
+        say "That failed, so going on without $1."
+}
+
+install_servers() {
+    local version=${JOINWATCH_LAB_MYSQL:-8.4}
+    if [[ $version == 5.7 ]]; then
+        install_server mysql-5.7 mysqld mysql=5.7
+    else
+        install_server "mysql-$version" mysqld "mysql-server=$version" "mysql-client=$version"
+    fi
+    install_server opensearch opensearch opensearch=3.5
+}
+
+configure=(cmake -S "$root" --preset release --log-level=WARNING)
+
+# build TARGET...
+build() {
+    [[ -f $root/build/build.ninja ]] || "${configure[@]}" >&2
+    cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" >&2
+}
