@@ -1,0 +1,31 @@
+#include "app/files.h"
+
+#include "models/core/error.h"
+#include "models/core/text.h"
+#include "models/pipeline/pipeline_file.h"
+
+#include <QDir>
+#include <QSaveFile>
+
+namespace joinwatch {
+
+Pipeline readPipeline(const QString &path)
+{
+    QFile file(path);
+    const QByteArray toml = file.open(QIODevice::ReadOnly) ? file.read(maxPipelineBytes + 1) : QByteArray();
+    if (file.error() != QFile::NoError) {
+        throw Error(Text::tr("Cannot read %1: %2.").arg(path, file.errorString()));
+    }
+    return parsePipeline(toml, {path, QFileInfo(path).absolutePath(), QDir::homePath()});
+}
+
+void replaceFile(const QString &path, const QByteArray &content)
+{
+    QSaveFile file(path);
+    // Qt 6.4's commit() does not notice a failure to write what is still buffered.
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush() || !file.commit()) {
+        throw Error(Text::tr("Cannot write %1: %2.").arg(path, file.errorString()));
+    }
+}
+
+} // namespace joinwatch

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/pipeline/pipeline.h"
+
+namespace joinwatch {
+
+// Both block, and throw Error.
+
+/// Relative paths in the pipeline start at its folder.
+Pipeline readPipeline(const QString &path);
+
+/// A reader sees the old content or the new, never a part; a failure leaves the old.
+void replaceFile(const QString &path, const QByteArray &content);
+
+} // namespace joinwatch
