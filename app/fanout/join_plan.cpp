@@ -38,13 +38,6 @@ void requireColumns(const PlannedRole &planned, const QStringList &columns)
     }
 }
 
-QString quotedList(const QStringList &names)
-{
-    QByteArrayList quoted;
-    std::ranges::transform(names, std::back_inserter(quoted), quoteName);
-    return QString::fromUtf8(quoted.join(", "));
-}
-
 void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedRole &planned)
 {
     const PlannedRole &parent = plan.roles[role.parent];
@@ -72,7 +65,7 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
     } else if (unindexed != parent.tables.end()) {
         plan.advice.append(Text::tr("No index serves the join to %1, so N comes from a paced pass over the table. To "
                                     "add one: ALTER TABLE %2 ADD INDEX (%3);")
-                               .arg(role.label(), QString::fromUtf8(unindexed->quoted()), quotedList(role.foreignKey)));
+                               .arg(role.label(), QString::fromUtf8(unindexed->quoted()), quoteNames(role.foreignKey)));
     }
 }
 

@@ -25,11 +25,6 @@ bool isLocalhost(const QString &host)
     return host.compare(u"localhost", Qt::CaseInsensitive) == 0;
 }
 
-bool isLoopbackHost(const QString &host)
-{
-    return isLocalhost(host) || QHostAddress(host).isLoopback();
-}
-
 /// ~/.my.cnf, for a pipeline that does not name it. Unlike the client, this never lends one account's password to
 /// another.
 ClientOptions homeOptionsFor(const MysqlSettings &settings)
@@ -170,18 +165,29 @@ QString resolvePassword(const QString &account, const MysqlSettings &settings, c
     return secrets.find(account, mysqlInterruption()).value_or(QString());
 }
 
-} // namespace
-
-Login resolveLogin(const MysqlSettings &settings, Secrets &secrets)
+Login loginWithoutPassword(const MysqlSettings &settings, const ClientOptions &options)
 {
-    const ClientOptions options = optionsFor(settings);
     Login login;
     resolveAddress(login, settings, options);
     resolveTls(login, settings, options);
     login.user = firstGiven({settings.user, options[u"user"_s], qEnvironmentVariable("USER"),
                              qEnvironmentVariable("LOGNAME"), qEnvironmentVariable("USERNAME")});
+    return login;
+}
+
+} // namespace
+
+Login resolveLogin(const MysqlSettings &settings, Secrets &secrets)
+{
+    const ClientOptions options = optionsFor(settings);
+    Login login = loginWithoutPassword(settings, options);
     login.password = resolvePassword(accountOf(login), settings, options, secrets);
     return login;
+}
+
+QString resolveAccount(const MysqlSettings &settings)
+{
+    return accountOf(loginWithoutPassword(settings, optionsFor(settings)));
 }
 
 QString passwordFromEnvironment(const QString &variable)
@@ -193,6 +199,11 @@ QString passwordFromEnvironment(const QString &variable)
                         .arg(variable));
     }
     return qEnvironmentVariable(name.constData());
+}
+
+bool isLoopbackHost(const QString &host)
+{
+    return isLocalhost(host) || QHostAddress(host).isLoopback();
 }
 
 QString expandHome(const QString &path)

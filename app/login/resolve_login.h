@@ -10,8 +10,13 @@ namespace joinwatch {
 /// MYSQL_PWD, the keychain or the prompt, else empty. Blocks, so call it on a worker thread. Throws Error.
 Login resolveLogin(const MysqlSettings &settings, Secrets &secrets);
 
+/// The account that resolveLogin() would log in to, for Secrets::remember(). Blocks and throws likewise.
+QString resolveAccount(const MysqlSettings &settings);
+
 /// The value of the variable that a password_env names. Throws Error when it is not set.
 QString passwordFromEnvironment(const QString &variable);
+
+bool isLoopbackHost(const QString &host);
 
 /// Replaces a leading "~" with the home folder.
 QString expandHome(const QString &path);

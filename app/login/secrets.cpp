@@ -26,6 +26,15 @@ Secrets::Secrets(Prompt prompt, std::chrono::milliseconds keychainPatience)
     , m_keychainPatience(keychainPatience)
 {}
 
+std::unique_ptr<Secrets> Secrets::fork() const
+{
+    auto copy = std::make_unique<Secrets>(m_prompt, m_keychainPatience);
+    const std::scoped_lock lock(m_mutex);
+    copy->m_remembered = m_remembered;
+    copy->m_lookups = m_lookups;
+    return copy;
+}
+
 void Secrets::remember(const QString &account, const QString &secret)
 {
     const std::scoped_lock lock(m_mutex);

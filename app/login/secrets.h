@@ -29,6 +29,9 @@ public:
     /// The window passes no prompt: it asks when a login is refused, and calls remember().
     explicit Secrets(Prompt prompt = {}, std::chrono::milliseconds keychainPatience = unattendedPatience);
 
+    /// A copy, in which a password can be tried without disturbing the logins that use this one.
+    std::unique_ptr<Secrets> fork() const;
+
     /// Keeps a typed secret until the program ends. It then wins over every other source.
     void remember(const QString &account, const QString &secret);
     std::optional<QString> remembered(const QString &account) const;

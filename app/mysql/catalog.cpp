@@ -67,18 +67,19 @@ ColumnSchema columnFrom(const QByteArrayList &row)
 std::vector<ForeignKey> loadForeignKeys(Connection &connection, const TableSchema &table)
 {
     static const QRegularExpression constraint(
-        R"(^\s*CONSTRAINT .* FOREIGN KEY \((`.*`)\) REFERENCES (`.*`) \((`.*`)\)(.*)$)",
+        R"(^\s*CONSTRAINT (`.*`) FOREIGN KEY \((`.*`)\) REFERENCES (`.*`) \((`.*`)\)(.*)$)",
         QRegularExpression::MultilineOption);
     connection.execute("SET SESSION sql_quote_show_create = 1");
     const QString definition = QString::fromUtf8(connection.rows("SHOW CREATE TABLE " + table.quoted()).at(0).at(1));
 
     std::vector<ForeignKey> keys;
     for (const QRegularExpressionMatch &match : constraint.globalMatch(definition)) {
-        const QStringList target = quotedItems(match.captured(2), u'`');
-        const QString rules = match.captured(4).replace("SET NULL", "CASCADE");
-        keys.push_back({.columns = quotedItems(match.captured(1), u'`'),
+        const QStringList target = quotedItems(match.captured(3), u'`');
+        const QString rules = match.captured(5).replace("SET NULL", "CASCADE");
+        keys.push_back({.name = quotedItems(match.captured(1), u'`').first(),
+                        .columns = quotedItems(match.captured(2), u'`'),
                         .referenced = {target.size() > 1 ? target.first() : table.database, target.last()},
-                        .referencedColumns = quotedItems(match.captured(3), u'`'),
+                        .referencedColumns = quotedItems(match.captured(4), u'`'),
                         .cascadesDeletes = rules.contains("ON DELETE CASCADE"),
                         .cascadesUpdates = rules.contains("ON UPDATE CASCADE")});
     }

@@ -31,6 +31,7 @@ struct IndexSchema
 
 struct ForeignKey
 {
+    QString name;
     QStringList columns;
     TablePattern referenced;
     QStringList referencedColumns;

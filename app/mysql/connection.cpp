@@ -232,6 +232,13 @@ QByteArray quoteName(const QString &name)
     return '`' + name.toUtf8().replace('`', "``") + '`';
 }
 
+QString quoteNames(const QStringList &names)
+{
+    QByteArrayList quoted;
+    std::ranges::transform(names, std::back_inserter(quoted), quoteName);
+    return QString::fromUtf8(quoted.join(", "));
+}
+
 QByteArray quoteText(const QString &text)
 {
     return "_utf8mb4 x'" + text.toUtf8().toHex() + '\'';

@@ -79,6 +79,8 @@ private:
 
 /// An identifier in backticks.
 QByteArray quoteName(const QString &name);
+/// Identifiers in backticks with commas between, for a statement that is shown to the user.
+QString quoteNames(const QStringList &names);
 /// A string as a hexadecimal literal, which no SQL mode or content can turn into anything but text.
 QByteArray quoteText(const QString &text);
 

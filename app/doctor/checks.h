@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/login/secrets.h"
+#include "app/mysql/server_state.h"
+#include "models/setup/finding.h"
+
+/// The groups of checks behind runDoctor(). Those that take a connection throw Error when it fails them.
+namespace joinwatch::doctor {
+
+using Level = Finding::Level;
+
+/// Explains why a login failed. Call it while that Error is being handled.
+Finding explainFailedLogin();
+Findings checkConnection(Connection &connection, const Login &login);
+Findings checkClock(Connection &connection);
+
+/// The grants and settings that counting needs, from the binlog or else from counters.
+Findings checkCounting(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings);
+
+Findings checkTables(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings);
+
+Findings checkSearch(const Pipeline &pipeline, Secrets &secrets, const std::stop_token &stop);
+
+inline void append(Findings &findings, const Findings &more)
+{
+    findings.insert(findings.end(), more.begin(), more.end());
+}
+
+} // namespace joinwatch::doctor

@@ -1,0 +1,161 @@
+#include "app/doctor/checks.h"
+#include "app/mysql/connection.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+#include <QRegularExpression>
+
+namespace joinwatch::doctor {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool isPermitted(const std::function<void()> &statement)
+{
+    try {
+        statement();
+        return true;
+    } catch (const MysqlError &error) {
+        if (!error.isPermissionDenied()) {
+            throw;
+        }
+        return false;
+    }
+}
+
+/// The privileges on *.*, those of active roles included. On MariaDB the lines also hold the password's hash.
+QByteArrayList globalPrivileges(Connection &connection)
+{
+    static const QRegularExpression globalGrant(QStringLiteral(R"(^GRANT ([A-Z_, ]+) ON \*\.\* TO )"));
+    QByteArrayList privileges;
+    for (const QByteArrayList &row : connection.rows("SHOW GRANTS")) {
+        privileges += globalGrant.match(QString::fromUtf8(row[0])).captured(1).toLatin1().replace(", ", ",").split(',');
+    }
+    return privileges;
+}
+
+/// Changes a variable now and, where the server can, for good.
+Finding withVariableFix(Finding finding, const ServerVersion &version, const QString &assignment)
+{
+    const bool persists = !version.isMariaDb && version.number >= 80000;
+    finding.advice = persists ? Text::tr("Set it in your cloud console, or run this. Open sessions keep the old value.")
+                              : Text::tr("Set it in your cloud console, or run this and add it to the server's option "
+                                         "file. Open sessions keep the old value.");
+    finding.fix = QStringLiteral("SET %1 %2;").arg(QString::fromLatin1(persists ? "PERSIST" : "GLOBAL"), assignment);
+    return finding;
+}
+
+/// What keeps the binlog from being read at all.
+Findings binlogObstacles(Connection &connection, const ServerSettings &settings, const QByteArrayList &privileges)
+{
+    Findings obstacles;
+    QStringList missing;
+    if (!privileges.contains("REPLICATION SLAVE") && !privileges.contains("ALL PRIVILEGES")) {
+        missing.append(QStringLiteral("REPLICATION SLAVE"));
+    }
+    if (settings.logsChanges && !isPermitted([&] { readBinlogStatus(connection); })) {
+        missing.append(QStringLiteral("REPLICATION CLIENT"));
+    }
+    if (!missing.isEmpty()) {
+        obstacles.push_back({Level::Problem, Text::tr("Grants"), Text::tr("This account may not read the binlog."),
+                             Text::tr("As an administrator, run:"),
+                             grantStatement(connection, missing.join(u", "), QStringLiteral("*.*"))});
+    }
+    if (!settings.logsChanges) {
+        const QString serverId = QString::number(std::max<quint32>(settings.serverId, 1));
+        obstacles.push_back({Level::Problem, Text::tr("Binlog"), Text::tr("The binlog is off."),
+                             Text::tr("It takes a restart, so not during an incident. In the server's option file, "
+                                      "under [mysqld], in place of any skip-log-bin:"),
+                             QStringLiteral("log_bin = binlog\nbinlog_format = ROW\nserver_id = ") + serverId});
+    } else if (settings.binlogFormat != u"ROW") {
+        const QString text = Text::tr("binlog_format is %1, which logs statements and not the rows that they change.");
+        obstacles.push_back(withVariableFix({Level::Problem, Text::tr("Binlog"), text.arg(settings.binlogFormat)},
+                                            connection.version(), QStringLiteral("binlog_format = 'ROW'")));
+    }
+    return obstacles;
+}
+
+Finding checkRetention(const ServerVersion &version, const std::optional<Seconds> &retention)
+{
+    const QString topic = Text::tr("Retention");
+    if (!retention) {
+        return {Level::Ok, topic, Text::tr("The server does not expire binlogs by age.")};
+    }
+    if (*retention >= 24h) {
+        return {Level::Ok, topic, Text::tr("Binlogs are kept for %1.").arg(formatDuration(*retention))};
+    }
+    const bool hasSeconds = version.number >= (version.isMariaDb ? 100600 : 80000);
+    const QString text = Text::tr("Binlogs are kept for only %1, and a look-back reaches no further.");
+    return withVariableFix(
+        {*retention < 1h ? Level::Warning : Level::Note, topic, text.arg(formatDuration(*retention))}, version,
+        hasSeconds ? "binlog_expire_logs_seconds = 86400" : "expire_logs_days = 1");
+}
+
+Findings checkReadableBinlog(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings)
+{
+    const QString topic = Text::tr("Binlog");
+    Findings findings{{Level::Ok, Text::tr("Grants"), Text::tr("This account may read the binlog.")}};
+    if (const std::optional<BlindSpot> blindSpot = findBlindSpot(connection, pipeline, settings)) {
+        findings.push_back({Level::Problem, topic, blindSpot->cause});
+    } else if (settings.rowImage == u"FULL") {
+        findings.push_back({Level::Ok, topic, Text::tr("On, in row format, with full row images.")});
+    }
+    if (settings.rowImage != u"FULL") {
+        const QString text = Text::tr("binlog_row_image is %1, so some of a look-back's fan-out will be estimated.");
+        findings.push_back(withVariableFix({Level::Warning, topic, text.arg(settings.rowImage)}, connection.version(),
+                                           QStringLiteral("binlog_row_image = 'FULL'")));
+    }
+    findings.push_back(checkRetention(connection.version(), settings.retention));
+    return findings;
+}
+
+Finding checkCounters(Connection &connection, const ServerSettings &settings)
+{
+    const QString topic = Text::tr("Counters");
+    if (!settings.hasPerformanceSchema) {
+        return {Level::Problem, topic,
+                Text::tr("performance_schema is off, so there are no counters to estimate from."),
+                Text::tr("Use the binlog instead. Turning counters on takes a restart, with this under [mysqld]:"),
+                QStringLiteral("performance_schema = ON")};
+    }
+    const QByteArray table = "performance_schema.table_io_waits_summary_by_table";
+    if (!isPermitted([&] { connection.rows("SELECT 1 FROM " + table + " LIMIT 0"); })) {
+        return {Level::Problem, topic, Text::tr("This account may not read the row counters."),
+                Text::tr("As an administrator, run:"),
+                grantStatement(connection, QStringLiteral("SELECT"), QString::fromLatin1(table))};
+    }
+    return {Level::Warning, topic, Text::tr("Figures will be estimated from row counters, with no look-back.")};
+}
+
+} // namespace
+
+Findings checkCounting(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings)
+{
+    const QByteArrayList privileges = globalPrivileges(connection);
+    const Method method = pipeline.mysql.method;
+    Findings findings = method == Method::Counters ? Findings() : binlogObstacles(connection, settings, privileges);
+    if (method != Method::Counters && findings.empty()) {
+        findings = checkReadableBinlog(connection, pipeline, settings);
+    } else if (method != Method::Binlog) {
+        Finding counters = checkCounters(connection, settings);
+        if (method == Method::Counters && counters.fix.isEmpty()) {
+            counters.advice = Text::tr("For exact counts from the binlog, set under [mysql]:");
+            counters.fix = QStringLiteral("method = \"auto\"");
+        }
+        // Where counters can stand in, an unreadable binlog only costs precision.
+        for (Finding &obstacle : findings) {
+            obstacle.level = counters.level;
+        }
+        findings.push_back(counters);
+    }
+
+    if (!privileges.contains("PROCESS") && !privileges.contains("ALL PRIVILEGES")) {
+        findings.push_back({Level::Note, Text::tr("Grants"),
+                            Text::tr("Without PROCESS, large transactions show only once they have committed."),
+                            Text::tr("This is optional. As an administrator, run:"),
+                            grantStatement(connection, QStringLiteral("PROCESS"), QStringLiteral("*.*"))});
+    }
+    return findings;
+}
+
+} // namespace joinwatch::doctor

@@ -1,0 +1,63 @@
+#include "models/setup/finding.h"
+
+#include "models/core/text.h"
+
+#include <QStringList>
+
+#include <algorithm>
+
+namespace joinwatch {
+
+Finding::Level worstOf(std::span<const Finding> findings)
+{
+    return findings.empty() ? Finding::Level::Ok : std::ranges::max_element(findings, {}, &Finding::level)->level;
+}
+
+QString nameOf(Finding::Level level)
+{
+    switch (level) {
+    case Finding::Level::Ok:
+        return Text::tr("ok");
+    case Finding::Level::Note:
+        return Text::tr("note");
+    case Finding::Level::Warning:
+        return Text::tr("warning");
+    case Finding::Level::Problem:
+        break;
+    }
+    return Text::tr("problem");
+}
+
+QString summaryOf(std::span<const Finding> findings)
+{
+    switch (worstOf(findings)) {
+    case Finding::Level::Ok:
+    case Finding::Level::Note:
+        return Text::tr("Ready to watch.");
+    case Finding::Level::Warning:
+        return Text::tr("JoinWatch can watch this pipeline, with the limits that the warnings name.");
+    case Finding::Level::Problem:
+        break;
+    }
+    return Text::tr("JoinWatch cannot watch all of this pipeline until the problems are fixed.");
+}
+
+QString findingsText(std::span<const Finding> findings)
+{
+    constexpr int levelWidth = 9;
+    const QString indent(levelWidth, u' ');
+    QStringList lines;
+    for (const Finding &finding : findings) {
+        lines.append(nameOf(finding.level).leftJustified(levelWidth)
+                     + Text::tr("%1: %2").arg(finding.topic, finding.text));
+        if (!finding.advice.isEmpty()) {
+            lines.append(indent + finding.advice);
+        }
+        for (const QString &line : finding.fix.split(u'\n', Qt::SkipEmptyParts)) {
+            lines.append(indent + "    " + line);
+        }
+    }
+    return lines.join(u'\n') + "\n\n" + summaryOf(findings) + u'\n';
+}
+
+} // namespace joinwatch
