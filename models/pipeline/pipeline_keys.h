@@ -1,0 +1,93 @@
+#pragma once
+
+#include "models/pipeline/pipeline.h"
+
+// The keys of a pipeline file, listed once for both reading and writing.
+// Each function calls key(name, member) or key(name, member, how it is written), in the order of the file.
+
+namespace joinwatch::keys {
+
+struct Path
+{
+};
+struct Megabytes
+{
+};
+/// The words for an enum's values, in its order.
+using Words = QStringList;
+
+void ofMysql(auto key)
+{
+    key("host", &MysqlSettings::host);
+    key("port", &MysqlSettings::port);
+    key("socket", &MysqlSettings::socket, Path());
+    key("option_file", &MysqlSettings::optionFile, Path());
+    key("user", &MysqlSettings::user);
+    key("password_env", &MysqlSettings::passwordEnv);
+    key("database", &MysqlSettings::database);
+    key("tls", &MysqlSettings::tls, Words{"verify", "pinned", "off"});
+    key("tls_ca", &MysqlSettings::tlsCa, Path());
+    key("tls_fingerprint", &MysqlSettings::tlsFingerprint);
+    key("tls_cert", &MysqlSettings::tlsCert, Path());
+    key("tls_key", &MysqlSettings::tlsKey, Path());
+    key("method", &MysqlSettings::method, Words{"auto", "binlog", "counters"});
+    key("census", &MysqlSettings::census);
+}
+
+void ofPrimary(auto key)
+{
+    key("table", &Role::table);
+    key("alias", &Role::alias);
+    key("key", &Role::key);
+    key("filter", &Role::filter);
+    key("columns", &Role::columns);
+    key("fields", &Role::fields);
+}
+
+/// `parent` is not listed: it names another section, so it is resolved once all are read.
+void ofSecondary(auto key)
+{
+    ofPrimary(key);
+    key("foreign_key", &Role::foreignKey);
+}
+
+void ofLimits(auto key)
+{
+    key("combined_tps", &Limits::combinedTps);
+    key("triggered_tps", &Limits::triggeredTps);
+    key("fanout", &Limits::fanout);
+    key("source_mb_per_s", &Limits::sourceBytesPerSecond, Megabytes());
+    key("engine_mb_per_s", &Limits::engineBytesPerSecond, Megabytes());
+    key("capacity_tps", &Limits::capacityTps);
+    key("enforced", &Limits::enforced);
+}
+
+void ofSearch(auto key)
+{
+    key("kind", &SearchSettings::kind, Words{"opensearch", "alibaba"});
+    key("url", &SearchSettings::url);
+    key("index", &SearchSettings::index);
+    key("user", &SearchSettings::user);
+    key("password_env", &SearchSettings::passwordEnv);
+    key("tls_ca", &SearchSettings::tlsCa, Path());
+    key("tls_fingerprint", &SearchSettings::tlsFingerprint);
+    key("region", &SearchSettings::region);
+    key("app", &SearchSettings::app);
+    key("profile", &SearchSettings::profile);
+    key("endpoint", &SearchSettings::endpoint);
+    key("probe", &SearchSettings::probe);
+}
+
+/// Only Alibaba Cloud is known to throttle.
+inline bool enforcedByDefault(const std::optional<SearchSettings> &search)
+{
+    return !search || search->kind == SearchKind::Alibaba;
+}
+
+/// On Alibaba Cloud, searching spends the application's quota.
+inline bool probedByDefault(SearchKind kind)
+{
+    return kind == SearchKind::OpenSearch;
+}
+
+} // namespace joinwatch::keys
