@@ -13,6 +13,7 @@ constexpr auto shopSchema = R"(
         operation ENUM('INSERT', 'UPDATE', 'DELETE') NOT NULL,
         row_id BIGINT NOT NULL,
         triggered INT NOT NULL,
+        noted TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
         taken BOOL NOT NULL DEFAULT FALSE,
         KEY (taken, id));
 
@@ -160,6 +161,11 @@ Tally Shop::tally() const
         return TableTally{sums[0].toLongLong(), sums[1].toLongLong(), sums[2].toLongLong(), sums[3].toLongLong()};
     };
     return {.items = tallyOf("items"), .sellers = tallyOf("sellers"), .brands = tallyOf("brands")};
+}
+
+qint64 Shop::rowsOfBusiestSecond() const
+{
+    return m_server.connect().number("SELECT COUNT(*) FROM sync.changes GROUP BY noted ORDER BY 1 DESC LIMIT 1");
 }
 
 QString Shop::pipeline(quint16 port, const QString &searchUrl) const

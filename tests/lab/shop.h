@@ -61,6 +61,7 @@ public:
     /// Needed again after one of the tables has been replaced.
     void createTriggers() const;
     Tally tally() const;
+    qint64 rowsOfBusiestSecond() const;
 
     /// A pipeline file for the shop, reached at `port`. Without a URL it has no search side.
     QString pipeline(quint16 port, const QString &searchUrl = {}) const;

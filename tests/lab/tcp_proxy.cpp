@@ -80,7 +80,7 @@ void TcpProxy::onProxyThread(const std::function<void()> &action)
 void TcpProxy::relay(QTcpSocket *client)
 {
     ++m_accepted;
-    ++m_open;
+    m_mostOpen = std::max(m_mostOpen.load(), ++m_open);
     QObject::connect(client, &QObject::destroyed, [this] { --m_open; });
 
     auto *target = new QTcpSocket(client);

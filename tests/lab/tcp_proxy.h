@@ -27,6 +27,7 @@ public:
     void thaw();
 
     int openConnections() const { return m_open; }
+    int mostOpenConnections() const { return m_mostOpen; }
     int acceptedConnections() const { return m_accepted; }
 
 private:
@@ -39,6 +40,7 @@ private:
     quint16 m_port;
     bool m_frozen = false;
     std::atomic<int> m_open = 0;
+    std::atomic<int> m_mostOpen = 0;
     std::atomic<int> m_accepted = 0;
     QThread m_thread;
     QTcpServer *m_listener;
