@@ -1,0 +1,184 @@
+#include "models/views/captions.h"
+
+#include "models/core/format.h"
+#include "models/core/text.h"
+#include "models/views/scene.h"
+
+namespace joinwatch {
+namespace {
+
+QString dotted(QStringList parts)
+{
+    parts.removeAll(QString());
+    return parts.join(u" · ");
+}
+
+QString methodCaption(Method method)
+{
+    if (method == Method::Auto) {
+        return {};
+    }
+    return method == Method::Binlog ? Text::tr("binlog") : Text::tr("counters");
+}
+
+struct LinkState
+{
+    Link link = Link::Connecting;
+    bool loginRefused = false;
+    std::optional<PreciseTime> lastData;
+    Seconds overdueAfter{};
+};
+
+SourceCaption sourceCaption(const QString &name, const LinkState &state, std::optional<PreciseTime> now)
+{
+    switch (state.link) {
+    case Link::Connecting:
+        return {dotted({name, Text::tr("connecting…")}), Tone::Unknown};
+    case Link::Failed:
+        return {dotted({name, state.loginRefused ? Text::tr("login refused") : Text::tr("failed, retrying")}),
+                Tone::Critical};
+    case Link::Ended:
+        return {dotted({name, Text::tr("not live")}), Tone::Neutral};
+    case Link::Live:
+        break;
+    }
+    if (!now) {
+        return {name, Tone::Neutral};
+    }
+    if (!state.lastData) {
+        return {dotted({name, Text::tr("no data yet")}), Tone::Unknown};
+    }
+    const Milliseconds age = std::max(*now - *state.lastData, Milliseconds::zero());
+    return {dotted({name, Text::tr("%1 old").arg(formatDuration(age))}),
+            age > state.overdueAfter ? Tone::Warning : Tone::Good};
+}
+
+void addLookBackNotices(std::vector<Notice> &notices, const Scene &scene)
+{
+    const LookBackProgress &lookBack = scene.observation->lookBack;
+    if (lookBack.running) {
+        const auto read = static_cast<double>(lookBack.bytesRead);
+        const auto total = static_cast<double>(lookBack.bytesTotal);
+        const QString text = total > 0 ? Text::tr("Reading history from the binlog: %1 of %2 MB.")
+                                             .arg(formatMegabytes(read), formatMegabytes(total))
+                                       : Text::tr("Reading history from the binlog.");
+        notices.push_back(
+            {text, Tone::Neutral, Notice::Action::CancelLookBack, std::min(read / std::max(total, 1.0), 1.0)});
+        return;
+    }
+    const auto further = lookBack.hasOlderLog ? Notice::Action::LookFurtherBack : Notice::Action::None;
+    if (scene.analysis.backlog.inherited) {
+        notices.push_back({Text::tr("The backlog began before %1, so its cause is not in this history.")
+                               .arg(formatClock(scene.analysis.backlog.since, scene.zone)),
+                           Tone::Warning, further});
+    }
+    if (!lookBack.note.isEmpty()) {
+        notices.push_back({lookBack.note, Tone::Neutral, further});
+    }
+}
+
+} // namespace
+
+SourceCaption mysqlCaption(const Scene &scene)
+{
+    const MysqlHealth &health = scene.observation->mysql;
+    const TimeRange seen = scene.observation->timeline.extent();
+    const QString server = health.server.isEmpty() ? scene.observation->pipeline.mysql.host : health.server;
+    const QString name = dotted({("MySQL " + server).trimmed(), methodCaption(health.method)});
+    const std::optional<PreciseTime> lastData = seen.isEmpty() ? std::nullopt : std::optional<PreciseTime>(seen.to);
+    SourceCaption caption = sourceCaption(name, {health.link, health.loginRefused, lastData, Seconds(5)}, scene.now);
+    if (caption.tone == Tone::Good && !health.problem.isEmpty()) {
+        caption.tone = Tone::Warning;
+    }
+    caption.explanation = QStringList{caption.text, health.version, health.problem}.join(u'\n').trimmed();
+    return caption;
+}
+
+SourceCaption searchCaption(const Scene &scene)
+{
+    const std::optional<SearchSettings> &settings = scene.observation->pipeline.search;
+    if (!settings) {
+        return {Text::tr("no search side"), Tone::Neutral,
+                Text::tr("Add the search side to the pipeline to see delivered writes and freshness.")};
+    }
+    const SearchHealth health = scene.observation->search.value_or(SearchHealth());
+    const bool isAlibaba = settings->kind == SearchKind::Alibaba;
+    const Link link = scene.observation->mysql.link == Link::Ended ? Link::Ended : health.link;
+    // Alibaba Cloud's calls are metered, so it is asked seldom.
+    const Seconds overdueAfter(isAlibaba ? 600 : 10);
+    SourceCaption caption = sourceCaption("OpenSearch " + (isAlibaba ? settings->app : settings->index),
+                                          {link, health.loginRefused, health.lastReply, overdueAfter}, scene.now);
+    QStringList lines{caption.text};
+    if (health.documents) {
+        lines << Text::tr("%1 documents").arg(formatExact(*health.documents));
+    }
+    caption.explanation = (lines << health.problem).join(u'\n').trimmed();
+    return caption;
+}
+
+QString rangeCaption(const Scene &scene)
+{
+    const Analysis &analysis = scene.analysis;
+    const QString range = scene.range.isEmpty() ? QString() : formatRange(scene.range, scene.zone);
+    if (!analysis.hasData) {
+        return dotted({range, Text::tr("no data")});
+    }
+    const QString completeness = analysis.complete ? Text::tr("complete") : Text::tr("incomplete");
+    return dotted({range, methodCaption(analysis.method), labelOf(analysis.basis), completeness});
+}
+
+QString loadCaption(const Scene &scene)
+{
+    const MysqlHealth &health = scene.observation->mysql;
+    if (health.link == Link::Ended || health.connections == 0) {
+        return {};
+    }
+    const QString pattern = health.connections == 1 ? Text::tr("load on MySQL: %1 connection, %2 queries/s")
+                                                    : Text::tr("load on MySQL: %1 connections, %2 queries/s");
+    return pattern.arg(QString::number(health.connections), formatNumber(health.queriesPerSecond));
+}
+
+QString limitsCaption(const Scene &scene)
+{
+    const Limits &limits = scene.observation->pipeline.limits;
+    const QString pattern =
+        limits.enforced ? Text::tr("limits: combined %1, triggered %2, N %3, source %4, engine %5")
+                        : Text::tr("limits, not enforced: combined %1, triggered %2, N %3, source %4, engine %5");
+    return pattern.arg(formatAgainst(LimitKind::Combined, limits.combinedTps),
+                       formatAgainst(LimitKind::Triggered, limits.triggeredTps),
+                       formatAgainst(LimitKind::Fanout, limits.fanout),
+                       formatAgainst(LimitKind::SourceBytes, limits.sourceBytesPerSecond),
+                       formatAgainst(LimitKind::EngineBytes, limits.engineBytesPerSecond));
+}
+
+std::vector<Notice> noticesOf(const Scene &scene)
+{
+    using enum Notice::Action;
+    const Observation &observation = *scene.observation;
+    std::vector<Notice> notices;
+    if (observation.mysql.link == Link::Failed && observation.mysql.loginRefused) {
+        notices.push_back({Text::tr("MySQL refused the login."), Tone::Critical, MysqlPassword});
+    } else if (observation.mysql.link == Link::Failed) {
+        notices.push_back({Text::tr("JoinWatch keeps trying, and recovers by itself."), Tone::Neutral, Doctor});
+    }
+    addLookBackNotices(notices, scene);
+    if (const auto &search = observation.search; search && !search->problem.isEmpty()) {
+        notices.push_back({search->problem, Tone::Warning, search->loginRefused ? SearchPassword : Doctor});
+    }
+    if (scene.isLatest() && !observation.openTransactions.empty()) {
+        const auto largest = std::ranges::max(observation.openTransactions, {}, &OpenTransaction::rowsModified);
+        notices.push_back({Text::tr("A transaction open since %1 has changed %2 rows and has not committed yet.")
+                               .arg(formatClock(largest.started, scene.zone), formatExact(largest.rowsModified)),
+                           Tone::Warning});
+    }
+    for (const QString &text : scene.analysis.notes + observation.mysql.advice) {
+        const bool isSaid =
+            text == scene.analysis.verdict.detail || std::ranges::count(notices, text, &Notice::text) > 0;
+        if (!isSaid) {
+            notices.push_back({text});
+        }
+    }
+    return notices;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/views/tone.h"
+
+#include <QString>
+
+#include <optional>
+#include <vector>
+
+namespace joinwatch {
+
+struct Scene;
+
+struct SourceCaption
+{
+    QString text;
+    Tone tone = Tone::Unknown;
+    QString explanation;
+};
+
+/// Whether each source is live, and how old its data is.
+SourceCaption mysqlCaption(const Scene &scene);
+SourceCaption searchCaption(const Scene &scene);
+
+/// The range with its zone, the method, and whether the counts are complete.
+QString rangeCaption(const Scene &scene);
+/// JoinWatch's own load on MySQL. Empty when it is not connected.
+QString loadCaption(const Scene &scene);
+QString limitsCaption(const Scene &scene);
+
+/// Something that the DBA should know beside the verdict, and may be able to act on.
+struct Notice
+{
+    enum class Action { None, Dismiss, CancelLookBack, LookFurtherBack, MysqlPassword, SearchPassword, Doctor };
+
+    QString text;
+    Tone tone = Tone::Neutral;
+    Action action = Action::None;
+    std::optional<double> progress;
+
+    bool operator==(const Notice &) const = default;
+};
+
+/// The most pressing first.
+std::vector<Notice> noticesOf(const Scene &scene);
+
+} // namespace joinwatch

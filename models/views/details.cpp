@@ -1,0 +1,250 @@
+#include "models/views/details.h"
+
+#include "models/core/format.h"
+#include "models/core/text.h"
+#include "models/views/scene.h"
+
+#include <limits>
+#include <span>
+
+namespace joinwatch {
+namespace {
+
+constexpr int mostRankedRows = 100;
+constexpr int mostEventRows = 1000;
+constexpr qsizetype longestCellText = 2000;
+
+Cell textCell(const QString &text)
+{
+    if (text.size() > longestCellText) {
+        return {text.first(longestCellText) + u'…'};
+    }
+    return {text.isEmpty() ? noFigure() : text};
+}
+
+Cell figureCell(std::optional<double> value, QString (*format)(double))
+{
+    return {value ? format(*value) : noFigure(), value};
+}
+
+Cell timeCell(const Scene &scene, Time time)
+{
+    const QString full = formatDateTime(time, scene.zone);
+    const bool spansDays = scene.range.length() >= std::chrono::hours(12);
+    return {.text = spansDays ? full : formatClock(time, scene.zone),
+            .value = time.time_since_epoch().count(),
+            .explanation = full + u' ' + formatZone(time, scene.zone)};
+}
+
+Cell fanoutCell(const Scene &scene, std::optional<double> fanout)
+{
+    Cell cell = figureCell(fanout, formatNumber);
+    cell.tone = fanout > scene.analysis.fanout.limit ? Tone::Warning : Tone::Neutral;
+    return cell;
+}
+
+Cell statementCell(const Scene &scene, const QString &statement)
+{
+    return textCell((scene.masking == Masking::Masked ? maskSql(statement) : statement).simplified());
+}
+
+std::vector<Row> tableRows(const Scene &scene)
+{
+    std::vector<Row> rows;
+    if (!scene.analysis.hasData) {
+        return rows;
+    }
+    for (const TableFigures &table : scene.analysis.tables) {
+        Row row{.id = table.name, .ink = {Ink::Kind::Table, table.table}};
+        Cell pace =
+            figureCell(table.safePace, [](double value) { return Text::tr("%1 rows/s").arg(formatNumber(value)); });
+        Cell largest = textCell({});
+        if (const std::optional<Transaction> &transaction = table.largestTransaction) {
+            largest.value = documentsOf(*transaction, table.table);
+            largest.text =
+                Text::tr("%1 at %2").arg(formatCount(*largest.value), formatClock(transaction->time, scene.zone));
+            row.time = transaction->time;
+        }
+        row.cells = {textCell(table.name),
+                     figureCell(table.counts.inserts, formatExact),
+                     figureCell(table.counts.updates, formatExact),
+                     figureCell(table.counts.deletes, formatExact),
+                     fanoutCell(scene, table.weightedFanout),
+                     figureCell(table.documents, formatExact),
+                     figureCell(table.share, formatPercent),
+                     figureCell(table.avoidableShare, formatPercent),
+                     pace,
+                     largest};
+        rows.push_back(row);
+    }
+    return rows;
+}
+
+std::vector<Row> hotKeyRows(const Scene &scene)
+{
+    const QStringList tables = scene.observation->pipeline.tables();
+    const auto triggered = static_cast<double>(std::max<qint64>(scene.analysis.totals.triggered, 1));
+    KeyMask mask;
+    std::vector<Row> rows;
+    for (const KeyLoad &load : scene.observation->timeline.hotKeys(scene.range, mostRankedRows)) {
+        const auto documents = static_cast<double>(load.documents);
+        const QString key = scene.masking == Masking::Masked ? mask(load.table, load.key) : load.key;
+        rows.push_back(
+            {.id = QString::number(load.table) + u':' + key,
+             .cells = {textCell(key), textCell(tables.value(load.table)), figureCell(load.changes, formatExact),
+                       fanoutCell(scene, documents / std::max<qint64>(load.changes, 1)),
+                       figureCell(documents, formatExact),
+                       figureCell(std::min(documents / triggered, 1.0), formatPercent), timeCell(scene, load.time)},
+             .ink = {Ink::Kind::Table, load.table},
+             .time = load.time});
+    }
+    return rows;
+}
+
+Row openTransactionRow(const Scene &scene, const OpenTransaction &open)
+{
+    Cell started = timeCell(scene, open.started);
+    // Its documents are unknown until it commits, and may be the most of all.
+    const Cell documents{Text::tr("not committed"), std::numeric_limits<double>::infinity(), Tone::Warning,
+                         Text::tr("Open since %1. Its writes reach search only once it commits.").arg(started.text)};
+    return {.id = "open:" + QString::number(open.thread),
+            .cells = {started, textCell({}), figureCell(open.rowsModified, formatExact), documents,
+                      Cell{QString::number(open.thread), open.thread}, textCell({}),
+                      statementCell(scene, open.statement)}};
+}
+
+std::vector<Row> transactionRows(const Scene &scene)
+{
+    std::vector<Row> rows;
+    if (scene.isLatest()) {
+        for (const OpenTransaction &open : scene.observation->openTransactions) {
+            rows.push_back(openTransactionRow(scene, open));
+        }
+    }
+    const QStringList tables = scene.observation->pipeline.tables();
+    for (const Transaction &transaction :
+         scene.observation->timeline.largestTransactions(scene.range, mostRankedRows)) {
+        QStringList names;
+        qint64 changed = 0;
+        for (const Transaction::Part &part : transaction.parts) {
+            names << tables.value(part.table);
+            changed += part.rows;
+        }
+        const Cell thread =
+            transaction.thread ? Cell{QString::number(*transaction.thread), *transaction.thread} : textCell({});
+        Cell place = textCell(transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
+        place.explanation = (transaction.gtid + u'\n' + transaction.position).trimmed();
+        const qint64 second = transaction.time.time_since_epoch().count();
+        rows.push_back({.id = QString::number(second) + place.explanation,
+                        .cells = {timeCell(scene, transaction.time), textCell(names.join(u", ")),
+                                  figureCell(changed, formatExact), figureCell(documentsOf(transaction), formatExact),
+                                  thread, place, statementCell(scene, transaction.statement)},
+                        .time = transaction.time});
+    }
+    return rows;
+}
+
+Cell eventKindCell(EventKind kind)
+{
+    switch (kind) {
+    case EventKind::Breach:
+        return {.text = Text::tr("Breach"), .tone = Tone::Critical};
+    case EventKind::SchemaChange:
+        return {Text::tr("Schema")};
+    case EventKind::Connection:
+        return {Text::tr("Connection")};
+    case EventKind::Index:
+        break;
+    }
+    return {Text::tr("Index")};
+}
+
+std::vector<Row> eventRows(const Scene &scene)
+{
+    const std::vector<Event> events = eventsOf(*scene.observation, scene.analysis);
+    // The text of a breach changes while it lasts, so a row is known by its time and its turn in that second.
+    QHash<qint64, int> seenInSecond;
+    std::vector<Row> rows;
+    for (const Event &event : std::span(events).last(std::min<size_t>(events.size(), mostEventRows))) {
+        const qint64 second = event.time.time_since_epoch().count();
+        rows.push_back({.id = QStringLiteral("%1:%2").arg(second).arg(seenInSecond[second]++),
+                        .cells = {timeCell(scene, event.time), eventKindCell(event.kind), textCell(event.text)},
+                        .time = event.time});
+    }
+    return rows;
+}
+
+} // namespace
+
+DetailLayout layoutOf(DetailKind kind)
+{
+    using enum Column::Kind;
+    const Column documents{Text::tr("Documents caused"), Text::tr("Documents that the sync has to write."), Number, 6};
+    switch (kind) {
+    case DetailKind::Tables:
+        return {Text::tr("Tables"),
+                {{Text::tr("Table"), {}, Label, 7},
+                 {Text::tr("Inserts"), Text::tr("Rows inserted in the range."), Number, 4},
+                 {Text::tr("Updates"), Text::tr("Rows updated in the range."), Number, 4},
+                 {Text::tr("Deletes"), Text::tr("Rows deleted in the range."), Number, 4},
+                 {Text::tr("Weighted N"), Text::tr("Documents for each changed row, over the range."), Number, 4},
+                 documents,
+                 {Text::tr("Share"), Text::tr("Its part of all documents caused."), Share, 7},
+                 {Text::tr("Avoidable"),
+                  Text::tr("The part of its triggered writes that came from updates changing no synced column. "
+                           "Needs the table's columns in the pipeline."),
+                  Number, 4},
+                 {Text::tr("Safe pace"),
+                  Text::tr("How fast a batch job can change this table and stay within the limits, beside the other "
+                           "tables' load."),
+                  Number, 5},
+                 {Text::tr("Largest transaction"), Text::tr("Documents caused by one commit."), Number, 7}},
+                5,
+                Text::tr("No changes have been read for this range.")};
+    case DetailKind::HotKeys:
+        return {Text::tr("Hot keys"),
+                {{Text::tr("Key"), Text::tr("The key of a secondary row."), Label, 8},
+                 {Text::tr("Table"), {}, Label, 7},
+                 {Text::tr("Changes"), Text::tr("A lower bound: only the hottest keys are tracked."), Number, 4},
+                 {Text::tr("N"), Text::tr("Documents for each change of this key."), Number, 4},
+                 documents,
+                 {Text::tr("Share"), Text::tr("Its part of all triggered writes."), Share, 9},
+                 {Text::tr("Busiest at"), {}, Number, 6}},
+                4,
+                Text::tr("No secondary key was seen changing in this range.")};
+    case DetailKind::Transactions:
+        return {Text::tr("Transactions"),
+                {{Text::tr("Time"), Text::tr("When it committed, or started if it is still open."), Label, 6},
+                 {Text::tr("Tables"), {}, Label, 6},
+                 {Text::tr("Rows"), {}, Number, 3},
+                 documents,
+                 {Text::tr("Thread"), Text::tr("The id of the MySQL connection."), Number, 3},
+                 {Text::tr("GTID or position"), {}, Label, 9},
+                 {Text::tr("Statement"), Text::tr("Shown where the server logs it."), Label, 15}},
+                3,
+                Text::tr("No transaction was seen in this range.")};
+    case DetailKind::Events:
+        break;
+    }
+    return {Text::tr("Events"),
+            {{Text::tr("Time"), {}, Label, 6}, {Text::tr("Kind"), {}, Label, 4}, {Text::tr("Event"), {}, Label, 38}},
+            0,
+            Text::tr("No breach, schema change or reconnection was seen in this range.")};
+}
+
+std::vector<Row> rowsOf(const Scene &scene, DetailKind kind)
+{
+    switch (kind) {
+    case DetailKind::Tables:
+        return tableRows(scene);
+    case DetailKind::HotKeys:
+        return hotKeyRows(scene);
+    case DetailKind::Transactions:
+        return transactionRows(scene);
+    case DetailKind::Events:
+        break;
+    }
+    return eventRows(scene);
+}
+
+} // namespace joinwatch

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/views/rows_model.h"
+
+#include <array>
+
+namespace joinwatch {
+
+struct Scene;
+
+enum class DetailKind { Tables, HotKeys, Transactions, Events };
+
+inline constexpr std::array detailKinds{DetailKind::Tables, DetailKind::HotKeys, DetailKind::Transactions,
+                                        DetailKind::Events};
+
+/// What never changes about one of the tables below the charts.
+struct DetailLayout
+{
+    QString title;
+    std::vector<Column> columns;
+    int sortColumn = 0;
+    QString textWhenEmpty;
+};
+
+DetailLayout layoutOf(DetailKind kind);
+std::vector<Row> rowsOf(const Scene &scene, DetailKind kind);
+
+} // namespace joinwatch

@@ -1,0 +1,152 @@
+#include "models/views/joins.h"
+
+#include "models/core/format.h"
+#include "models/core/text.h"
+#include "models/views/scene.h"
+
+#include <cmath>
+
+namespace joinwatch {
+namespace {
+
+const TableFigures *figuresOfRole(const Scene &scene, int role)
+{
+    const auto &tables = scene.analysis.tables;
+    const auto found = std::ranges::find(tables, scene.observation->pipeline.tableOf(role), &TableFigures::table);
+    return found == tables.end() ? nullptr : &*found;
+}
+
+const JoinFigures *joinOfRole(const Scene &scene, int role)
+{
+    const auto found = std::ranges::find(scene.analysis.joins, role, &JoinFigures::role);
+    return found == scene.analysis.joins.end() ? nullptr : &*found;
+}
+
+void describeEdge(JoinNode &node, const JoinFigures &join)
+{
+    node.isRisk = join.atRisk;
+    if (join.ratio) {
+        const QString ratio = formatNumber(*join.ratio);
+        node.ratio =
+            (join.ratioBasis == Basis::Measured ? QStringLiteral("%1 : 1") : QStringLiteral("~%1 : 1")).arg(ratio);
+        node.explanation +=
+            u'\n' + Text::tr("%1 primary rows for each of its rows (%2).").arg(ratio, labelOf(join.ratioBasis));
+    }
+    if (join.distribution && join.distribution->keysOverLimit > 0) {
+        node.explanation +=
+            u'\n'
+            + Text::tr("Keys over the fan-out limit: %1. The worst has N = %2.")
+                  .arg(formatExact(join.distribution->keysOverLimit), formatExact(join.distribution->max));
+    }
+    if (!join.indexed) {
+        node.explanation += u'\n' + Text::tr("The join has no usable index.");
+    }
+}
+
+/// Where the limit falls among the bars, each of which spans its values logarithmically.
+double positionAmongBars(double limit)
+{
+    double bottom = 0;
+    for (size_t bar = 0; bar < Census::bucketTops.size(); ++bar) {
+        const auto top = static_cast<double>(Census::bucketTops[bar]);
+        if (limit <= top) {
+            const double within = bar == 0 ? limit : std::log(limit / bottom) / std::log(top / bottom);
+            return static_cast<double>(bar) + within;
+        }
+        bottom = top;
+    }
+    return Census::bucketTops.size() + 0.5;
+}
+
+QString barLabel(size_t bar)
+{
+    const auto brief = [](qint64 fanout) {
+        return fanout < 1000 ? QString::number(fanout) : QString::number(fanout / 1000) + u'k';
+    };
+    const auto &tops = Census::bucketTops;
+    if (bar == 0) {
+        return brief(tops.front());
+    }
+    return bar == tops.size() ? brief(tops.back()) + u'+' : brief(tops[bar - 1] + 1) + u'–' + brief(tops[bar]);
+}
+
+} // namespace
+
+std::vector<JoinNode> joinNodesOf(const Scene &scene)
+{
+    const Pipeline &pipeline = scene.observation->pipeline;
+    const auto allTriggered = static_cast<double>(std::max<qint64>(scene.analysis.totals.triggered, 1));
+    std::vector<JoinNode> nodes;
+    for (int index = 0; index < std::ssize(pipeline.roles); ++index) {
+        const Role &role = pipeline.roles[index];
+        JoinNode node{.name = role.label(),
+                      .rate = Text::tr("no data"),
+                      .ink = {Ink::Kind::Table, pipeline.tableOf(index)},
+                      .parent = role.parent,
+                      .ratio = QStringLiteral("? : 1")};
+        if (const TableFigures *table = figuresOfRole(scene, index)) {
+            if (table->rowsPerSecond) {
+                node.rate = Text::tr("%1 rows/s").arg(formatNumber(*table->rowsPerSecond));
+            }
+            node.shareOfTriggered = std::clamp(static_cast<double>(table->counts.triggered) / allTriggered, 0.0, 1.0);
+        }
+        if (index == 0) {
+            node.explanation = Text::tr("%1 is the primary table: %2.").arg(role.table, node.rate);
+            node.rate = Text::tr("primary · %1").arg(node.rate);
+        } else {
+            node.explanation =
+                Text::tr("%1 is joined by %2 of %3: %4.")
+                    .arg(role.table, role.foreignKey.join(u", "), pipeline.roles[role.parent].label(), node.rate);
+        }
+        if (const JoinFigures *join = joinOfRole(scene, index)) {
+            describeEdge(node, *join);
+        }
+        nodes.push_back(node);
+    }
+    return nodes;
+}
+
+int busiestRole(const Scene &scene)
+{
+    for (const TableFigures &table : scene.analysis.tables) {
+        const auto join = std::ranges::find(scene.analysis.joins, table.table, &JoinFigures::table);
+        if (join != scene.analysis.joins.end()) {
+            return join->role;
+        }
+    }
+    return scene.observation->pipeline.roles.size() > 1 ? 1 : 0;
+}
+
+Histogram histogramOf(const Scene &scene, int role)
+{
+    const Pipeline &pipeline = scene.observation->pipeline;
+    if (role == 0) {
+        return {.title = Text::tr("Fan-out"), .textWhenEmpty = Text::tr("This pipeline has no secondary table.")};
+    }
+    Histogram histogram{.title = Text::tr("Fan-out of %1").arg(pipeline.roles[role].label()),
+                        .ink = {Ink::Kind::Table, pipeline.tableOf(role)},
+                        .limitLabel = Text::tr("limit %1").arg(formatNumber(pipeline.limits.fanout)),
+                        .limitPosition = positionAmongBars(pipeline.limits.fanout)};
+    const JoinFigures *join = joinOfRole(scene, role);
+    if (join == nullptr || !join->distribution) {
+        histogram.textWhenEmpty = pipeline.mysql.census ? Text::tr("No keys have been counted yet.")
+                                                        : Text::tr("The census is turned off in the pipeline.");
+        return histogram;
+    }
+
+    const Distribution &distribution = *join->distribution;
+    for (size_t bar = 0; bar < distribution.histogram.size(); ++bar) {
+        histogram.bars.push_back({barLabel(bar), distribution.histogram[bar]});
+    }
+    if (distribution.finished) {
+        histogram.summary =
+            Text::tr("p50 %1 · p99 %2 · max %3")
+                .arg(formatCount(distribution.p50), formatCount(distribution.p99), formatCount(distribution.max));
+    } else {
+        histogram.summary = Text::tr("%1 counted · max so far %2")
+                                .arg(formatPercent(distribution.progress), formatCount(distribution.max));
+    }
+    return histogram;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/views/tone.h"
+
+#include <QString>
+
+#include <optional>
+#include <vector>
+
+namespace joinwatch {
+
+struct Scene;
+
+/// A role on the join map, with the edge from its parent.
+struct JoinNode
+{
+    QString name;
+    QString rate;
+    Ink ink;
+    int parent = -1;
+    QString ratio; ///< "8 : 1"
+    bool isRisk = false;
+    double shareOfTriggered = 0;
+    QString explanation;
+
+    bool operator==(const JoinNode &) const = default;
+};
+
+struct Histogram
+{
+    struct Bar
+    {
+        QString label;
+        qint64 keys = 0;
+
+        bool operator==(const Bar &) const = default;
+    };
+
+    QString title;
+    QString summary;
+    QString textWhenEmpty;
+    Ink ink;
+    std::vector<Bar> bars;
+    QString limitLabel;
+    double limitPosition = 0; ///< In bars from the left.
+
+    bool operator==(const Histogram &) const = default;
+};
+
+/// By role.
+std::vector<JoinNode> joinNodesOf(const Scene &scene);
+/// The join that causes most documents, or 0 when there is no join.
+int busiestRole(const Scene &scene);
+Histogram histogramOf(const Scene &scene, int role);
+
+} // namespace joinwatch

@@ -1,0 +1,244 @@
+#include "models/views/plots.h"
+
+#include "models/analysis/backlog_series.h"
+#include "models/core/text.h"
+
+#include <algorithm>
+
+namespace joinwatch {
+namespace {
+
+/// More layers than this can be told apart neither in the stack nor in its legend.
+constexpr size_t mostNamedTables = 4;
+
+Trace &addTrace(Plot &plot, const QString &name, Ink ink, Trace::Style style = Trace::Style::Area)
+{
+    return plot.traces.emplace_back(Trace{name, ink, style, std::vector<std::optional<double>>(plot.buckets.count())});
+}
+
+/// Spans closer together than a bucket become one, which bounds their number by the chart's width.
+void addSpan(std::vector<TimeRange> &spans, TimeRange span, Seconds step)
+{
+    if (!spans.empty() && span.from - spans.back().to < step) {
+        spans.back().to = span.to;
+    } else {
+        spans.push_back(span);
+    }
+}
+
+void markCoverage(Plot &plot, const CoverageMap &coverage)
+{
+    for (const Coverage &span : coverage.spans(plot.buckets.range())) {
+        if (span.quality == Quality::Gap) {
+            addSpan(plot.gaps, span.range, plot.buckets.step());
+        } else if (span.quality == Quality::Estimated || span.quality == Quality::Incomplete) {
+            addSpan(plot.flagged, span.range, plot.buckets.step());
+            plot.flag = Text::tr("not exact");
+        }
+    }
+}
+
+std::optional<Peak> seenPeak(const Timeline &timeline, const CoverageMap &coverage, Series series, TimeRange range)
+{
+    const TimeRange seen = coverage.seenWithin(range);
+    return seen.isEmpty() ? std::nullopt : std::optional(timeline.peak(series, seen));
+}
+
+/// Each bucket shows how its busiest second was made up, so that a stack's height is a rate that really occurred.
+void stackTables(Plot &plot, const Scene &scene, Metric metric)
+{
+    const Timeline &timeline = scene.observation->timeline;
+    std::vector<TableFigures> tables = scene.analysis.tables;
+    if (metric == Metric::Triggered) {
+        std::erase_if(tables, [](const TableFigures &table) { return !table.isSecondary; });
+    }
+    const bool hasOthers = tables.size() > mostNamedTables + 1;
+    if (hasOthers) {
+        std::ranges::stable_sort(tables, std::greater(), [metric](const TableFigures &table) {
+            return metric == Metric::Triggered ? table.counts.triggered : table.counts.rows();
+        });
+        tables.resize(mostNamedTables);
+    }
+    std::ranges::sort(tables, {}, &TableFigures::table);
+    for (const TableFigures &table : tables) {
+        addTrace(plot, table.name, {Ink::Kind::Table, table.table});
+    }
+    if (hasOthers) {
+        addTrace(plot, Text::tr("others"), {Ink::Kind::OtherTables});
+    }
+
+    for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
+        const auto peak = seenPeak(timeline, timeline.coverage(), {metric}, plot.buckets.rangeOf(bucket));
+        if (!peak) {
+            continue;
+        }
+        double rest = peak->value;
+        for (Trace &trace : plot.traces) {
+            const bool named = trace.ink.kind == Ink::Kind::Table;
+            const double value = named ? static_cast<double>(timeline.at({metric, trace.ink.table}, peak->time)) : rest;
+            trace.values[bucket] = value;
+            rest -= value;
+        }
+    }
+    plot.stacked = true;
+    markCoverage(plot, timeline.coverage());
+}
+
+void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &figure)
+{
+    plot.definition += u'\n' + Text::tr("Over the limit: %1").arg(effectOf(figure.kind));
+    plot.limit = figure.limit;
+    plot.textWhenEmpty = Text::tr("This pipeline has no secondary table.");
+    stackTables(plot, scene, metric);
+    fitValueAxis(plot, plot.limit);
+}
+
+void plotBacklog(Plot &plot, const Scene &scene)
+{
+    plot.title = Text::tr("Backlog, documents (modelled)");
+    plot.definition = Text::tr("Documents waiting to be written, from a model of the sync's queues and limits. "
+                               "What was queued before the history starts is not in it.");
+    if (!scene.observation->pipeline.limits.enforced) {
+        plot.textWhenEmpty = Text::tr("No backlog is modelled, since this sync does not throttle at the limits. "
+                                      "If it does, set limits.enforced in the pipeline.");
+        return;
+    }
+    addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary});
+    addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary});
+    const CoverageMap &coverage = scene.observation->timeline.coverage();
+    const TimeRange aligned{plot.buckets.origin(), scene.range.to};
+    for (const BacklogPoint &point :
+         backlogSeries(*scene.observation, scene.analysis.capacity, aligned, plot.buckets.step())) {
+        const int bucket = plot.buckets.indexOf(point.time);
+        if (bucket < plot.buckets.count() && !coverage.seenWithin(plot.buckets.rangeOf(bucket)).isEmpty()) {
+            plot.traces[0].values[bucket] = point.primaryDocuments;
+            plot.traces[1].values[bucket] = point.secondaryDocuments;
+        }
+    }
+    plot.stacked = true;
+    markCoverage(plot, coverage);
+    plot.flagged.clear();
+    fitValueAxis(plot, std::nullopt, scene.observation->pipeline.limits.triggeredTps);
+}
+
+void plotDelivery(Plot &plot, const Scene &scene)
+{
+    plot.title = Text::tr("Demand and delivered, documents/s");
+    plot.definition = Text::tr("Demand is primary changes plus triggered writes. Delivered is what the search side "
+                               "reports as indexed or deleted. No-ops are updates that changed nothing.");
+    const Timeline &timeline = scene.observation->timeline;
+    const auto addPeaks = [&](const QString &name, Ink ink, Trace::Style style, Metric metric) {
+        const CoverageMap &coverage = metric == Metric::Demand ? timeline.coverage() : timeline.deliveryCoverage();
+        Trace &trace = addTrace(plot, name, ink, style);
+        for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
+            if (const auto peak = seenPeak(timeline, coverage, {metric}, plot.buckets.rangeOf(bucket))) {
+                trace.values[bucket] = peak->value;
+            }
+        }
+    };
+    addPeaks(Text::tr("demand"), {Ink::Kind::Demand}, Trace::Style::Area, Metric::Demand);
+    const bool polled = !timeline.deliveryCoverage().seenWithin(scene.range).isEmpty();
+    addPeaks(polled ? Text::tr("delivered") : Text::tr("delivered (not measured)"), {Ink::Kind::Delivered},
+             Trace::Style::Line, Metric::Delivered);
+    if (scene.analysis.delivery.noOps.value_or(0) > 0) {
+        addPeaks(Text::tr("no-ops"), {Ink::Kind::OtherTables}, Trace::Style::DashedLine, Metric::NoOps);
+    }
+    markCoverage(plot, timeline.coverage());
+    fitValueAxis(plot, scene.observation->pipeline.limits.combinedTps);
+}
+
+/// A sample stands until the next one, unless that is overdue.
+void fillDelays(Trace &trace, const Buckets &buckets, const std::vector<DelaySample> &samples)
+{
+    constexpr Seconds patience{10};
+    for (size_t index = 0; index < samples.size(); ++index) {
+        const DelaySample &sample = samples[index];
+        const int first = buckets.indexOf(sample.time);
+        int end = first + 1;
+        if (index + 1 < samples.size() && samples[index + 1].time - sample.time <= 2 * sample.period + patience) {
+            end = std::max(end, buckets.indexOf(samples[index + 1].time));
+        }
+        for (int bucket = first; bucket < std::min(end, buckets.count()); ++bucket) {
+            trace.values[bucket] = sample.delay.count();
+        }
+    }
+}
+
+void plotFreshness(Plot &plot, const Scene &scene)
+{
+    plot.title = Text::tr("Freshness, delay (measured)");
+    plot.definition = Text::tr("The time from a commit in MySQL until search shows it.");
+    plot.unit = Plot::Unit::Duration;
+    const Timeline &timeline = scene.observation->timeline;
+    const TimeRange aligned{plot.buckets.origin(), scene.range.to};
+    const std::vector<DelaySample> primary = timeline.delays(Side::Primary, aligned, plot.buckets.step());
+    const std::vector<DelaySample> secondary = timeline.delays(Side::Secondary, aligned, plot.buckets.step());
+    if (primary.empty() && secondary.empty()) {
+        plot.textWhenEmpty = Text::tr("Not measured. %1").arg(scene.analysis.secondaryFreshness.notMeasured);
+        return;
+    }
+    fillDelays(addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary}, Trace::Style::DashedLine), plot.buckets,
+               primary);
+    fillDelays(addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary}, Trace::Style::Line), plot.buckets,
+               secondary);
+    for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
+        if (!plot.heightAt(bucket)) {
+            addSpan(plot.gaps, plot.buckets.rangeOf(bucket), plot.buckets.step());
+        }
+    }
+    for (const ThrottleSample &throttle : timeline.throttles(scene.range)) {
+        if (throttle.perSecond > 0) {
+            addSpan(plot.flagged, overlap(throttle.range, scene.range), plot.buckets.step());
+            plot.flag = Text::tr("pushes throttled");
+        }
+    }
+    fitValueAxis(plot, std::nullopt);
+}
+
+} // namespace
+
+QString nameOf(PlotKind kind)
+{
+    switch (kind) {
+    case PlotKind::Combined:
+        return Text::tr("Combined changes");
+    case PlotKind::Triggered:
+        return Text::tr("Triggered writes");
+    case PlotKind::Backlog:
+        return Text::tr("Backlog (modelled)");
+    case PlotKind::Delivery:
+        return Text::tr("Demand and delivered");
+    case PlotKind::Freshness:
+        break;
+    }
+    return Text::tr("Freshness");
+}
+
+Plot plotOf(const Scene &scene, PlotKind kind, int mostBuckets)
+{
+    Plot plot{.buckets = Buckets(scene.range, mostBuckets)};
+    switch (kind) {
+    case PlotKind::Combined:
+        plot.title = Text::tr("Combined changes, rows/s");
+        plot.definition = Text::tr("Rows inserted, updated or deleted each second, by table.");
+        plotRate(plot, scene, Metric::Rows, scene.analysis.combined);
+        break;
+    case PlotKind::Triggered:
+        plot.title = Text::tr("Triggered writes, documents/s");
+        plot.definition = Text::tr("Documents rewritten each second because a secondary row changed, by table.");
+        plotRate(plot, scene, Metric::Triggered, scene.analysis.triggered);
+        break;
+    case PlotKind::Backlog:
+        plotBacklog(plot, scene);
+        break;
+    case PlotKind::Delivery:
+        plotDelivery(plot, scene);
+        break;
+    case PlotKind::Freshness:
+        plotFreshness(plot, scene);
+        break;
+    }
+    return plot;
+}
+
+} // namespace joinwatch

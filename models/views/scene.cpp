@@ -1,0 +1,54 @@
+#include "models/views/scene.h"
+
+namespace joinwatch {
+namespace {
+
+Analysis analyseScene(const Observation &observation, TimeRange range, std::optional<PreciseTime> now,
+                      const QTimeZone &zone)
+{
+    if (now) {
+        return analyse(observation, {range.from, std::max(range.to, secondOf(*now) + Seconds(1))}, *now, zone);
+    }
+    // Long enough after its end for the range to count as past.
+    const Time later = std::max(range.to, observation.timeline.extent().to) + std::chrono::minutes(1);
+    return analyse(observation, range, later, zone);
+}
+
+} // namespace
+
+Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime> present, const QTimeZone &shownZone,
+             Masking shownMasking)
+    : observation(&seen)
+    , range(shown)
+    , now(present)
+    , zone(shownZone)
+    , masking(shownMasking)
+    , analysis(analyseScene(seen, shown, present, shownZone))
+{}
+
+TimeRange liveExtent(const Timeline &timeline, PreciseTime now)
+{
+    constexpr Seconds usualLag{5};
+    constexpr Seconds shortest{60};
+    const TimeRange seen = timeline.extent();
+    const bool isCurrent = !seen.isEmpty() && now - seen.to <= usualLag;
+    const Time end = isCurrent ? seen.to : secondOf(now);
+    return {seen.isEmpty() ? end - shortest : std::min(seen.from, end - shortest), end};
+}
+
+Tone toneOf(Status status)
+{
+    switch (status) {
+    case Status::Ok:
+        return Tone::Good;
+    case Status::Warning:
+        return Tone::Warning;
+    case Status::Critical:
+        return Tone::Critical;
+    case Status::Unknown:
+        break;
+    }
+    return Tone::Unknown;
+}
+
+} // namespace joinwatch

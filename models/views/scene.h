@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/core/masking.h"
+#include "models/views/tone.h"
+
+namespace joinwatch {
+
+/// All that one drawing of the dashboard is made from. The observation must outlive it.
+struct Scene
+{
+    /// With `now`, the server's time, the present is judged. Without it, the end of the range is, as it was then.
+    Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime> present, const QTimeZone &shownZone,
+          Masking shownMasking);
+
+    /// Whether it shows the present, or the end of a recording.
+    bool isLatest() const { return now.has_value(); }
+
+    const Observation *observation;
+    TimeRange range;
+    std::optional<PreciseTime> now;
+    QTimeZone zone;
+    Masking masking;
+    Analysis analysis;
+};
+
+/// The time that a live window can show: what was seen, and the growing gap after it when data stops coming.
+TimeRange liveExtent(const Timeline &timeline, PreciseTime now);
+
+Tone toneOf(Status status);
+
+/// Stands for a figure that is unknown or does not apply.
+inline QString noFigure()
+{
+    return QStringLiteral("–");
+}
+
+} // namespace joinwatch

@@ -1,0 +1,195 @@
+#include "models/views/tiles.h"
+
+#include "models/core/format.h"
+#include "models/core/text.h"
+#include "models/views/scene.h"
+
+namespace joinwatch {
+namespace {
+
+QString badgeAgainstLimit(Status status, double shareOfLimit)
+{
+    if (status == Status::Unknown) {
+        return Text::tr("No data");
+    }
+    if (status == Status::Ok) {
+        return Text::tr("OK");
+    }
+    if (shareOfLimit > 1) {
+        return Text::tr("Over");
+    }
+    return status == Status::Critical ? Text::tr("Was over") : Text::tr("Near");
+}
+
+QString definitionWithEffect(const QString &definition, LimitKind limit)
+{
+    return definition + u'\n' + Text::tr("Over the limit: %1").arg(effectOf(limit));
+}
+
+Tile rateTile(const QString &title, const RateFigure &figure, const QString &definition)
+{
+    Tile tile{.title = title,
+              .definition = definitionWithEffect(definition, figure.kind),
+              .value = noFigure(),
+              .unit = "/ " + formatAgainst(figure.kind, figure.limit),
+              .tone = toneOf(figure.status),
+              .shareOfLimit = figure.value.value_or(0) / figure.limit};
+    tile.badge = badgeAgainstLimit(figure.status, *tile.shareOfLimit);
+    if (figure.value) {
+        tile.value = formatNumber(*figure.value);
+    }
+    if (figure.peak) {
+        tile.detail = Text::tr("peak %1").arg(formatCount(figure.peak->value));
+    }
+    if (figure.value || figure.peak) {
+        tile.basis = labelOf(figure.basis);
+    }
+    return tile;
+}
+
+Tile fanoutTile(const FanoutFigure &figure)
+{
+    const QString definition = Text::tr("Documents rewritten for each changed secondary row, over the last 60 s. "
+                                        "The worst key is the largest N that any one key has.");
+    Tile tile{.title = Text::tr("Fan-out N"),
+              .definition = definitionWithEffect(definition, LimitKind::Fanout),
+              .value = figure.value ? formatNumber(*figure.value) : noFigure(),
+              .unit = Text::tr("/ %1 weighted").arg(formatNumber(figure.limit)),
+              .tone = toneOf(figure.status),
+              .shareOfLimit = figure.value.value_or(0) / figure.limit};
+    tile.badge = figure.status == Status::Warning ? Text::tr("Over") : badgeAgainstLimit(figure.status, 0);
+    if (figure.status == Status::Ok && figure.atRisk) {
+        tile.badge = Text::tr("At risk");
+        tile.tone = Tone::Warning;
+    }
+    if (figure.worstKey) {
+        tile.detail = Text::tr("worst key %1").arg(formatCount(static_cast<double>(*figure.worstKey)));
+    } else if (!figure.value && figure.status != Status::Unknown) {
+        tile.detail = Text::tr("no secondary change in 60 s");
+    }
+    if (figure.value || figure.worstKey) {
+        tile.basis = labelOf(figure.basis);
+    }
+    return tile;
+}
+
+Tile volumeTile(const RateFigure &source, const RateFigure &engine)
+{
+    Tile tile = rateTile(Text::tr("Volume"), source,
+                         Text::tr("Binlog written by the source database, unwatched tables included, over the last "
+                                  "10 s. The engine figure is demand times the size of a document."));
+    if (source.value) {
+        tile.value = formatMegabytes(*source.value);
+    }
+    if (source.peak) {
+        tile.detail = Text::tr("peak %1").arg(formatAgainst(source.kind, source.peak->value));
+    }
+    if (engine.value) {
+        tile.detail =
+            Text::tr("engine %1 / %2").arg(formatMegabytes(*engine.value), formatAgainst(engine.kind, engine.limit));
+        tile.basis = labelOf(engine.basis);
+        if (engine.status != Status::Unknown && engine.status > source.status) {
+            tile.tone = toneOf(engine.status);
+            tile.badge = Text::tr("Engine");
+        }
+    }
+    return tile;
+}
+
+Tile backlogTile(const Scene &scene)
+{
+    const Backlog &backlog = scene.analysis.backlog;
+    Tile tile{.title = Text::tr("Backlog"),
+              .definition = Text::tr("Documents waiting to be written, and the time until none are, from a model of "
+                                     "the sync's queues."),
+              .value = noFigure(),
+              .tone = toneOf(backlog.status)};
+    if (!scene.observation->pipeline.limits.enforced) {
+        tile.tone = Tone::Unknown;
+        tile.detail = Text::tr("not modelled: limits not enforced");
+        return tile;
+    }
+    tile.badge = badgeAgainstLimit(backlog.status, 0);
+    if (!backlog.documents) {
+        return tile;
+    }
+    tile.value = formatCount(*backlog.documents);
+    tile.unit = Text::tr("documents");
+    tile.basis = labelOf(backlog.basis);
+    tile.definition += u' '
+                       + Text::tr("It is a lower bound: what was queued before %1 is unknown.")
+                             .arg(formatClock(backlog.since, scene.zone));
+    if (backlog.status == Status::Warning || backlog.status == Status::Critical) {
+        tile.badge = backlog.clearsIn ? formatDuration(*backlog.clearsIn) : Text::tr("Not clearing");
+    }
+    if (backlog.inherited) {
+        tile.value.prepend(u"≥ ");
+        tile.badge = Text::tr("Inherited");
+        tile.tone = backlog.status == Status::Ok ? Tone::Unknown : tile.tone;
+    }
+    if (*backlog.documents >= 1 && std::abs(backlog.growthPerSecond) >= 1) {
+        const QString pattern = backlog.growthPerSecond > 0 ? Text::tr("growing %1/s") : Text::tr("falling %1/s");
+        tile.detail = pattern.arg(formatCount(std::abs(backlog.growthPerSecond)));
+    } else {
+        tile.detail = Text::tr("since %1").arg(formatClock(backlog.since, scene.zone));
+    }
+    return tile;
+}
+
+QString delayText(const Freshness &freshness)
+{
+    return (freshness.atLeast ? QStringLiteral("≥ ") : QString()) + formatDuration(*freshness.delay);
+}
+
+Tile freshnessTile(const Freshness &primary, const Freshness &secondary)
+{
+    Tile tile{.title = Text::tr("Freshness"),
+              .definition = Text::tr("The time from a commit in MySQL until search shows it, for the side that is "
+                                     "further behind."),
+              .value = noFigure()};
+    QStringList reasons{primary.notMeasured, secondary.notMeasured};
+    reasons.removeAll(QString());
+    reasons.removeDuplicates();
+    for (const QString &reason : std::as_const(reasons)) {
+        tile.definition += u'\n' + reason;
+    }
+    if (!primary.delay && !secondary.delay) {
+        tile.badge = Text::tr("Not measured");
+        tile.detail = reasons.value(0);
+        return tile;
+    }
+
+    const bool primaryIsWorse = primary.delay > secondary.delay;
+    const Freshness &worse = primaryIsWorse ? primary : secondary;
+    const Freshness &other = primaryIsWorse ? secondary : primary;
+    tile.value = delayText(worse);
+    tile.unit = primaryIsWorse ? Text::tr("primary") : Text::tr("secondary");
+    tile.tone = toneOf(worse.status);
+    tile.badge = worse.status == Status::Ok ? Text::tr("OK") : Text::tr("Stale");
+    if (other.delay) {
+        tile.detail = (primaryIsWorse ? Text::tr("secondary %1") : Text::tr("primary %1")).arg(delayText(other));
+        tile.basis = labelOf(Basis::Measured);
+    } else {
+        tile.detail = primaryIsWorse ? Text::tr("secondary not measured") : Text::tr("primary not measured");
+    }
+    return tile;
+}
+
+} // namespace
+
+std::array<Tile, tileCount> tilesOf(const Scene &scene)
+{
+    const Analysis &analysis = scene.analysis;
+    return {rateTile(Text::tr("Combined"), analysis.combined,
+                     Text::tr("Rows inserted, updated or deleted in all watched tables each second, as a mean of the "
+                              "last 10 s. The peak is the busiest second of the range.")),
+            rateTile(Text::tr("Triggered"), analysis.triggered,
+                     Text::tr("Documents rewritten each second because a secondary row changed, as a mean of the "
+                              "last 10 s. The peak is the busiest second of the range.")),
+            fanoutTile(analysis.fanout),
+            volumeTile(analysis.sourceVolume, analysis.engineVolume),
+            backlogTile(scene),
+            freshnessTile(analysis.primaryFreshness, analysis.secondaryFreshness)};
+}
+
+} // namespace joinwatch

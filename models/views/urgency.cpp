@@ -1,0 +1,29 @@
+#include "models/views/urgency.h"
+
+#include <algorithm>
+
+namespace joinwatch {
+
+bool isUrgent(const Update &update, const Observation &before)
+{
+    const Limits &limits = before.pipeline.limits;
+    const auto isBurst = [&](const ChangeSample &sample) {
+        TableCounts total;
+        for (const TableCounts &table : sample.tables) {
+            total += table;
+        }
+        return static_cast<double>(total.rows()) > limits.combinedTps
+               || static_cast<double>(total.triggered) > limits.triggeredTps;
+    };
+    const TimeRange seen = before.timeline.extent();
+    const auto extendsHistory = [&](const Coverage &coverage) {
+        return overlap(coverage.range, seen) != coverage.range;
+    };
+    const bool mysqlChanges =
+        update.mysql && (update.mysql->link != before.mysql.link || update.mysql->problem != before.mysql.problem);
+    const bool searchChanges = update.search && (!before.search || update.search->link != before.search->link);
+    return mysqlChanges || searchChanges || update.lookBack || std::ranges::any_of(update.coverage, extendsHistory)
+           || std::ranges::any_of(update.changes, isBurst);
+}
+
+} // namespace joinwatch

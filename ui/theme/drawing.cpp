@@ -1,0 +1,104 @@
+#include "ui/theme/drawing.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <cmath>
+
+namespace joinwatch {
+
+qreal textWidth(const QString &text, Type type)
+{
+    return std::ceil(QFontMetricsF(fontOf(type)).horizontalAdvance(text)) + 1;
+}
+
+qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type type, const QColor &colour,
+                Qt::Alignment alignment)
+{
+    const QFont font = fontOf(type);
+    const QFontMetricsF metrics(font);
+    QString line = text;
+    line.replace(u'\n', u' ');
+    qreal width = metrics.horizontalAdvance(line);
+    if (width > box.width()) {
+        line = metrics.elidedText(line, Qt::ElideRight, box.width());
+        width = metrics.horizontalAdvance(line);
+    }
+
+    qreal left = box.left();
+    if (alignment.testFlag(Qt::AlignRight)) {
+        left = box.right() - width;
+    } else if (alignment.testFlag(Qt::AlignHCenter)) {
+        left = box.center().x() - width / 2;
+    }
+    // Placing the baseline ourselves keeps Latin and Chinese text, whose fonts differ in height, on one line.
+    const qreal baseline = std::round(box.center().y() + metrics.capHeight() / 2);
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(QPointF(left, baseline), line);
+    return width;
+}
+
+void drawBox(QPainter &painter, const QRectF &box, const QColor &fill, const QColor &border, qreal radius)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(border);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    painter.restore();
+}
+
+void drawPanel(QPainter &painter, const QRectF &box, const Theme &theme)
+{
+    drawBox(painter, box, theme.panel, theme.panel);
+}
+
+void drawMeter(QPainter &painter, QRectF bar, double share, const QColor &colour, const Theme &theme)
+{
+    drawBox(painter, bar, theme.line, theme.line, 1.5);
+    bar.setWidth(bar.width() * std::min(share, 1.0));
+    if (bar.width() >= 2) {
+        drawBox(painter, bar, colour, colour, 1.5);
+    }
+}
+
+void drawToneMark(QPainter &painter, QPointF centre, Tone tone, const QColor &colour)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(centre);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    const QPen stroke(colour, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
+    switch (tone) {
+    case Tone::Good:
+        painter.setPen(stroke);
+        painter.drawPolyline(QPolygonF({{-3.8, 0.4}, {-1.2, 3}, {3.8, -3}}));
+        break;
+    case Tone::Warning:
+        painter.drawPolygon(QPolygonF({{0, -5.5}, {5.5, 0}, {0, 5.5}, {-5.5, 0}}));
+        break;
+    case Tone::Critical:
+        painter.drawPolygon(QPolygonF({{0, -5.5}, {6, 5}, {-6, 5}}));
+        break;
+    case Tone::Unknown:
+        painter.setPen(stroke);
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(QPointF(), 4, 4);
+        break;
+    case Tone::Neutral:
+        painter.drawEllipse(QPointF(), 3, 3);
+        break;
+    }
+    painter.restore();
+}
+
+qreal drawBadge(QPainter &painter, const QRectF &box, const QString &text, Tone tone, Type type, const Theme &theme)
+{
+    const QColor colour = theme.colourOf(tone);
+    drawToneMark(painter, QPointF(box.left() + 6, box.center().y()), tone, colour);
+    return toneMarkWidth + drawLabel(painter, box.adjusted(toneMarkWidth, 0, 0, 0), text, type, colour);
+}
+
+} // namespace joinwatch
