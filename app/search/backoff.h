@@ -14,7 +14,8 @@ public:
     {
         using Kind = SearchError::Kind;
         // Quick retries of a wrong password would lock the account, and a throttled server needs a real rest.
-        const bool needsRest = error.kind == Kind::Throttled || error.kind == Kind::LoginRefused;
+        const bool needsRest =
+            error.kind == Kind::Throttled || error.kind == Kind::Denied || error.kind == Kind::LoginRefused;
         const Milliseconds shortest = Seconds(needsRest ? 5 : 1);
         const Milliseconds longest = Seconds(needsRest ? 60 : 8);
         m_wait = std::clamp(m_wait * 2, shortest, longest);

@@ -132,7 +132,9 @@ void HttpClient::complete()
     const bool broken =
         m_reply->error() != QNetworkReply::NoError && m_reply->error() < QNetworkReply::ContentAccessDenied;
     if (broken || reply.status == 0) {
-        fail(tr("%1 cannot be reached: %2.").arg(server(), m_reply->errorString()));
+        const bool isUnknown = m_reply->error() == QNetworkReply::HostNotFoundError;
+        fail(tr("%1 cannot be reached: %2.").arg(server(), m_reply->errorString()),
+             isUnknown ? SearchError::Kind::UnknownHost : SearchError::Kind::Passing);
         return;
     }
     if (reply.status >= 300 && reply.status < 400) {
@@ -154,11 +156,11 @@ void HttpClient::complete()
     attempt([&] { onReply(reply); }, onFailure);
 }
 
-void HttpClient::fail(const QString &message)
+void HttpClient::fail(const QString &message, SearchError::Kind kind)
 {
     const OnFailure onFailure = std::move(m_onFailure);
     cancel();
-    onFailure(SearchError(message));
+    onFailure(SearchError(message, kind));
 }
 
 QString HttpClient::server() const

@@ -68,7 +68,7 @@ private:
     void checkCertificate(const QList<QSslError> &errors);
     void readBody();
     void complete();
-    void fail(const QString &message);
+    void fail(const QString &message, SearchError::Kind kind = SearchError::Kind::Passing);
     QString server() const;
 
     TlsTrust m_trust;

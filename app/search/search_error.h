@@ -13,9 +13,11 @@ class SearchError : public Error
 public:
     enum class Kind {
         Passing,      ///< Try again soon.
+        UnknownHost,  ///< Try again soon, but the name may be wrong.
         Rejected,     ///< The server is well, and will never accept this request.
         Throttled,    ///< Send nothing for a while.
-        LoginRefused, ///< Needs other credentials.
+        Denied,       ///< Needs a permission, or a change in a file.
+        LoginRefused, ///< Needs a secret that the user can type.
     };
 
     explicit SearchError(const QString &message, Kind errorKind = Kind::Passing, Milliseconds wait = {})

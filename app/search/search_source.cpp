@@ -1,5 +1,6 @@
 #include "app/search/search_source.h"
 
+#include "app/search/alibaba/alibaba_source.h"
 #include "app/search/freshness/prober.h"
 #include "app/search/opensearch/opensearch_source.h"
 
@@ -64,7 +65,7 @@ void SearchSource::pollSucceeded()
     }
     m_health.link = Link::Live;
     m_health.loginRefused = false;
-    m_health.lastReply = m_clock.now();
+    m_hasLastFigures = m_isLastRound;
     m_backoff.reset();
     m_prober->search(finder(), m_isLastRound, [this] { endRound(m_interval - Seconds(1)); });
 }
@@ -115,9 +116,8 @@ void SearchSource::giveUp()
 {
     cancel();
     m_nextRound.stop();
-    const bool hasLastFigures = m_isLastRound && m_health.link == Link::Live && m_health.lastReply >= m_finishedAt;
     m_isLastRound = true;
-    if (hasLastFigures) {
+    if (m_hasLastFigures) {
         endRound({});
     } else {
         pollFailed(SearchError(tr("The search side did not answer in time for the last reading.")));
@@ -127,6 +127,9 @@ void SearchSource::giveUp()
 std::unique_ptr<SearchSource> makeSearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock,
                                                SecretProvider secret)
 {
+    if (pipeline.search->kind == SearchKind::Alibaba) {
+        return std::make_unique<alibaba::AlibabaSource>(pipeline, watch, clock, std::move(secret));
+    }
     return std::make_unique<opensearch::OpenSearchSource>(pipeline, watch, clock, std::move(secret));
 }
 

@@ -62,6 +62,7 @@ private:
     Seconds m_interval;
     bool m_isInRound = false;
     bool m_isLastRound = false;
+    bool m_hasLastFigures = false;
     std::optional<PreciseTime> m_finishedAt;
     QTimer m_nextRound{this};
     QTimer m_finishDeadline{this};

@@ -14,31 +14,4 @@ SecretProvider searchSecretOf(const SearchSettings &settings, Secrets &secrets)
     };
 }
 
-SecretFetcher::SecretFetcher(SecretProvider provider, QObject *parent)
-    : QObject(parent)
-    , m_provider(std::move(provider))
-{}
-
-void SecretFetcher::fetch(const OnSecret &onSecret, const OnFailure &onFailure)
-{
-    m_thread = std::jthread([this, onSecret, onFailure](const std::stop_token &stop) {
-        OnDone answer;
-        try {
-            answer = [onSecret, secret = m_provider ? m_provider(stop) : QString()] {
-                onSecret(secret);
-            };
-        } catch (const Error &error) {
-            answer = [message = error.message()] {
-                throw SearchError(message, SearchError::Kind::LoginRefused);
-            };
-        }
-        const auto deliver = [answer, onFailure, stop] {
-            if (!stop.stop_requested()) {
-                attempt(answer, onFailure);
-            }
-        };
-        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
-    });
-}
-
 } // namespace joinwatch

@@ -1,28 +1,55 @@
 #include "app/search/opensearch/opensearch_client.h"
 
 #include "app/login/resolve_login.h"
+#include "models/core/text.h"
 
 #include <QJsonDocument>
 
 namespace joinwatch::opensearch {
 
+QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
+{
+    // No message repeats the URL, since it may hold a password.
+    const QUrl server(settings.url);
+    const bool isSecure = server.scheme() == u"https";
+    if (server.host().isEmpty() || (!isSecure && server.scheme() != u"http")) {
+        throw Error(Text::tr("The url under [search] must look like https://host:9200."));
+    }
+    if (!server.userInfo().isEmpty()) {
+        throw Error(Text::tr("The url under [search] must not hold a login. Use user and password_env."));
+    }
+    if (!settings.user.isEmpty() && !isSecure && !isLoopback(server)) {
+        throw Error(
+            Text::tr("A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
+                .arg(server.host()));
+    }
+    if (settings.index.isEmpty()) {
+        throw Error(Text::tr("The [search] section names no index."));
+    }
+    const QByteArray base = server.toEncoded(QUrl::RemoveQuery | QUrl::RemoveFragment);
+    const QByteArray separator = base.endsWith('/') ? "" : "/";
+    return QUrl::fromEncoded(base + separator + QUrl::toPercentEncoding(settings.index) + '/' + action);
+}
+
 Client::Client(const SearchSettings &settings, SecretProvider secret, QObject *parent)
     : QObject(parent)
     , m_settings(settings)
     , m_http({expandHome(settings.tlsCa), settings.tlsFingerprint}, HttpClient::defaultTimeout, this)
-    , m_secret(std::move(secret), this)
+    , m_secret(std::move(secret))
 {}
 
 void Client::call(const QByteArray &action, const QJsonObject &body, const OnJson &onJson, const OnFailure &onFailure)
 {
-    HttpRequest request{.url = urlOf(action), .headers = {{"accept", "application/json"}}};
+    HttpRequest request{.url = urlOf(m_settings, action), .headers = {{"accept", "application/json"}}};
     if (!m_settings.user.isEmpty()) {
         if (!m_password) {
-            const auto onPassword = [=, this](const QString &password) {
-                m_password = password;
-                call(action, body, onJson, onFailure);
+            const auto fetchPassword = [=, this](const std::stop_token &stop) -> OnDone {
+                return [=, this, password = m_secret ? m_secret(stop) : QString()] {
+                    m_password = password;
+                    call(action, body, onJson, onFailure);
+                };
             };
-            m_secret.fetch(onPassword, onFailure);
+            m_background.run(fetchPassword, onFailure);
             return;
         }
         request.headers["authorization"] = "Basic " + QString(m_settings.user + u':' + *m_password).toUtf8().toBase64();
@@ -37,31 +64,8 @@ void Client::call(const QByteArray &action, const QJsonObject &body, const OnJso
 
 void Client::cancel()
 {
-    m_secret.cancel();
+    m_background.cancel();
     m_http.cancel();
-}
-
-QUrl Client::urlOf(const QByteArray &action) const
-{
-    // No message repeats the URL, since it may hold a password.
-    const QUrl server(m_settings.url);
-    const bool isSecure = server.scheme() == u"https";
-    if (server.host().isEmpty() || (!isSecure && server.scheme() != u"http")) {
-        throw Error(tr("The url under [search] must look like https://host:9200."));
-    }
-    if (!server.userInfo().isEmpty()) {
-        throw Error(tr("The url under [search] must not hold a login. Use user and password_env."));
-    }
-    if (!m_settings.user.isEmpty() && !isSecure && !isLoopback(server)) {
-        throw Error(tr("A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
-                        .arg(server.host()));
-    }
-    if (m_settings.index.isEmpty()) {
-        throw Error(tr("The [search] section names no index."));
-    }
-    const QByteArray base = server.toEncoded(QUrl::RemoveQuery | QUrl::RemoveFragment);
-    const QByteArray separator = base.endsWith('/') ? "" : "/";
-    return QUrl::fromEncoded(base + separator + QUrl::toPercentEncoding(m_settings.index) + '/' + action);
 }
 
 QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)
@@ -96,14 +100,15 @@ SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) co
     const bool isStatistics = endpoint == u"_stats";
 
     if (reply.status == 401 && m_settings.user.isEmpty()) {
-        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."));
+        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."), Kind::Denied);
     }
     if (reply.status == 401) {
         return SearchError(tr("OpenSearch refused the password of %1.").arg(m_settings.user), Kind::LoginRefused);
     }
     if (reply.status == 403) {
         const QString permission = QString::fromLatin1(isStatistics ? "indices:monitor/stats" : "read");
-        return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission));
+        return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission),
+                           Kind::Denied);
     }
     if (reply.status == 429) {
         return SearchError(tr("OpenSearch is rejecting requests as overloaded."), Kind::Throttled,

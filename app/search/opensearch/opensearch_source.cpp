@@ -32,6 +32,7 @@ void OpenSearchSource::poll(const OnDone &onDone, const OnFailure &onFailure)
     const auto onStats = [this, onDone](const QJsonObject &reply) {
         account(parseIndexStats(reply));
         health().problem.clear();
+        health().lastReply = clock().now();
         onDone();
     };
     // A server without statistics can still be searched, so its freshness can be measured.
@@ -42,6 +43,7 @@ void OpenSearchSource::poll(const OnDone &onDone, const OnFailure &onFailure)
         }
         const auto onFields = [this, onDone, problem = error.message()](const IndexFields &) {
             health().problem = problem;
+            health().lastReply = clock().now();
             onDone();
         };
         m_finder.readFields(onFields, [onFailure, error](const SearchError &) { onFailure(error); });
