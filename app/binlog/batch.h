@@ -1,0 +1,123 @@
+#pragma once
+
+#include "app/binlog/byte_reader.h"
+#include "app/binlog/gtid.h"
+#include "models/timeline/samples.h"
+
+#include <span>
+#include <string>
+
+namespace joinwatch {
+
+/// What a changed row means for fan-out. Steps are kept in log order, since N depends on what came before.
+struct Step
+{
+    enum class Kind : quint8 {
+        Change,          ///< A secondary row with this key changed.
+        AvoidableChange, ///< Likewise, in no synced column.
+        ChangeOfNewKey,  ///< The same row's new key, unless MySQL takes it for the old one.
+        UnknownChanges,  ///< Changes whose keys are not known; `key` holds their number.
+        Join,            ///< A primary row now refers to this key.
+        Leave,           ///< A primary row no longer does.
+        Break,           ///< N of this role, and of those joined through it, changed in a way the log does not show.
+    };
+
+    Kind kind;
+    quint8 role;
+    Bytes key;
+};
+
+/// Packs steps end to end, so that a row costs no allocation.
+inline void appendStep(std::string &steps, const Step &step)
+{
+    char head[2 + sizeof(quint32)] = {static_cast<char>(step.kind), static_cast<char>(step.role)};
+    qToLittleEndian(static_cast<quint32>(step.key.size()), head + 2);
+    steps.append(head, sizeof(head)).append(step.key);
+}
+
+inline Step takeStep(ByteReader &steps)
+{
+    const Bytes head = steps.take(2 + sizeof(quint32));
+    return {static_cast<Step::Kind>(head[0]), static_cast<quint8>(head[1]), steps.take(littleEndian(head.substr(2)))};
+}
+
+struct TableRows
+{
+    int table = 0;
+    qint64 inserts = 0;
+    qint64 updates = 0;
+    qint64 deletes = 0;
+
+    qint64 total() const { return inserts + updates + deletes; }
+};
+
+struct Doubt
+{
+    Quality quality;
+    QString cause;
+
+    bool operator==(const Doubt &) const = default;
+};
+
+struct SampledRow
+{
+    RowChange change;
+    std::string key;
+};
+
+/// The rare things that a transaction brings.
+struct Remarks
+{
+    std::vector<Doubt> doubts;
+    QStringList schemaChanges;
+    std::vector<SampledRow> samples;
+
+    bool isEmpty() const { return doubts.empty() && schemaChanges.isEmpty() && samples.empty(); }
+};
+
+/// A stretch of one of the batch's buffers.
+struct Slice
+{
+    quint32 begin = 0;
+    quint32 size = 0;
+
+    Bytes of(Bytes buffer) const { return buffer.substr(begin, size); }
+    template <typename Item>
+    std::span<const Item> of(const std::vector<Item> &buffer) const
+    {
+        return std::span(buffer).subspan(begin, size);
+    }
+};
+
+/// A committed transaction that touched a source database.
+struct LoggedTransaction
+{
+    PreciseTime committed;
+    LogPosition start;
+    qint64 bytes = 0;
+    Gtid gtid;
+    std::optional<quint32> thread;
+    Slice steps;
+    Slice rows;
+    Slice gtidTag;
+    Slice statement;
+    int remarks = -1;
+};
+
+/// Whole transactions from one stretch of one binlog file.
+struct Batch
+{
+    QString file;
+    LogPosition end;
+    std::optional<Time> fileCreated; ///< If the stretch holds the file's first event.
+    PreciseTime latest;              ///< The log's clock at the end.
+    qint64 bytesRead = 0;
+
+    std::vector<LoggedTransaction> transactions;
+    std::string steps;
+    std::string texts;
+    std::vector<TableRows> rows;
+    std::vector<Remarks> remarks;
+};
+
+} // namespace joinwatch

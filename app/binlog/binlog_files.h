@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/binlog/log_event.h"
+
+#include <QFile>
+
+#include <vector>
+
+namespace joinwatch {
+
+/// A binlog file on disk, as its first event describes it.
+struct LocalBinlog
+{
+    QString path;
+    QString name;
+    quint32 number = 0; ///< From its name; zero if that does not end in one.
+    qint64 size = 0;
+    quint32 serverId = 0;
+    Time created;
+    QByteArray opening; ///< Its first bytes, which tell a second copy from another file.
+
+    /// Throws Error that names the file and says what it is instead.
+    static LocalBinlog inspect(const QString &path);
+};
+
+/// Oldest first and each once, however the shell or the dialog listed them. Of two copies, the longer is kept.
+std::vector<LocalBinlog> inLogOrder(std::vector<LocalBinlog> files);
+
+/// Reads one file. Damage is thrown as an Error with the file and offset.
+class BinlogFileReader : public EventSource
+{
+public:
+    explicit BinlogFileReader(const LocalBinlog &file);
+
+    std::optional<LogEvent> next() override;
+    const QString &fileName() const override { return m_name; }
+
+    /// Once the file is read: the name that its closing rotation gives to the next one, if it has any.
+    const QString &successor() const { return m_successor; }
+
+private:
+    bool fill(size_t size);
+    std::optional<LogEvent> readEvent();
+
+    QFile m_file;
+    QString m_name;
+    QString m_successor;
+    EventChecker m_checker;
+    LogPosition m_position;
+    std::vector<char> m_buffer;
+    Bytes m_unread;
+    bool m_mayEndHere = false;
+    bool m_wasInUse = false;
+};
+
+} // namespace joinwatch

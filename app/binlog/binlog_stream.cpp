@@ -1,0 +1,110 @@
+#include "app/binlog/binlog_stream.h"
+
+#include "models/core/text.h"
+
+#include <QRandomGenerator>
+
+#include <mysql.h>
+
+#include <errmsg.h>
+#include <mariadb_rpl.h>
+#include <mysqld_error.h>
+
+namespace joinwatch {
+namespace {
+
+constexpr std::chrono::nanoseconds heartbeatPeriod = Milliseconds(200);
+
+/// Two readers with one id disconnect each other. People number replicas from 1, so these come from far above.
+quint32 unusedServerId(Connection &connection)
+{
+    const bool saysReplicas = !connection.version().isMariaDb && connection.version().number >= 80022;
+    QList<QByteArrayList> taken = connection.rows("SELECT @@server_id");
+    try {
+        taken += connection.rows(saysReplicas ? "SHOW REPLICAS" : "SHOW SLAVE HOSTS");
+    } catch (const MysqlError &error) {
+        if (!error.isPermissionDenied()) {
+            throw;
+        }
+    }
+    while (true) {
+        const quint32 id = QRandomGenerator::system()->bounded(1U << 30, std::numeric_limits<quint32>::max());
+        if (std::ranges::none_of(taken, [id](const QByteArrayList &row) { return row[0].toUInt() == id; })) {
+            return id;
+        }
+    }
+}
+
+/// Offsets in events have 32 bits, but one large transaction can take a file past 4 GB.
+quint64 unwrapOffset(quint64 previous, quint32 wrapped)
+{
+    return previous + static_cast<quint32>(wrapped - static_cast<quint32>(previous));
+}
+
+} // namespace
+
+BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offset)
+    : m_connection(login)
+    , m_file(file)
+    , m_position(LogPosition::in(file, offset))
+{
+    const quint32 serverId = unusedServerId(m_connection);
+    const QByteArray period = QByteArray::number(static_cast<qint64>(heartbeatPeriod.count()));
+    // The long write timeout lets the reader wait for paced look-ups without losing its place.
+    m_connection.execute("SET @master_binlog_checksum = @@global.binlog_checksum,"
+                         " @source_binlog_checksum = @@global.binlog_checksum, @mariadb_slave_capability = 4,"
+                         " SESSION net_write_timeout = 120, @master_heartbeat_period = "
+                         + period + ", @source_heartbeat_period = " + period);
+
+    const std::unique_ptr<MARIADB_RPL, decltype(&mariadb_rpl_close)> request(mariadb_rpl_init(m_connection.handle()),
+                                                                             mariadb_rpl_close);
+    const QByteArray name = file.toUtf8();
+    const unsigned flags = m_connection.version().isMariaDb ? MARIADB_RPL_BINLOG_SEND_ANNOTATE_ROWS : 0;
+    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_FILENAME, name.constData(), static_cast<size_t>(name.size()));
+    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_START, static_cast<unsigned long>(offset));
+    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_SERVER_ID, serverId);
+    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_FLAGS, flags);
+    if (mariadb_rpl_open(request.get()) != 0) {
+        m_connection.throwLastError();
+    }
+    next(); // The answer is a refusal, or a made-up rotation to the position asked for.
+}
+
+std::optional<LogEvent> BinlogStream::next()
+{
+    // mariadb_rpl_fetch() allocates for every event and stops at types it does not know, so read raw packets.
+    MYSQL *handle = m_connection.handle();
+    const unsigned long length = mysql_net_read_packet(handle);
+    if (length == packet_error) [[unlikely]] {
+        m_connection.throwLastError();
+    }
+    const Bytes packet(reinterpret_cast<const char *>(handle->net.read_pos), length);
+    if (packet.empty() || packet.front() != 0) [[unlikely]] {
+        throw MysqlError(CR_SERVER_LOST, Text::tr("The server ended the binlog stream."));
+    }
+
+    try {
+        LogEvent event = m_checker.check(packet.substr(1));
+        event.start = m_position;
+        if (event.type == EventType::Rotate) {
+            ByteReader body(event.body);
+            const quint64 offset = body.number(8);
+            m_file = fromUtf8(body.rest());
+            m_position = LogPosition::in(m_file, offset);
+        } else if (event.wrappedEndOffset != 0 && !event.isHeartbeat()) {
+            m_position.offset = unwrapOffset(m_position.offset, event.wrappedEndOffset);
+        }
+        event.end = m_position;
+        return event;
+    } catch (const DamagedLog &damage) {
+        throw MysqlError(ER_MASTER_FATAL_ERROR_READING_BINLOG,
+                         describeDamage(m_file, m_position.offset, damage.message()));
+    }
+}
+
+bool isUnreadablePosition(const MysqlError &error)
+{
+    return error.code() == ER_MASTER_FATAL_ERROR_READING_BINLOG;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/binlog/log_event.h"
+#include "app/mysql/connection.h"
+
+namespace joinwatch {
+
+/// Follows a server's binlog as a replica does, on a connection of its own. Heartbeats arrive while it is idle.
+class BinlogStream : public EventSource
+{
+public:
+    /// Throws MysqlError if the server refuses.
+    BinlogStream(const Login &login, const QString &file, quint64 offset);
+
+    std::optional<LogEvent> next() override;
+    const QString &fileName() const override { return m_file; }
+
+private:
+    Connection m_connection;
+    EventChecker m_checker;
+    QString m_file;
+    LogPosition m_position;
+};
+
+/// Whether the server refused or broke off a stream because it cannot serve that position.
+bool isUnreadablePosition(const MysqlError &error);
+
+} // namespace joinwatch

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/binlog/log_event.h"
+
+#include <array>
+
+namespace joinwatch {
+
+/// A transaction's id, kept as numbers since few are ever shown.
+struct Gtid
+{
+    enum class Kind : quint8 { None, MySql, MariaDb };
+
+    Kind kind = Kind::None;
+    std::array<char, 16> uuid{};
+    quint32 domain = 0;
+    quint32 serverId = 0;
+    quint64 number = 0;
+
+    QString text(Bytes tag) const;
+};
+
+/// What the event that opens a transaction says.
+struct TransactionHeader
+{
+    enum class Xa : quint8 { No, Prepares, Completes };
+
+    Gtid gtid;
+    Bytes tag;
+    std::optional<PreciseTime> committed; ///< Logged from MySQL 8.0 on.
+    bool impliesBegin = false;            ///< MariaDB logs no BEGIN.
+    Xa xa = Xa::No;
+};
+
+TransactionHeader readTransactionHeader(const LogEvent &event);
+
+} // namespace joinwatch

@@ -1,0 +1,113 @@
+#include "app/binlog/open_work.h"
+
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+constexpr size_t maxDoubtsPerTransaction = 8;
+
+template <typename Buffer, typename Items>
+Slice appendTo(Buffer &buffer, const Items &items)
+{
+    const Slice slice{static_cast<quint32>(buffer.size()), static_cast<quint32>(items.size())};
+    buffer.insert(buffer.end(), items.begin(), items.end());
+    return slice;
+}
+
+} // namespace
+
+void OpenWork::dropStep(Step::Kind kind, int role)
+{
+    if (kind == Step::Kind::Join || kind == Step::Kind::Leave) {
+        m_droppedMoves = true;
+    } else {
+        addUnknownChange(role);
+    }
+}
+
+void OpenWork::addUnknownChange(int role)
+{
+    m_unknownChanges.resize(std::max<size_t>(m_unknownChanges.size(), role + 1));
+    ++m_unknownChanges[role];
+}
+
+void OpenWork::addDoubt(Quality quality, const QString &cause)
+{
+    std::vector<Doubt> &doubts = m_remarks.doubts;
+    const Doubt doubt{quality, cause};
+    const bool hasRoom = doubts.size() < maxDoubtsPerTransaction || quality > doubts.back().quality;
+    if (hasRoom && std::ranges::count(doubts, doubt) == 0) {
+        doubts.push_back(doubt);
+    }
+}
+
+TableRows &OpenWork::rowsOf(int table)
+{
+    const auto found = std::ranges::find(m_rows, table, &TableRows::table);
+    return found != m_rows.end() ? *found : m_rows.emplace_back(TableRows{.table = table});
+}
+
+void OpenWork::offerStatement(Bytes statement, qint64 rows)
+{
+    if (rows > m_statementRows) {
+        m_statement = statement;
+        m_statementRows = rows;
+    }
+}
+
+void OpenWork::rollBackTo(const Savepoint &savepoint)
+{
+    m_steps.resize(std::min(m_steps.size(), savepoint.stepBytes));
+    m_rows = savepoint.rows;
+    m_unknownChanges = savepoint.unknownChanges;
+    for (SampledRow &sample : m_remarks.samples) {
+        sample.change.columns.clear(); // Its value may never be committed, so the probe must not wait for it.
+        sample.change.isFollowUp = true;
+    }
+}
+
+void OpenWork::clear()
+{
+    m_steps.clear();
+    m_stepCount = 0;
+    m_droppedMoves = false;
+    m_rows.clear();
+    m_unknownChanges.clear();
+    m_statement.clear();
+    m_statementRows = 0;
+    if (!m_remarks.isEmpty()) {
+        m_remarks = {};
+    }
+}
+
+void OpenWork::commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch)
+{
+    for (size_t role = 0; role < m_unknownChanges.size(); ++role) {
+        if (m_unknownChanges[role] > 0) {
+            char count[sizeof(qint64)];
+            qToLittleEndian(m_unknownChanges[role], count);
+            appendStep(m_steps, {Step::Kind::UnknownChanges, static_cast<quint8>(role), Bytes(count, sizeof(count))});
+        }
+    }
+    if (m_stepCount > maxSteps && !m_unknownChanges.empty()) {
+        addDoubt(Quality::Estimated,
+                 Text::tr("A transaction changed more than %L1 keys. The rest count with the mean N.").arg(maxSteps));
+    }
+    if (m_droppedMoves) {
+        addBreak(0);
+    }
+
+    transaction.steps = appendTo(batch.steps, m_steps);
+    transaction.rows = appendTo(batch.rows, m_rows);
+    transaction.gtidTag = appendTo(batch.texts, gtidTag);
+    transaction.statement = appendTo(batch.texts, m_statement);
+    if (!m_remarks.isEmpty()) {
+        transaction.remarks = static_cast<int>(batch.remarks.size());
+        batch.remarks.push_back(std::exchange(m_remarks, {}));
+    }
+    batch.transactions.push_back(transaction);
+    clear();
+}
+
+} // namespace joinwatch

@@ -1,0 +1,226 @@
+#include "app/binlog/role_reader.h"
+
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+constexpr size_t maxProbedValueBytes = 1024;
+
+bool changesAnyOf(const ChangedRow &row, std::span<const ColumnDecoder> columns)
+{
+    return std::ranges::any_of(columns, [&](const ColumnDecoder &column) { return row.changes(column.position()); });
+}
+
+std::optional<RowChange::Column::Kind> probedKindOf(ColumnKind kind)
+{
+    switch (kind) {
+    case ColumnKind::Integer:
+    case ColumnKind::Decimal:
+    case ColumnKind::Float:
+        return RowChange::Column::Kind::Number;
+    case ColumnKind::Text:
+    case ColumnKind::Enum:
+    case ColumnKind::Set:
+        return RowChange::Column::Kind::Text;
+    case ColumnKind::DateTime:
+    case ColumnKind::Timestamp:
+    case ColumnKind::TimeOfDay:
+        return RowChange::Column::Kind::Temporal;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::optional<QString> printedCell(ColumnDecoder &column, const RowImage &image)
+{
+    const Cell &cell = image[column.position()];
+    if (cell.state != Cell::State::Present || cell.size > maxProbedValueBytes) {
+        return std::nullopt;
+    }
+    return column.decode(cell.bytes()).printed();
+}
+
+} // namespace
+
+RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema, const ColumnBinding &binding,
+                       const TextComparer &compareOnServer)
+    : m_role(role)
+    , m_filter(plan.roles[role].filter, binding, compareOnServer)
+    , m_key(binding.decodersOf(plan.roles[role].key))
+    , m_syncedColumns(binding.positionsOf(plan.pipeline.roles[role].columns))
+    , m_keyMissing(Text::tr("Row events of %1 lack the join key, because of binlog_row_image or a schema change. "
+                            "They count with the mean N.")
+                       .arg(schema.name))
+    , m_filterMissing(Text::tr("Row events of %1 lack a filter column, because of binlog_row_image or a schema "
+                               "change. They count as if they passed.")
+                          .arg(schema.name))
+{
+    const std::vector<Role> &roles = plan.pipeline.roles;
+    for (int child = role + 1; child < std::ssize(roles); ++child) {
+        if (roles[child].parent == role) {
+            m_children.push_back({child, binding.decodersOf(roles[child].foreignKey)});
+        }
+    }
+    const QStringList &synced = roles[role].columns;
+    for (const ColumnSchema &column : schema.columns) {
+        const ColumnDecoder decoder = binding.decoderOf(column.name);
+        const bool isSynced = synced.isEmpty() || synced.contains(column.name, Qt::CaseInsensitive);
+        if (isSynced && decoder.position() >= 0 && probedKindOf(column.kind)) {
+            m_probedColumns.push_back(decoder);
+        }
+    }
+}
+
+RoleReader::KeyState RoleReader::packKey(std::vector<ColumnDecoder> &columns, const RowImage &image)
+{
+    m_packedKey.clear();
+    for (ColumnDecoder &column : columns) {
+        const Cell &cell = image[column.position()];
+        if (cell.state != Cell::State::Present) {
+            return cell.state == Cell::State::Null ? KeyState::Null : KeyState::Absent;
+        }
+        appendKeyPart(m_packedKey, column.decode(cell.bytes()));
+    }
+    return KeyState::Known;
+}
+
+bool RoleReader::read(const ChangedRow &row, OpenWork &work)
+{
+    const bool keepsFilter = row.isUpdate() && !m_filter.readsChangedColumn(*row.before, *row.after);
+    m_passesBefore = row.before ? m_filter.passes(*row.before) : Passes::No;
+    m_passesAfter = keepsFilter ? m_passesBefore : row.after ? m_filter.passes(*row.after) : Passes::No;
+    if (m_passesBefore == Passes::No && m_passesAfter == Passes::No) {
+        return false;
+    }
+    if (m_passesBefore != Passes::Yes && m_passesAfter != Passes::Yes) [[unlikely]] {
+        work.addDoubt(Quality::Estimated, m_filterMissing);
+    }
+
+    const bool staysIn = keepsFilter || (m_passesBefore == Passes::Yes && m_passesAfter == Passes::Yes);
+    const bool changesKey = m_role > 0 && row.isUpdate() && changesAnyOf(row, m_key);
+    bool changesPaths = !staysIn;
+    for (Child &child : m_children) {
+        if (staysIn && !changesKey && !changesAnyOf(row, child.foreignKey)) {
+            continue;
+        }
+        changesPaths = true;
+        addMove(Step::Kind::Leave, child, row.before, m_passesBefore, work);
+        addMove(Step::Kind::Join, child, row.after, m_passesAfter, work);
+    }
+    if (m_role > 0) {
+        addChanges(row, changesKey, changesPaths, work);
+    }
+    return true;
+}
+
+void RoleReader::addMove(Step::Kind kind, Child &child, const RowImage *image, Passes passes, OpenWork &work)
+{
+    if (passes == Passes::No) {
+        return;
+    }
+    const KeyState key = packKey(child.foreignKey, *image);
+    if (key == KeyState::Null) {
+        return;
+    }
+    // A row between the primary table and a deeper one carries primary rows with it that the log does not count.
+    if (m_role == 0 && key == KeyState::Known && passes == Passes::Yes) {
+        work.addStep(kind, child.role, m_packedKey);
+    } else if (!std::exchange(child.isBroken, true)) {
+        work.addBreak(child.role);
+    }
+}
+
+void RoleReader::endEvent(OpenWork &work)
+{
+    for (Child &child : m_children) {
+        if (std::exchange(child.isBroken, false)) {
+            work.addBreak(child.role);
+        }
+    }
+}
+
+void RoleReader::addChanges(const ChangedRow &row, bool changesKey, bool changesPaths, OpenWork &work)
+{
+    const bool wasIn = m_passesBefore != Passes::No;
+    if (changesKey && wasIn && m_passesAfter != Passes::No) {
+        addChange(Step::Kind::Change, *row.before, work);
+        const bool hadKey = packKey(m_key, *row.before) == KeyState::Known;
+        addChange(hadKey ? Step::Kind::ChangeOfNewKey : Step::Kind::Change, *row.after, work);
+        return;
+    }
+    const bool isAvoidable =
+        !changesPaths && !m_syncedColumns.empty()
+        && std::ranges::none_of(m_syncedColumns, [&](int position) { return position < 0 || row.changes(position); });
+    addChange(isAvoidable ? Step::Kind::AvoidableChange : Step::Kind::Change, wasIn ? *row.before : *row.after, work);
+}
+
+void RoleReader::addChange(Step::Kind kind, const RowImage &image, OpenWork &work)
+{
+    switch (packKey(m_key, image)) {
+    case KeyState::Known:
+        work.addStep(kind, m_role, m_packedKey);
+        break;
+    case KeyState::Absent:
+        work.addUnknownChange(m_role);
+        work.addDoubt(Quality::Estimated, m_keyMissing);
+        break;
+    case KeyState::Null:
+        break;
+    }
+}
+
+void RoleReader::sample(const ChangedRow &row, bool mayStart, RowSampler &sampler, OpenWork &work)
+{
+    if (!row.before || m_key.empty() || packKey(m_key, *row.before) != KeyState::Known) {
+        return;
+    }
+    sampler.withdraw(m_role, m_packedKey);
+    m_rowName.assign(1, static_cast<char>(m_role)).append(m_packedKey);
+    const FollowedRows::Interest interest = sampler.followed().noteChange(m_rowName, sampler.time());
+    if (interest == FollowedRows::Interest::None && !mayStart) {
+        return;
+    }
+
+    const bool staysInSearch = m_passesBefore != Passes::No && m_passesAfter != Passes::No && !changesAnyOf(row, m_key);
+    const bool withColumns = staysInSearch && interest != FollowedRows::Interest::LastReport;
+    std::optional<SampledRow> described = describe(row, withColumns, sampler.time());
+    if (!described) {
+        return;
+    }
+    const bool hasColumns = !described->change.columns.empty();
+    if (mayStart && hasColumns) {
+        sampler.offer(*described);
+    }
+    if (interest != FollowedRows::Interest::None && (hasColumns || !withColumns)) {
+        described->change.isFollowUp = true;
+        work.remarks().samples.push_back(std::move(*described));
+    }
+}
+
+std::optional<SampledRow> RoleReader::describe(const ChangedRow &row, bool withColumns, PreciseTime time)
+{
+    SampledRow sample{.change = {.committed = time, .role = m_role}, .key = m_packedKey};
+    for (ColumnDecoder &column : m_key) {
+        const std::optional<QString> part = printedCell(column, *row.before);
+        if (!part) {
+            return std::nullopt;
+        }
+        sample.change.key.append(*part);
+    }
+    for (ColumnDecoder &column : m_probedColumns) {
+        if (!withColumns || !row.changes(column.position())) {
+            continue;
+        }
+        const std::optional<QString> after = printedCell(column, *row.after);
+        if (!after && (*row.after)[column.position()].state == Cell::State::Present) {
+            sample.change.columns.clear(); // A value that cannot be passed on would hide later ones from the probe.
+            break;
+        }
+        sample.change.columns.push_back(
+            {column.schema().name, *probedKindOf(column.schema().kind), printedCell(column, *row.before), after});
+    }
+    return sample;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/binlog/byte_reader.h"
+#include "models/pipeline/pipeline.h"
+
+#include <string>
+
+namespace joinwatch {
+
+/// What a statement that the binlog holds as text means for the counts.
+struct Statement
+{
+    enum class Kind {
+        Other,
+        Commit,
+        Rollback,
+        Savepoint,
+        RollbackToSavepoint,
+        XaStart,
+        XaEnd,
+        XaCommit,
+        XaRollback,
+        ChangesRows,    ///< DML in statement format. With no tables, it is a call to a stored function.
+        EmptiesTables,  ///< TRUNCATE, or DDL that drops or swaps partitions.
+        ReshapesTables, ///< DDL after which rows or column places may differ.
+        ExtendsTables,  ///< DDL that keeps rows and column places: a new table, index or last column.
+        DropsDatabase,
+    };
+
+    Kind kind = Kind::Other;
+    QString verb;                     ///< "ALTER TABLE"
+    std::vector<TablePattern> tables; ///< That it writes to. May hold other names too, but misses none.
+    std::string name;                 ///< Of the savepoint or the XA transaction.
+};
+
+Statement classifyStatement(Bytes sql, Bytes defaultDatabase);
+
+} // namespace joinwatch

@@ -1,0 +1,186 @@
+#include "app/binlog/table_reader.h"
+
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+struct RowsFormat
+{
+    bool hasBefore = false;
+    bool hasAfter = false;
+    bool hasExtraHeader = false;
+    bool isCompressed = false;
+};
+
+RowsFormat formatOf(EventType type)
+{
+    using enum EventType;
+    switch (type) {
+    case WriteRows:
+    case WriteRowsV1:
+    case MariaCompressedWriteRows:
+        return {false, true, type == WriteRows, type == MariaCompressedWriteRows};
+    case UpdateRows:
+    case UpdateRowsV1:
+    case MariaCompressedUpdateRows:
+        return {true, true, type == UpdateRows, type == MariaCompressedUpdateRows};
+    case PartialUpdateRows:
+        return {true, true, true, false};
+    case DeleteRows:
+    case DeleteRowsV1:
+    case MariaCompressedDeleteRows:
+        return {true, false, type == DeleteRows, type == MariaCompressedDeleteRows};
+    default:
+        return {};
+    }
+}
+
+const CascadeSource *findCascade(const JoinPlan &plan, const QString &database, const QString &table)
+{
+    const auto found = std::ranges::find_if(plan.cascades, [&](const CascadeSource &source) {
+        return matchesPattern({source.table.database, source.table.name}, database, table, plan.nameCase);
+    });
+    return found == plan.cascades.end() ? nullptr : &*found;
+}
+
+/// A shard that is gone today is read with the schema of its siblings.
+const TableSchema &schemaOf(const PlannedRole &role, const QString &table)
+{
+    const auto found = std::ranges::find(role.tables, table, &TableSchema::name);
+    return found == role.tables.end() ? role.tables.front() : *found;
+}
+
+} // namespace
+
+bool isRowsEvent(EventType type)
+{
+    const RowsFormat format = formatOf(type);
+    return format.hasBefore || format.hasAfter;
+}
+
+bool TableReader::isNeededFor(const JoinPlan &plan, const QString &database, const QString &table)
+{
+    return !plan.rolesOf(database, table).empty() || findCascade(plan, database, table) != nullptr;
+}
+
+TableReader::TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table,
+                         const TextComparer &compareOnServer)
+    : TableReader(std::move(plan), table, TableLayout::from(table), compareOnServer)
+{}
+
+TableReader::TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,
+                         const TextComparer &compareOnServer)
+    : m_plan(std::move(plan))
+    , m_columnCount(layout.columns.size())
+    , m_jsonColumnCount(std::ranges::count(layout.columns, LoggedType::Json, &LoggedColumn::type))
+    , m_before(layout.columns)
+    , m_after(layout.columns)
+{
+    const QString database = fromUtf8(table.database);
+    const QString name = fromUtf8(table.table);
+    for (const int role : m_plan->rolesOf(database, name)) {
+        const TableSchema &schema = schemaOf(m_plan->roles[role], name);
+        m_roles.emplace_back(*m_plan, role, schema, ColumnBinding(layout, schema), compareOnServer);
+        m_table = m_plan->pipeline.tableOf(role);
+    }
+    // In a self-join, a row's change is priced before the same row joins or leaves a key.
+    std::ranges::reverse(m_roles);
+    if (const CascadeSource *source = findCascade(*m_plan, database, name)) {
+        watchCascades(*source, layout);
+    }
+}
+
+void TableReader::watchCascades(const CascadeSource &source, const TableLayout &layout)
+{
+    m_cascadesDeletes = source.onDelete;
+    m_cascadingColumns = ColumnBinding(layout, source.table).positionsOf(source.updatedColumns);
+    m_cascadeCause = Text::tr("A change to %1 may have cascaded through a foreign key, and the binlog omits cascaded "
+                              "changes.")
+                         .arg(source.table.name);
+}
+
+bool TableReader::cascades(const ChangedRow &row) const
+{
+    if (!row.isUpdate()) {
+        return m_cascadesDeletes && row.before != nullptr;
+    }
+    return std::ranges::any_of(m_cascadingColumns, [&](int position) { return position < 0 || row.changes(position); });
+}
+
+void TableReader::skipPartialJsonHeader(ByteReader &rows) const
+{
+    // The bitmap marks JSON columns that hold a list of edits. Those have a length prefix, as whole documents do.
+    if ((rows.packedNumber() & 1) != 0) {
+        rows.bitmap(m_jsonColumnCount);
+    }
+}
+
+qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, RowSampler *sampler, OpenWork &work)
+{
+    const RowsFormat format = formatOf(event.type);
+    ByteReader rows(event.body);
+    rows.skip(8); // The table id and flags.
+    if (format.hasExtraHeader) {
+        rows.skip(rows.number(2) - 2);
+    }
+    if (rows.packedNumber() != m_columnCount) {
+        throw DamagedLog(Text::tr("the rows do not fit their table map"));
+    }
+    const ChangedRow row{format.hasBefore ? &m_before : nullptr, format.hasAfter ? &m_after : nullptr};
+    if (format.hasBefore) {
+        m_before.setPresent(rows.bitmap(m_columnCount));
+    }
+    if (format.hasAfter) {
+        m_after.setPresent(rows.bitmap(m_columnCount));
+    }
+    if (format.isCompressed) {
+        rows = ByteReader(decompressor.inflate(rows.rest()));
+    }
+
+    TableRows unwatched;
+    TableRows &counts = m_table < 0 ? unwatched : work.rowsOf(m_table);
+    qint64 &counter = row.isUpdate() ? counts.updates : format.hasAfter ? counts.inserts : counts.deletes;
+    const bool samples = sampler != nullptr && format.hasBefore;
+    const auto lock = samples ? std::unique_lock(sampler->followed().mutex()) : std::unique_lock<std::mutex>();
+    bool mayCascade = false;
+    qint64 rowCount = 0;
+    size_t unread = 0;
+    do {
+        unread = rows.rest().size();
+        if (format.hasBefore) {
+            m_before.read(rows);
+        }
+        if (event.type == EventType::PartialUpdateRows) {
+            skipPartialJsonHeader(rows);
+        }
+        if (format.hasAfter) {
+            m_after.read(rows);
+        }
+        if (row.isUpdate()) {
+            m_after.fillAbsentFrom(m_before);
+        }
+
+        bool passes = false;
+        for (RoleReader &role : m_roles) {
+            passes |= role.read(row, work);
+            if (samples) {
+                role.sample(row, rows.atEnd() && sampler->wants(role.role(), counter), *sampler, work);
+            }
+        }
+        counter += passes ? 1 : 0;
+        mayCascade = mayCascade || cascades(row);
+        ++rowCount;
+    } while (!rows.atEnd() && rows.rest().size() < unread);
+
+    for (RoleReader &role : m_roles) {
+        role.endEvent(work);
+    }
+    if (mayCascade) {
+        work.addDoubt(Quality::Incomplete, m_cascadeCause);
+        work.addBreak(0);
+    }
+    return rowCount;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/binlog/decompression.h"
+#include "app/binlog/role_reader.h"
+
+namespace joinwatch {
+
+bool isRowsEvent(EventType type);
+
+/// Reads the row events of one table as one table map lays them out.
+class TableReader
+{
+public:
+    /// Whether the table is watched, or can cascade into one that is.
+    static bool isNeededFor(const JoinPlan &plan, const QString &database, const QString &table);
+
+    TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TextComparer &compareOnServer);
+
+    /// Returns the number of rows in the event. The sampler may be null.
+    qint64 read(const LogEvent &event, Decompressor &decompressor, RowSampler *sampler, OpenWork &work);
+
+private:
+    TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,
+                const TextComparer &compareOnServer);
+
+    void watchCascades(const CascadeSource &source, const TableLayout &layout);
+    void skipPartialJsonHeader(ByteReader &rows) const;
+    bool cascades(const ChangedRow &row) const;
+
+    std::shared_ptr<const JoinPlan> m_plan;
+    int m_table = -1; ///< Into Pipeline::tables(); -1 for a table that only cascades.
+    size_t m_columnCount;
+    size_t m_jsonColumnCount;
+    RowImage m_before;
+    RowImage m_after;
+    std::vector<RoleReader> m_roles;
+
+    bool m_cascadesDeletes = false;
+    std::vector<int> m_cascadingColumns;
+    QString m_cascadeCause;
+};
+
+} // namespace joinwatch
