@@ -132,7 +132,9 @@ void MysqlServer::initialise(const QString &dataDir) const
 {
     QStringList arguments = storageOptions(dataDir);
     if (m_flavour == Flavour::MariaDb) {
-        arguments << "--auth-root-authentication-method=normal" << "--skip-test-db" << "--skip-name-resolve";
+        // Without --force it insists on resolving the machine's name, which a container may not be able to.
+        arguments << "--auth-root-authentication-method=normal" << "--skip-test-db" << "--skip-name-resolve"
+                  << "--force";
         ChildProcess("mariadb-install-db", arguments, logFile()).waitForSuccess();
         return;
     }
