@@ -79,31 +79,31 @@ install_promtool() {
     ) >&2
 }
 
-# install_server NAME PROGRAM CONDA_PACKAGE...
+# install_server FOLDER PROGRAM PURPOSE CONDA_PACKAGE...
 install_server() {
-    local prefix=$servers/$1 program=$2
-    shift 2
+    local prefix=$servers/$1 program=$2 purpose=$3
+    shift 3
     if [[ -x $prefix/bin/$program ]]; then
         return
     fi
     if ! command -v micromamba >/dev/null; then
-        say "Going on without $1. To add it, put micromamba (from conda-forge) on the PATH and run this again."
+        say "Going on without $purpose. To add it, put micromamba (from conda-forge) on the PATH and run this again."
         return
     fi
     say "Installing from conda-forge into $prefix: $*"
     # Readable by all, because OpenSearch does not run as root.
     (umask 022 && micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2) ||
-        say "That failed, so going on without $1."
+        say "That failed, so going on without $purpose."
 }
 
 install_servers() {
     local version=${JOINWATCH_LAB_MYSQL:-8.4}
     if [[ $version == 5.7 ]]; then
-        install_server mysql-5.7 mysqld mysql=5.7
+        install_server mysql-5.7 mysqld MySQL mysql=5.7
     else
-        install_server "mysql-$version" mysqld "mysql-server=$version" "mysql-client=$version"
+        install_server "mysql-$version" mysqld MySQL "mysql-server=$version" "mysql-client=$version"
     fi
-    install_server opensearch opensearch opensearch=3.5
+    install_server opensearch opensearch "the search side" opensearch=3.5
 }
 
 configure=(cmake -S "$root" --preset release --log-level=WARNING)
