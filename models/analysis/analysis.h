@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/status.h"
+#include "models/core/masking.h"
 #include "models/timeline/observation.h"
 
 #include <QTimeZone>
@@ -70,7 +71,8 @@ struct Backlog
     std::optional<Time> began;                 ///< When the queues were last empty.
     std::optional<Peak> peak;                  ///< Within the range.
     bool inherited = false;                    ///< Measurement shows a backlog that the model lacks: read further back.
-    bool contradicted = false; ///< Measurement shows less than the model, and these figures follow measurement.
+    std::optional<LimitKind> heldBy; ///< The limit that holds up most of it. Unset: none, or the writer's capacity.
+    bool contradicted = false;       ///< Measurement shows less than the model, and these figures follow measurement.
 };
 
 /// The measured delay of one side.
@@ -184,6 +186,8 @@ struct Analysis
     std::vector<TableFigures> tables; ///< Most documents first.
     std::vector<JoinFigures> joins;   ///< In the order of the secondary roles: role 1 comes first.
     std::vector<Breach> breaches;     ///< In time order.
+
+    std::array<const RateFigure *, 4> rates() const { return {&combined, &triggered, &sourceVolume, &engineVolume}; }
 };
 
 /// Judges the end of the range, and sums up the whole of it. `now` is the server's time. A live view passes a range
@@ -191,7 +195,19 @@ struct Analysis
 Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now,
                  const QTimeZone &zone = QTimeZone::utc());
 
+/// The largest transactions and hottest keys of the analysed range, ready for export.
+struct Culprits
+{
+    std::vector<Transaction> transactions;
+    std::vector<KeyLoad> keys;
+};
+
+Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking);
+
 /// The timeline's events and the breaches of the analysed range, in time order.
 std::vector<Event> eventsOf(const Observation &observation, const Analysis &analysis);
+
+/// With its documented effect.
+QString describe(const Breach &breach);
 
 } // namespace joinwatch

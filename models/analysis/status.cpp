@@ -51,6 +51,11 @@ QString idOf(LimitKind limit)
     return inEnumOrder(limit, {"combined", "triggered", "fanout", "source_bytes", "engine_bytes"});
 }
 
+QString idOf(Method method)
+{
+    return inEnumOrder(method, {"", "binlog", "counters"});
+}
+
 QString effectOf(LimitKind limit)
 {
     return inEnumOrder(limit, {Text::tr("Real-time sync is not guaranteed for primary or secondary tables."),

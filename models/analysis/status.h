@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "models/pipeline/pipeline.h"
 
 namespace joinwatch {
 
@@ -32,6 +32,8 @@ QString idOf(Status status);
 QString idOf(Basis basis);
 QString idOf(Diagnosis diagnosis);
 QString idOf(LimitKind limit);
+/// Empty until a method is chosen.
+QString idOf(Method method);
 
 /// What Alibaba Cloud documents as happening beyond the limit, as a sentence.
 QString effectOf(LimitKind limit);

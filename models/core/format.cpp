@@ -87,6 +87,12 @@ QString formatMegabytes(double bytes)
     return formatNumber(bytes / 1e6);
 }
 
+QString onOneLine(QString text)
+{
+    std::ranges::replace_if(text, [](QChar letter) { return letter.category() == QChar::Other_Control; }, u' ');
+    return text.simplified();
+}
+
 QString formatDuration(FractionalSeconds duration)
 {
     return formatDuration(duration, {Text::tr("%1 s"), Text::tr("%1 min"), Text::tr("%1 h"), Text::tr("%1 d")});

@@ -20,6 +20,9 @@ QString formatPercent(double share);
 /// "0.3" for 300,000 bytes; the caller adds "MB" or "MB/s".
 QString formatMegabytes(double bytes);
 
+/// Turns line breaks and control characters into spaces, so that a server's text cannot pose as the output around it.
+QString onOneLine(QString text);
+
 /// Patterns with %1 for the number.
 struct DurationUnits
 {

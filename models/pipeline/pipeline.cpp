@@ -9,9 +9,11 @@ namespace {
 std::vector<int> firstRoles(const Pipeline &pipeline)
 {
     std::vector<int> first;
+    std::vector<TablePattern> patterns;
     for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
         const TablePattern pattern = pipeline.patternOf(role);
-        if (std::ranges::none_of(first, [&](int earlier) { return pipeline.patternOf(earlier) == pattern; })) {
+        if (std::ranges::find(patterns, pattern) == patterns.end()) {
+            patterns.push_back(pattern);
             first.push_back(role);
         }
     }

@@ -25,6 +25,15 @@ qint64 documentsOf(const Transaction &transaction, int table)
     return part == transaction.parts.end() ? 0 : part->documents;
 }
 
+qint64 rowsOf(const Transaction &transaction)
+{
+    qint64 rows = 0;
+    for (const Transaction::Part &part : transaction.parts) {
+        rows += part.rows;
+    }
+    return rows;
+}
+
 void Attribution::add(const KeyLoad &load)
 {
     const auto known = std::ranges::find_if(

@@ -8,6 +8,8 @@ namespace joinwatch {
 qint64 documentsOf(const Transaction &transaction);
 qint64 documentsOf(const Transaction &transaction, int table);
 
+qint64 rowsOf(const Transaction &transaction);
+
 /// The hottest keys and largest transactions of one minute, in bounded memory.
 class Attribution
 {

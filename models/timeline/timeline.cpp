@@ -195,6 +195,7 @@ Timeline::Hour &Timeline::hourFor(Time time)
         const TimeRange dropped{stalest->first, stalest->first + 1h};
         m_coverage.erase(dropped);
         m_deliveryCoverage.erase(dropped);
+        m_earliestDropped = std::min(m_earliestDropped, dropped.from);
         m_hours.erase(stalest);
     }
     Hour &hour = m_hours[start];
@@ -220,8 +221,18 @@ std::size_t Timeline::columnOf(Series series) const
 
 TimeRange Timeline::extent() const
 {
-    const TimeRange seen = m_coverage.seenWithin(possibleTimes);
+    return extentUntil(possibleTimes.to);
+}
+
+TimeRange Timeline::extentUntil(Time until) const
+{
+    const TimeRange seen = m_coverage.seenWithin({possibleTimes.from, until});
     return seen.isEmpty() ? TimeRange() : m_coverage.seenWithin({seen.to - capacity, seen.to});
+}
+
+bool Timeline::sawEarlierThan(Time time) const
+{
+    return m_earliestDropped < time || !extentUntil(time).isEmpty();
 }
 
 qint64 Timeline::at(Series series, Time time) const

@@ -55,6 +55,10 @@ public:
     int tableCount() const { return m_tableCount; }
     /// From the first to the last second whose changes were seen, at most `capacity` long. Empty at first.
     TimeRange extent() const;
+    /// The same as it was at `until`.
+    TimeRange extentUntil(Time until) const;
+    /// Whether seconds before `time` were seen, be they still held or dropped for room.
+    bool sawEarlierThan(Time time) const;
     /// Of changes: every metric but Delivered and NoOps.
     const CoverageMap &coverage() const { return m_coverage; }
     const CoverageMap &deliveryCoverage() const { return m_deliveryCoverage; }
@@ -115,6 +119,7 @@ private:
     int m_tableCount;
     std::map<Time, Hour> m_hours; ///< Sparse, so that a stray timestamp costs one hour and no more.
     quint64 m_writes = 0;
+    Time m_earliestDropped = Time::max();
     CoverageMap m_coverage;
     CoverageMap m_deliveryCoverage;
 };

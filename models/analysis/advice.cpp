@@ -1,0 +1,321 @@
+#include "models/analysis/advice.h"
+
+#include "models/analysis/backlog.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+#include <cmath>
+
+namespace joinwatch {
+namespace {
+
+using Obstacle = Advice::Obstacle;
+
+constexpr FractionalSeconds raiseClearsWithin{600};
+constexpr double raiseHeadroom = 1.2;
+/// Smaller changes than these are not worth a ticket, and a lower cap would all but stop secondary sync.
+constexpr double smallestRaise = 1.5;
+constexpr double smallestUsefulRaise = 1.05;
+constexpr double mildestForcedCap = 0.8;
+constexpr double lowestCap = 0.05;
+
+double roundedDown(double tps)
+{
+    const double step = tps >= 100 ? 10 : 1;
+    return std::floor(tps / step + 1e-9) * step;
+}
+
+double roundedUp(double tps)
+{
+    const double step = tps >= 500 ? 100 : 1;
+    return std::ceil(tps / step - 1e-9) * step;
+}
+
+bool isAtOrOverLimit(const RateFigure &rate)
+{
+    return rate.status == Status::Critical || rate.value.value_or(0) >= rate.limit;
+}
+
+/// The end of the range or, when all is well by then, the worst moment before it.
+Analysis analysisToActOn(const Observation &observation, const Analysis &analysis)
+{
+    if (analysis.status == Status::Critical || isAtOrOverLimit(analysis.triggered) || analysis.breaches.empty()) {
+        return analysis;
+    }
+    const Breach &worst = *std::ranges::max_element(analysis.breaches, {}, [](const Breach &breach) {
+        return breach.peak.value / breach.limit * static_cast<double>(breach.range.length().count());
+    });
+    const Time end = std::min(worst.range.to, analysis.range.to);
+    return analyse(observation, {analysis.range.from, end}, end + std::chrono::hours(1));
+}
+
+Side sideFurtherBehind(const Analysis &analysis)
+{
+    const FractionalSeconds primary = std::max(delayOf(analysis, Side::Primary), analysis.backlog.primaryWait);
+    const FractionalSeconds secondary = std::max(delayOf(analysis, Side::Secondary), analysis.backlog.secondaryWait);
+    // Triggered writes wait in the writer's queue too, so a primary that is about as late is the one to protect.
+    return primary > onTimeDelay && primary >= 0.9 * secondary ? Side::Primary : Side::Secondary;
+}
+
+/// The two numbers that a ticket can ask for, and whether each would help.
+class Options
+{
+public:
+    Options(const Analysis &analysis, const Limits &limits)
+        : m_analysis(analysis)
+        , m_limit(limits.triggeredTps)
+        , m_isEnforced(limits.enforced)
+        , m_highestRaise(roundedDown(analysis.capacity.high - analysis.load.primary))
+        , m_safeCap(roundedDown(analysis.capacity.low - analysis.load.primary))
+    {}
+
+    double raise() const
+    {
+        const double needed =
+            m_analysis.load.triggered + m_analysis.backlog.secondaryDocuments / raiseClearsWithin.count();
+        if (!hasRoomToRaise()) {
+            return roundedUp(m_limit * raiseHeadroom);
+        }
+        return std::min(m_highestRaise, roundedUp(std::max(needed * raiseHeadroom, m_limit * smallestRaise)));
+    }
+
+    double cap() const
+    {
+        const double cap = m_safeCap < m_limit ? m_safeCap : roundedDown(m_limit * mildestForcedCap);
+        return std::max(cap, roundedUp(m_limit * lowestCap));
+    }
+
+    Obstacle obstacleFor(Side prefer) const
+    {
+        switch (m_analysis.verdict.diagnosis) {
+        case Diagnosis::SyncStopped:
+            return Obstacle::SyncStopped;
+        case Diagnosis::OverCombinedLimit:
+        case Diagnosis::OverByteLimit:
+        case Diagnosis::StaleForOtherReason:
+            return Obstacle::NotFanout;
+        default:
+            break;
+        }
+        const bool isThrottled =
+            m_analysis.verdict.diagnosis == Diagnosis::ThrottledByFanout || isAtOrOverLimit(m_analysis.triggered);
+        if (!isThrottled && !m_analysis.problem.isEmpty()) {
+            return Obstacle::NoData;
+        }
+        if (!isThrottled && isAtOrOverLimit(m_analysis.combined)) {
+            return Obstacle::NotFanout;
+        }
+        if (prefer == Side::Secondary) {
+            if (!isThrottled) {
+                return Obstacle::WithinLimits;
+            }
+            return hasRoomToRaise() ? Obstacle::None : Obstacle::NoSpareCapacity;
+        }
+        if (!isThrottled && m_analysis.load.triggered <= m_safeCap) {
+            return Obstacle::WithinLimits;
+        }
+        // A limit that is not enforced protects nothing, however low it is.
+        if (m_safeCap >= m_limit && m_isEnforced) {
+            return Obstacle::PrimaryIsSafe;
+        }
+        return m_safeCap >= m_limit * lowestCap ? Obstacle::None : Obstacle::NoSpareCapacity;
+    }
+
+    std::optional<FractionalSeconds> clearsIn(double limit) const
+    {
+        const Load &load = m_analysis.load;
+        const double spare = std::min(limit, m_analysis.capacity.high - load.primary) - load.triggered;
+        const double documents = m_analysis.backlog.secondaryDocuments;
+        if (spare < 0 || (spare <= 0 && documents > 0)) {
+            return std::nullopt;
+        }
+        return FractionalSeconds(documents > 0 ? documents / spare : 0);
+    }
+
+private:
+    bool hasRoomToRaise() const { return m_highestRaise >= m_limit * smallestUsefulRaise; }
+
+    const Analysis &m_analysis;
+    double m_limit;
+    bool m_isEnforced;
+    double m_highestRaise;
+    double m_safeCap;
+};
+
+std::vector<Remedy> remediesFor(const Analysis &analysis, const Advice &advice)
+{
+    using Kind = Remedy::Kind;
+    const Diagnosis diagnosis = analysis.verdict.diagnosis;
+    if (diagnosis == Diagnosis::SyncStopped || diagnosis == Diagnosis::StaleForOtherReason) {
+        return {{Kind::CheckSync}};
+    }
+    if (advice.obstacle == Obstacle::NoData || advice.obstacle == Obstacle::WithinLimits) {
+        return {};
+    }
+    std::vector<Remedy> remedies;
+    const bool isFanout = advice.obstacle != Obstacle::NotFanout;
+    const TableFigures &table = *std::ranges::max_element(analysis.tables, {}, [isFanout](const TableFigures &figures) {
+        return isFanout ? figures.counts.triggered : figures.counts.rows();
+    });
+    if (diagnosis != Diagnosis::OverByteLimit && table.safePace.value_or(0) > 0) {
+        remedies.push_back({Kind::PaceJob, table.name, *table.safePace});
+    }
+    constexpr double worthwhileShare = 0.2;
+    if (isFanout && table.avoidableShare.value_or(0) >= worthwhileShare) {
+        remedies.push_back({Kind::SkipUnsyncedUpdates, table.name, *table.avoidableShare});
+    }
+    if (isFanout && table.weightedFanout.value_or(0) > analysis.fanout.limit) {
+        remedies.push_back({Kind::FlattenJoin, table.name, *table.weightedFanout});
+    }
+    if (isAtOrOverLimit(analysis.sourceVolume)) {
+        remedies.push_back({Kind::MoveHotTables});
+    }
+    return remedies;
+}
+
+QString sentenceOn(Obstacle obstacle)
+{
+    switch (obstacle) {
+    case Obstacle::NoData:
+        return Text::tr("There is no data to base a request on.");
+    case Obstacle::WithinLimits:
+        return Text::tr("Neither option is needed: triggered writes fit within the limit.");
+    case Obstacle::PrimaryIsSafe:
+        return Text::tr("No cap is needed: the limit in force already leaves room for primary changes.");
+    case Obstacle::NotFanout:
+        return Text::tr("Neither option helps: fan-out is not the cause.");
+    case Obstacle::NoSpareCapacity:
+        return Text::tr("Neither option helps: primary changes leave the writer too little capacity.");
+    case Obstacle::SyncStopped:
+        return Text::tr("Neither option helps: sync has stopped.");
+    case Obstacle::None:
+        break;
+    }
+    return Text::tr("No change of the limit is requested.");
+}
+
+QString summaryOf(const Advice &advice, double limit)
+{
+    if (advice.option == TicketOption::None) {
+        return sentenceOn(advice.obstacle);
+    }
+    QString sentence = Text::tr("Cap the triggered limit at %2 TPS, down from %1.");
+    if (advice.option == TicketOption::Raise) {
+        sentence = advice.temporary
+                       ? Text::tr("Raise the triggered limit from %1 to %2 TPS until the backlog has cleared.")
+                       : Text::tr("Raise the triggered limit from %1 to %2 TPS.");
+    }
+    sentence = sentence.arg(formatExact(limit), formatExact(*advice.proposedTps));
+    return advice.obstacle == Obstacle::None
+               ? sentence
+               : Text::tr("%1 This is not recommended. %2").arg(sentence, sentenceOn(advice.obstacle));
+}
+
+QString priceOf(const Advice &advice, const Capacity &capacity)
+{
+    if (advice.option == TicketOption::None) {
+        return {};
+    }
+    QString secondary = Text::tr("Secondary sync keeps up with the present load.");
+    if (!advice.clearsIn) {
+        secondary = Text::tr("Secondary sync falls behind while this load lasts.");
+    } else if (advice.backlog >= 1) {
+        secondary = advice.clearsInUnchanged
+                        ? Text::tr("The backlog clears in about %1 instead of %2.")
+                              .arg(formatDuration(*advice.clearsIn), formatDuration(*advice.clearsInUnchanged))
+                        : Text::tr("The backlog clears in about %1.").arg(formatDuration(*advice.clearsIn));
+    }
+    const double needed = advice.load.primary + *advice.proposedTps;
+    QString primary = Text::tr("Primary changes stay on time.");
+    if (needed > capacity.high) {
+        primary = Text::tr("Primary changes are delayed whenever the new limit is used in full.");
+    } else if (advice.mayDelayPrimary) {
+        primary = Text::tr("Primary changes are delayed if the writer manages less than %1 documents a second.")
+                      .arg(formatExact(needed));
+    }
+    return secondary + u' ' + primary;
+}
+
+/// The option that the DBA's choice implies, if any.
+std::optional<TicketOption> chosenOption(const Choice &choice, double limit)
+{
+    if (choice.option || !choice.triggeredTps || *choice.triggeredTps == limit) {
+        return choice.option;
+    }
+    return *choice.triggeredTps > limit ? TicketOption::Raise : TicketOption::Cap;
+}
+
+} // namespace
+
+Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice)
+{
+    const double limit = observation.pipeline.limits.triggeredTps;
+    const Analysis basis = analysisToActOn(observation, analysis);
+    const Options options(basis, observation.pipeline.limits);
+    const std::optional<TicketOption> chosen = chosenOption(choice, limit);
+
+    Advice advice;
+    advice.prefer = sideFurtherBehind(basis);
+    if (chosen.value_or(TicketOption::None) != TicketOption::None) {
+        advice.prefer = chosen == TicketOption::Cap ? Side::Primary : Side::Secondary;
+    }
+    advice.prefer = choice.prefer.value_or(advice.prefer);
+    advice.obstacle = options.obstacleFor(advice.prefer);
+    if (advice.obstacle == Obstacle::None) {
+        advice.recommended = advice.prefer == Side::Primary ? TicketOption::Cap : TicketOption::Raise;
+    }
+    advice.option = chosen.value_or(advice.recommended);
+    advice.basedOn = basis.judgedAt;
+    advice.load = basis.load;
+    advice.backlog = basis.backlog.secondaryDocuments;
+    advice.clearsInUnchanged = options.clearsIn(limit);
+    advice.remedies = remediesFor(basis, advice);
+
+    if (advice.option != TicketOption::None) {
+        const bool isRaise = advice.option == TicketOption::Raise;
+        const double typed = choice.triggeredTps.value_or(limit);
+        const bool fitsTheOption = isRaise ? typed > limit : typed < limit && typed > 0;
+        const double computed = isRaise ? options.raise() : options.cap();
+        advice.proposedTps = fitsTheOption ? typed : computed;
+        // After the backlog has gone, a raise can only be for the next time.
+        advice.temporary =
+            isRaise && basis.judgedAt == analysis.judgedAt && advice.backlog >= 1 && advice.load.triggered < limit;
+        advice.clearsIn = options.clearsIn(*advice.proposedTps);
+        advice.mayDelayPrimary = advice.load.primary + *advice.proposedTps > basis.capacity.low;
+    }
+    advice.summary = summaryOf(advice, limit);
+    advice.price = priceOf(advice, basis.capacity);
+    if (basis.judgedAt != analysis.judgedAt && advice.option != TicketOption::None) {
+        advice.price = Text::tr("The breach is over; this is for a repeat of it. %1").arg(advice.price);
+    }
+    return advice;
+}
+
+QString describe(const Remedy &remedy)
+{
+    switch (remedy.kind) {
+    case Remedy::Kind::PaceJob:
+        return Text::tr("Pace batch jobs on %1 at %2 rows a second or less.")
+            .arg(remedy.table, formatNumber(remedy.figure));
+    case Remedy::Kind::SkipUnsyncedUpdates:
+        return Text::tr("%2 of the writes that %1 triggers come from updates that change no synced column. Keep those "
+                        "columns in another table, or stop touching the rows.")
+            .arg(remedy.table, formatPercent(remedy.figure));
+    case Remedy::Kind::FlattenJoin:
+        return Text::tr("Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its "
+                        "fields up at query time.")
+            .arg(remedy.table, formatNumber(remedy.figure));
+    case Remedy::Kind::MoveHotTables:
+        return Text::tr("Move busy tables that search does not use to another database.");
+    case Remedy::Kind::CheckSync:
+        break;
+    }
+    return Text::tr("Check the sync task: its state, its password and grants, and whether its binlog was purged.");
+}
+
+QString idOf(TicketOption option)
+{
+    return QStringList{"none", "raise", "cap"}.at(static_cast<qsizetype>(option));
+}
+
+} // namespace joinwatch

@@ -1,0 +1,167 @@
+#include "models/analysis/analysis.h"
+
+#include "models/analysis/backlog.h"
+#include "models/analysis/notes.h"
+#include "models/analysis/rates.h"
+#include "models/analysis/search_figures.h"
+#include "models/analysis/table_figures.h"
+#include "models/analysis/verdict.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+/// Only what passes the two TPS limits reaches the engine.
+std::vector<qint64> engineBytes(const Observation &observation, TimeRange range, const Backlog &backlog,
+                                double documentBytes)
+{
+    const Limits &limits = observation.pipeline.limits;
+    const std::vector<qint64> primary = observation.timeline.values({Metric::Rows, Series::primaryTable}, range);
+    std::vector<qint64> bytes = observation.timeline.values({Metric::Triggered}, range);
+    const bool isDraining = backlog.heldBy == LimitKind::Triggered && !backlog.contradicted;
+    for (std::size_t second = 0; second < bytes.size(); ++second) {
+        auto rows = static_cast<double>(primary[second]);
+        auto triggered = static_cast<double>(bytes[second]);
+        if (limits.enforced) {
+            const bool isThrottled = isDraining && range.from + Seconds(second) >= *backlog.began;
+            rows = std::min(rows, limits.combinedTps);
+            triggered = isThrottled ? limits.triggeredTps : std::min(triggered, limits.triggeredTps);
+        }
+        bytes[second] = static_cast<qint64>((rows + triggered) * documentBytes);
+    }
+    return bytes;
+}
+
+void addRates(Analysis &analysis, const Observation &observation, const Moment &moment)
+{
+    const Timeline &timeline = observation.timeline;
+    const TimeRange range = moment.counted;
+    const auto judge = [&](RateFigure &figure, std::vector<qint64> counts, Basis basis) {
+        const LimitedSeries series{figure.kind, figure.limit, range.from, std::move(counts)};
+        figure = judgeRate(series, observation, moment);
+        figure.basis = basis;
+        std::ranges::copy(findBreaches(series), std::back_inserter(analysis.breaches));
+    };
+    // From the binlog, rows and bytes are exact even while N is an estimate.
+    const bool fromCounters = analysis.method == Method::Counters;
+    const Basis ofRows = fromCounters || !moment.problem.isEmpty() ? Basis::Estimated : Basis::Measured;
+    const Basis ofFanout = std::max(ofRows, basisOf(observation, moment.last(judgingPeriod)));
+    judge(analysis.combined, timeline.values({Metric::Rows}, range), ofRows);
+    judge(analysis.triggered, timeline.values({Metric::Triggered}, range), ofFanout);
+    if (!fromCounters) {
+        judge(analysis.sourceVolume, timeline.values({Metric::BinlogBytes}, range), ofRows);
+    }
+    if (const std::optional<double> documentBytes = bytesPerDocument(observation)) {
+        judge(analysis.engineVolume, engineBytes(observation, range, analysis.backlog, *documentBytes),
+              Basis::Estimated);
+    }
+    std::ranges::stable_sort(analysis.breaches, {}, [](const Breach &breach) { return breach.range.from; });
+}
+
+Load steadyLoad(const Observation &observation, const Moment &moment)
+{
+    const Timeline &timeline = observation.timeline;
+    const Limits &limits = observation.pipeline.limits;
+    return {.primary = steadyRate(timeline, {Metric::Rows, Series::primaryTable}, limits.combinedTps, moment),
+            .combined = steadyRate(timeline, {Metric::Rows}, limits.combinedTps, moment),
+            .triggered = steadyRate(timeline, {Metric::Triggered}, limits.triggeredTps, moment)};
+}
+
+Status statusOf(const Observation &observation, const Moment &moment, const Analysis &analysis)
+{
+    const bool isBlind = !moment.problem.isEmpty() || !searchProblem(observation, moment).isEmpty();
+    Status status = isBlind ? Status::Unknown : Status::Ok;
+    // A figure that cannot be had, such as bytes from counters, does not make the rest unknown.
+    for (const Status figure : {analysis.combined.status, analysis.triggered.status, analysis.fanout.status,
+                                analysis.sourceVolume.status, analysis.engineVolume.status, analysis.backlog.status,
+                                analysis.primaryFreshness.status, analysis.secondaryFreshness.status}) {
+        if (figure != Status::Unknown) {
+            status = std::max(status, figure);
+        }
+    }
+    if (analysis.delivery.throttledPerSecond.value_or(0) > 0) {
+        status = std::max(status, Status::Warning);
+    }
+    return analysis.delivery.stopped ? Status::Critical : status;
+}
+
+} // namespace
+
+Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now, const QTimeZone &zone)
+{
+    const Limits &limits = observation.pipeline.limits;
+    const Moment moment = momentOf(observation, range, now);
+
+    Analysis analysis;
+    analysis.range = moment.counted;
+    analysis.judgedAt = moment.counted.to;
+    analysis.hasData = !moment.seen.isEmpty();
+    analysis.method = observation.mysql.method;
+    analysis.basis = basisOf(observation, moment.counted);
+    analysis.problem = moment.problem;
+    analysis.combined = {.kind = LimitKind::Combined, .limit = limits.combinedTps};
+    analysis.triggered = {.kind = LimitKind::Triggered, .limit = limits.triggeredTps};
+    analysis.sourceVolume = {.kind = LimitKind::SourceBytes, .limit = limits.sourceBytesPerSecond};
+    analysis.engineVolume = {
+        .kind = LimitKind::EngineBytes, .limit = limits.engineBytesPerSecond, .basis = Basis::Estimated};
+
+    analysis.totals = observation.timeline.counts(Series::allTables, moment.counted);
+    analysis.joins = joinFigures(observation);
+    analysis.tables = tableFigures(observation, moment, analysis.joins);
+    analysis.fanout = fanoutFigure(observation, moment, analysis.joins);
+    analysis.primaryFreshness = freshnessOf(observation, Side::Primary, moment);
+    analysis.secondaryFreshness = freshnessOf(observation, Side::Secondary, moment);
+    analysis.delivery = deliveryOf(observation, moment);
+    analysis.capacity = capacityOf(observation, moment);
+    if (analysis.hasData) {
+        analysis.load = steadyLoad(observation, moment);
+        analysis.backlog = backlogOf(observation, moment, analysis);
+        addRates(analysis, observation, moment);
+    }
+
+    const Completeness completeness = completenessOf(observation, moment, analysis.backlog, zone);
+    analysis.complete = completeness.complete;
+    analysis.notes = completeness.notes;
+    analysis.status = statusOf(observation, moment, analysis);
+    analysis.verdict = verdictOf(observation, moment, analysis, zone);
+    return analysis;
+}
+
+Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)
+{
+    Culprits culprits{observation.timeline.largestTransactions(analysis.range, count),
+                      observation.timeline.hotKeys(analysis.range, count)};
+    if (masking == Masking::Masked) {
+        for (Transaction &transaction : culprits.transactions) {
+            transaction.statement = maskSql(transaction.statement);
+        }
+        KeyMask mask;
+        for (KeyLoad &load : culprits.keys) {
+            load.key = mask(load.table, load.key);
+        }
+    }
+    return culprits;
+}
+
+std::vector<Event> eventsOf(const Observation &observation, const Analysis &analysis)
+{
+    // A lost connection is reported in the seconds just after the last that was covered.
+    const bool reachesTheEnd = analysis.range.to >= observation.timeline.extent().to;
+    std::vector<Event> events = observation.timeline.events(
+        {analysis.range.from, analysis.range.to + (reachesTheEnd ? judgingPeriod : Seconds())});
+    for (const Breach &breach : analysis.breaches) {
+        events.push_back({breach.range.from, EventKind::Breach, describe(breach)});
+    }
+    std::ranges::stable_sort(events, {}, &Event::time);
+    return events;
+}
+
+QString describe(const Breach &breach)
+{
+    return Text::tr("%1 above the limit of %2 for %3, peak %4. %5")
+        .arg(labelOf(breach.kind), formatAgainst(breach.kind, breach.limit), formatDuration(breach.range.length()),
+             formatAgainst(breach.kind, breach.peak.value), effectOf(breach.kind));
+}
+
+} // namespace joinwatch

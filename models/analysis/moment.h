@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/analysis/status.h"
+#include "models/timeline/observation.h"
+
+namespace joinwatch {
+
+/// Rates are judged on their mean over this long, and a status eases only after this long.
+constexpr Seconds judgingPeriod{10};
+
+/// Which seconds an analysis reads, and whether they say anything about the present.
+struct Moment
+{
+    TimeRange seen;    ///< The range asked for, from the start of history to its last covered second.
+    TimeRange counted; ///< The same with the open seconds after it, or with the gap that the range ends in.
+    Time historyStart;
+    Time searchEnd;        ///< The search side's last poll can be a little later than the last change.
+    bool isLatest = false; ///< The range reaches the newest data, so the sources' health applies to it.
+    bool isOpen = false;   ///< What follows `seen` is still being reported, and is no gap.
+    bool isFresh = false;  ///< The last seconds of `seen` stand for the end of the range.
+    QString problem;       ///< Why current changes cannot be counted.
+
+    /// The last covered seconds, or all of them when there are fewer.
+    TimeRange last(Seconds length) const { return overlap(seen, {seen.to - length, seen.to}); }
+};
+
+Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now);
+
+/// Estimated, unless all that was seen of the range was measured.
+Basis basisOf(const Observation &observation, TimeRange range);
+
+} // namespace joinwatch

@@ -1,0 +1,96 @@
+#include "models/analysis/notes.h"
+
+#include "models/analysis/search_figures.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+/// All the seconds that share a quality and a cause.
+struct Flaw
+{
+    Quality quality = Quality::Gap;
+    QString cause;
+    Time first;
+    Seconds length{};
+};
+
+std::vector<Flaw> flawsWithin(const CoverageMap &coverage, TimeRange range)
+{
+    constexpr std::size_t mostCauses = 10;
+    std::vector<Flaw> flaws;
+    for (const Coverage &span : coverage.spans(range)) {
+        if (span.quality == Quality::Measured) {
+            continue;
+        }
+        const auto find = [&](const QString &cause) {
+            return std::ranges::find_if(
+                flaws, [&](const Flaw &flaw) { return flaw.quality == span.quality && flaw.cause == cause; });
+        };
+        const QString cause = flaws.size() < mostCauses || find(span.cause) != flaws.end() ? span.cause : QString();
+        auto flaw = find(cause);
+        if (flaw == flaws.end()) {
+            flaw = flaws.insert(flaws.end(), {span.quality, cause, span.range.from});
+        }
+        flaw->length += span.range.length();
+    }
+    return flaws;
+}
+
+QString noteOn(const Flaw &flaw, const QTimeZone &zone)
+{
+    QString sentence = Text::tr("Figures are estimated for %1, first at %2.");
+    if (flaw.quality == Quality::Gap) {
+        sentence = Text::tr("There is no data for %1, first at %2.");
+    } else if (flaw.quality == Quality::Incomplete) {
+        sentence = Text::tr("Counts are too low for %1, first at %2.");
+    } else if (flaw.quality == Quality::Provisional) {
+        sentence = Text::tr("N is still being looked up for %1, first at %2.");
+    }
+    const QString when = formatClock(flaw.first, zone) + u' ' + formatZone(flaw.first, zone);
+    return (sentence.arg(formatDuration(flaw.length), when) + u' ' + flaw.cause).trimmed();
+}
+
+} // namespace
+
+Completeness completenessOf(const Observation &observation, const Moment &moment, const Backlog &backlog,
+                            const QTimeZone &zone)
+{
+    const Timeline &timeline = observation.timeline;
+    QStringList notes;
+    if (!moment.seen.isEmpty()) {
+        for (const Flaw &flaw : flawsWithin(timeline.coverage(), moment.isOpen ? moment.seen : moment.counted)) {
+            notes.append(noteOn(flaw, zone));
+        }
+        if (moment.seen.from == moment.historyStart && timeline.sawEarlierThan(moment.historyStart)) {
+            notes.append(Text::tr("Only the last %1 are analysed; earlier changes are left out.")
+                             .arg(formatDuration(Timeline::capacity)));
+        }
+    }
+    if (!moment.problem.isEmpty() && notes.filter(moment.problem).isEmpty()) {
+        notes.prepend(moment.problem);
+    }
+    if (observation.lookBack.running && moment.seen.from == moment.historyStart) {
+        notes.append(Text::tr("History is still being read."));
+    }
+    const bool complete = notes.isEmpty();
+
+    notes.append(observation.lookBack.note);
+    notes.append(searchProblem(observation, moment));
+    if (backlog.inherited) {
+        notes.append(Text::tr("Search shows a backlog that the model lacks. It may date from before %1: read further "
+                              "back to find its cause.")
+                         .arg(formatClock(backlog.since, zone) + u' ' + formatZone(backlog.since, zone)));
+    }
+    if (backlog.contradicted) {
+        notes.append(Text::tr("Search is measured to be further along than the model, so the backlog follows the "
+                              "measurement. The limits in force may be higher than the pipeline says."));
+    }
+    notes.append(observation.mysql.advice);
+    notes.removeAll(QString());
+    notes.removeDuplicates();
+    return {complete, notes};
+}
+
+} // namespace joinwatch

@@ -1,0 +1,164 @@
+#include "models/analysis/rates.h"
+
+#include <numeric>
+#include <span>
+
+namespace joinwatch {
+namespace {
+
+/// The counts of the seconds that are not gaps. A second that is still open is no gap once it holds a count.
+std::vector<qint64> withoutGaps(std::span<const qint64> counts, Time start, const CoverageMap &coverage)
+{
+    std::vector<qint64> seen;
+    for (std::size_t second = 0; second < counts.size(); ++second) {
+        if (counts[second] != 0 || coverage.at(start + Seconds(second)) != Quality::Gap) {
+            seen.push_back(counts[second]);
+        }
+    }
+    return seen;
+}
+
+std::optional<double> meanOf(std::span<const qint64> counts)
+{
+    if (counts.empty()) {
+        return std::nullopt;
+    }
+    return std::max(0.0, std::accumulate(counts.begin(), counts.end(), 0.0)) / static_cast<double>(counts.size());
+}
+
+Status statusOfMean(double mean, double limit, bool enforced)
+{
+    if (mean > limit && enforced) {
+        return Status::Critical;
+    }
+    return mean >= warningShare * limit ? Status::Warning : Status::Ok;
+}
+
+/// Narrows a stretch of seconds to those from the first to the last above the limit.
+Breach breachWithin(const LimitedSeries &series, qsizetype from, qsizetype to)
+{
+    const auto isOver = [&series](qsizetype second) {
+        return static_cast<double>(series.counts[second]) > series.limit;
+    };
+    while (from + 1 < to && !isOver(from)) {
+        ++from;
+    }
+    while (from + 1 < to && !isOver(to - 1)) {
+        --to;
+    }
+    const auto peak = std::max_element(series.counts.begin() + from, series.counts.begin() + to);
+    return {series.kind,
+            {series.start + Seconds(from), series.start + Seconds(to)},
+            {series.start + Seconds(peak - series.counts.begin()), static_cast<double>(*peak)},
+            series.limit};
+}
+
+} // namespace
+
+RateFigure judgeRate(const LimitedSeries &series, const Observation &observation, const Moment &moment)
+{
+    const CoverageMap &coverage = observation.timeline.coverage();
+    RateFigure figure{.kind = series.kind, .limit = series.limit};
+    Peak peak{series.start, 0};
+    double total = 0;
+    for (std::size_t second = 0; second < series.counts.size(); ++second) {
+        const auto count = static_cast<double>(series.counts[second]);
+        total += count;
+        figure.timeOverLimit += Seconds(count > series.limit ? 1 : 0);
+        if (count > peak.value) {
+            peak = {series.start + Seconds(second), count};
+        }
+    }
+    figure.peak = peak;
+    figure.mean = total / static_cast<double>(coverage.seenLength(moment.seen).count());
+    if (!moment.isFresh) {
+        return figure;
+    }
+
+    // The status is the worst of the last ten means, which makes it ease late without any state being kept.
+    const Seconds width = moment.last(judgingPeriod).length();
+    const Time firstEnd = std::max(moment.seen.from + width, moment.seen.to - judgingPeriod + Seconds(1));
+    double highestMean = 0;
+    for (Time end = firstEnd; end <= moment.counted.to; end += Seconds(1)) {
+        const auto counts = std::span(series.counts).subspan((end - width - series.start).count(), width.count());
+        const double mean = meanOf(withoutGaps(counts, end - width, coverage)).value_or(0);
+        highestMean = std::max(highestMean, mean);
+        // An open second may add to the figure, but its missing part must not lower it.
+        if (end >= moment.seen.to) {
+            figure.value = std::max(figure.value.value_or(0), mean);
+        }
+    }
+    figure.status = statusOfMean(highestMean, series.limit, observation.pipeline.limits.enforced);
+    if (!moment.problem.isEmpty() && figure.status != Status::Critical) {
+        figure.status = Status::Unknown;
+        figure.value.reset();
+    }
+    return figure;
+}
+
+std::vector<Breach> findBreaches(const LimitedSeries &series)
+{
+    const qsizetype length = std::ssize(series.counts);
+    const qsizetype width = std::min<qsizetype>(judgingPeriod.count(), length);
+    const double allowed = series.limit * static_cast<double>(width);
+    std::vector<Breach> breaches;
+    qsizetype from = 0;
+    qsizetype to = 0;
+    qint64 sum = 0;
+    for (qsizetype end = 1; end <= length; ++end) {
+        sum += series.counts[end - 1] - (end > width ? series.counts[end - 1 - width] : 0);
+        if (end < width || static_cast<double>(sum) <= allowed) {
+            continue;
+        }
+        if (end - width >= to) {
+            if (to > 0) {
+                breaches.push_back(breachWithin(series, from, to));
+            }
+            from = end - width;
+        }
+        to = end;
+    }
+    if (to > 0) {
+        breaches.push_back(breachWithin(series, from, to));
+    }
+    return breaches;
+}
+
+std::optional<double> meanRate(const Timeline &timeline, Series series, TimeRange range)
+{
+    return meanOf(withoutGaps(timeline.values(series, range), range.from, timeline.coverage()));
+}
+
+double steadyRate(const Timeline &timeline, Series series, double limit, const Moment &moment)
+{
+    // Zooming in must not change the forecast, so this reads beyond the start of the range.
+    const TimeRange minute{std::max(moment.historyStart, moment.seen.to - Seconds(60)), moment.seen.to};
+    const std::vector<qint64> counts = withoutGaps(timeline.values(series, minute), minute.from, timeline.coverage());
+    std::vector<qint64> calm;
+    std::vector<qsizetype> busySeconds;
+    qsizetype longestPause = 0;
+    for (qsizetype second = 0; second < std::ssize(counts); ++second) {
+        if (static_cast<double>(counts[second]) <= limit) {
+            calm.push_back(counts[second]);
+            continue;
+        }
+        if (!busySeconds.empty()) {
+            longestPause = std::max(longestPause, second - busySeconds.back() - 1);
+        }
+        busySeconds.push_back(second);
+    }
+
+    // An overload goes on when it has lasted or come back, and has not now paused for much longer than before.
+    constexpr std::size_t fewestBusySeconds = 3;
+    constexpr qsizetype shortestOverload = 5;
+    if (busySeconds.size() >= fewestBusySeconds) {
+        const bool hasLasted = calm.empty() || busySeconds.back() - busySeconds.front() + 1 >= shortestOverload;
+        const qsizetype pause = std::ssize(counts) - busySeconds.back() - 1;
+        if (hasLasted && pause <= 2 * longestPause + 1) {
+            return *meanOf(std::span(counts).subspan(busySeconds.front()));
+        }
+    }
+    return meanOf(calm).value_or(0);
+}
+
+} // namespace joinwatch

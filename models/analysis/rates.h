@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/analysis/moment.h"
+
+namespace joinwatch {
+
+/// A rate is a warning from this share of its limit.
+constexpr double warningShare = 0.8;
+
+/// One count for each second from `start`, and the limit that they are held to.
+struct LimitedSeries
+{
+    LimitKind kind = LimitKind::Combined;
+    double limit = 0;
+    Time start;
+    std::vector<qint64> counts;
+};
+
+/// `series` covers Moment::counted.
+RateFigure judgeRate(const LimitedSeries &series, const Observation &observation, const Moment &moment);
+
+std::vector<Breach> findBreaches(const LimitedSeries &series);
+
+/// The mean over the seconds of the range that were seen or hold a count. Unset when there are none.
+std::optional<double> meanRate(const Timeline &timeline, Series series, TimeRange range);
+
+/// What can be expected to keep arriving: the mean of the last minute, without a burst that is over.
+double steadyRate(const Timeline &timeline, Series series, double limit, const Moment &moment);
+
+} // namespace joinwatch

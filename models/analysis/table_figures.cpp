@@ -1,0 +1,174 @@
+#include "models/analysis/table_figures.h"
+
+#include "models/analysis/rates.h"
+
+#include <set>
+
+namespace joinwatch {
+namespace {
+
+std::optional<double> quotient(qint64 dividend, qint64 divisor)
+{
+    if (divisor <= 0) {
+        return std::nullopt;
+    }
+    return static_cast<double>(dividend) / static_cast<double>(divisor);
+}
+
+std::optional<Distribution> distributionOf(const Census &census, double limit)
+{
+    if (census.frequencies.empty() && !census.finished) {
+        return std::nullopt;
+    }
+    Distribution distribution{.finished = census.finished, .progress = census.finished ? 1 : census.progress};
+    for (const auto &[fanout, keys] : census.frequencies) {
+        distribution.keys += keys;
+        distribution.max = std::max(distribution.max, fanout);
+        distribution.keysOverLimit += static_cast<double>(fanout) > limit ? keys : 0;
+        distribution.histogram.at(std::ranges::lower_bound(Census::bucketTops, fanout) - Census::bucketTops.begin()) +=
+            keys;
+    }
+    const auto percentile = [&](qint64 percent) {
+        qint64 keysSoFar = 0;
+        for (const Census::Frequency &frequency : census.frequencies) {
+            keysSoFar += frequency.keys;
+            if (keysSoFar * 100 >= distribution.keys * percent) {
+                return frequency.fanout;
+            }
+        }
+        return distribution.max;
+    };
+    distribution.p50 = percentile(50);
+    distribution.p99 = percentile(99);
+    return distribution;
+}
+
+/// Adds what the joins of a table say about it.
+void addJoins(TableFigures &figures, const Observation &observation, const std::vector<JoinFigures> &joins)
+{
+    bool knowsColumns = false;
+    bool knowsRatios = true;
+    for (const JoinFigures &join : joins) {
+        if (join.table != figures.table) {
+            continue;
+        }
+        figures.isSecondary = true;
+        knowsColumns = knowsColumns || !observation.pipeline.roles[join.role].columns.isEmpty();
+        knowsRatios = knowsRatios && join.ratio;
+        figures.ratio = knowsRatios ? std::optional(figures.ratio.value_or(0) + *join.ratio) : std::nullopt;
+        if (join.distribution && (!figures.distribution || join.distribution->max > figures.distribution->max)) {
+            figures.distribution = join.distribution;
+        }
+    }
+    if (knowsColumns && observation.mysql.method != Method::Counters) {
+        figures.avoidableShare = quotient(figures.counts.avoidable, figures.counts.triggered);
+    }
+}
+
+/// A table's pace is what the others' steady load leaves of the combined and the triggered limit.
+void addSafePaces(std::vector<TableFigures> &tables, const Observation &observation, const Moment &moment)
+{
+    const Limits &limits = observation.pipeline.limits;
+    std::vector<Load> loads;
+    Load total;
+    for (const TableFigures &figures : tables) {
+        const Timeline &timeline = observation.timeline;
+        loads.push_back(
+            {.combined = steadyRate(timeline, {Metric::Rows, figures.table}, limits.combinedTps, moment),
+             .triggered = steadyRate(timeline, {Metric::Triggered, figures.table}, limits.triggeredTps, moment)});
+        total.combined += loads.back().combined;
+        total.triggered += loads.back().triggered;
+    }
+    for (TableFigures &figures : tables) {
+        const Load &own = loads[figures.table];
+        const std::optional<double> weighted = quotient(figures.counts.triggered, figures.counts.rows());
+        const std::optional<double> fanout = weighted.value_or(0) > 0 ? weighted : figures.ratio;
+        if (figures.isSecondary && !fanout) {
+            continue;
+        }
+        double pace = limits.combinedTps - (total.combined - own.combined);
+        if (fanout.value_or(0) > 0) {
+            pace = std::min(pace, (limits.triggeredTps - (total.triggered - own.triggered)) / *fanout);
+        }
+        figures.safePace = std::max(0.0, pace);
+    }
+}
+
+} // namespace
+
+std::vector<JoinFigures> joinFigures(const Observation &observation)
+{
+    const Pipeline &pipeline = observation.pipeline;
+    std::vector<JoinFigures> joins;
+    for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
+        JoinFigures join{.role = role, .table = pipeline.tableOf(role)};
+        if (const std::optional<Census> &census = observation.censuses[role]) {
+            join.ratio = quotient(census->primaryRows, census->secondaryRows);
+            join.ratioBasis = census->finished ? Basis::Measured : Basis::Estimated;
+            join.distribution = distributionOf(*census, pipeline.limits.fanout);
+            join.indexed = census->indexed;
+            join.atRisk = join.ratio.value_or(0) > pipeline.limits.fanout
+                          || (join.distribution && join.distribution->keysOverLimit > 0);
+        }
+        joins.push_back(join);
+    }
+    return joins;
+}
+
+std::vector<TableFigures> tableFigures(const Observation &observation, const Moment &moment,
+                                       const std::vector<JoinFigures> &joins)
+{
+    const Timeline &timeline = observation.timeline;
+    const QStringList names = observation.pipeline.tables();
+    const qint64 demand = timeline.sum({Metric::Demand}, moment.counted);
+    const auto largestTransactions = timeline.largestTransactionByTable(moment.counted);
+    std::vector<TableFigures> tables;
+    for (int table = 0; table < timeline.tableCount(); ++table) {
+        TableFigures figures{.table = table, .name = names[table], .isPrimary = table == Series::primaryTable};
+        figures.counts = timeline.counts(table, moment.counted);
+        figures.documents = figures.counts.triggered + (figures.isPrimary ? figures.counts.rows() : 0);
+        figures.share = quotient(figures.documents, demand).value_or(0);
+        figures.weightedFanout = quotient(figures.documents, figures.counts.rows());
+        figures.largestTransaction = largestTransactions[table];
+        if (moment.problem.isEmpty()) {
+            figures.rowsPerSecond = meanRate(timeline, {Metric::Rows, table}, moment.last(judgingPeriod));
+        }
+        addJoins(figures, observation, joins);
+        tables.push_back(figures);
+    }
+    if (!moment.seen.isEmpty()) {
+        addSafePaces(tables, observation, moment);
+    }
+    std::ranges::stable_sort(tables, std::greater(), &TableFigures::documents);
+    return tables;
+}
+
+FanoutFigure fanoutFigure(const Observation &observation, const Moment &moment, const std::vector<JoinFigures> &joins)
+{
+    FanoutFigure figure{.limit = observation.pipeline.limits.fanout};
+    std::set<int> secondaryTables;
+    for (const JoinFigures &join : joins) {
+        secondaryTables.insert(join.table);
+        figure.atRisk = figure.atRisk || join.atRisk;
+        if (join.distribution) {
+            figure.worstKey = std::max(figure.worstKey.value_or(0), join.distribution->max);
+        }
+    }
+    const auto weightedOver = [&](TimeRange range) {
+        qint64 rows = 0;
+        for (const int table : secondaryTables) {
+            rows += observation.timeline.sum({Metric::Rows, table}, range);
+        }
+        return quotient(observation.timeline.sum({Metric::Triggered}, range), rows);
+    };
+    figure.overRange = weightedOver(moment.counted);
+    if (moment.problem.isEmpty()) {
+        const TimeRange minute{moment.last(Seconds(60)).from, moment.counted.to};
+        figure.value = weightedOver(minute);
+        figure.basis = basisOf(observation, minute);
+        figure.status = figure.value.value_or(0) > figure.limit ? Status::Warning : Status::Ok;
+    }
+    return figure;
+}
+
+} // namespace joinwatch

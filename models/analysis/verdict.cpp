@@ -1,0 +1,327 @@
+#include "models/analysis/verdict.h"
+
+#include "models/analysis/backlog.h"
+#include "models/analysis/rates.h"
+#include "models/analysis/search_figures.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+QString inOneParagraph(QStringList sentences)
+{
+    sentences.removeAll(QString());
+    return sentences.join(u' ');
+}
+
+class Judge
+{
+public:
+    Judge(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
+        : m_observation(observation)
+        , m_moment(moment)
+        , m_analysis(analysis)
+        , m_zone(zone)
+    {}
+
+    Verdict verdict() const
+    {
+        switch (m_analysis.status) {
+        case Status::Critical: {
+            Verdict verdict = m_analysis.delivery.stopped ? stopped() : behind();
+            verdict.detail = inOneParagraph({verdict.detail, m_moment.problem});
+            return verdict;
+        }
+        case Status::Unknown:
+            return unknown();
+        case Status::Warning:
+            return nearLimit();
+        case Status::Ok:
+            break;
+        }
+        return healthy();
+    }
+
+private:
+    /// The rate with this status that is furthest along towards its limit, or beyond it.
+    const RateFigure *worstRate(Status status) const
+    {
+        const RateFigure *worst = nullptr;
+        for (const RateFigure *rate : m_analysis.rates()) {
+            if (rate->status == status
+                && (worst == nullptr || *rate->value / rate->limit > *worst->value / worst->limit)) {
+                worst = rate;
+            }
+        }
+        return worst;
+    }
+
+    FractionalSeconds longestDelay() const
+    {
+        return std::max(delayOf(m_analysis, Side::Primary), delayOf(m_analysis, Side::Secondary));
+    }
+
+    /// The time in which the cause of the present trouble must lie.
+    TimeRange troubleRange() const
+    {
+        const Time end = m_moment.counted.to;
+        if (m_analysis.backlog.status == Status::Critical && m_analysis.backlog.began) {
+            return {*m_analysis.backlog.began, end};
+        }
+        const auto delay = std::chrono::ceil<Seconds>(std::min<FractionalSeconds>(longestDelay(), Timeline::capacity));
+        return {std::max(m_moment.historyStart, end - delay - 3 * judgingPeriod), end};
+    }
+
+    bool wasBreached(LimitKind kind, Metric metric, double limit) const
+    {
+        const TimeRange range = troubleRange();
+        return !findBreaches({kind, limit, range.from, m_observation.timeline.values({metric}, range)}).empty();
+    }
+
+    std::optional<LimitKind> limitToBlame() const
+    {
+        if (m_analysis.backlog.status == Status::Critical && m_analysis.backlog.heldBy) {
+            return m_analysis.backlog.heldBy;
+        }
+        if (const RateFigure *rate = worstRate(Status::Critical)) {
+            return rate->kind;
+        }
+        // Only measurement shows the delay: a sync slower than the model may still be working off a breach.
+        const Limits &limits = m_observation.pipeline.limits;
+        if (wasBreached(LimitKind::Triggered, Metric::Triggered, limits.triggeredTps)) {
+            return LimitKind::Triggered;
+        }
+        if (wasBreached(LimitKind::Combined, Metric::Rows, limits.combinedTps)) {
+            return LimitKind::Combined;
+        }
+        if (wasBreached(LimitKind::SourceBytes, Metric::BinlogBytes, limits.sourceBytesPerSecond)) {
+            return LimitKind::SourceBytes;
+        }
+        const Load &load = m_analysis.load;
+        const bool crowdsTheWriter =
+            load.primary < m_analysis.capacity.low && load.primary + load.triggered > m_analysis.capacity.low;
+        return crowdsTheWriter ? std::optional(LimitKind::Triggered) : std::nullopt;
+    }
+
+    static QString sentenceOn(const RateFigure &rate)
+    {
+        const QString value = formatAgainst(rate.kind, *rate.value);
+        const QString limit = formatAgainst(rate.kind, rate.limit);
+        if (*rate.value > rate.limit) {
+            return Text::tr("%1: %2, above the limit of %3.").arg(labelOf(rate.kind), value, limit);
+        }
+        if (rate.status == Status::Critical || *rate.value < warningShare * rate.limit) {
+            return Text::tr("%1: back down to %2 against the limit of %3, but only for a few seconds so far.")
+                .arg(labelOf(rate.kind), value, limit);
+        }
+        return Text::tr("%1: %2, close to the limit of %3.").arg(labelOf(rate.kind), value, limit);
+    }
+
+    /// How far behind search is and until when. Empty when nothing is late yet.
+    QString lateness() const
+    {
+        const Backlog &backlog = m_analysis.backlog;
+        const bool isQueued = backlog.status == Status::Critical;
+        const bool isPrimary = delayOf(m_analysis, Side::Primary) > onTimeDelay
+                               && 2 * delayOf(m_analysis, Side::Primary) >= delayOf(m_analysis, Side::Secondary);
+        const bool willBePrimary = backlog.primaryWait >= backlog.secondaryWait;
+        const bool isBehind = longestDelay() > onTimeDelay;
+        if (!isBehind && !isQueued) {
+            return {};
+        }
+        const QString subject =
+            (isBehind ? isPrimary : willBePrimary) ? m_observation.pipeline.primary().table : Text::tr("joined tables");
+        const QString delay = formatDuration(isBehind ? delayOf(m_analysis, isPrimary ? Side::Primary : Side::Secondary)
+                                                      : std::max(backlog.primaryWait, backlog.secondaryWait));
+        if (!isQueued || backlog.inherited || !m_moment.problem.isEmpty()) {
+            return (isBehind ? Text::tr("Changes to %1 are at least %2 behind.")
+                             : Text::tr("Changes to %1 will wait at least %2."))
+                .arg(subject, delay);
+        }
+        if (!backlog.clearsIn) {
+            return (isBehind ? Text::tr("Changes to %1 are %2 behind, and will not catch up at this load.")
+                             : Text::tr("Changes to %1 will wait about %2, and will not catch up at this load."))
+                .arg(subject, delay);
+        }
+        return (isBehind ? Text::tr("Changes to %1 are %2 behind, and should catch up in about %3.")
+                         : Text::tr("Changes to %1 will wait about %2, and should catch up in about %3."))
+            .arg(subject, delay, formatDuration(*backlog.clearsIn));
+    }
+
+    /// Names the transaction that caused most of the excess, or else the table.
+    QString culprit(LimitKind kind) const
+    {
+        const Timeline &timeline = m_observation.timeline;
+        const bool isFanout = kind == LimitKind::Triggered;
+        const Metric metric = isFanout ? Metric::Triggered : Metric::Rows;
+        const double limit = isFanout ? m_analysis.triggered.limit : m_analysis.combined.limit;
+        const TimeRange range = troubleRange();
+        const TableFigures &table = *std::ranges::max_element(m_analysis.tables, {}, [&](const TableFigures &figures) {
+            return timeline.sum({metric, figures.table}, range);
+        });
+        const auto seconds = static_cast<double>(range.length().count());
+        const auto total = static_cast<double>(timeline.sum({metric}, range));
+        const auto own = static_cast<double>(timeline.sum({metric, table.table}, range));
+
+        if (const std::optional<Transaction> largest = timeline.largestTransactionByTable(range)[table.table]) {
+            const auto part = std::ranges::find(largest->parts, table.table, &Transaction::Part::table);
+            const auto amount = static_cast<double>(isFanout ? part->documents : part->rows);
+            if (amount > limit && 2 * amount >= std::min(own, std::max(total - limit * seconds, own / 2))) {
+                return (part->rows == 1
+                            ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
+                            : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes."))
+                    .arg(formatClock(largest->time, m_zone), formatCount(static_cast<double>(part->rows)), table.name,
+                         formatCount(static_cast<double>(part->documents)));
+            }
+        }
+        return (isFanout ? Text::tr("Since %1, triggered writes have averaged %2 against a limit of %3, %4 of them "
+                                    "from %5.")
+                         : Text::tr("Since %1, combined changes have averaged %2 against a limit of %3, %4 of them "
+                                    "to %5."))
+            .arg(formatClock(range.from, m_zone), formatAgainst(kind, total / seconds), formatAgainst(kind, limit),
+                 formatPercent(own / std::max(total, 1.0)), table.name);
+    }
+
+    QString primaryState() const
+    {
+        const QString &table = m_observation.pipeline.primary().table;
+        const FractionalSeconds delay = delayOf(m_analysis, Side::Primary);
+        if (delay > onTimeDelay) {
+            const bool isInHeadline = 2 * delay >= delayOf(m_analysis, Side::Secondary);
+            return isInHeadline ? QString()
+                                : Text::tr("Changes to %1 are %2 behind.").arg(table, formatDuration(delay));
+        }
+        if (m_analysis.primaryFreshness.delay) {
+            return Text::tr("Changes to %1 are on time.").arg(table);
+        }
+        const bool isModelled = m_analysis.backlog.documents && m_moment.problem.isEmpty();
+        return isModelled ? Text::tr("Changes to %1 should be on time.").arg(table) : QString();
+    }
+
+    QString throttling() const
+    {
+        const double pushes = m_analysis.delivery.throttledPerSecond.value_or(0);
+        return pushes > 0 ? Text::tr("Alibaba Cloud is throttling %1 pushes a second.").arg(formatNumber(pushes))
+                          : QString();
+    }
+
+    QString measurementOverModel() const
+    {
+        if (m_analysis.backlog.inherited) {
+            return Text::tr("Search shows a backlog that may date from before %1: read further back.")
+                .arg(formatClock(m_analysis.backlog.since, m_zone));
+        }
+        return m_analysis.backlog.contradicted ? Text::tr("Search is measured to be further along than the model.")
+                                               : QString();
+    }
+
+    Verdict stopped() const
+    {
+        return {Diagnosis::SyncStopped, Text::tr("Sync has stopped: search has written nothing for a minute or more."),
+                Text::tr("MySQL keeps changing, so check the sync task. A ticket about TPS limits will not help.")};
+    }
+
+    Verdict behind() const
+    {
+        const std::optional<LimitKind> kind = limitToBlame();
+        if (!kind) {
+            return {
+                Diagnosis::StaleForOtherReason, lateness(),
+                inOneParagraph(
+                    {Text::tr("Fan-out since %1 does not explain it.").arg(formatClock(m_moment.historyStart, m_zone)),
+                     measurementOverModel(), throttling()})};
+        }
+        const RateFigure *breached = worstRate(Status::Critical);
+        const QString late = lateness();
+        Verdict verdict{Diagnosis::OverByteLimit, late.isEmpty() ? sentenceOn(*breached) : late};
+        QStringList detail;
+        if (kind == LimitKind::Triggered || kind == LimitKind::Combined) {
+            verdict.diagnosis =
+                kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
+            detail.append(culprit(*kind));
+        } else if (!late.isEmpty()) {
+            const RateFigure &bytes =
+                kind == LimitKind::SourceBytes ? m_analysis.sourceVolume : m_analysis.engineVolume;
+            detail.append(
+                Text::tr("%1 went above the limit of %2.").arg(labelOf(*kind), formatAgainst(*kind, bytes.limit)));
+        }
+        const bool isAfterBurst = kind == LimitKind::Triggered && breached == nullptr;
+        detail.append(isAfterBurst ? primaryState() : effectOf(*kind));
+        verdict.detail = inOneParagraph(detail + QStringList{measurementOverModel(), throttling()});
+        return verdict;
+    }
+
+    Verdict unknown() const
+    {
+        if (!m_moment.problem.isEmpty()) {
+            return {Diagnosis::NoData, Text::tr("No data: changes in MySQL cannot be counted."), m_moment.problem};
+        }
+        const bool isNearLimit = worstRate(Status::Warning) != nullptr || m_analysis.fanout.status == Status::Warning;
+        return {
+            Diagnosis::NoData, Text::tr("No data from search, so its state is unknown."),
+            inOneParagraph({searchProblem(m_observation, m_moment),
+                            isNearLimit ? nearLimit().headline : Text::tr("Rates in MySQL are within the limits.")})};
+    }
+
+    Verdict nearLimit() const
+    {
+        if (const RateFigure *rate = worstRate(Status::Warning)) {
+            const QString effect = m_observation.pipeline.limits.enforced
+                                       ? Text::tr("Above it: %1").arg(effectOf(rate->kind))
+                                       : Text::tr("This sync is not known to throttle. On Alibaba Cloud, above it: %1")
+                                             .arg(effectOf(rate->kind));
+            return {Diagnosis::NearLimit, sentenceOn(*rate),
+                    inOneParagraph({effect, measurementOverModel(), throttling()})};
+        }
+        if (m_analysis.fanout.status == Status::Warning) {
+            return {Diagnosis::NearLimit,
+                    Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
+                        .arg(formatNumber(*m_analysis.fanout.value), formatNumber(m_analysis.fanout.limit)),
+                    inOneParagraph({effectOf(LimitKind::Fanout), measurementOverModel(), throttling()})};
+        }
+        return {Diagnosis::NearLimit, throttling(), Text::tr("Rates in MySQL are within the limits.")};
+    }
+
+    Verdict healthy() const
+    {
+        const bool isMeasured = m_analysis.primaryFreshness.delay || m_analysis.secondaryFreshness.delay;
+        QString headline = Text::tr("All rates are within their limits.");
+        if (longestDelay() > onTimeDelay) {
+            headline = Text::tr("All rates are within their limits, but search is %1 behind.")
+                           .arg(formatDuration(longestDelay()));
+        } else if (m_analysis.backlog.inherited) {
+            headline = Text::tr("All rates are within their limits, but search is writing more than they explain.");
+        } else if (isMeasured) {
+            headline = Text::tr("All rates are within their limits, and search is up to date.");
+        }
+        QStringList detail{measurementOverModel()};
+        if (m_analysis.triggered.basis == Basis::Estimated) {
+            detail.append(Text::tr("The rates are estimates."));
+        }
+        if (!m_analysis.breaches.empty()) {
+            const Breach &last = m_analysis.breaches.back();
+            detail.append(Text::tr("The last breach began at %1: %2, peak %3.")
+                              .arg(formatClock(last.range.from, m_zone), labelOf(last.kind),
+                                   formatAgainst(last.kind, last.peak.value)));
+        }
+        if (!isMeasured) {
+            detail.append(Text::tr("Freshness in search is not measured."));
+        }
+        return {Diagnosis::Healthy, headline, inOneParagraph(detail)};
+    }
+
+    const Observation &m_observation;
+    const Moment &m_moment;
+    const Analysis &m_analysis;
+    const QTimeZone &m_zone;
+};
+
+} // namespace
+
+Verdict verdictOf(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
+{
+    return Judge(observation, moment, analysis, zone).verdict();
+}
+
+} // namespace joinwatch

@@ -1,0 +1,100 @@
+#include "models/analysis/what_if.h"
+
+#include "models/analysis/delay_model.h"
+
+#include <cmath>
+#include <set>
+
+namespace joinwatch {
+namespace {
+
+/// The analysed range, with the queues as the limits in force left them at its start.
+class Scenario
+{
+public:
+    Scenario(const Observation &observation, const Analysis &analysis)
+        : m_analysis(analysis)
+        , m_combinedLimit(observation.pipeline.limits.combinedTps)
+        , m_start(observation.pipeline.limits, analysis.capacity.high)
+    {
+        if (analysis.hasData) {
+            m_arrivals = arrivalsIn(observation.timeline, analysis.range);
+        }
+        if (analysis.hasData && observation.pipeline.limits.enforced) {
+            m_start.replay(observation.timeline, {analysis.backlog.since, analysis.range.from});
+        }
+    }
+
+    WhatIf at(double triggeredTps) const
+    {
+        const Capacity &capacity = m_analysis.capacity;
+        const WorstDelays atHigh = replay(triggeredTps, capacity.high);
+        return {triggeredTps, capacity.low < capacity.high ? replay(triggeredTps, capacity.low) : atHigh, atHigh};
+    }
+
+private:
+    WorstDelays replay(double triggeredTps, double capacity) const
+    {
+        DelayModel model = m_start;
+        model.setRates({m_combinedLimit, std::max(triggeredTps, 1.0), capacity});
+        WorstDelays worst;
+        Time time = m_analysis.range.from;
+        for (const Load &arrivals : m_arrivals) {
+            model.step(time, arrivals);
+            time += Seconds(1);
+            if (!model.isIdle()) {
+                const BacklogPoint state = model.state();
+                worst = {std::max(worst.primary, state.primaryDelay), std::max(worst.secondary, state.secondaryDelay)};
+            }
+        }
+        // What is left keeps flowing into the writer, where primary changes made later queue behind it.
+        const Load &load = m_analysis.load;
+        const double flooding = (load.primary + triggeredTps - capacity) / capacity;
+        const DelayModel::StageTimes times = model.stageTimes();
+        if (load.primary > 0) {
+            worst.primary = std::max(worst.primary, times.writer + times.trigger * flooding);
+        }
+        return {std::max(worst.primary, model.longestDelayAhead(Side::Primary, load)),
+                std::max(worst.secondary, model.longestDelayAhead(Side::Secondary, load))};
+    }
+
+    const Analysis &m_analysis;
+    double m_combinedLimit;
+    DelayModel m_start;
+    std::vector<Load> m_arrivals;
+};
+
+} // namespace
+
+WhatIf whatIf(const Observation &observation, const Analysis &analysis, double triggeredTps)
+{
+    return Scenario(observation, analysis).at(triggeredTps);
+}
+
+std::vector<WhatIf> whatIfCurve(const Observation &observation, const Analysis &analysis)
+{
+    if (!analysis.hasData) {
+        return {};
+    }
+    constexpr int evenPoints = 12;
+    const double inForce = observation.pipeline.limits.triggeredTps;
+    const double highest = 1.2 * std::max(analysis.capacity.high, inForce);
+    std::set<double> limits{inForce, std::ceil(inForce / 10)};
+    for (int point = 1; point <= evenPoints; ++point) {
+        limits.insert(std::ceil(highest * point / evenPoints));
+    }
+    // The primary's curves bend where the writer becomes full.
+    for (const double capacity : {analysis.capacity.low, analysis.capacity.high}) {
+        limits.insert(std::max(*limits.begin(), std::floor(capacity - analysis.load.primary)));
+    }
+
+    const Scenario scenario(observation, analysis);
+    std::vector<WhatIf> curve;
+    curve.reserve(limits.size());
+    for (const double limit : limits) {
+        curve.push_back(scenario.at(limit));
+    }
+    return curve;
+}
+
+} // namespace joinwatch

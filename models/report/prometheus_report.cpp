@@ -1,0 +1,136 @@
+#include "models/report/report.h"
+
+#include <QLocale>
+
+#include <map>
+
+namespace joinwatch {
+namespace {
+
+/// Gathers gauges, since the format wants all samples of one name together under one HELP line.
+class Gauges
+{
+public:
+    using Labels = std::vector<std::pair<const char *, QString>>;
+
+    explicit Gauges(QString pipeline)
+        : m_pipeline(std::move(pipeline))
+    {}
+
+    void add(const QByteArray &name, const char *help, std::optional<double> value, const Labels &labels = {})
+    {
+        if (!value) {
+            return;
+        }
+        const QByteArray fullName = "joinwatch_" + name;
+        QByteArray &family = m_families[name];
+        if (family.isEmpty()) {
+            family = "# HELP " + fullName + ' ' + help + "\n# TYPE " + fullName + " gauge\n";
+        }
+        family += fullName + "{pipeline=" + quoted(m_pipeline);
+        for (const auto &[label, text] : labels) {
+            family += ',' + QByteArray(label) + '=' + quoted(text);
+        }
+        family += "} " + QByteArray::number(*value, 'f', QLocale::FloatingPointShortest) + '\n';
+    }
+
+    QByteArray text() const
+    {
+        QByteArray all;
+        for (const auto &[name, family] : m_families) {
+            all += family;
+        }
+        return all;
+    }
+
+private:
+    static QByteArray quoted(const QString &text)
+    {
+        return '"' + text.toUtf8().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+
+    QString m_pipeline;
+    std::map<QByteArray, QByteArray> m_families;
+};
+
+std::optional<double> inSeconds(std::optional<FractionalSeconds> duration)
+{
+    return duration ? std::optional(duration->count()) : std::nullopt;
+}
+
+/// The exit code of `check`.
+double statusCode(Status status)
+{
+    constexpr std::array inEnumOrder{0, 1, 3, 2};
+    return inEnumOrder.at(static_cast<std::size_t>(status));
+}
+
+void addTableGauges(Gauges &gauges, const Observation &observation, const Analysis &analysis)
+{
+    for (const TableFigures &table : analysis.tables) {
+        const Gauges::Labels labels{{"table", table.name}};
+        gauges.add("table_rows_per_second", "Changed rows, mean of the last 10 s.", table.rowsPerSecond, labels);
+        if (analysis.hasData) {
+            gauges.add("table_window_rows", "Changed rows in the whole window.", table.counts.rows(), labels);
+            gauges.add("table_window_documents", "Documents caused in the whole window.", table.documents, labels);
+        }
+    }
+    for (const JoinFigures &join : analysis.joins) {
+        // Two joins of one table need not have aliases, so the position keeps their labels distinct.
+        const Gauges::Labels labels{{"table", observation.pipeline.roles[join.role].label()},
+                                    {"join", QString::number(join.role)}};
+        gauges.add("join_ratio", "Primary rows per row of the secondary table.", join.ratio, labels);
+        if (join.distribution && join.distribution->finished) {
+            gauges.add("join_largest_fanout", "The largest N of any key.", join.distribution->max, labels);
+            gauges.add("join_keys_over_limit", "Keys whose N is above the limit.", join.distribution->keysOverLimit,
+                       labels);
+        }
+    }
+}
+
+} // namespace
+
+QByteArray prometheusReport(const Observation &observation, const Analysis &analysis)
+{
+    Gauges gauges(observation.pipeline.name);
+    gauges.add("status", "0 ok, 1 warning, 2 critical, 3 unknown.", statusCode(analysis.status));
+    gauges.add("diagnosis", "Always 1; the label names the diagnosis.", 1,
+               {{"diagnosis", idOf(analysis.verdict.diagnosis)}});
+    gauges.add("complete", "1 when every change in the window was counted exactly.", analysis.complete ? 1 : 0);
+    if (analysis.hasData) {
+        gauges.add("estimated", "1 when the current rates are estimates.",
+                   analysis.triggered.basis == Basis::Estimated ? 1 : 0);
+        gauges.add("window_end_timestamp_seconds", "The moment that was judged.",
+                   analysis.judgedAt.time_since_epoch().count());
+        gauges.add("window_length_seconds", "The length of the window.", analysis.range.length().count());
+    }
+    for (const RateFigure *rate : analysis.rates()) {
+        const QByteArray name = idOf(rate->kind).toLatin1();
+        gauges.add(name + "_per_second", "Mean of the last 10 s.", rate->value);
+        gauges.add(name + "_limit_per_second", "The limit in force.", rate->limit);
+    }
+    gauges.add("weighted_fanout", "Triggered writes per secondary change in the last 60 s.", analysis.fanout.value);
+    gauges.add("fanout_limit", "The advised limit of N.", analysis.fanout.limit);
+
+    const Backlog &backlog = analysis.backlog;
+    gauges.add("backlog_documents", "Modelled documents not yet written.", backlog.documents);
+    gauges.add("backlog_clears_in_seconds", "Modelled. Absent when it never clears at this load.",
+               inSeconds(backlog.clearsIn));
+    const auto addDelays = [&](const char *side, const Freshness &measured, FractionalSeconds modelled) {
+        gauges.add("measured_delay_seconds", "From a commit to its showing in search.", inSeconds(measured.delay),
+                   {{"side", side}});
+        if (backlog.documents) {
+            gauges.add("modelled_delay_seconds", "The age of the oldest queued write.", modelled.count(),
+                       {{"side", side}});
+        }
+    };
+    addDelays("primary", analysis.primaryFreshness, backlog.primaryDelay);
+    addDelays("secondary", analysis.secondaryFreshness, backlog.secondaryDelay);
+    gauges.add("delivered_per_second", "Documents written by search, mean of the last 10 s.",
+               analysis.delivery.perSecond);
+    gauges.add("throttled_per_second", "Pushes that Alibaba Cloud throttled.", analysis.delivery.throttledPerSecond);
+    addTableGauges(gauges, observation, analysis);
+    return gauges.text();
+}
+
+} // namespace joinwatch

@@ -1,0 +1,199 @@
+#include "models/report/report.h"
+
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+using TextRows = QList<QStringList>;
+
+QString unknownCell()
+{
+    return QStringLiteral("-");
+}
+
+template <typename Value, typename Format>
+QString cellOf(const std::optional<Value> &value, Format format)
+{
+    return value ? format(*value) : unknownCell();
+}
+
+/// Terminals give East Asian characters two columns.
+qsizetype terminalWidth(const QString &text)
+{
+    constexpr char16_t firstWide = 0x2E80;
+    return text.size()
+           + std::ranges::count_if(text, [](QChar letter) { return letter >= firstWide && !letter.isSurrogate(); });
+}
+
+/// A blank line and the rows in aligned columns, or nothing when there is only the heading row.
+QString alignedBlock(TextRows rows)
+{
+    if (rows.size() < 2) {
+        return {};
+    }
+    std::vector<qsizetype> widths(rows.front().size());
+    for (QStringList &row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column) {
+            row[column] = onOneLine(row[column]);
+            widths[column] = std::max(widths[column], terminalWidth(row[column]));
+        }
+    }
+    QString text = QStringLiteral("\n");
+    for (const QStringList &row : std::as_const(rows)) {
+        QString line;
+        for (qsizetype column = 0; column < row.size(); ++column) {
+            line += row[column] + QString(widths[column] - terminalWidth(row[column]) + 2, u' ');
+        }
+        text += line.trimmed() + u'\n';
+    }
+    return text;
+}
+
+QString listBlock(const QString &heading, const QStringList &items)
+{
+    TextRows rows{{heading}};
+    for (const QString &item : items) {
+        rows.append({"- " + item});
+    }
+    return alignedBlock(rows);
+}
+
+TextRows limitRows(const Analysis &analysis, const QTimeZone &zone)
+{
+    TextRows rows{{Text::tr("Figure"), Text::tr("Now"), Text::tr("Limit"), Text::tr("Peak"), Text::tr("Time over"),
+                   Text::tr("Status"), Text::tr("Basis")}};
+    for (const RateFigure *rate : analysis.rates()) {
+        if (!rate->peak) {
+            continue;
+        }
+        const auto against = [rate](double value) {
+            return formatAgainst(rate->kind, value);
+        };
+        rows.append({labelOf(rate->kind), cellOf(rate->value, against), against(rate->limit),
+                     Text::tr("%1 at %2").arg(against(rate->peak->value), formatClock(rate->peak->time, zone)),
+                     formatDuration(rate->timeOverLimit), labelOf(rate->status), labelOf(rate->basis)});
+    }
+    const FanoutFigure &fanout = analysis.fanout;
+    rows.append({labelOf(LimitKind::Fanout), cellOf(fanout.value, formatNumber), formatNumber(fanout.limit),
+                 fanout.worstKey ? Text::tr("worst key %1").arg(formatExact(*fanout.worstKey)) : unknownCell(),
+                 unknownCell(), labelOf(fanout.status), labelOf(fanout.basis)});
+    return rows;
+}
+
+QString backlogLine(const Backlog &backlog, const QTimeZone &zone)
+{
+    if (*backlog.documents < 1) {
+        return Text::tr("Backlog: none since %1 (%2).").arg(formatClock(backlog.since, zone), labelOf(backlog.basis));
+    }
+    const QString documents = formatExact(*backlog.documents);
+    return backlog.clearsIn ? Text::tr("Backlog: %1 documents, clearing in about %2 (%3).")
+                                  .arg(documents, formatDuration(*backlog.clearsIn), labelOf(backlog.basis))
+                            : Text::tr("Backlog: %1 documents, not clearing at this load (%2).")
+                                  .arg(documents, labelOf(backlog.basis));
+}
+
+QStringList syncLines(const Analysis &analysis, const QTimeZone &zone)
+{
+    QStringList lines;
+    if (analysis.backlog.documents) {
+        lines.append(backlogLine(analysis.backlog, zone));
+    }
+    if (analysis.delivery.delivered) {
+        lines.append(Text::tr("Delivered: %1 documents and %2 no-ops (measured).")
+                         .arg(formatExact(*analysis.delivery.delivered), formatExact(*analysis.delivery.noOps)));
+    }
+    const auto addDelay = [&lines](const QString &name, const Freshness &freshness) {
+        if (!freshness.delay) {
+            lines.append(Text::tr("%1: not measured. %2").arg(name, freshness.notMeasured));
+            return;
+        }
+        const QString sentence =
+            freshness.atLeast ? Text::tr("%1: at least %2 (measured).") : Text::tr("%1: %2 (measured).");
+        lines.append(sentence.arg(name, formatDuration(*freshness.delay)));
+    };
+    addDelay(Text::tr("Primary delay"), analysis.primaryFreshness);
+    addDelay(Text::tr("Secondary delay"), analysis.secondaryFreshness);
+    return lines;
+}
+
+TextRows tableRows(const Analysis &analysis)
+{
+    TextRows rows{{Text::tr("Table"), Text::tr("Inserts"), Text::tr("Updates"), Text::tr("Deletes"),
+                   Text::tr("Documents"), Text::tr("Share"), Text::tr("Weighted N"), Text::tr("Ratio"),
+                   Text::tr("Avoidable"), Text::tr("Safe rows/s")}};
+    for (const TableFigures &table : analysis.tables) {
+        rows.append({table.name, formatExact(table.counts.inserts), formatExact(table.counts.updates),
+                     formatExact(table.counts.deletes), formatExact(table.documents), formatPercent(table.share),
+                     cellOf(table.weightedFanout, formatNumber), cellOf(table.ratio, formatNumber),
+                     cellOf(table.avoidableShare, formatPercent), cellOf(table.safePace, formatNumber)});
+    }
+    return rows;
+}
+
+QString culpritBlocks(const Culprits &culprits, const QStringList &names, const QTimeZone &zone)
+{
+    TextRows keys{{Text::tr("Hot key"), Text::tr("Table"), Text::tr("Changes"), Text::tr("Documents")}};
+    for (const KeyLoad &load : culprits.keys) {
+        keys.append({load.key, names[load.table], formatExact(load.changes), formatExact(load.documents)});
+    }
+    constexpr qsizetype longestStatement = 100;
+    TextRows transactions{{Text::tr("Transaction"), Text::tr("Rows"), Text::tr("Documents"), Text::tr("Position"),
+                           Text::tr("Statement")}};
+    for (const Transaction &transaction : culprits.transactions) {
+        transactions.append({formatClock(transaction.time, zone), formatExact(rowsOf(transaction)),
+                             formatExact(documentsOf(transaction)), transaction.position,
+                             transaction.statement.left(longestStatement)});
+    }
+    return alignedBlock(keys) + alignedBlock(transactions);
+}
+
+QStringList lastBreaches(const Analysis &analysis, const QTimeZone &zone)
+{
+    constexpr std::size_t mostBreaches = 10;
+    const std::size_t leftOut = analysis.breaches.size() - std::min(mostBreaches, analysis.breaches.size());
+    QStringList lines;
+    if (leftOut > 0) {
+        lines.append(Text::tr("%1 earlier, not listed.").arg(leftOut));
+    }
+    for (std::size_t index = leftOut; index < analysis.breaches.size(); ++index) {
+        lines.append(formatClock(analysis.breaches[index].range.from, zone) + u' '
+                     + describe(analysis.breaches[index]));
+    }
+    return lines;
+}
+
+} // namespace
+
+QByteArray textReport(const Observation &observation, const Analysis &analysis, const QTimeZone &zone, Masking masking)
+{
+    // Monitoring systems show the first line alone.
+    QStringList head{labelOf(analysis.status).toUpper() + ": " + analysis.verdict.headline, analysis.verdict.detail};
+    QStringList stamp{observation.pipeline.name, formatRange(analysis.range, zone), idOf(analysis.method),
+                      analysis.complete ? Text::tr("complete") : Text::tr("incomplete")};
+    stamp.removeAll(QString());
+    head.append(stamp.join(u", "));
+    head.removeAll(QString());
+    std::ranges::transform(head, head.begin(), onOneLine);
+    QString text = head.join(u'\n') + u'\n';
+
+    if (analysis.hasData) {
+        constexpr int mostCulprits = 5;
+        text += alignedBlock(limitRows(analysis, zone));
+        text += listBlock(Text::tr("Sync"), syncLines(analysis, zone));
+        text += alignedBlock(tableRows(analysis));
+        text += Text::tr("In all: %1 changed rows and %2 triggered writes (%3).")
+                    .arg(formatExact(analysis.totals.rows()), formatExact(analysis.totals.triggered),
+                         labelOf(analysis.basis));
+        text += u'\n'
+                + culpritBlocks(culpritsOf(observation, analysis, mostCulprits, masking), observation.pipeline.tables(),
+                                zone);
+        text += listBlock(Text::tr("Breaches"), lastBreaches(analysis, zone));
+    }
+    QStringList notes = analysis.notes;
+    notes.removeAll(analysis.verdict.detail);
+    return (text + listBlock(Text::tr("Notes"), notes)).toUtf8();
+}
+
+} // namespace joinwatch
