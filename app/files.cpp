@@ -9,14 +9,19 @@
 
 namespace joinwatch {
 
-Pipeline readPipeline(const QString &path)
+QByteArray readPipelineText(const QString &path)
 {
     QFile file(path);
     const QByteArray toml = file.open(QIODevice::ReadOnly) ? file.read(maxPipelineBytes + 1) : QByteArray();
     if (file.error() != QFile::NoError) {
         throw Error(Text::tr("Cannot read %1: %2.").arg(path, file.errorString()));
     }
-    return parsePipeline(toml, {path, QFileInfo(path).absolutePath(), QDir::homePath()});
+    return toml;
+}
+
+Pipeline readPipeline(const QString &path)
+{
+    return parsePipeline(readPipelineText(path), {path, QFileInfo(path).absolutePath(), QDir::homePath()});
 }
 
 void replaceFile(const QString &path, const QByteArray &content)

@@ -4,7 +4,10 @@
 
 namespace joinwatch {
 
-// Both block, and throw Error.
+// These block, and throw Error.
+
+/// Reads no more than parsePipeline() needs to refuse a file that is too large.
+QByteArray readPipelineText(const QString &path);
 
 /// Relative paths in the pipeline start at its folder.
 Pipeline readPipeline(const QString &path);

@@ -1,0 +1,150 @@
+#include "app/main/setup_controller.h"
+
+#include "app/login/keychain.h"
+#include "app/login/resolve_login.h"
+#include "app/setup/draft_file.h"
+#include "app/setup/setup_jobs.h"
+#include "models/core/error.h"
+
+#include <QPointer>
+#include <QStandardPaths>
+
+namespace joinwatch {
+
+SetupController::SetupController(Secrets &secrets, QObject *parent)
+    : QObject(parent)
+    , m_secrets(secrets)
+{
+    // The jobs wait for servers, so the number of cores is no measure.
+    constexpr int mostJobs = 8;
+    m_pool.setMaxThreadCount(mostJobs);
+}
+
+SetupController::~SetupController()
+{
+    m_quit.request_stop();
+    m_pool.waitForDone();
+}
+
+/// Hands the result of `work` to `onResult` on this thread, unless `receiver` is gone by then. An Error is failed().
+template <typename Work, typename OnResult>
+void SetupController::runInBackground(QObject *receiver, Work work, OnResult onResult)
+{
+    m_pool.start([this, receiver = QPointer(receiver), work, onResult] {
+        try {
+            QMetaObject::invokeMethod(this, [receiver, onResult, result = work()] {
+                if (receiver) {
+                    onResult(result);
+                }
+            });
+        } catch (const Error &error) {
+            QMetaObject::invokeMethod(this, [this, message = error.message()] { emit failed(message); });
+        }
+    });
+}
+
+void SetupController::newPipeline(QWidget *window)
+{
+    openDialog({}, window, SetupStep::Connect);
+}
+
+void SetupController::editPipeline(const QString &path, QWidget *window, SetupStep step)
+{
+    runInBackground(
+        window, [path] { return readDraft(path); },
+        [this, window, step](const SetupDraft &draft) { openDialog(draft, window, step); });
+}
+
+void SetupController::openDialog(SetupDraft draft, QWidget *window, SetupStep step)
+{
+    draft.hasKeychain = keychain::mayExist();
+    draft.secrets.keepInKeychain = draft.hasKeychain;
+    draft.defaultFolder = QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation) + "/pipelines";
+    auto *dialog = new SetupDialog(std::move(draft), window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    serve(dialog);
+    connect(dialog, &SetupDialog::saved, this, [this, dialog](const QString &path) {
+        const auto keepSecrets = [this, path, inKeychain = dialog->draft().secrets.keepInKeychain](const auto &typed) {
+            for (const auto &[account, secret] : typed) {
+                keepSecret(account, secret, inKeychain);
+            }
+            emit saved(path);
+        };
+        runInBackground(this, [saved = dialog->draft()] { return typedSecretsOf(saved); }, keepSecrets);
+    });
+    dialog->goTo(step);
+    dialog->open();
+}
+
+/// Runs a dialog's jobs. Each is stopped when it is requested again, when the dialog closes, and on quitting.
+void SetupController::serve(SetupDialog *dialog)
+{
+    const auto running = std::make_shared<std::map<SetupJob, std::stop_source>>();
+    connect(dialog, &SetupDialog::requested, this, [this, dialog, running](const SetupRequest &request) {
+        const std::stop_source stop;
+        std::exchange((*running)[request.job], stop).request_stop();
+        const auto work = [this, request, stop] {
+            const std::stop_callback onQuit(m_quit.get_token(), [job = stop]() mutable { job.request_stop(); });
+            return runSetupJob(request, m_secrets, stop.get_token());
+        };
+        runInBackground(dialog, work, [dialog](const SetupAnswer &answer) { dialog->answer(answer); });
+    });
+    connect(dialog, &QObject::destroyed, this, [running] {
+        for (auto &[job, stop] : *running) {
+            stop.request_stop();
+        }
+    });
+}
+
+void SetupController::askMysqlPassword(const MysqlSettings &mysql, QWidget *window)
+{
+    runInBackground(
+        window, [mysql] { return resolveAccount(mysql); },
+        [this, window](const QString &account) { openPrompt(account, PasswordPrompt::Kind::Password, window); });
+}
+
+void SetupController::askSearchPassword(const SearchSettings &search, QWidget *window)
+{
+    const bool isAlibaba = search.kind == SearchKind::Alibaba;
+    openPrompt(accountOf(search), isAlibaba ? PasswordPrompt::Kind::AccessKey : PasswordPrompt::Kind::Password, window);
+}
+
+void SetupController::openPrompt(const QString &account, PasswordPrompt::Kind kind, QWidget *window)
+{
+    if (window->findChild<PasswordPrompt *>(account) != nullptr) {
+        return;
+    }
+    auto *prompt = new PasswordPrompt(account, kind, keychain::mayExist(), window);
+    prompt->setObjectName(account);
+    prompt->setAttribute(Qt::WA_DeleteOnClose);
+    connect(prompt, &PasswordPrompt::entered, this, [this, account](const QString &secret, bool inKeychain) {
+        keepSecret(account, secret, inKeychain);
+        emit passwordEntered();
+    });
+    prompt->open();
+}
+
+void SetupController::keepSecret(const QString &account, const QString &secret, bool inKeychain)
+{
+    m_secrets.remember(account, secret);
+    if (!inKeychain) {
+        return;
+    }
+    const auto write = [this, account, secret] {
+        std::future<std::optional<QString>> refusal = keychain::write(account, secret);
+        while (refusal.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+            if (m_quit.stop_requested()) {
+                return std::optional<QString>();
+            }
+        }
+        return refusal.get();
+    };
+    runInBackground(this, write, [this](const std::optional<QString> &refusal) {
+        if (refusal) {
+            emit failed(
+                tr("The keychain did not take the password, so JoinWatch will ask for it next time: %1").arg(*refusal));
+        }
+    });
+}
+
+} // namespace joinwatch

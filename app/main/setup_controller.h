@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/login/secrets.h"
+#include "ui/setup/password_prompt.h"
+#include "ui/setup/setup_dialog.h"
+
+#include <QThreadPool>
+
+namespace joinwatch {
+
+/// Opens the set-up dialog and the password prompts, and does their file, server and keychain work on other threads.
+/// No call blocks. Every dialog is a child of the `window` that is given, and deletes itself when it closes.
+class SetupController : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `secrets` must outlive it.
+    explicit SetupController(Secrets &secrets, QObject *parent = nullptr);
+    ~SetupController() override;
+
+    void newPipeline(QWidget *window);
+    /// With SetupStep::Check, this is doctor.
+    void editPipeline(const QString &path, QWidget *window, SetupStep step = SetupStep::Connect);
+
+    void askMysqlPassword(const MysqlSettings &mysql, QWidget *window);
+    void askSearchPassword(const SearchSettings &search, QWidget *window);
+
+signals:
+    /// The file is written, and the passwords that were typed for it are in Secrets.
+    void saved(const QString &path);
+    /// The password is in Secrets, so the next attempt to log in uses it.
+    void passwordEntered();
+    /// For the window: a file could not be read, or the keychain did not take a password.
+    void failed(const QString &message);
+
+private:
+    template <typename Work, typename OnResult>
+    void runInBackground(QObject *receiver, Work work, OnResult onResult);
+
+    void openDialog(SetupDraft draft, QWidget *window, SetupStep step);
+    void openPrompt(const QString &account, PasswordPrompt::Kind kind, QWidget *window);
+    void serve(SetupDialog *dialog);
+    void keepSecret(const QString &account, const QString &secret, bool inKeychain);
+
+    Secrets &m_secrets;
+    std::stop_source m_quit;
+    QThreadPool m_pool;
+};
+
+} // namespace joinwatch

@@ -1,0 +1,69 @@
+#include "app/setup/draft_file.h"
+
+#include "app/files.h"
+#include "app/login/resolve_login.h"
+#include "models/core/text.h"
+#include "models/pipeline/pipeline_file.h"
+
+#include <QDir>
+
+namespace joinwatch {
+namespace {
+
+/// What writing to the file would lose. Empty if nothing.
+QString lossFromSaving(const SetupDraft &draft, const QString &path, bool isOriginal)
+{
+    if (!QFileInfo::exists(path)) {
+        return {};
+    }
+    if (!isOriginal) {
+        return Text::tr("%1 exists already. Replace it?").arg(path);
+    }
+    const QByteArray current = readPipelineText(path);
+    if (current != draft.originalText) {
+        return Text::tr("%1 has changed since it was opened here. Replace it, and lose those changes and any "
+                        "comments?")
+            .arg(path);
+    }
+    return hasComments(current) ? Text::tr("%1 has comments, which saving drops. Replace it?").arg(path) : QString();
+}
+
+} // namespace
+
+SetupDraft readDraft(const QString &path)
+{
+    return SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path));
+}
+
+SetupDraft withAbsolutePaths(SetupDraft draft)
+{
+    const QString file = draft.originalPath.isEmpty() ? expandHome(draft.filePath()) : draft.originalPath;
+    const QDir folder = QFileInfo(file).absoluteDir();
+    for (QString *path : {&draft.mysql.socket, &draft.mysql.optionFile, &draft.mysql.tlsCa, &draft.mysql.tlsCert,
+                          &draft.mysql.tlsKey, &draft.openSearch.tlsCa, &draft.alibaba.tlsCa}) {
+        if (!path->isEmpty() && expandHome(*path) == *path) {
+            *path = folder.filePath(*path);
+        }
+    }
+    return draft;
+}
+
+SetupAnswer::Result saveDraft(const SetupDraft &draft, bool mayReplace)
+{
+    const QFileInfo file(expandHome(draft.filePath()));
+    const QString path = file.absoluteFilePath();
+    const QFileInfo original(draft.originalPath);
+    const bool isOriginal = file.exists() && file == original;
+    if (isOriginal && draft.pipeline() == SetupDraft::ofFile(draft.originalPath, draft.originalText).pipeline()) {
+        return SavedPipeline{path};
+    }
+    if (const QString loss = lossFromSaving(draft, path, isOriginal); !loss.isEmpty() && !mayReplace) {
+        return SaveQuestion{loss};
+    }
+    const bool moves = !draft.originalPath.isEmpty() && file.absolutePath() != original.absolutePath();
+    QDir().mkpath(file.absolutePath()); // If this fails, so does the write, and says why.
+    replaceFile(path, writePipeline((moves ? withAbsolutePaths(draft) : draft).pipeline()));
+    return SavedPipeline{path};
+}
+
+} // namespace joinwatch

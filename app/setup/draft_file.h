@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/setup/setup_job.h"
+
+namespace joinwatch {
+
+// These block, and throw Error.
+
+SetupDraft readDraft(const QString &path);
+
+/// The draft with its relative paths resolved, as readPipeline() would resolve them.
+SetupDraft withAbsolutePaths(SetupDraft draft);
+
+/// Writes the pipeline, or returns the SaveQuestion to ask first unless `mayReplace`.
+/// A file whose settings have not changed is left as it is.
+SetupAnswer::Result saveDraft(const SetupDraft &draft, bool mayReplace);
+
+} // namespace joinwatch

@@ -1,0 +1,102 @@
+#include "app/setup/setup_jobs.h"
+
+#include "app/doctor/doctor.h"
+#include "app/login/resolve_login.h"
+#include "app/mysql/tls.h"
+#include "app/search/alibaba/import.h"
+#include "app/setup/discovery.h"
+#include "app/setup/draft_file.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+Pipeline withEveryJoin(SetupDraft draft)
+{
+    for (JoinChoice &choice : draft.joins) {
+        choice.chosen = true;
+    }
+    return draft.pipeline();
+}
+
+SetupAnswer::Result askMysql(SetupJob job, const SetupDraft &draft, Secrets &secrets)
+{
+    const Login login = resolveLogin(draft.mysql, secrets);
+    Connection connection(login);
+    if (job == SetupJob::ReadSchema) {
+        return outlineSchema(connection, draft.mysql.database);
+    }
+    if (job == SetupJob::MeasureJoins) {
+        return measureJoins(connection, withEveryJoin(draft));
+    }
+    return ServerOutline{Text::tr("%1 at %2").arg(connection.version().text(), login.address()),
+                         listDatabases(connection)};
+}
+
+SetupAnswer::Result askAlibaba(SetupJob job, const SearchSettings &search, Secrets &secrets,
+                               const std::stop_token &stop)
+{
+    const SecretProvider secret = searchSecretOf(search, secrets);
+    if (job == SetupJob::Import) {
+        const alibaba::Import imported = alibaba::importApplication(search, secret, stop);
+        return ImportedLayout{imported.pipeline, imported.notes};
+    }
+    ApplicationList list;
+    for (const alibaba::Application &application : alibaba::listApplications(search, secret, stop)) {
+        list.names.append(application.name);
+    }
+    return list;
+}
+
+SetupAnswer::Result resultOfJob(const SetupRequest &request, const Secrets &known, const std::stop_token &stop)
+{
+    if (request.job == SetupJob::Save) {
+        return saveDraft(request.draft, request.mayReplace);
+    }
+    const SetupDraft draft = withAbsolutePaths(request.draft);
+    const std::unique_ptr<Secrets> secrets = known.fork();
+    for (const auto &[account, secret] : typedSecretsOf(draft)) {
+        secrets->remember(account, secret);
+    }
+    switch (request.job) {
+    case SetupJob::Check:
+        return runDoctor(draft.pipeline(), *secrets, stop);
+    case SetupJob::ListApplications:
+    case SetupJob::Import:
+        return askAlibaba(request.job, draft.alibaba, *secrets, stop);
+    default:
+        return askMysql(request.job, draft, *secrets);
+    }
+}
+
+} // namespace
+
+SetupAnswer runSetupJob(const SetupRequest &request, const Secrets &secrets, const std::stop_token &stop)
+{
+    interruptMysqlOn(stop);
+    SetupAnswer answer{request.job, request.ticket};
+    try {
+        answer.result = resultOfJob(request, secrets, stop);
+    } catch (const TlsError &error) {
+        answer.result = SetupFailure{error.message(), error.fingerprint()};
+    } catch (const MysqlError &error) {
+        answer.result = SetupFailure{.message = error.message(), .loginRefused = error.isLoginRefused()};
+    } catch (const Error &error) {
+        answer.result = SetupFailure{error.message()};
+    }
+    return answer;
+}
+
+std::map<QString, QString> typedSecretsOf(const SetupDraft &draft)
+{
+    std::map<QString, QString> typed;
+    if (!draft.secrets.mysqlPassword.isEmpty()) {
+        typed[resolveAccount(withAbsolutePaths(draft).mysql)] = draft.secrets.mysqlPassword;
+    }
+    if (const QString secret = draft.typedSearchSecret(); !secret.isEmpty()) {
+        typed[accountOf(*draft.search())] = secret;
+    }
+    return typed;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,88 @@
+#include "models/setup/setup_draft.h"
+
+#include "models/core/error.h"
+#include "models/core/text.h"
+#include "models/pipeline/pipeline_file.h"
+#include "models/pipeline/pipeline_keys.h"
+
+#include <QRegularExpression>
+
+namespace joinwatch {
+
+SetupDraft SetupDraft::ofFile(const QString &filePath, const QByteArray &text)
+{
+    const Pipeline pipeline = parsePipeline(text, {.fileName = filePath});
+    SetupDraft draft{.name = pipeline.name,
+                     .mysql = pipeline.mysql,
+                     .joins = choicesOf(pipeline.roles),
+                     .limits = pipeline.limits,
+                     .path = filePath,
+                     .originalPath = filePath,
+                     .originalText = text};
+    if (pipeline.search) {
+        draft.searchKind = pipeline.search->kind;
+        (draft.searchKind == SearchKind::Alibaba ? draft.alibaba : draft.openSearch) = *pipeline.search;
+    }
+    return draft;
+}
+
+void SetupDraft::setSearchKind(std::optional<SearchKind> kind)
+{
+    const bool wasDefault = limits.enforced == keys::enforcedByDefault(search());
+    searchKind = kind;
+    if (wasDefault) {
+        limits.enforced = keys::enforcedByDefault(search());
+    }
+}
+
+std::optional<SearchSettings> SetupDraft::search() const
+{
+    if (!searchKind) {
+        return std::nullopt;
+    }
+    return searchKind == SearchKind::Alibaba ? alibaba : openSearch;
+}
+
+Pipeline SetupDraft::pipeline() const
+{
+    const QString primary = joins.empty() ? QString() : joins.front().role.table;
+    return {.name = name.isEmpty() ? (mysql.database + u' ' + primary).trimmed() : name,
+            .mysql = mysql,
+            .roles = chosenRoles(joins),
+            .limits = limits,
+            .search = search()};
+}
+
+QString SetupDraft::filePath() const
+{
+    static const QRegularExpression separators(QStringLiteral(R"([^\p{L}\p{N}]+)"));
+    if (!path.isEmpty()) {
+        return path;
+    }
+    const QString words = pipeline().name.toLower().split(separators, Qt::SkipEmptyParts).join(u'-');
+    return defaultFolder + u'/' + (words.isEmpty() ? QStringLiteral("pipeline") : words) + ".toml";
+}
+
+QString SetupDraft::mistake() const
+{
+    if (joins.empty()) {
+        return Text::tr("Pick the primary table first.");
+    }
+    try {
+        parsePipeline(writePipeline(pipeline()), {});
+        return {};
+    } catch (const Error &error) {
+        // It starts with the line of a file that the user has not seen.
+        return error.message().section(QStringLiteral(": "), 1);
+    }
+}
+
+QString SetupDraft::typedSearchSecret() const
+{
+    if (searchKind == SearchKind::Alibaba) {
+        return secrets.accessKeySecret.isEmpty() ? QString() : secrets.accessKeyId + u':' + secrets.accessKeySecret;
+    }
+    return searchKind ? secrets.searchPassword : QString();
+}
+
+} // namespace joinwatch

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/setup/join_choices.h"
+
+namespace joinwatch {
+
+/// What was typed into the password fields. None of it is part of a pipeline.
+struct TypedSecrets
+{
+    QString mysqlPassword;
+    QString searchPassword;
+    QString accessKeyId;
+    QString accessKeySecret;
+    bool keepInKeychain = false;
+};
+
+/// A pipeline while it is being set up. The dialog changes only what the user touches, so no setting is lost.
+struct SetupDraft
+{
+    QString name;
+    MysqlSettings mysql;
+    JoinChoices joins;
+    Limits limits;
+    std::optional<SearchKind> searchKind;
+    SearchSettings openSearch; ///< Both kinds are kept, so that a look at the other one loses nothing.
+    SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};
+
+    TypedSecrets secrets;
+    bool hasKeychain = false;
+
+    QString path; ///< Empty: a file in `defaultFolder`, called after the pipeline.
+    QString defaultFolder;
+    QString originalPath; ///< Empty for a new pipeline.
+    QByteArray originalText;
+
+    /// Leaves paths as they are written. Throws Error as parsePipeline() does.
+    static SetupDraft ofFile(const QString &filePath, const QByteArray &text);
+
+    /// Also moves Limits::enforced to the new kind's default, unless it had been set against the old one.
+    void setSearchKind(std::optional<SearchKind> kind);
+
+    std::optional<SearchSettings> search() const;
+    /// It may be incomplete: see mistake().
+    Pipeline pipeline() const;
+    QString filePath() const;
+    /// Why the file would be refused if it were saved now. Empty if it would not.
+    QString mistake() const;
+    /// The secret of the chosen search side as Secrets keeps it. Empty if none was typed.
+    QString typedSearchSecret() const;
+};
+
+} // namespace joinwatch

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "models/setup/finding.h"
+#include "models/setup/schema_outline.h"
+#include "models/setup/setup_draft.h"
+
+#include <QMetaType>
+
+#include <variant>
+
+namespace joinwatch {
+
+/// Work that the set-up dialog has done for it, since it needs a server or a file.
+enum class SetupJob { Connect, ReadSchema, MeasureJoins, ListApplications, Import, Check, Save };
+
+struct SetupRequest
+{
+    SetupJob job = SetupJob::Connect;
+    int ticket = 0; ///< A later request for the same job makes this one stale.
+    SetupDraft draft;
+    bool mayReplace = false; ///< The user has agreed to a SaveQuestion.
+};
+
+struct SetupFailure
+{
+    QString message;
+    QString fingerprint; ///< Of a certificate that could be pinned.
+    bool loginRefused = false;
+};
+
+struct ServerOutline
+{
+    QString description; ///< "MySQL 8.4.2 at db-1:3306"
+    QStringList databases;
+};
+
+struct JoinFacts
+{
+    std::optional<double> ratio; ///< From the server's row estimates. Unset while a table seems empty.
+    bool indexed = false;
+    QString problem; ///< Why the join does not fit the schema. Then the rest is unknown.
+};
+
+struct ApplicationList
+{
+    QStringList names;
+};
+
+struct ImportedLayout
+{
+    Pipeline pipeline;
+    QStringList notes;
+};
+
+/// Nothing was saved, because something in the file would be lost.
+struct SaveQuestion
+{
+    QString text;
+};
+
+struct SavedPipeline
+{
+    QString path;
+};
+
+struct SetupAnswer
+{
+    /// The facts are by SetupDraft::joins, ticked or not.
+    using Result = std::variant<SetupFailure, ServerOutline, SchemaOutline, std::vector<JoinFacts>, ApplicationList,
+                                ImportedLayout, Findings, SaveQuestion, SavedPipeline>;
+
+    SetupJob job = SetupJob::Connect;
+    int ticket = 0;
+    Result result;
+};
+
+} // namespace joinwatch
+
+Q_DECLARE_METATYPE(joinwatch::SetupRequest)

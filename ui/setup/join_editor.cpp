@@ -1,0 +1,190 @@
+#include "ui/setup/join_editor.h"
+
+#include "models/core/format.h"
+#include "models/pipeline/filter.h"
+#include "models/views/tool_tip.h"
+#include "ui/setup/list_panel.h"
+#include "ui/setup/notice.h"
+#include "ui/setup/settings_form.h"
+#include "ui/theme/drawing.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QTreeWidget>
+
+namespace joinwatch {
+namespace {
+
+enum JoinColumn { JoinedTable, JoinedOn, JoinRatio, JoinIndex, JoinSource };
+
+QString originText(JoinChoice::Origin origin)
+{
+    switch (origin) {
+    case JoinChoice::Origin::ForeignKey:
+        return JoinEditor::tr("foreign key");
+    case JoinChoice::Origin::ColumnName:
+        return JoinEditor::tr("column name");
+    case JoinChoice::Origin::ByHand:
+        return JoinEditor::tr("you");
+    case JoinChoice::Origin::Pipeline:
+        break;
+    }
+    return JoinEditor::tr("pipeline");
+}
+
+} // namespace
+
+JoinEditor::JoinEditor(SetupDraft &draft, QWidget *parent)
+    : QWidget(parent)
+    , m_draft(draft)
+    , m_tree(newList(tr("Joins"), {tr("Table"), tr("Joined on"), tr("Ratio, estimated"), tr("Index"), tr("From")}))
+    , m_details(new SettingsForm({}))
+{
+    m_tree->setItemsExpandable(false);
+    m_tree->setIndentation(14);
+    m_tree->header()->setSectionResizeMode(JoinedOn, QHeaderView::Stretch);
+    m_tree->headerItem()->setTextAlignment(JoinRatio, Qt::AlignRight);
+    QPushButton *add = newSideButton(tr("Add a join"));
+    add->setToolTip(tr("Joins another table to the selected one."));
+    addDetailFields();
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(panelGap);
+    layout->addWidget(newListPanel(tr("Tick the tables that the documents are joined to"), add, {m_tree}), 1);
+    layout->addWidget(m_details);
+
+    connect(add, &QPushButton::clicked, this, &JoinEditor::addJoin);
+    connect(m_tree, &QTreeWidget::currentItemChanged, m_details, &SettingsForm::refresh);
+    connect(m_tree, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem *item) {
+        const auto index = static_cast<int>(std::ranges::find(m_items, item) - m_items.begin());
+        choose(m_draft.joins, index, item->checkState(JoinedTable) == Qt::Checked);
+        showJoins();
+        emit edited();
+    });
+    connect(m_details, &SettingsForm::edited, this, [this] { setFacts({}); });
+    connect(m_details, &SettingsForm::editingFinished, this, &JoinEditor::layoutChanged);
+    reload();
+}
+
+void JoinEditor::addDetailFields()
+{
+    const auto selected = [this] {
+        return m_items.empty() ? Role() : m_draft.joins[selectedIndex()].role;
+    };
+    const auto target = [this]() -> Role & {
+        return m_draft.joins[selectedIndex()].role;
+    };
+    const auto addColumns = [&](const QString &label, const QString &hint, QStringList Role::*columns) {
+        static const QRegularExpression comma(QStringLiteral(R"(\s*[,，]\s*)"));
+        return m_details->addField(
+            label, hint, [=] { return (selected().*columns).join(u", "); },
+            [=](const QString &text) { target().*columns = text.split(comma, Qt::SkipEmptyParts); });
+    };
+
+    QLineEdit *table = m_details->addField(
+        tr("Table"), tr("sellers, sellers_* or other_db.sellers"), [=] { return selected().table; },
+        [=](const QString &text) { target().table = text; });
+    m_details->setFocusProxy(table);
+    QLineEdit *foreignKey = addColumns(tr("Foreign key"), tr("The parent table's columns"), &Role::foreignKey);
+    addColumns(tr("Key"), tr("Its primary key"), &Role::key);
+    addColumns(tr("Synced columns"), tr("Optional: those that search uses"), &Role::columns);
+    m_details->addField(
+        tr("Filter"), tr("Optional: state=1,kind!='draft'"), [=] { return writeFilter(selected().filter); },
+        [=](const QString &text) { target().filter = parseFilter(text); });
+    connect(m_tree, &QTreeWidget::currentItemChanged, this,
+            [this, foreignKey] { foreignKey->setEnabled(selectedIndex() > 0); });
+}
+
+int JoinEditor::selectedIndex() const
+{
+    const auto found = std::ranges::find(m_items, m_tree->currentItem());
+    return found == m_items.end() ? 0 : static_cast<int>(found - m_items.begin());
+}
+
+void JoinEditor::reload()
+{
+    m_items.clear();
+    m_tree->clear();
+    for (const JoinChoice &choice : m_draft.joins) {
+        const int parent = choice.role.parent;
+        m_items.push_back(parent < 0 ? new QTreeWidgetItem(m_tree) : new QTreeWidgetItem(m_items[parent]));
+    }
+    setFacts({});
+    m_tree->expandAll();
+    m_tree->setCurrentItem(m_tree->topLevelItem(0));
+    m_details->refresh();
+    setEnabled(!m_items.empty());
+}
+
+void JoinEditor::setFacts(const std::vector<JoinFacts> &facts)
+{
+    m_facts = facts;
+    showJoins();
+}
+
+void JoinEditor::addJoin()
+{
+    m_draft.joins.push_back({{.parent = selectedIndex()}, JoinChoice::Origin::ByHand});
+    choose(m_draft.joins, static_cast<int>(m_draft.joins.size()) - 1, true);
+    reload();
+    m_tree->setCurrentItem(m_items.back());
+    m_details->setFocus();
+    emit edited();
+    emit layoutChanged();
+}
+
+void JoinEditor::showJoins()
+{
+    const QSignalBlocker noTicks(m_tree);
+    for (int index = 0; index < std::ssize(m_items); ++index) {
+        const JoinChoice &choice = m_draft.joins[index];
+        const Role &role = choice.role;
+        QTreeWidgetItem &item = *m_items[index];
+        item.setText(JoinedTable, role.alias.isEmpty() ? role.table : tr("%1 as %2").arg(role.table, role.alias));
+        item.setText(JoinedOn, index == 0 ? tr("primary table") : joinColumnsText(m_draft.joins, index));
+        if (index > 0) {
+            item.setCheckState(JoinedTable, choice.chosen ? Qt::Checked : Qt::Unchecked);
+            item.setText(JoinSource, originText(choice.origin));
+        }
+        for (const int column : {JoinedTable, JoinedOn}) {
+            item.setToolTip(column, plainToolTip(item.text(column)));
+        }
+        showFacts(index);
+    }
+}
+
+void JoinEditor::showFacts(int index)
+{
+    QTreeWidgetItem &item = *m_items[index];
+    const auto show = [&](JoinColumn column, const QString &text, const QString &toolTip = {}, bool warns = false) {
+        item.setText(column, warns ? QStringLiteral("◆ ") + text : text);
+        item.setToolTip(column, plainToolTip(toolTip));
+        item.setData(column, Qt::ForegroundRole, warns ? themeOf(palette()).warning : QVariant());
+    };
+    item.setTextAlignment(JoinRatio, Qt::AlignRight | Qt::AlignVCenter);
+    show(JoinRatio, index == 0 ? QString() : QStringLiteral("–"));
+    show(JoinIndex, item.text(JoinRatio));
+    if (index >= std::ssize(m_facts)) {
+        return;
+    }
+    const JoinFacts &facts = m_facts[index];
+    if (!facts.problem.isEmpty()) {
+        show(JoinIndex, tr("does not fit"), facts.problem, true);
+    } else if (index > 0) {
+        const QString slow = tr("No index serves this join, so its fan-out comes from a slow pass over the table. The "
+                                "last step shows the fix.");
+        show(JoinIndex, facts.indexed ? tr("yes") : tr("none"), facts.indexed ? QString() : slow, !facts.indexed);
+    }
+    if (facts.ratio && index > 0) {
+        const QString definition =
+            tr("Primary rows for each row of this table, by the server's estimates. The limit is %1.");
+        show(JoinRatio, tr("%1 : 1").arg(formatNumber(*facts.ratio)),
+             definition.arg(formatNumber(m_draft.limits.fanout)), *facts.ratio > m_draft.limits.fanout);
+    }
+}
+
+} // namespace joinwatch
