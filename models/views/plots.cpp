@@ -26,6 +26,20 @@ void addSpan(std::vector<TimeRange> &spans, TimeRange span, Seconds step)
     }
 }
 
+/// The coverage of the scene's range, where seconds that are still being counted are no gap.
+CoverageMap changeCoverageOf(const Scene &scene)
+{
+    const Timeline &timeline = scene.observation->timeline;
+    CoverageMap coverage;
+    for (const Coverage &span : timeline.coverage().spans(scene.range)) {
+        coverage.add(span);
+    }
+    if (scene.analysis.problem.isEmpty() && scene.analysis.hasData) {
+        coverage.add({overlap({timeline.extent().to, scene.range.to}, scene.analysis.range), Quality::Provisional});
+    }
+    return coverage;
+}
+
 void markCoverage(Plot &plot, const CoverageMap &coverage)
 {
     for (const Coverage &span : coverage.spans(plot.buckets.range())) {
@@ -48,6 +62,7 @@ std::optional<Peak> seenPeak(const Timeline &timeline, const CoverageMap &covera
 void stackTables(Plot &plot, const Scene &scene, Metric metric)
 {
     const Timeline &timeline = scene.observation->timeline;
+    const CoverageMap coverage = changeCoverageOf(scene);
     std::vector<TableFigures> tables = scene.analysis.tables;
     if (metric == Metric::Triggered) {
         std::erase_if(tables, [](const TableFigures &table) { return !table.isSecondary; });
@@ -68,7 +83,7 @@ void stackTables(Plot &plot, const Scene &scene, Metric metric)
     }
 
     for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
-        const auto peak = seenPeak(timeline, timeline.coverage(), {metric}, plot.buckets.rangeOf(bucket));
+        const auto peak = seenPeak(timeline, coverage, {metric}, plot.buckets.rangeOf(bucket));
         if (!peak) {
             continue;
         }
@@ -81,7 +96,7 @@ void stackTables(Plot &plot, const Scene &scene, Metric metric)
         }
     }
     plot.stacked = true;
-    markCoverage(plot, timeline.coverage());
+    markCoverage(plot, coverage);
 }
 
 void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &figure)
@@ -105,7 +120,7 @@ void plotBacklog(Plot &plot, const Scene &scene)
     }
     addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary});
     addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary});
-    const CoverageMap &coverage = scene.observation->timeline.coverage();
+    const CoverageMap coverage = changeCoverageOf(scene);
     const TimeRange aligned{plot.buckets.origin(), scene.range.to};
     for (const BacklogPoint &point :
          backlogSeries(*scene.observation, scene.analysis.capacity, aligned, plot.buckets.step())) {
@@ -127,11 +142,12 @@ void plotDelivery(Plot &plot, const Scene &scene)
     plot.definition = Text::tr("Demand is primary changes plus triggered writes. Delivered is what the search side "
                                "reports as indexed or deleted. No-ops are updates that changed nothing.");
     const Timeline &timeline = scene.observation->timeline;
+    const CoverageMap coverage = changeCoverageOf(scene);
     const auto addPeaks = [&](const QString &name, Ink ink, Trace::Style style, Metric metric) {
-        const CoverageMap &coverage = metric == Metric::Demand ? timeline.coverage() : timeline.deliveryCoverage();
+        const CoverageMap &seen = metric == Metric::Demand ? coverage : timeline.deliveryCoverage();
         Trace &trace = addTrace(plot, name, ink, style);
         for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
-            if (const auto peak = seenPeak(timeline, coverage, {metric}, plot.buckets.rangeOf(bucket))) {
+            if (const auto peak = seenPeak(timeline, seen, {metric}, plot.buckets.rangeOf(bucket))) {
                 trace.values[bucket] = peak->value;
             }
         }
@@ -143,7 +159,7 @@ void plotDelivery(Plot &plot, const Scene &scene)
     if (scene.analysis.delivery.noOps.value_or(0) > 0) {
         addPeaks(Text::tr("no-ops"), {Ink::Kind::OtherTables}, Trace::Style::DashedLine, Metric::NoOps);
     }
-    markCoverage(plot, timeline.coverage());
+    markCoverage(plot, coverage);
     fitValueAxis(plot, scene.observation->pipeline.limits.combinedTps);
 }
 

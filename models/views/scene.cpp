@@ -1,5 +1,7 @@
 #include "models/views/scene.h"
 
+#include "models/views/urgency.h"
+
 namespace joinwatch {
 namespace {
 
@@ -26,13 +28,20 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
     , analysis(analyseScene(seen, shown, present, shownZone))
 {}
 
-TimeRange liveExtent(const Timeline &timeline, PreciseTime now)
+TimeRange liveExtent(const Observation &observation, PreciseTime now)
 {
     constexpr Seconds usualLag{5};
     constexpr Seconds shortest{60};
+    const Timeline &timeline = observation.timeline;
     const TimeRange seen = timeline.extent();
     const bool isCurrent = !seen.isEmpty() && now - seen.to <= usualLag;
-    const Time end = isCurrent ? seen.to : secondOf(now);
+    Time end = isCurrent ? seen.to : secondOf(now);
+    for (Time open = seen.to; isCurrent && open <= secondOf(now); open += Seconds(1)) {
+        const TableCounts counts = timeline.counts(Series::allTables, {open, open + Seconds(1)});
+        if (isBurst(counts, observation.pipeline.limits)) {
+            end = open + Seconds(1);
+        }
+    }
     return {seen.isEmpty() ? end - shortest : std::min(seen.from, end - shortest), end};
 }
 

@@ -25,7 +25,8 @@ struct Scene
 };
 
 /// The time that a live window can show: what was seen, and the growing gap after it when data stops coming.
-TimeRange liveExtent(const Timeline &timeline, PreciseTime now);
+/// A second that is still being counted would look like a dip, so it is left out unless it is over a limit already.
+TimeRange liveExtent(const Observation &observation, PreciseTime now);
 
 Tone toneOf(Status status);
 

@@ -4,16 +4,20 @@
 
 namespace joinwatch {
 
+bool isBurst(const TableCounts &counts, const Limits &limits)
+{
+    return static_cast<double>(counts.rows()) > limits.combinedTps
+           || static_cast<double>(counts.triggered) > limits.triggeredTps;
+}
+
 bool isUrgent(const Update &update, const Observation &before)
 {
-    const Limits &limits = before.pipeline.limits;
-    const auto isBurst = [&](const ChangeSample &sample) {
+    const auto holdsBurst = [&](const ChangeSample &sample) {
         TableCounts total;
         for (const TableCounts &table : sample.tables) {
             total += table;
         }
-        return static_cast<double>(total.rows()) > limits.combinedTps
-               || static_cast<double>(total.triggered) > limits.triggeredTps;
+        return isBurst(total, before.pipeline.limits);
     };
     const TimeRange seen = before.timeline.extent();
     const auto extendsHistory = [&](const Coverage &coverage) {
@@ -23,7 +27,7 @@ bool isUrgent(const Update &update, const Observation &before)
         update.mysql && (update.mysql->link != before.mysql.link || update.mysql->problem != before.mysql.problem);
     const bool searchChanges = update.search && (!before.search || update.search->link != before.search->link);
     return mysqlChanges || searchChanges || update.lookBack || std::ranges::any_of(update.coverage, extendsHistory)
-           || std::ranges::any_of(update.changes, isBurst);
+           || std::ranges::any_of(update.changes, holdsBurst);
 }
 
 } // namespace joinwatch

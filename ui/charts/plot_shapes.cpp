@@ -1,0 +1,103 @@
+#include "ui/charts/plot_shapes.h"
+
+#include <algorithm>
+
+namespace joinwatch {
+namespace {
+
+using Heights = std::vector<std::optional<double>>;
+
+/// An area that dips to this height leaves no trace.
+constexpr double outOfSight = -0.5;
+
+/// Drops the middle of three level points, which makes a quiet table's line cheap to draw.
+void extendOutline(QList<QPointF> &points, QPointF point)
+{
+    const qsizetype count = points.size();
+    if (count >= 2 && points[count - 1].y() == point.y() && points[count - 2].y() == point.y()) {
+        points.removeLast();
+    }
+    points << point;
+}
+
+/// A polyline for each unbroken run of buckets, from the start of its first to the end of its last.
+std::vector<QList<QPointF>> runsOf(const Heights &heights, const Plot &plot)
+{
+    const TimeRange whole = plot.buckets.range();
+    const auto across = [&](Time time) {
+        return FractionalSeconds(time - whole.from) / whole.length();
+    };
+    std::vector<QList<QPointF>> runs;
+    for (int bucket = 0; bucket < std::ssize(heights); ++bucket) {
+        if (!heights[bucket]) {
+            continue;
+        }
+        const TimeRange range = plot.buckets.rangeOf(bucket);
+        const double y = std::clamp(*heights[bucket] / plot.top, 0.0, 1.0);
+        if (bucket == 0 || !heights[bucket - 1]) {
+            runs.push_back({QPointF(across(range.from), y)});
+        }
+        extendOutline(runs.back(), {(across(range.from) + across(range.to)) / 2, y});
+        if (bucket + 1 == std::ssize(heights) || !heights[bucket + 1]) {
+            extendOutline(runs.back(), {across(range.to), y});
+        }
+    }
+    return runs;
+}
+
+QList<QPointF> areaOutline(const std::vector<QList<QPointF>> &runs)
+{
+    // At the edges of the chart the area runs on, so that its sides are not drawn.
+    constexpr double overhang = 0.01;
+    QList<QPointF> outline;
+    for (QList<QPointF> run : runs) {
+        run.first().rx() -= run.first().x() <= 0 ? overhang : 0;
+        run.last().rx() += run.last().x() >= 1 ? overhang : 0;
+        outline << QPointF(run.first().x(), outOfSight) << run << QPointF(run.last().x(), outOfSight);
+    }
+    return outline;
+}
+
+} // namespace
+
+std::vector<SeriesView::Shape> shapesOf(const Plot &plot, const Theme &theme)
+{
+    std::vector<SeriesView::Shape> shapes;
+    Heights below(plot.buckets.count());
+    for (const Trace &trace : plot.traces) {
+        Heights heights = trace.values;
+        if (plot.stacked) {
+            for (size_t bucket = 0; bucket < heights.size(); ++bucket) {
+                if (heights[bucket]) {
+                    *heights[bucket] += below[bucket].value_or(0);
+                }
+            }
+            below = heights;
+        }
+
+        const QColor colour = theme.colourOf(trace.ink);
+        const std::vector<QList<QPointF>> runs = runsOf(heights, plot);
+        if (trace.style == Trace::Style::Area && !runs.empty()) {
+            shapes.push_back({areaOutline(runs), colour, blend(theme.panel, colour, 0.28F)});
+            continue;
+        }
+        for (const QList<QPointF> &run : runs) {
+            shapes.push_back({run, colour, {}, lineOf(trace)});
+        }
+    }
+    if (plot.stacked) {
+        // Each layer is drawn down to the baseline, and the lower ones cover it.
+        std::ranges::reverse(shapes);
+    }
+    return shapes;
+}
+
+Qt::PenStyle lineOf(const Trace &trace)
+{
+    if (trace.style == Trace::Style::Area) {
+        return Qt::NoPen;
+    }
+    return trace.style == Trace::Style::Line ? Qt::SolidLine : Qt::DashLine;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "models/analysis/status.h"
+#include "models/views/tiles.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QSplitter;
+
+namespace joinwatch {
+
+class ChartStack;
+class DetailsPanel;
+class HistogramView;
+class JoinMap;
+class LineLabel;
+class NoticeBar;
+class TileView;
+class VerdictBanner;
+struct Notice;
+
+/// Draws a Scene. The window and exported pictures both use it, and add their own controls and footer.
+class Dashboard : public QWidget
+{
+    Q_OBJECT
+
+public:
+    enum class Use { Window, Picture };
+
+    explicit Dashboard(Use use, QWidget *parent = nullptr);
+
+    /// `messages` come before the scene's own notices.
+    void setScene(const Scene &scene, const std::vector<Notice> &messages);
+    /// While the scene is a past one, so that trouble now is not missed.
+    void setPresentStatus(std::optional<Status> status);
+    void addToHeader(QWidget *widget);
+
+    ChartStack *charts() const { return m_charts; }
+    DetailsPanel *details() const { return m_details; }
+    NoticeBar *notices() const { return m_notices; }
+    /// The role whose histogram was asked for. Unset: the busiest.
+    std::optional<int> chosenRole() const { return m_chosenRole; }
+    void chooseRole(std::optional<int> role);
+
+    QByteArray saveLayout() const;
+    void restoreLayout(const QByteArray &layout);
+
+signals:
+    /// It needs setScene() again.
+    void outdated();
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    QWidget *newJoinColumn();
+
+    QBoxLayout *m_header;
+    LineLabel *m_name;
+    LineLabel *m_mysql;
+    LineLabel *m_search;
+    LineLabel *m_present;
+    VerdictBanner *m_verdict;
+    NoticeBar *m_notices;
+    std::array<TileView *, tileCount> m_tiles{};
+    QSplitter *m_splitter;
+    ChartStack *m_charts;
+    JoinMap *m_joinMap;
+    HistogramView *m_histogram;
+    DetailsPanel *m_details;
+    std::optional<int> m_chosenRole;
+};
+
+} // namespace joinwatch

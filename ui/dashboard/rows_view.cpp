@@ -1,0 +1,146 @@
+#include "ui/dashboard/rows_view.h"
+
+#include "ui/theme/drawing.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace joinwatch {
+namespace {
+
+class CellDelegate : public QStyledItemDelegate
+{
+public:
+    explicit CellDelegate(RowsModel *model)
+        : QStyledItemDelegate(model)
+        , m_model(model)
+    {}
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        const Theme &theme = themeOf(option.palette);
+        const Row &row = m_model->rowAt(index.row());
+        const Cell &cell = row.cells[index.column()];
+        const Column::Kind kind = m_model->columns()[index.column()].kind;
+        painter->fillRect(option.rect, option.state.testFlag(QStyle::State_Selected) ? theme.raised : theme.panel);
+        painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), theme.line);
+
+        QRectF box = option.rect.adjusted(cellPadding, 0, -cellPadding, -1);
+        if (kind == Column::Kind::Share && cell.value) {
+            const qreal longest = box.width() - textWidth(QStringLiteral("100%"), Type::Small) - 8;
+            const QRectF bar(box.left(), box.center().y() - 4.5, std::max(2.0, longest * *cell.value), 9);
+            drawBox(*painter, bar, theme.colourOf(row.ink), theme.colourOf(row.ink), 2);
+            box.setLeft(bar.right() + 8);
+            drawLabel(*painter, box, cell.text, Type::Small, theme.muted);
+        } else if (cell.tone != Tone::Neutral) {
+            if (kind == Column::Kind::Number) {
+                box.setLeft(std::max(box.left(), box.right() - textWidth(cell.text, Type::Body) - toneMarkWidth));
+            }
+            drawBadge(*painter, box, cell.text, cell.tone, Type::Body, theme);
+        } else {
+            drawLabel(*painter, box, cell.text, Type::Body, theme.text,
+                      kind == Column::Kind::Number ? Qt::AlignRight : Qt::AlignLeft);
+        }
+    }
+
+private:
+    const RowsModel *m_model;
+};
+
+} // namespace
+
+RowsView::RowsView(const DetailLayout &layout, QWidget *parent)
+    : QTableView(parent)
+    , m_model(new RowsModel(layout.columns, this))
+    , m_textWhenEmpty(layout.textWhenEmpty)
+{
+    setAccessibleName(layout.title);
+    setModel(m_model);
+    setItemDelegate(new CellDelegate(m_model));
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setSelectionBehavior(SelectRows);
+    setTabKeyNavigation(false);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumHeight(2 * rowHeight);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(rowHeight);
+    verticalHeader()->setDefaultSectionSize(rowHeight);
+    horizontalHeader()->setFixedHeight(rowHeight);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    horizontalHeader()->setStretchLastSection(true);
+    horizontalHeader()->setSortIndicator(layout.sortColumn, Qt::DescendingOrder);
+    setSortingEnabled(true);
+
+    auto *copy = new QAction(tr("Copy as text"), this);
+    connect(copy, &QAction::triggered, this, &RowsView::copyRows);
+    addAction(copy);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(this, &QTableView::activated, this, [this](const QModelIndex &index) {
+        if (const std::optional<Time> time = m_model->rowAt(index.row()).time) {
+            emit momentChosen(*time);
+        }
+    });
+}
+
+void RowsView::setRows(std::vector<Row> rows)
+{
+    m_model->setRows(std::move(rows));
+}
+
+void RowsView::copyRows() const
+{
+    QList<int> rows;
+    for (int row = 0; row < m_model->rowCount(); ++row) {
+        if (!selectionModel()->hasSelection() || selectionModel()->isRowSelected(row)) {
+            rows << row;
+        }
+    }
+    QApplication::clipboard()->setText(m_model->toText(rows));
+}
+
+bool RowsView::event(QEvent *event)
+{
+    if (event->type() == QEvent::Enter || event->type() == QEvent::Leave) {
+        m_model->setHeld(event->type() == QEvent::Enter);
+    }
+    return QTableView::event(event);
+}
+
+void RowsView::keyPressEvent(QKeyEvent *event)
+{
+    if (event->matches(QKeySequence::Copy)) {
+        copyRows();
+    } else {
+        QTableView::keyPressEvent(event);
+    }
+}
+
+void RowsView::resizeEvent(QResizeEvent *event)
+{
+    int totalWeight = 0;
+    for (const Column &column : m_model->columns()) {
+        totalWeight += column.weight;
+    }
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        setColumnWidth(column, viewport()->width() * m_model->columns()[column].weight / totalWeight);
+    }
+    QTableView::resizeEvent(event);
+}
+
+void RowsView::paintEvent(QPaintEvent *event)
+{
+    QTableView::paintEvent(event);
+    if (m_model->rowCount() == 0) {
+        QPainter painter(viewport());
+        drawLabel(painter, viewport()->rect(), m_textWhenEmpty, Type::Body, themeOf(palette()).muted, Qt::AlignHCenter);
+    }
+}
+
+} // namespace joinwatch

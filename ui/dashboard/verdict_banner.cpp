@@ -1,0 +1,62 @@
+#include "ui/dashboard/verdict_banner.h"
+
+#include "models/core/format.h"
+#include "models/views/scene.h"
+#include "ui/theme/drawing.h"
+#include "ui/theme/labels.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+
+namespace joinwatch {
+namespace {
+
+constexpr int statusColumnWidth = 116;
+
+} // namespace
+
+VerdictBanner::VerdictBanner(QWidget *parent)
+    : QWidget(parent)
+    , m_headline(newParagraph(Type::Headline, QPalette::WindowText))
+    , m_detail(newParagraph(Type::Body, QPalette::PlaceholderText))
+{
+    m_headline->setObjectName("headline");
+    m_detail->setObjectName("detail");
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(statusColumnWidth, 8, panelPadding, 7);
+    layout->setSpacing(2);
+    layout->addWidget(m_headline);
+    layout->addWidget(m_detail);
+}
+
+void VerdictBanner::setScene(const Scene &scene)
+{
+    const Analysis &analysis = scene.analysis;
+    m_headline->setText(analysis.verdict.headline);
+    m_detail->setText(analysis.verdict.detail);
+    const bool isPresent = scene.isLatest() && scene.observation->mysql.link != Link::Ended;
+    const QString moment =
+        isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(scene.range.to, scene.zone));
+    if (m_status != labelOf(analysis.status) || m_moment != moment) {
+        m_status = labelOf(analysis.status);
+        m_moment = moment;
+        m_tone = toneOf(analysis.status);
+        setAccessibleName(tr("Status: %1").arg(m_status));
+        update();
+    }
+}
+
+void VerdictBanner::paintEvent(QPaintEvent * /*event*/)
+{
+    const Theme &theme = themeOf(palette());
+    const QColor colour = theme.colourOf(m_tone);
+    const float tint = m_tone == Tone::Good ? 0.05F : 0.12F;
+    QPainter painter(this);
+    drawBox(painter, rect(), blend(theme.panel, colour, tint), blend(theme.panel, colour, 0.25F + 2 * tint));
+    const QRectF status(panelPadding + 2, 8, statusColumnWidth - panelPadding - 6, 19);
+    drawBadge(painter, status, m_status, m_tone, Type::Headline, theme);
+    drawLabel(painter, status.adjusted(toneMarkWidth, 20, 0, 20), m_moment, Type::SmallStrong, theme.text);
+}
+
+} // namespace joinwatch

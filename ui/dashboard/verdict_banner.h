@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/views/tone.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace joinwatch {
+
+struct Scene;
+
+/// The status, and the one or two sentences that explain it.
+class VerdictBanner : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit VerdictBanner(QWidget *parent = nullptr);
+
+    void setScene(const Scene &scene);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    QLabel *m_headline;
+    QLabel *m_detail;
+    Tone m_tone = Tone::Unknown;
+    QString m_status;
+    QString m_moment; ///< Empty for the present.
+};
+
+} // namespace joinwatch

@@ -1,0 +1,162 @@
+#include "ui/export/exporter.h"
+
+#include "models/core/error.h"
+#include "models/report/report.h"
+#include "ui/export/picture_dialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QRegularExpression>
+#include <QSaveFile>
+#include <QSettings>
+
+namespace joinwatch {
+namespace {
+
+constexpr auto exportFolderSetting = "export/folder";
+
+/// "shop-search-20270102-020000"
+QString exportNameOf(const Scene &scene)
+{
+    static const QRegularExpression unsafe(QStringLiteral("[^\\p{L}\\p{N}_]+"));
+    QStringList words = scene.observation->pipeline.name.left(60).split(unsafe, Qt::SkipEmptyParts);
+    words << QDateTime::fromSecsSinceEpoch(scene.range.to.time_since_epoch().count(), scene.zone)
+                 .toString(u"yyyyMMdd-HHmmss");
+    return words.join(u'-');
+}
+
+QString writeExport(const QString &path, const QByteArray &content)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) < 0 || !file.commit()) {
+        throw Error(Exporter::tr("Could not save %1: %2").arg(QDir::toNativeSeparators(path), file.errorString()));
+    }
+    return path;
+}
+
+QDir makeNewFolder(const QDir &parent, const QString &name)
+{
+    QString unused = name;
+    for (int number = 2; parent.exists(unused); ++number) {
+        unused = name + u'-' + QString::number(number);
+    }
+    if (!parent.mkdir(unused)) {
+        throw Error(Exporter::tr("Could not create a folder in %1.").arg(QDir::toNativeSeparators(parent.path())));
+    }
+    return parent.filePath(unused);
+}
+
+} // namespace
+
+Exporter::Exporter(QWidget *window)
+    : QObject(window)
+    , m_window(window)
+{
+    m_writer.setMaxThreadCount(1);
+}
+
+void Exporter::copyPicture(const Scene &scene, const PictureOptions &options)
+{
+    QApplication::clipboard()->setImage(renderImage(*scene.observation, scene.range, options));
+    emit reported(tr("The picture is on the clipboard."), Tone::Good);
+}
+
+void Exporter::choosePicture(const Scene &scene, const PictureOptions &options)
+{
+    const auto render = [scene](const PictureOptions &chosen) {
+        return renderImage(*scene.observation, scene.range, chosen);
+    };
+    auto *dialog = new PictureDialog(options, render, m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &PictureDialog::copyRequested, this,
+            [this, scene](const PictureOptions &chosen) { copyPicture(scene, chosen); });
+    connect(dialog, &PictureDialog::saveRequested, this,
+            [this, scene](const PictureOptions &chosen, const QString &extension) {
+                savePicture(scene, chosen, extension);
+            });
+    dialog->open();
+}
+
+void Exporter::saveSeries(const Scene &scene)
+{
+    connect(askForFile(tr("Save the series"), scene, "csv"), &QFileDialog::fileSelected, this,
+            [this, scene](const QString &path) {
+                const QByteArray series = csvReport(*scene.observation, scene.analysis);
+                writeInBackground([=] { return writeExport(path, series); });
+            });
+}
+
+void Exporter::saveAll(const Scene &scene, const PictureOptions &options, const TicketFile &ticket)
+{
+    QFileDialog *dialog = newFileDialog(tr("Save the ticket, picture and series in a new folder in…"));
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, scene, options, ticket](const QString &parent) {
+        const QByteArray picture = renderPicture(*scene.observation, scene.range, options, PictureFormat::Png);
+        const QByteArray series = csvReport(*scene.observation, scene.analysis);
+        writeInBackground([=, name = exportNameOf(scene)] {
+            const QDir folder = makeNewFolder(parent, name);
+            writeExport(folder.filePath("ticket." + ticket.extension), ticket.text.toUtf8());
+            writeExport(folder.filePath("dashboard.png"), picture);
+            writeExport(folder.filePath("series.csv"), series);
+            return folder.path();
+        });
+    });
+    dialog->open();
+}
+
+void Exporter::chooseIncidentFile(const Scene &scene)
+{
+    const bool masked = scene.masking == Masking::Masked;
+    const QString title = masked ? tr("Save the incident, with key values masked") : tr("Save the incident, unmasked");
+    connect(askForFile(title, scene, "jwrec"), &QFileDialog::fileSelected, this,
+            [this, range = scene.range, masked](const QString &path) { emit incidentFileChosen(path, range, masked); });
+}
+
+QFileDialog *Exporter::newFileDialog(const QString &title)
+{
+    auto *dialog = new QFileDialog(m_window, title, QSettings().value(exportFolderSetting).toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [dialog] { QSettings().setValue(exportFolderSetting, dialog->directory().path()); });
+    return dialog;
+}
+
+QFileDialog *Exporter::askForFile(const QString &title, const Scene &scene, const QString &extension)
+{
+    QFileDialog *dialog = newFileDialog(title);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilter("*." + extension);
+    dialog->setDefaultSuffix(extension);
+    dialog->selectFile(exportNameOf(scene) + u'.' + extension);
+    dialog->open();
+    return dialog;
+}
+
+void Exporter::savePicture(const Scene &scene, const PictureOptions &options, const QString &extension)
+{
+    connect(askForFile(tr("Save the picture"), scene, extension), &QFileDialog::fileSelected, this,
+            [this, scene, options](const QString &path) {
+                try {
+                    const QByteArray picture =
+                        renderPicture(*scene.observation, scene.range, options, pictureFormatOf(path));
+                    writeInBackground([=] { return writeExport(path, picture); });
+                } catch (const Error &error) {
+                    emit reported(error.message(), Tone::Critical);
+                }
+            });
+}
+
+void Exporter::writeInBackground(const std::function<QString()> &job)
+{
+    m_writer.start([this, job] {
+        try {
+            emit reported(tr("Saved %1").arg(QDir::toNativeSeparators(job())), Tone::Good);
+        } catch (const Error &error) {
+            emit reported(error.message(), Tone::Critical);
+        }
+    });
+}
+
+} // namespace joinwatch

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/views/scene.h"
+#include "ui/export/picture.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <functional>
+
+class QFileDialog;
+
+namespace joinwatch {
+
+/// Asks where to save, and writes on another thread. An export shows the scene as it was when it was asked for.
+class Exporter : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct TicketFile
+    {
+        QString extension;
+        QString text;
+    };
+
+    explicit Exporter(QWidget *window);
+
+    void copyPicture(const Scene &scene, const PictureOptions &options);
+    void choosePicture(const Scene &scene, const PictureOptions &options);
+    void saveSeries(const Scene &scene);
+    /// The ticket, picture and series, in a new folder.
+    void saveAll(const Scene &scene, const PictureOptions &options, const TicketFile &ticket);
+    void chooseIncidentFile(const Scene &scene);
+
+signals:
+    void reported(const QString &message, joinwatch::Tone tone);
+    void incidentFileChosen(const QString &path, joinwatch::TimeRange range, bool masked);
+
+private:
+    QFileDialog *newFileDialog(const QString &title);
+    QFileDialog *askForFile(const QString &title, const Scene &scene, const QString &extension);
+    void savePicture(const Scene &scene, const PictureOptions &options, const QString &extension);
+    /// The job returns the path that it wrote, or throws Error.
+    void writeInBackground(const std::function<QString()> &job);
+
+    QWidget *m_window;
+    QThreadPool m_writer; ///< Last, so that it finishes its jobs while the rest still exists.
+};
+
+} // namespace joinwatch

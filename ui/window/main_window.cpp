@@ -1,0 +1,342 @@
+#include "ui/window/main_window.h"
+
+#include "models/views/urgency.h"
+#include "ui/charts/chart_stack.h"
+#include "ui/dashboard/dashboard.h"
+#include "ui/dashboard/details_panel.h"
+#include "ui/dashboard/notice_bar.h"
+#include "ui/export/exporter.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/drawing.h"
+#include "ui/ticket/ticket_dialog.h"
+#include "ui/window/status_line.h"
+#include "ui/window/status_notifier.h"
+#include "ui/window/time_controls.h"
+
+#include <QBoxLayout>
+#include <QMenu>
+#include <QPushButton>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSlider>
+
+namespace joinwatch {
+namespace {
+
+constexpr Milliseconds urgentRefresh{60};
+/// A little over the second in which data arrives, so that a steady stream is drawn once a second and not twice.
+constexpr Milliseconds idleRefresh{1250};
+
+QMainWindow *themed(QMainWindow *window)
+{
+    installTheme();
+    return window;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const Pipeline &pipeline, Origin origin, std::function<PreciseTime()> clock)
+    : m_observation(pipeline)
+    , m_origin(origin)
+    , m_clock(std::move(clock))
+    , m_openedLocally(m_clock())
+    , m_actions(themed(this))
+    , m_dashboard(new Dashboard(Dashboard::Use::Window))
+    , m_time(new TimeControls(m_actions, m_dashboard->charts(), origin == Origin::Live, this))
+    , m_statusLine(new StatusLine)
+    , m_exporter(new Exporter(this))
+{
+    setWindowIcon(QIcon(":/icons/joinwatch.svg"));
+    if (origin == Origin::Live) {
+        m_notifier = new StatusNotifier(this);
+    }
+    layOut();
+    restoreLayout();
+    connectRequests();
+    connectExports();
+
+    m_refreshTimer.setSingleShot(true);
+    const auto refreshNow = [this] {
+        refreshWithin(Milliseconds::zero());
+    };
+    connect(&m_refreshTimer, &QTimer::timeout, this, &MainWindow::refresh);
+    connect(m_dashboard, &Dashboard::outdated, this, refreshNow);
+    connect(m_time, &TimeControls::moved, this, refreshNow);
+    connect(m_actions.utc, &QAction::toggled, this, refreshNow);
+    connect(m_dashboard->details(), &DetailsPanel::momentChosen, m_time, &TimeControls::showMoment);
+    refresh();
+}
+
+MainWindow::~MainWindow()
+{
+    // Children outlive this class's members, and must not call back while they go.
+    m_dashboard->disconnect(this);
+}
+
+TimeRange MainWindow::selectedRange() const
+{
+    return m_time->viewport().range();
+}
+
+void MainWindow::apply(const Update &update)
+{
+    const bool urgent = isUrgent(update, m_observation);
+    const bool lookBackEnds = m_observation.lookBack.running && update.lookBack && !update.lookBack->running;
+    m_observation.apply(update);
+    refreshWithin(urgent ? urgentRefresh : idleRefresh);
+    if (lookBackEnds && m_ticket != nullptr && m_ticket->isVisible()) {
+        refresh();
+        refreshTicket();
+    }
+}
+
+void MainWindow::showMessage(const QString &text, Tone tone)
+{
+    if (tone == Tone::Good || tone == Tone::Neutral) {
+        m_statusLine->showBriefly(text, tone);
+        return;
+    }
+    const Notice message{text, tone, Notice::Action::Dismiss};
+    std::erase(m_messages, message);
+    m_messages.insert(m_messages.begin(), message);
+    refreshWithin(Milliseconds::zero());
+}
+
+void MainWindow::setRecordingState(const QString &text)
+{
+    m_statusLine->setRecordingState(text);
+}
+
+void MainWindow::refresh()
+{
+    m_refreshTimer.stop();
+    if (m_origin == Origin::Live) {
+        m_refreshTimer.start(idleRefresh);
+        m_time->setExtent(liveExtent(m_observation, now()));
+        m_dashboard->charts()->setOpened(secondOf(m_observation.serverNow(m_openedLocally)));
+    } else {
+        m_time->setExtent(m_observation.timeline.extent());
+    }
+    const Scene shown = scene(Masking::Shown);
+    m_dashboard->setScene(shown, m_messages);
+    m_statusLine->setScene(shown);
+    showStatus(shown);
+    m_actions.lookFurtherBack->setEnabled(m_observation.lookBack.hasOlderLog && !m_observation.lookBack.running);
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    saveLayout();
+    QMainWindow::closeEvent(event);
+    emit closed();
+}
+
+void MainWindow::layOut()
+{
+    auto *exportButton = new QPushButton(tr("Export"));
+    exportButton->setMenu(m_actions.exportMenu);
+    QPushButton *ticketButton = newButtonFor(m_actions.draftTicket);
+    setAccented(ticketButton, true);
+    ticketButton->setMinimumWidth(ticketButton->sizeHint().width() + 20);
+    m_dashboard->addToHeader(m_time->buttons());
+    m_dashboard->addToHeader(exportButton);
+    m_dashboard->addToHeader(ticketButton);
+
+    auto *scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(m_dashboard);
+    setCentralWidget(scroller);
+    setStatusBar(m_statusLine);
+    m_statusLine->addWidget(m_time->slider(), 1);
+    m_time->slider()->setVisible(m_origin != Origin::Live);
+    scroller->setFocus();
+}
+
+void MainWindow::connectRequests()
+{
+    connect(m_actions.newPipeline, &QAction::triggered, this, &MainWindow::newPipelineRequested);
+    connect(m_actions.open, &QAction::triggered, this, &MainWindow::openRequested);
+    connect(m_actions.openBinlogFiles, &QAction::triggered, this, &MainWindow::openBinlogFilesRequested);
+    connect(m_actions.editPipeline, &QAction::triggered, this, &MainWindow::editPipelineRequested);
+    connect(m_actions.doctor, &QAction::triggered, this, &MainWindow::doctorRequested);
+    connect(m_actions.lookFurtherBack, &QAction::triggered, this, &MainWindow::lookFurtherBack);
+    connect(m_dashboard->notices(), &NoticeBar::actedOn, this, &MainWindow::actOn);
+    for (QAction *action : {m_actions.openBinlogFiles, m_actions.editPipeline, m_actions.doctor}) {
+        action->setEnabled(m_origin != Origin::Recording);
+    }
+    for (const DetailKind kind : detailKinds) {
+        connect(m_actions.details.at(static_cast<int>(kind)), &QAction::triggered, this,
+                [this, kind] { m_dashboard->details()->setCurrent(kind); });
+    }
+    for (QAction *action : std::as_const(m_actions.thirdCharts)) {
+        connect(action, &QAction::triggered, this, [this, action] {
+            m_dashboard->charts()->setThirdChart(static_cast<PlotKind>(action->data().toInt()));
+        });
+    }
+}
+
+void MainWindow::connectExports()
+{
+    const auto onExport = [this](QAction *action, const std::function<void(const Scene &)> &run) {
+        connect(action, &QAction::triggered, this, [this, run] { run(exportedScene()); });
+    };
+    onExport(m_actions.copyPicture,
+             [this](const Scene &scene) { m_exporter->copyPicture(scene, pictureOptions(scene)); });
+    onExport(m_actions.savePicture,
+             [this](const Scene &scene) { m_exporter->choosePicture(scene, pictureOptions(scene)); });
+    onExport(m_actions.saveSeries, [this](const Scene &scene) { m_exporter->saveSeries(scene); });
+    onExport(m_actions.saveIncident, [this](const Scene &scene) { m_exporter->chooseIncidentFile(scene); });
+    connect(m_actions.saveAll, &QAction::triggered, this, [this] {
+        refreshTicket();
+        saveAll();
+    });
+    connect(m_actions.draftTicket, &QAction::triggered, this, [this] {
+        refreshTicket();
+        m_ticket->show();
+        m_ticket->raise();
+        m_ticket->activateWindow();
+    });
+    connect(m_actions.mask, &QAction::toggled, this, [this] {
+        if (m_ticket != nullptr) {
+            refreshTicket();
+        }
+    });
+    connect(m_exporter, &Exporter::reported, this, &MainWindow::showMessage);
+    connect(m_exporter, &Exporter::incidentFileChosen, this, &MainWindow::saveIncidentRequested);
+}
+
+void MainWindow::restoreLayout()
+{
+    const QSettings settings;
+    if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
+        resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+    }
+    m_dashboard->restoreLayout(settings.value("window/splitter").toByteArray());
+    m_dashboard->details()->setCurrent(static_cast<DetailKind>(settings.value("window/details").toInt()));
+    m_dashboard->charts()->setThirdChart(static_cast<PlotKind>(settings.value("window/thirdChart").toInt()));
+    m_actions.utc->setChecked(settings.value("view/utc").toBool());
+}
+
+void MainWindow::saveLayout() const
+{
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    settings.setValue("window/splitter", m_dashboard->saveLayout());
+    settings.setValue("window/details", static_cast<int>(m_dashboard->details()->current()));
+    settings.setValue("window/thirdChart", static_cast<int>(m_dashboard->charts()->thirdChart()));
+    settings.setValue("view/utc", m_actions.utc->isChecked());
+}
+
+void MainWindow::refreshWithin(Milliseconds delay)
+{
+    if (!m_refreshTimer.isActive() || m_refreshTimer.remainingTimeAsDuration() > delay) {
+        m_refreshTimer.start(delay);
+    }
+}
+
+/// A live window's title and notifications keep to the present, wherever the charts are.
+void MainWindow::showStatus(const Scene &scene)
+{
+    const bool isBehind = m_origin == Origin::Live && !scene.isLatest();
+    const Time end = m_time->viewport().extent().to;
+    const Analysis analysis =
+        isBehind ? Scene(m_observation, {end - Seconds(60), end}, now(), zone(), Masking::Masked).analysis
+                 : scene.analysis;
+    // Qt takes a single "[*]" in a title for its own.
+    const QString name = QString(m_observation.pipeline.name).replace("[*]", "[*][*]");
+    const QString pattern = m_origin == Origin::Live ? tr("%1 · %2 – JoinWatch") : tr("%1 · %2 (replay) – JoinWatch");
+    setWindowTitle(pattern.arg(labelOf(analysis.status), name));
+    if (m_notifier != nullptr) {
+        m_notifier->setStatus(m_observation.pipeline.name, analysis.status, analysis.verdict);
+    }
+    m_dashboard->setPresentStatus(isBehind ? std::optional(analysis.status) : std::nullopt);
+}
+
+void MainWindow::actOn(const Notice &notice)
+{
+    switch (notice.action) {
+    case Notice::Action::Dismiss:
+        std::erase(m_messages, notice);
+        refreshWithin(Milliseconds::zero());
+        break;
+    case Notice::Action::CancelLookBack:
+        emit cancelLookBackRequested();
+        break;
+    case Notice::Action::LookFurtherBack:
+        lookFurtherBack();
+        break;
+    case Notice::Action::MysqlPassword:
+        emit mysqlPasswordRequested();
+        break;
+    case Notice::Action::SearchPassword:
+        emit searchPasswordRequested();
+        break;
+    case Notice::Action::Doctor:
+        emit doctorRequested();
+        break;
+    case Notice::Action::None:
+        break;
+    }
+}
+
+void MainWindow::lookFurtherBack()
+{
+    const TimeRange known = m_time->viewport().extent();
+    m_time->showEverything();
+    emit lookFurtherBackRequested(known.from - std::chrono::hours(1));
+}
+
+void MainWindow::refreshTicket()
+{
+    if (m_ticket == nullptr) {
+        m_ticket = new TicketDialog(this);
+        connect(m_ticket, &TicketDialog::refreshRequested, this, &MainWindow::refreshTicket);
+        connect(m_ticket, &TicketDialog::saveAllRequested, this, &MainWindow::saveAll);
+        connect(m_ticket, &TicketDialog::maskingChosen, m_actions.mask, &QAction::setChecked);
+    }
+    m_ticket->setScene(exportedScene());
+}
+
+/// Of the ticket's own scene, so that the three files agree.
+void MainWindow::saveAll()
+{
+    const QString extension = m_ticket->markup() == Markup::Markdown ? "md" : "txt";
+    m_exporter->saveAll(m_ticket->scene(), pictureOptions(m_ticket->scene()), {extension, m_ticket->text()});
+}
+
+PreciseTime MainWindow::now() const
+{
+    return m_origin == Origin::Live ? m_observation.serverNow(m_clock()) : m_observation.timeline.extent().to;
+}
+
+QTimeZone MainWindow::zone() const
+{
+    return m_actions.utc->isChecked() ? QTimeZone::utc() : QTimeZone::systemTimeZone();
+}
+
+Scene MainWindow::scene(Masking masking) const
+{
+    const auto present = m_time->viewport().isFollowing() ? std::optional(now()) : std::nullopt;
+    return {m_observation, selectedRange(), present, zone(), masking};
+}
+
+Scene MainWindow::exportedScene() const
+{
+    return scene(m_actions.mask->isChecked() ? Masking::Masked : Masking::Shown);
+}
+
+PictureOptions MainWindow::pictureOptions(const Scene &scene) const
+{
+    return {.size = size().expandedTo(PictureOptions().size).boundedTo(PictureOptions::largest),
+            .scale = std::clamp(qCeil(devicePixelRatio()), 1, PictureOptions::largestScale),
+            .zone = scene.zone,
+            .masked = scene.masking == Masking::Masked,
+            .now = scene.now,
+            .thirdChart = m_dashboard->charts()->thirdChart(),
+            .details = m_dashboard->details()->current(),
+            .histogramRole = m_dashboard->chosenRole()};
+}
+
+} // namespace joinwatch

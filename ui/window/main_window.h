@@ -1,0 +1,100 @@
+#pragma once
+
+#include "models/views/captions.h"
+#include "models/views/scene.h"
+#include "ui/window/window_actions.h"
+
+#include <QMainWindow>
+#include <QTimer>
+
+#include <functional>
+
+namespace joinwatch {
+
+class Dashboard;
+class Exporter;
+class StatusLine;
+class StatusNotifier;
+class TicketDialog;
+class TimeControls;
+struct PictureOptions;
+
+/// The window of one pipeline, live or replayed. It shows what it is given and asks the application for the rest.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    enum class Origin { Live, BinlogFiles, Recording };
+
+    explicit MainWindow(const Pipeline &pipeline, Origin origin = Origin::Live,
+                        std::function<PreciseTime()> clock = localNow);
+    ~MainWindow() override;
+
+    const Observation &observation() const { return m_observation; }
+    TimeRange selectedRange() const;
+
+public slots:
+    void apply(const joinwatch::Update &update);
+    /// Shows a message inline. Good and neutral ones pass; the others stay until they are dismissed.
+    void showMessage(const QString &text, joinwatch::Tone tone = Tone::Neutral);
+    /// For the status bar: "recording", "not recording: the disk is full".
+    void setRecordingState(const QString &text);
+    /// Draws what is known now. It happens by itself, within a tenth of a second of anything that matters.
+    void refresh();
+
+signals:
+    /// Asks for the history from `from` up to what has been read already.
+    void lookFurtherBackRequested(joinwatch::Time from);
+    void cancelLookBackRequested();
+    void newPipelineRequested();
+    void openRequested(); ///< A pipeline or a recording. The application asks for the file.
+    void openBinlogFilesRequested();
+    void editPipelineRequested();
+    void doctorRequested();
+    void mysqlPasswordRequested();
+    void searchPasswordRequested();
+    /// The user has chosen the file, and has agreed to replace it if it exists.
+    void saveIncidentRequested(const QString &path, joinwatch::TimeRange range, bool masked);
+    void closed();
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    void layOut();
+    void connectRequests();
+    void connectExports();
+    void restoreLayout();
+    void saveLayout() const;
+
+    void refreshWithin(Milliseconds delay);
+    void showStatus(const Scene &scene);
+    void actOn(const Notice &notice);
+    void lookFurtherBack();
+    void refreshTicket();
+    void saveAll();
+
+    PreciseTime now() const;
+    QTimeZone zone() const;
+    Scene scene(Masking masking) const;
+    Scene exportedScene() const;
+    PictureOptions pictureOptions(const Scene &scene) const;
+
+    Observation m_observation;
+    Origin m_origin;
+    std::function<PreciseTime()> m_clock;
+    PreciseTime m_openedLocally;
+    std::vector<Notice> m_messages;
+    QTimer m_refreshTimer;
+
+    WindowActions m_actions;
+    Dashboard *m_dashboard;
+    TimeControls *m_time;
+    StatusLine *m_statusLine;
+    Exporter *m_exporter;
+    StatusNotifier *m_notifier = nullptr;
+    TicketDialog *m_ticket = nullptr;
+};
+
+} // namespace joinwatch
