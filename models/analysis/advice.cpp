@@ -97,6 +97,9 @@ public:
         default:
             break;
         }
+        if (!m_analysis.hasData) {
+            return Obstacle::NoData;
+        }
         const bool isThrottled =
             m_analysis.verdict.diagnosis == Diagnosis::ThrottledByFanout || isAtOrOverLimit(m_analysis.triggered);
         if (!isThrottled && !m_analysis.problem.isEmpty()) {

@@ -225,6 +225,9 @@ private:
     Verdict behind() const
     {
         const std::optional<LimitKind> kind = limitToBlame();
+        if (!kind && !m_moment.problem.isEmpty()) {
+            return {Diagnosis::NoData, lateness(), Text::tr("Without data from MySQL, the cause is unknown.")};
+        }
         if (!kind) {
             return {
                 Diagnosis::StaleForOtherReason, lateness(),

@@ -9,10 +9,10 @@ namespace joinwatch {
 namespace {
 
 /// The analysed range, with the queues as the limits in force left them at its start.
-class Scenario
+class RangeReplay
 {
 public:
-    Scenario(const Observation &observation, const Analysis &analysis)
+    RangeReplay(const Observation &observation, const Analysis &analysis)
         : m_analysis(analysis)
         , m_combinedLimit(observation.pipeline.limits.combinedTps)
         , m_start(observation.pipeline.limits, analysis.capacity.high)
@@ -28,12 +28,12 @@ public:
     WhatIf at(double triggeredTps) const
     {
         const Capacity &capacity = m_analysis.capacity;
-        const WorstDelays atHigh = replay(triggeredTps, capacity.high);
-        return {triggeredTps, capacity.low < capacity.high ? replay(triggeredTps, capacity.low) : atHigh, atHigh};
+        const WorstDelays atHigh = run(triggeredTps, capacity.high);
+        return {triggeredTps, capacity.low < capacity.high ? run(triggeredTps, capacity.low) : atHigh, atHigh};
     }
 
 private:
-    WorstDelays replay(double triggeredTps, double capacity) const
+    WorstDelays run(double triggeredTps, double capacity) const
     {
         DelayModel model = m_start;
         model.setRates({m_combinedLimit, std::max(triggeredTps, 1.0), capacity});
@@ -68,7 +68,7 @@ private:
 
 WhatIf whatIf(const Observation &observation, const Analysis &analysis, double triggeredTps)
 {
-    return Scenario(observation, analysis).at(triggeredTps);
+    return RangeReplay(observation, analysis).at(triggeredTps);
 }
 
 std::vector<WhatIf> whatIfCurve(const Observation &observation, const Analysis &analysis)
@@ -88,11 +88,11 @@ std::vector<WhatIf> whatIfCurve(const Observation &observation, const Analysis &
         limits.insert(std::max(*limits.begin(), std::floor(capacity - analysis.load.primary)));
     }
 
-    const Scenario scenario(observation, analysis);
+    const RangeReplay replay(observation, analysis);
     std::vector<WhatIf> curve;
     curve.reserve(limits.size());
     for (const double limit : limits) {
-        curve.push_back(scenario.at(limit));
+        curve.push_back(replay.at(limit));
     }
     return curve;
 }

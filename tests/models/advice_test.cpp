@@ -1,0 +1,146 @@
+#include "models/analysis/advice.h"
+#include "models/analysis/what_if.h"
+#include "tests/support/scenario.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+namespace joinwatch {
+
+using namespace std::chrono_literals;
+using test::Scenario;
+
+class AdviceTest : public QObject
+{
+    Q_OBJECT
+
+    static Advice adviceOn(const Scenario &scenario, const Choice &choice = {})
+    {
+        return advise(scenario.observation, scenario.analysis(), choice);
+    }
+
+    static Scenario tenMinutesOf(const Scenario::Traffic &traffic)
+    {
+        Scenario scenario;
+        scenario.run(10min, traffic);
+        return scenario;
+    }
+
+private slots:
+    void aBatchJobGetsATemporaryRaiseAndAPace()
+    {
+        const Advice advice = adviceOn(Scenario::brandsJob());
+        QCOMPARE(advice.summary, "Raise the triggered limit from 1,000 to 2,100 TPS until the backlog has cleared.");
+        QCOMPARE(advice.price, "The backlog clears in about 15 min instead of 36 min. Primary changes are delayed if "
+                               "the writer manages less than 2,500 documents a second.");
+        QCOMPARE(describe(advice.remedies.at(0)), "Pace batch jobs on brands at 1.8 rows a second or less.");
+        QCOMPARE(advice.remedies.at(1).kind, Remedy::Kind::FlattenJoin);
+    }
+
+    void aSustainedOverloadGetsARaiseThatClearsItInTenMinutes()
+    {
+        const Advice advice = adviceOn(tenMinutesOf({.primary = 300, .triggered = 1600}), {.prefer = Side::Secondary});
+        QCOMPARE(advice.option, TicketOption::Raise);
+        QCOMPARE(advice.proposedTps, 2200.0);
+        QCOMPARE(advice.backlog, 360'000.0);
+        QCOMPARE(*advice.clearsIn, 10min);
+        QVERIFY(!advice.temporary);
+    }
+
+    void aBusyPrimaryGetsACap()
+    {
+        const Advice advice = adviceOn(tenMinutesOf({.primary = 900, .triggered = 1000}), {.prefer = Side::Primary});
+        QCOMPARE(advice.option, TicketOption::Cap);
+        QCOMPARE(advice.proposedTps, 600.0);
+        QCOMPARE(advice.price, "Secondary sync falls behind while this load lasts. Primary changes stay on time.");
+    }
+
+    void neitherHelpsAFloodOfPrimaryChanges()
+    {
+        const Scenario scenario = tenMinutesOf({.primary = 2000, .triggered = 50});
+        for (const Side side : {Side::Primary, Side::Secondary}) {
+            QCOMPARE(adviceOn(scenario, {.prefer = side}).summary, "Neither option helps: fan-out is not the cause.");
+            QVERIFY(!adviceOn(scenario, {.prefer = side}).proposedTps);
+        }
+        QCOMPARE(adviceOn(scenario).remedies.at(0).table, "items");
+    }
+
+    void neitherHelpsAStoppedSync()
+    {
+        const Advice advice = adviceOn(tenMinutesOf({.primary = 500, .delivered = 0}));
+        QCOMPARE(advice.option, TicketOption::None);
+        QCOMPARE(advice.obstacle, Advice::Obstacle::SyncStopped);
+    }
+
+    void asksForNothingWithoutNeedOrData()
+    {
+        QCOMPARE(adviceOn(tenMinutesOf({.primary = 400, .triggered = 200})).obstacle, Advice::Obstacle::WithinLimits);
+        QCOMPARE(adviceOn(Scenario()).obstacle, Advice::Obstacle::NoData);
+        QCOMPARE(adviceOn(Scenario::brandsJob(), {.prefer = Side::Primary}).obstacle, Advice::Obstacle::PrimaryIsSafe);
+    }
+
+    void prefersTheSideThatIsFurtherBehind()
+    {
+        const Scenario scenario =
+            tenMinutesOf({.primary = 900, .triggered = 1000, .primaryDelay = 120, .secondaryDelay = 100});
+        QCOMPARE(adviceOn(scenario).option, TicketOption::Cap);
+    }
+
+    void draftsEitherOptionOnRequestAndSaysThatItIsNotAdvised()
+    {
+        for (const qint64 primary : {0, 400, 2000, 5000}) {
+            const Scenario scenario = tenMinutesOf({.primary = primary});
+            const Advice raise = adviceOn(scenario, {.option = TicketOption::Raise});
+            const Advice cap = adviceOn(scenario, {.option = TicketOption::Cap});
+            QVERIFY(*raise.proposedTps > 1000 && *cap.proposedTps < 1000 && *cap.proposedTps > 0);
+            QVERIFY(raise.summary.contains("not recommended") && cap.recommended == TicketOption::None);
+        }
+    }
+
+    void aTypedNumberDecidesTheOption()
+    {
+        const Advice advice = adviceOn(Scenario::brandsJob(), {.triggeredTps = 700});
+        QCOMPARE(advice.option, TicketOption::Cap);
+        QCOMPARE(qRound(advice.clearsIn->count()), 1'740'000 / 500);
+    }
+
+    void advisesOnABreachThatIsOver()
+    {
+        Scenario scenario = tenMinutesOf({.primary = 300, .triggered = 1600});
+        scenario.run(30min, {.primary = 300, .triggered = 80});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QCOMPARE(adviceOn(scenario).proposedTps, 2200.0);
+        QCOMPARE(adviceOn(scenario).basedOn, Scenario::start + 10min);
+    }
+
+    void whatIfShowsThePriceAtBothCapacities()
+    {
+        const Scenario scenario = tenMinutesOf({.primary = 900, .triggered = 1000});
+        const WhatIf unchanged = whatIf(scenario.observation, scenario.analysis(), 1000);
+        QCOMPARE(unchanged.atHighCapacity.primary, 0s);
+        // 400 a second too many for 600 s, written at 1,500 a second.
+        QCOMPARE(qRound(unchanged.atLowCapacity.primary / 10s), 16);
+        const WhatIf capped = whatIf(scenario.observation, scenario.analysis(), 600);
+        QCOMPARE(capped.atLowCapacity.primary, 0s);
+        QCOMPARE(qRound(capped.atLowCapacity.secondary / 10s), 40);
+    }
+
+    void aHigherLimitTradesPrimaryDelayForSecondary()
+    {
+        const Scenario scenario = Scenario::brandsJob();
+        const std::vector<WhatIf> curve = whatIfCurve(scenario.observation, scenario.analysis());
+        for (std::size_t point = 1; point < curve.size(); ++point) {
+            QVERIFY(curve[point].atHighCapacity.secondary <= curve[point - 1].atHighCapacity.secondary + 1s);
+            QVERIFY(curve[point].atLowCapacity.primary >= curve[point - 1].atLowCapacity.primary - 1s);
+        }
+        const auto inForce = std::ranges::find(curve, 1000.0, &WhatIf::triggeredTps);
+        QCOMPARE(qRound(inForce->atHighCapacity.secondary / 1min), 2'700'000 / 1000 / 60);
+        QVERIFY(curve.back().atHighCapacity.primary > 1min);
+    }
+};
+
+JOINWATCH_SUITE(AdviceTest)
+
+} // namespace joinwatch
+
+#include "advice_test.moc"

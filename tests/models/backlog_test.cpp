@@ -1,0 +1,259 @@
+#include "models/analysis/backlog_series.h"
+#include "models/analysis/delay_model.h"
+#include "tests/support/scenario.h"
+#include "tests/support/suite.h"
+
+#include <QRandomGenerator>
+#include <QTest>
+
+namespace joinwatch {
+
+using namespace std::chrono_literals;
+using test::Scenario;
+
+class BacklogTest : public QObject
+{
+    Q_OBJECT
+
+    /// The same three queues with whole rows and documents, one at a time: slow, but plainly right.
+    struct DocumentQueues
+    {
+        struct Row
+        {
+            int second = 0;
+            int fanout = 0; ///< Zero for a primary row.
+        };
+
+        void serve(int rows, int triggers, int writes)
+        {
+            for (; rows > 0 && !source.empty(); --rows, source.pop_front()) {
+                const Row row = source.front();
+                std::deque<Row> &next = row.fanout == 0 ? writer : triggered;
+                next.insert(next.end(), std::max(row.fanout, 1), row);
+            }
+            for (; triggers > 0 && !triggered.empty(); --triggers, triggered.pop_front()) {
+                writer.push_back(triggered.front());
+            }
+            writer.erase(writer.begin(), writer.begin() + std::min<qsizetype>(writes, std::ssize(writer)));
+        }
+
+        double documents() const
+        {
+            auto count = static_cast<double>(triggered.size() + writer.size());
+            for (const Row &row : source) {
+                count += std::max(row.fanout, 1);
+            }
+            return count;
+        }
+
+        std::deque<Row> source;
+        std::deque<Row> triggered;
+        std::deque<Row> writer;
+    };
+
+private slots:
+    void aJobOfTwentyMinutesAgoIsStillQueued()
+    {
+        const Backlog backlog = Scenario::brandsJob().analysis().backlog;
+        QCOMPARE(qRound(*backlog.documents), 2'700'000 - 1200 * 800);
+        QCOMPARE(qRound(backlog.clearsIn->count()), 1'740'000 / 800);
+        QCOMPARE(backlog.secondaryDelay, 20min);
+        QCOMPARE(backlog.primaryDelay, 0s);
+        QCOMPARE(qRound(backlog.growthPerSecond), -800);
+        QCOMPARE(backlog.status, Status::Critical);
+    }
+
+    void zoomingInDoesNotHideTheBacklog()
+    {
+        const Scenario scenario = Scenario::brandsJob();
+        const Analysis zoomed = analyse(scenario.observation, {scenario.now - 5min, scenario.now}, scenario.now);
+        QCOMPARE(zoomed.backlog.documents, scenario.analysis().backlog.documents);
+        QCOMPARE(zoomed.verdict.detail, scenario.analysis().verdict.detail);
+    }
+
+    void loadWithinTheLimitsNeverShowsADelay()
+    {
+        for (const double triggeredLimit : {600, 1000, 4000}) {
+            Pipeline pipeline = Scenario::shop();
+            pipeline.limits.triggeredTps = triggeredLimit;
+            Scenario scenario(pipeline);
+            const auto triggered = static_cast<qint64>(triggeredLimit);
+            scenario.run(10min, {.primary = 1500 - triggered / 8, .triggered = triggered});
+            QCOMPARE(scenario.analysis().backlog.documents, 0.0);
+        }
+    }
+
+    void aSustainedOverloadClearsOnlyOnceItEnds()
+    {
+        Scenario scenario;
+        scenario.run(10min, {.primary = 300, .triggered = 1600});
+        QCOMPARE(scenario.analysis().backlog.documents, 360'000.0);
+        QCOMPARE(scenario.analysis().backlog.growthPerSecond, 600.0);
+        QVERIFY(!scenario.analysis().backlog.clearsIn);
+        scenario.run(3s, {.primary = 300, .triggered = 400});
+        QCOMPARE(scenario.analysis().backlog.clearsIn->count(), 597.0);
+    }
+
+    void burstsThatKeepComingAreLoad()
+    {
+        Scenario scenario;
+        for (int burst = 0; burst < 10; ++burst) {
+            scenario.commit(Scenario::brands, 10, 30'000);
+            scenario.run(15s, {});
+        }
+        QCOMPARE(scenario.analysis().load.triggered, 2000.0);
+        QVERIFY(!scenario.analysis().backlog.clearsIn);
+    }
+
+    void aSharedWriterDelaysThePrimary()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.limits.capacityTps = 1500;
+        Scenario scenario(pipeline);
+        scenario.run(190s, {.primary = 900, .triggered = 1000});
+        // 190 s of arrivals at 1,900 a second, of which 1,500 a second were written: 150 s' worth.
+        QCOMPARE(scenario.analysis().backlog.primaryDelay, 40s);
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ThrottledByFanout);
+    }
+
+    void agreesWithQueuesOfWholeDocuments()
+    {
+        QRandomGenerator random(7);
+        for (int round = 0; round < 20; ++round) {
+            const int capacity = random.bounded(120, 260);
+            const Load calm{40, 45, 20};
+            DelayModel model({.combinedTps = 150, .triggeredTps = 100}, capacity);
+            DocumentQueues queues;
+            int second = 0;
+            const auto step = [&](int primary, int secondary, int fanout) {
+                for (int row = 0; row < primary + secondary; ++row) {
+                    const bool isSecondary =
+                        (row + 1) * secondary / (primary + secondary) > row * secondary / (primary + secondary);
+                    queues.source.push_back({second, isSecondary ? fanout : 0});
+                }
+                queues.serve(150, 100, capacity);
+                model.step(Time(Seconds(second++)),
+                           {1.0 * primary, 1.0 * (primary + secondary), 1.0 * secondary * fanout});
+            };
+            while (second < 60) {
+                step(random.bounded(1, 250), random.bounded(60), random.bounded(1, 12));
+                const BacklogPoint state = model.state();
+                QVERIFY(std::abs(state.primaryDocuments + state.secondaryDocuments - queues.documents()) < 30);
+            }
+            const double predicted = model.timeToClear(calm)->count();
+            while (queues.documents() > 0) {
+                step(40, 5, 4);
+            }
+            QVERIFY2(std::abs(predicted - (second - 60)) <= 2,
+                     qPrintable(QString("%1, %2").arg(predicted).arg(second - 60)));
+        }
+    }
+
+    void theSeriesKeepsEachStepsPeak()
+    {
+        const Scenario scenario = Scenario::brandsJob();
+        const Analysis analysis = scenario.analysis();
+        const auto points =
+            backlogSeries(scenario.observation, analysis.capacity, {Scenario::start - 1h, scenario.now}, 10min);
+        QCOMPARE(points.size(), 6U);
+        QCOMPARE(points[3].secondaryDocuments, 0.0);
+        QCOMPARE(qRound(points[4].secondaryDocuments), 2'700'000 - 800);
+        QCOMPARE(qRound(points[5].secondaryDocuments), 2'700'000 - 601 * 800);
+    }
+
+    void deliveredWritesOverruleTheModel()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.delivered = 0});
+        scenario.commit(Scenario::brands, 1000, 300'000);
+        scenario.run(30s, {.delivered = 10'000});
+        scenario.run(40s, {.delivered = 0});
+        const Analysis analysis = scenario.analysis();
+        QVERIFY(analysis.backlog.contradicted);
+        QCOMPARE(analysis.backlog.documents, 0.0);
+        QCOMPARE(analysis.status, Status::Ok);
+    }
+
+    void promptChangesOverruleTheModelButOneDoesNot()
+    {
+        Scenario scenario = Scenario::brandsJob();
+        scenario.run(1s, {.secondaryDelay = 1});
+        QCOMPARE(scenario.analysis().status, Status::Critical);
+        scenario.run(5s, {.secondaryDelay = 1});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QVERIFY(scenario.analysis().verdict.detail.contains("further along than the model"));
+    }
+
+    void aMeasuredDelayReplacesTheModelledOne()
+    {
+        Scenario scenario = Scenario::brandsJob();
+        scenario.run(1s, {.primary = 400, .triggered = 200, .primaryDelay = 1, .secondaryDelay = 900});
+        QVERIFY(scenario.analysis().verdict.headline.contains("15 min behind"));
+        QVERIFY(scenario.analysis().verdict.detail.endsWith("Changes to items are on time."));
+    }
+
+    void noticesABacklogFromBeforeTheHistory()
+    {
+        Scenario byDelivery;
+        byDelivery.run(60s, {.primary = 400, .triggered = 200, .delivered = 1400});
+        QVERIFY(byDelivery.analysis().backlog.inherited);
+        QVERIFY(!byDelivery.analysis().backlog.documents);
+        QVERIFY(byDelivery.analysis().verdict.detail.contains("read further back"));
+
+        Scenario byDelay;
+        byDelay.run(60s, {.primary = 400, .secondaryDelay = 1200});
+        QVERIFY(byDelay.analysis().backlog.inherited);
+
+        Scenario keepingUp;
+        keepingUp.run(60s, {.primary = 400, .triggered = 200, .delivered = 610, .secondaryDelay = 2});
+        QVERIFY(!keepingUp.analysis().backlog.inherited);
+    }
+
+    void takesTheCapacityFromAGrowingPrimaryDelayOnly()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 900, .triggered = 1000, .delivered = 1700, .primaryDelay = 1});
+        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
+        QCOMPARE(scenario.analysis().capacity.low, 1700.0);
+        QCOMPARE(scenario.analysis().capacity.high, 2500.0);
+        for (int second = 0; second < 60; ++second) {
+            scenario.run(
+                1s, {.primary = 900, .triggered = 1000, .delivered = 1700, .primaryDelay = 1 + second * 200.0 / 1900});
+        }
+        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Observed);
+        QCOMPARE(scenario.analysis().capacity.high, 1700.0);
+    }
+
+    void aStoppedSyncQueuesEverything()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 500, .delivered = 500});
+        scenario.run(59s, {.primary = 500, .delivered = 0});
+        QVERIFY(!scenario.analysis().delivery.stopped);
+        scenario.run(11s, {.primary = 500, .delivered = 0});
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::SyncStopped);
+        QCOMPARE(analysis.backlog.documents, 35'000.0);
+        QVERIFY(!analysis.backlog.clearsIn);
+    }
+
+    void noOpsAndAvoidableWritesAreNoStoppedSync()
+    {
+        Scenario noOps;
+        noOps.run(90s, {.primary = 500});
+        noOps.observation.apply({.deliveries = {{{Scenario::start, noOps.now}, 0, 45'000}}});
+        QVERIFY(!noOps.analysis().delivery.stopped);
+
+        Scenario avoidable;
+        avoidable.run(60s, {.delivered = 0});
+        const TableCounts touched{.updates = 100, .triggered = 800, .avoidable = 800};
+        avoidable.observation.apply({.changes = {{Scenario::start + 10s, {{}, {}, touched}}}});
+        QVERIFY(!avoidable.analysis().delivery.stopped);
+    }
+};
+
+JOINWATCH_SUITE(BacklogTest)
+
+} // namespace joinwatch
+
+#include "backlog_test.moc"

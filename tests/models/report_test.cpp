@@ -1,0 +1,231 @@
+#include "models/report/report.h"
+#include "models/ticket/ticket.h"
+#include "tests/support/scenario.h"
+#include "tests/support/suite.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
+#include <QTest>
+
+namespace joinwatch {
+
+using namespace std::chrono_literals;
+using test::Scenario;
+
+class ReportTest : public QObject
+{
+    Q_OBJECT
+
+    /// 500 sellers, one of them with 40,000 items, updated twelve seconds ago.
+    static Scenario hotSeller(const Pipeline &pipeline = Scenario::shop())
+    {
+        Scenario scenario(pipeline);
+        scenario.run(48s, {.delivered = 0});
+        scenario.observation.apply({.keys = {{scenario.now, Scenario::sellers, "li@example.org", 1, 40'000}},
+                                    .censuses = {{1, true, 1, 1'000'000, 125'000, {{7, 124'999}, {40'000, 1}}}}});
+        scenario.commit(Scenario::sellers, 500, 43'502, "UPDATE sellers SET phone = '555-0199' WHERE id <= 500");
+        scenario.run(12s, {.primary = 10, .delivered = 1010, .primaryDelay = 0.9, .secondaryDelay = 12});
+        return scenario;
+    }
+
+    static Pipeline alibabaShop()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.search = SearchSettings{.kind = SearchKind::Alibaba, .region = "cn-hangzhou", .app = "shop_search"};
+        return pipeline;
+    }
+
+    static Pipeline awkwardNames()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.name = "a \"b\"\\\n%1 {limit}";
+        pipeline.roles[1].table = "=1+1,\"<b>*x*[y](z)\x1b";
+        return pipeline;
+    }
+
+    static QJsonDocument jsonOf(const Scenario &scenario)
+    {
+        return QJsonDocument::fromJson(jsonReport(scenario.observation, scenario.analysis()));
+    }
+
+    static Ticket ticketOf(const Scenario &scenario, const TicketStyle &style = {}, const Choice &choice = {})
+    {
+        const Analysis analysis = scenario.analysis();
+        return draftTicket(scenario.observation, analysis, advise(scenario.observation, analysis, choice), style);
+    }
+
+    static QStringList missingFrom(const QString &text, QStringList phrases)
+    {
+        phrases.removeIf([&text](const QString &phrase) { return text.contains(phrase); });
+        return phrases;
+    }
+
+private slots:
+    void jsonHasThePublishedKeys()
+    {
+        const QJsonDocument json = jsonOf(hotSeller());
+        QCOMPARE(json["status"], "critical");
+        QCOMPARE(json["method"], "binlog");
+        QCOMPARE(json["complete"], true);
+        QCOMPARE(json["notes"], QJsonArray());
+        QCOMPARE(json["from"], "2027-01-02T01:00:00Z");
+        QCOMPARE(json["to"], "2027-01-02T01:01:00Z");
+        QCOMPARE(json["totals"]["combined"], 620);
+        QCOMPARE(json["totals"]["triggered"], 43'502);
+        QCOMPARE(json["tables"]["items"]["updates"], 120);
+        QCOMPARE(json["tables"]["items"]["inserts"], 0);
+        QCOMPARE(json["tables"]["sellers"]["triggered"], 43'502);
+        const QJsonValue fanout = json["tables"]["sellers"]["fanout"];
+        QCOMPARE(fanout["ratio"], 8.0);
+        QCOMPARE(fanout["weighted"], 87.004);
+        QCOMPARE(fanout["max"], 40'000);
+        QCOMPARE(fanout["keys_over_limit"], 1);
+        QCOMPARE(json["backlog"]["documents"], 31'502);
+        QCOMPARE(json["backlog"]["clears_in_s"], 32);
+        QCOMPARE(json["search"]["delivered"], 12'120);
+        QCOMPARE(json["search"]["primary_delay_s"], 0.9);
+        QCOMPARE(json["search"]["secondary_delay_s"], 12.0);
+    }
+
+    void unknownValuesAreNullOrLeftOut()
+    {
+        const Scenario nothing;
+        const QJsonDocument json = jsonOf(nothing);
+        for (const QJsonValue &value : {json["totals"]["combined"], json["tables"]["items"]["updates"],
+                                        json["tables"]["sellers"]["fanout"]["max"], json["backlog"]["documents"],
+                                        json["backlog"]["clears_in_s"], json["search"]["delivered"]}) {
+            QVERIFY(value.isNull());
+        }
+        const QByteArray metrics = prometheusReport(nothing.observation, nothing.analysis());
+        QVERIFY(metrics.contains("joinwatch_status{pipeline=\"shop search\"} 3\n"));
+        QVERIFY(!metrics.contains("combined_per_second") && !metrics.contains("backlog"));
+        QVERIFY(ticketOf(nothing).text.contains("no measurements"));
+    }
+
+    void everyExportMasksUserDataByDefault()
+    {
+        const Scenario scenario = hotSeller();
+        const Analysis analysis = scenario.analysis();
+        const QStringList secrets{"li@example.org", "555-0199"};
+        for (const QString &masked : {QString(textReport(scenario.observation, analysis)),
+                                      QString(jsonReport(scenario.observation, analysis)), ticketOf(scenario).text}) {
+            QCOMPARE(missingFrom(masked, secrets), secrets);
+            QVERIFY(masked.contains("SET phone = ? WHERE id <= ?"));
+        }
+        QCOMPARE(missingFrom(jsonReport(scenario.observation, analysis, Masking::Shown), secrets), QStringList());
+    }
+
+    void textStartsWithTheVerdict()
+    {
+        const Scenario scenario = hotSeller();
+        const QString text = textReport(scenario.observation, scenario.analysis(), QTimeZone(8 * 3600));
+        QVERIFY(text.startsWith("CRITICAL: Changes to joined tables are 12 s behind"));
+        QCOMPARE(missingFrom(
+                     text, {"09:00:00–09:01:00 UTC+8", "43,502 TPS at 09:00:48", "31,502 documents", "may be delayed"}),
+                 QStringList());
+    }
+
+    void csvLeavesGapsEmpty()
+    {
+        Scenario scenario;
+        scenario.run(1s, {.primary = 5, .triggered = 1600, .binlogBytes = 99, .delivered = 7, .primaryDelay = 0.5});
+        scenario.now += 1s;
+        scenario.run(1s, {.quality = Quality::Estimated});
+        const QByteArrayList lines = csvReport(scenario.observation, scenario.analysis()).split('\n');
+        QCOMPARE(lines.size(), 5);
+        QCOMPARE(lines[0].count(','), 21);
+        QCOMPARE(lines[1], "2027-01-02T01:00:00Z,measured,205,1600,1605,99,0,5,0,0,200,0,1600,0,0,0,0,7,0,0.5,,600");
+        QCOMPARE(lines[2], "2027-01-02T01:00:01Z,gap" + QByteArray(20, ','));
+        QCOMPARE(lines[3], "2027-01-02T01:00:02Z,estimated,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,,,,,0");
+    }
+
+    void namesStayTextInEveryFormat()
+    {
+        const Scenario scenario = hotSeller(awkwardNames());
+        const Analysis analysis = scenario.analysis();
+        QVERIFY(csvReport(scenario.observation, analysis).contains(",\"updates:=1+1,\"\"<b>*x*[y](z)\","));
+        QVERIFY(prometheusReport(scenario.observation, analysis)
+                    .contains("{pipeline=\"a \\\"b\\\"\\\\\\n%1 {limit}\"} 2\n"));
+        QVERIFY(!textReport(scenario.observation, analysis).contains('\x1b'));
+        const Ticket ticket = ticketOf(scenario, {.markup = Markup::Markdown});
+        QVERIFY(ticket.text.contains("=1+1,\"\\<b\\>\\*x\\*\\[y\\](z)") && !ticket.text.contains("<b>"));
+        QVERIFY(ticket.title.contains("a \"b\"\\ %1 {limit}"));
+    }
+
+    void theTicketLeavesSupportNoQuestion()
+    {
+        Scenario scenario = Scenario::brandsJob(alibabaShop());
+        scenario.observation.search = SearchHealth{.link = Link::Live, .instanceId = "ops-cn-1", .versionId = "1002"};
+        const Ticket ticket = ticketOf(scenario, {.zone = QTimeZone(8 * 3600)});
+        QCOMPARE(ticket.title, "Raise the secondary table TPS limit of shop_search from 1,000 to 2,100");
+        QCOMPARE(missingFrom(ticket.text,
+                             {"cn-hangzhou", "ops-cn-1", "Version ID: 1002", "brands, joined on brand_id of items",
+                              "2027-01-02 09:00:00–10:00:00 UTC+8", "peak 2,700,200 at 2027-01-02 09:40:00",
+                              "above the limit for 1 s", "1,740,000", "about 15 min", "primary changes may be delayed",
+                              "1,500 to 2,500", "delay not measured", "1.8 rows a second"}),
+                 QStringList());
+        QVERIFY(!ticket.text.contains('#'));
+        const QJsonDocument json = QJsonDocument::fromJson(ticketJson(ticket));
+        QCOMPARE(json["option"], "raise");
+        QCOMPARE(json["proposed_tps"], 2100);
+        QCOMPARE(json["text"], ticket.text);
+    }
+
+    void theChineseTicketHasNoEnglishWording()
+    {
+        const Ticket ticket =
+            ticketOf(hotSeller(alibabaShop()), {.language = Language::Chinese}, {.option = TicketOption::Cap});
+        QCOMPARE(ticket.title, "申请将 shop_search 的附表 TPS 上限降低到 800");
+        QCOMPARE(missingFrom(ticket.text, {"方案 2", "43,502", "延迟 12 秒（实测）", "接受附表变更同步变慢"}),
+                 QStringList());
+        QVERIFY(!ticket.text.contains(QRegularExpression("measured|modelled|\\d (s|min)\\b")));
+    }
+
+    void bothLanguagesStateTheSameFacts()
+    {
+        const auto factsByLine = [](const QString &path) {
+            QFile file(path);
+            QStringList lines = file.open(QFile::ReadOnly) ? QString(file.readAll()).split('\n') : QStringList();
+            for (QString &line : lines) {
+                QStringList facts;
+                for (const auto &match : QRegularExpression("^\\[.*?\\]|\\{\\w+\\}").globalMatch(line)) {
+                    facts.append(match.captured());
+                }
+                facts.sort();
+                line = facts.join(' ');
+            }
+            return lines;
+        };
+        const QStringList english = factsByLine(":/templates/ticket.en.md");
+        QVERIFY(english.size() > 50);
+        QCOMPARE(factsByLine(":/templates/ticket.zh.md"), english);
+    }
+
+    void theTicketAddressesTheOwnerOfASelfRunSync()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.search = SearchSettings{.url = "http://localhost:9200", .index = "items"};
+        pipeline.limits.enforced = false;
+        const Ticket ticket = ticketOf(hotSeller(pipeline));
+        QCOMPARE(ticket.option, TicketOption::Raise);
+        QVERIFY(ticket.text.contains("To the owner of the sync"));
+        QVERIFY(!ticket.text.contains("Alibaba") && !ticket.text.contains("Backlog"));
+    }
+
+    void aTicketForNeitherOptionSaysWhy()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 2000, .triggered = 50});
+        const Ticket ticket = ticketOf(scenario);
+        QVERIFY(ticket.text.contains("fan-out is not the cause") && !ticket.text.contains("Trade-off"));
+        QVERIFY(QJsonDocument::fromJson(ticketJson(ticket))["proposed_tps"].isNull());
+    }
+};
+
+JOINWATCH_SUITE(ReportTest)
+
+} // namespace joinwatch
+
+#include "report_test.moc"
