@@ -41,7 +41,9 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
         const LimitedSeries series{figure.kind, figure.limit, range.from, std::move(counts)};
         figure = judgeRate(series, observation, moment);
         figure.basis = basis;
-        std::ranges::copy(findBreaches(series), std::back_inserter(analysis.breaches));
+        if (figure.timeOverLimit > Seconds()) {
+            std::ranges::copy(findBreaches(series), std::back_inserter(analysis.breaches));
+        }
     };
     // From the binlog, rows and bytes are exact even while N is an estimate.
     const bool fromCounters = analysis.method == Method::Counters;

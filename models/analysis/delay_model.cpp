@@ -15,11 +15,13 @@ void DelayModel::Batch::add(const Batch &other, double share)
     triggered += other.triggered * share;
 }
 
-DelayModel::Batch DelayModel::Stage::serve(const Batch &arriving, double budget)
+inline DelayModel::Batch DelayModel::Stage::serve(const Batch &arriving, double budget)
 {
-    if (m_batches.empty() && arriving.weight <= budget + residue) {
-        return arriving;
-    }
+    return m_batches.empty() && arriving.weight <= budget + residue ? arriving : serveInOrder(arriving, budget);
+}
+
+DelayModel::Batch DelayModel::Stage::serveInOrder(const Batch &arriving, double budget)
+{
     if (arriving.weight > 0 || arriving.triggered > 0) {
         m_batches.push_back(arriving);
         m_queued.add(arriving);
@@ -41,7 +43,7 @@ DelayModel::Batch DelayModel::Stage::serve(const Batch &arriving, double budget)
     return served;
 }
 
-void DelayModel::Ledger::record(Time time, double arrivals, double queued)
+inline void DelayModel::Ledger::record(Time time, double arrivals, double queued)
 {
     if (queued < residue) {
         if (!entries.empty()) {
@@ -54,7 +56,7 @@ void DelayModel::Ledger::record(Time time, double arrivals, double queued)
         arrived += arrivals;
         entries.push_back({time, arrived});
     }
-    while (entries.size() > 1 && entries.front().arrivedSoFar <= arrived - queued + residue) {
+    while (!entries.empty() && entries.front().arrivedSoFar <= arrived - queued + residue / 2) {
         entries.pop_front();
     }
 }

@@ -39,7 +39,9 @@ public:
     bool isIdle() const { return m_source.isEmpty() && m_triggered <= 0 && m_writer.isEmpty(); }
     /// The first second of the present backlog.
     Time busySince() const { return m_busySince; }
+    bool isWriterFull() const { return !m_writer.isEmpty(); }
     BacklogPoint state() const;
+    FractionalSeconds ageOfOldest(Side side) const;
     StageTimes stageTimes() const;
 
     /// How long a change made now will wait, if `load` goes on.
@@ -70,6 +72,8 @@ private:
         const Batch &queued() const { return m_queued; }
 
     private:
+        Batch serveInOrder(const Batch &arriving, double budget);
+
         std::deque<Batch> m_batches;
         Batch m_queued;
     };
@@ -91,7 +95,6 @@ private:
 
     double queued(Side side) const;
     const Ledger &ledger(Side side) const { return side == Side::Primary ? m_primaryLedger : m_secondaryLedger; }
-    FractionalSeconds ageOfOldest(Side side) const;
 
     Rates m_rates;
     Stage m_source;

@@ -59,18 +59,19 @@ RateFigure judgeRate(const LimitedSeries &series, const Observation &observation
 {
     const CoverageMap &coverage = observation.timeline.coverage();
     RateFigure figure{.kind = series.kind, .limit = series.limit};
-    Peak peak{series.start, 0};
-    double total = 0;
-    for (std::size_t second = 0; second < series.counts.size(); ++second) {
-        const auto count = static_cast<double>(series.counts[second]);
+    const auto allowed = static_cast<qint64>(series.limit);
+    qint64 total = 0;
+    qint64 highest = 0;
+    qint64 secondsOver = 0;
+    for (const qint64 count : series.counts) {
         total += count;
-        figure.timeOverLimit += Seconds(count > series.limit ? 1 : 0);
-        if (count > peak.value) {
-            peak = {series.start + Seconds(second), count};
-        }
+        highest = std::max(highest, count);
+        secondsOver += count > allowed ? 1 : 0;
     }
-    figure.peak = peak;
-    figure.mean = total / static_cast<double>(coverage.seenLength(moment.seen).count());
+    const auto peak = highest > 0 ? std::ranges::find(series.counts, highest) : series.counts.begin();
+    figure.peak = Peak{series.start + Seconds(peak - series.counts.begin()), static_cast<double>(highest)};
+    figure.timeOverLimit = Seconds(secondsOver);
+    figure.mean = static_cast<double>(total) / static_cast<double>(coverage.seenLength(moment.seen).count());
     if (!moment.isFresh) {
         return figure;
     }

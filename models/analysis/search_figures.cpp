@@ -147,10 +147,7 @@ std::optional<double> bytesPerDocument(const Observation &observation)
 Freshness freshnessOf(const Observation &observation, Side side, const Moment &moment)
 {
     Freshness freshness;
-    const TimeRange whole{moment.counted.from, moment.searchEnd};
-    for (const DelaySample &sample : observation.timeline.delays(side, whole, Timeline::capacity)) {
-        freshness.worst = std::max(freshness.worst.value_or(FractionalSeconds()), sample.delay);
-    }
+    freshness.worst = observation.timeline.longestDelay(side, {moment.counted.from, moment.searchEnd});
 
     // Several changes are followed at once, by up to two sources: the slowest of each source's latest counts.
     constexpr Seconds sameRound{5};

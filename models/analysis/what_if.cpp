@@ -28,24 +28,32 @@ public:
     WhatIf at(double triggeredTps) const
     {
         const Capacity &capacity = m_analysis.capacity;
-        const WorstDelays atHigh = run(triggeredTps, capacity.high);
-        return {triggeredTps, capacity.low < capacity.high ? run(triggeredTps, capacity.low) : atHigh, atHigh};
+        const Outcome atLow = run(triggeredTps, capacity.low);
+        // More capacity changes nothing where the writer never held anything up.
+        const bool differs = atLow.filledTheWriter && capacity.low < capacity.high;
+        return {triggeredTps, atLow.worst, differs ? run(triggeredTps, capacity.high).worst : atLow.worst};
     }
 
 private:
-    WorstDelays run(double triggeredTps, double capacity) const
+    struct Outcome
+    {
+        WorstDelays worst;
+        bool filledTheWriter = false;
+    };
+
+    Outcome run(double triggeredTps, double capacity) const
     {
         DelayModel model = m_start;
         model.setRates({m_combinedLimit, std::max(triggeredTps, 1.0), capacity});
         WorstDelays worst;
+        bool filledTheWriter = model.isWriterFull();
         Time time = m_analysis.range.from;
         for (const Load &arrivals : m_arrivals) {
             model.step(time, arrivals);
             time += Seconds(1);
-            if (!model.isIdle()) {
-                const BacklogPoint state = model.state();
-                worst = {std::max(worst.primary, state.primaryDelay), std::max(worst.secondary, state.secondaryDelay)};
-            }
+            worst.primary = std::max(worst.primary, model.ageOfOldest(Side::Primary));
+            worst.secondary = std::max(worst.secondary, model.ageOfOldest(Side::Secondary));
+            filledTheWriter = filledTheWriter || model.isWriterFull();
         }
         // What is left keeps flowing into the writer, where primary changes made later queue behind it.
         const Load &load = m_analysis.load;
@@ -54,8 +62,9 @@ private:
         if (load.primary > 0) {
             worst.primary = std::max(worst.primary, times.writer + times.trigger * flooding);
         }
-        return {std::max(worst.primary, model.longestDelayAhead(Side::Primary, load)),
-                std::max(worst.secondary, model.longestDelayAhead(Side::Secondary, load))};
+        worst.primary = std::max(worst.primary, model.longestDelayAhead(Side::Primary, load));
+        worst.secondary = std::max(worst.secondary, model.longestDelayAhead(Side::Secondary, load));
+        return {worst, filledTheWriter || (flooding > 0 && !model.isIdle()) || times.source.count() > 0};
     }
 
     const Analysis &m_analysis;

@@ -1,6 +1,7 @@
 #include "models/pipeline/pipeline_file.h"
 
 #include "models/core/text.h"
+#include "models/pipeline/suggestion.h"
 #include "models/pipeline/toml_section.h"
 
 #include <QFileInfo>

@@ -4,12 +4,12 @@
 #include "models/core/format.h"
 #include "models/core/text.h"
 #include "models/pipeline/filter.h"
+#include "models/pipeline/suggestion.h"
 
 #include <QDir>
 #include <QRegularExpression>
 
 #include <cmath>
-#include <numeric>
 
 namespace joinwatch {
 namespace {
@@ -65,21 +65,6 @@ Error syntaxError(const QByteArray &text, const PipelineOrigin &origin, const to
                    Text::tr("This is not valid TOML (%1). %2").arg(cause, advice));
 }
 
-qsizetype editDistance(const QString &first, const QString &second)
-{
-    std::vector<qsizetype> row(second.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const QChar letter : first) {
-        qsizetype diagonal = row[0]++;
-        for (qsizetype column = 1; column <= second.size(); ++column) {
-            const qsizetype replaced = diagonal + (letter == second[column - 1] ? 0 : 1);
-            diagonal = row[column];
-            row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
 } // namespace
 
 toml::table parseToml(const QByteArray &text, const PipelineOrigin &origin)
@@ -101,26 +86,6 @@ toml::table parseToml(const QByteArray &text, const PipelineOrigin &origin)
     } catch (const toml::parse_error &error) {
         throw syntaxError(text, origin, error);
     }
-}
-
-QString suggestionFor(const QString &word, const QStringList &candidates)
-{
-    constexpr qsizetype longestName = 130;
-    const QString typed = word.left(longestName).toLower();
-    QString nearest;
-    qsizetype shortest = std::max<qsizetype>(2, typed.size() / 3) + 1;
-    for (const QString &candidate : candidates) {
-        const QString known = candidate.left(longestName).toLower();
-        qsizetype distance = editDistance(typed, known);
-        if (typed.size() > 2 && (known.startsWith(typed) || typed.startsWith(known))) {
-            distance = std::min<qsizetype>(distance, 2);
-        }
-        if (distance < shortest && distance < typed.size()) {
-            shortest = distance;
-            nearest = candidate;
-        }
-    }
-    return nearest.isEmpty() ? QString() : u' ' + Text::tr("Did you mean \"%1\"?").arg(nearest);
 }
 
 TomlSection::TomlSection(const toml::table &table, QString name, const PipelineOrigin &origin)

@@ -10,9 +10,6 @@ namespace joinwatch {
 /// Throws Error with the file and line, and with nothing of the text but a key's name.
 toml::table parseToml(const QByteArray &text, const PipelineOrigin &origin);
 
-/// " Did you mean …?" when one of the candidates is a near miss of the word, else nothing.
-QString suggestionFor(const QString &word, const QStringList &candidates);
-
 /// One table of a pipeline file. Every mistake is thrown as Error with the file, line and key.
 /// Reading a key that is absent leaves the target as it was.
 class TomlSection

@@ -1,12 +1,24 @@
 #include "models/timeline/attribution.h"
 
+#include <QHash>
+
 #include <algorithm>
+#include <span>
 
 namespace joinwatch {
 namespace {
 
 constexpr std::size_t keysPerMinute = 10;
 constexpr std::size_t transactionsPerMinute = 5;
+
+void mergeLoad(KeyLoad &total, const KeyLoad &part)
+{
+    if (part.documents > total.documents) {
+        total.time = part.time;
+    }
+    total.changes += part.changes;
+    total.documents += part.documents;
+}
 
 } // namespace
 
@@ -36,22 +48,18 @@ qint64 rowsOf(const Transaction &transaction)
 
 void Attribution::add(const KeyLoad &load)
 {
-    const auto known = std::ranges::find_if(
-        m_keys, [&load](const KeyLoad &other) { return other.table == load.table && other.key == load.key; });
+    const std::size_t hash = qHashMulti(0, load.table, load.key);
+    const auto known = std::ranges::find(m_keys, hash, &Key::hash);
     if (known != m_keys.end()) {
-        if (load.documents > known->documents) {
-            known->time = load.time;
-        }
-        known->changes += load.changes;
-        known->documents += load.documents;
+        mergeLoad(known->load, load);
         return;
     }
     // Twice the room gives a newcomer time to add up before it has to compete.
     if (m_keys.size() == 2 * keysPerMinute) {
-        std::ranges::stable_sort(m_keys, std::greater(), &KeyLoad::documents);
+        std::ranges::stable_sort(m_keys, std::greater(), [](const Key &key) { return key.load.documents; });
         m_keys.resize(keysPerMinute);
     }
-    m_keys.push_back(load);
+    m_keys.push_back({hash, load});
 }
 
 void Attribution::add(const Transaction &transaction)
@@ -83,6 +91,92 @@ void Attribution::pruneTransactions()
             m_transactions.erase(m_transactions.begin() + static_cast<std::ptrdiff_t>(index));
         }
     }
+}
+
+std::vector<KeyLoad> Attribution::hotKeys(const Minutes &minutes, TimeRange range, int count)
+{
+    struct Total
+    {
+        qint64 documents = 0;
+        const Key *earliest = nullptr;
+    };
+    QHash<std::size_t, Total> totals;
+    totals.reserve(std::ssize(minutes) * static_cast<qsizetype>(keysPerMinute));
+    const auto forEachKey = [&](const auto &visit) {
+        for (const Attribution *minute : minutes) {
+            for (const Key &key : minute->m_keys) {
+                if (range.contains(key.load.time)) {
+                    visit(key);
+                }
+            }
+        }
+    };
+    forEachKey([&totals](const Key &key) {
+        Total &total = totals[key.hash];
+        total.documents += key.load.documents;
+        total.earliest = total.earliest == nullptr ? &key : total.earliest;
+    });
+
+    std::vector<Total> ranked(totals.cbegin(), totals.cend());
+    std::erase_if(ranked, [](const Total &total) { return total.documents <= 0; });
+    const auto kept = std::min<std::ptrdiff_t>(count, std::ssize(ranked));
+    std::ranges::partial_sort(ranked, ranked.begin() + kept, [](const Total &first, const Total &second) {
+        return std::tie(second.documents, first.earliest->load.table, first.earliest->load.key)
+               < std::tie(first.documents, second.earliest->load.table, second.earliest->load.key);
+    });
+
+    std::vector<KeyLoad> hottest;
+    QHash<std::size_t, std::size_t> places;
+    for (const Total &total : std::span(ranked).first(kept)) {
+        places.insert(total.earliest->hash, hottest.size());
+        hottest.push_back({total.earliest->load.time, total.earliest->load.table, total.earliest->load.key});
+    }
+    forEachKey([&](const Key &key) {
+        if (const auto place = places.constFind(key.hash); place != places.cend()) {
+            mergeLoad(hottest[*place], key.load);
+        }
+    });
+    return hottest;
+}
+
+std::vector<Transaction> Attribution::largestTransactions(const Minutes &minutes, TimeRange range, int count)
+{
+    std::vector<std::pair<qint64, const Transaction *>> bySize;
+    for (const Attribution *minute : minutes) {
+        for (const Transaction &transaction : minute->m_transactions) {
+            if (range.contains(transaction.time)) {
+                bySize.emplace_back(documentsOf(transaction), &transaction);
+            }
+        }
+    }
+    const auto kept = std::min<std::ptrdiff_t>(count, std::ssize(bySize));
+    std::ranges::partial_sort(bySize, bySize.begin() + kept, [](const auto &first, const auto &second) {
+        return std::tie(second.first, first.second->time, first.second->position)
+               < std::tie(first.first, second.second->time, second.second->position);
+    });
+    std::vector<Transaction> largest;
+    for (const auto &[documents, transaction] : std::span(bySize).first(kept)) {
+        largest.push_back(*transaction);
+    }
+    return largest;
+}
+
+std::vector<std::optional<Transaction>> Attribution::largestByTable(const Minutes &minutes, TimeRange range,
+                                                                    int tableCount)
+{
+    std::vector<std::optional<Transaction>> largest(tableCount);
+    std::vector<qint64> documents(tableCount);
+    for (const Attribution *minute : minutes) {
+        for (const Transaction &transaction : minute->m_transactions) {
+            for (const Transaction::Part &part : transaction.parts) {
+                if (part.documents > documents[part.table] && range.contains(transaction.time)) {
+                    documents[part.table] = part.documents;
+                    largest[part.table] = transaction;
+                }
+            }
+        }
+    }
+    return largest;
 }
 
 } // namespace joinwatch

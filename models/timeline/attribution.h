@@ -19,13 +19,24 @@ public:
     /// Replaces an earlier report of the same transaction. Each table's largest is always kept.
     void add(const Transaction &transaction);
 
-    const std::vector<KeyLoad> &keys() const { return m_keys; }
-    const std::vector<Transaction> &transactions() const { return m_transactions; }
+    // Each ranks what several minutes hold of the range, most documents first.
+    using Minutes = std::vector<const Attribution *>;
+    static std::vector<KeyLoad> hotKeys(const Minutes &minutes, TimeRange range, int count);
+    static std::vector<Transaction> largestTransactions(const Minutes &minutes, TimeRange range, int count);
+    static std::vector<std::optional<Transaction>> largestByTable(const Minutes &minutes, TimeRange range,
+                                                                  int tableCount);
 
 private:
+    /// Keys are told apart by a hash of table and value, so that ranking a day of them reads no text.
+    struct Key
+    {
+        std::size_t hash = 0;
+        KeyLoad load;
+    };
+
     void pruneTransactions();
 
-    std::vector<KeyLoad> m_keys;
+    std::vector<Key> m_keys;
     std::vector<Transaction> m_transactions; ///< Largest first.
 };
 

@@ -1,7 +1,5 @@
 #include "models/timeline/timeline.h"
 
-#include <QHash>
-
 #include <algorithm>
 
 namespace joinwatch {
@@ -53,16 +51,6 @@ void Timeline::forEachHour(TimeRange range, Visitor visit) const
         visit(hour->second, start, static_cast<int>((part.from - start) / 1s),
               static_cast<int>((part.to - start) / 1s));
     }
-}
-
-template <typename Visitor>
-void Timeline::forEachMinute(TimeRange range, Visitor visit) const
-{
-    forEachHour(range, [&visit](const Hour &hour, Time, int from, int to) {
-        for (int minute = from / 60; minute * 60 < to; ++minute) {
-            visit(hour.minutes.at(minute));
-        }
-    });
 }
 
 void Timeline::apply(const Update &update)
@@ -136,7 +124,10 @@ void Timeline::add(const DeliverySample &sample)
 
 void Timeline::add(const DelaySample &sample)
 {
-    std::vector<DelaySample> &delays = hourFor(sample.time).delays.at(static_cast<std::size_t>(sample.side));
+    Hour &hour = hourFor(sample.time);
+    const auto side = static_cast<std::size_t>(sample.side);
+    hour.longestDelays.at(side) = std::max(hour.longestDelays.at(side), std::optional(sample.delay));
+    std::vector<DelaySample> &delays = hour.delays.at(side);
     const auto place = std::ranges::lower_bound(delays, sample.time, {}, &DelaySample::time);
     if (place == delays.end() || place->time != sample.time) {
         delays.insert(place, sample);
@@ -311,6 +302,21 @@ std::vector<DelaySample> Timeline::delays(Side side, TimeRange range, Seconds st
     return longest;
 }
 
+std::optional<FractionalSeconds> Timeline::longestDelay(Side side, TimeRange range) const
+{
+    std::optional<FractionalSeconds> longest;
+    forEachHour(range, [&](const Hour &hour, Time start, int from, int to) {
+        if (to - from == HourColumn::length) {
+            longest = std::max(longest, hour.longestDelays.at(static_cast<std::size_t>(side)));
+            return;
+        }
+        for (const DelaySample &sample : delays(side, {start + Seconds(from), start + Seconds(to)}, 1h)) {
+            longest = std::max(longest, std::optional(sample.delay));
+        }
+    });
+    return longest;
+}
+
 std::vector<ThrottleSample> Timeline::throttles(TimeRange range) const
 {
     std::vector<ThrottleSample> found;
@@ -331,75 +337,30 @@ std::vector<Event> Timeline::events(TimeRange range) const
     return found;
 }
 
-std::vector<KeyLoad> Timeline::hotKeys(TimeRange range, int count) const
+std::vector<const Attribution *> Timeline::minutesIn(TimeRange range) const
 {
-    std::vector<KeyLoad> merged;
-    QHash<std::pair<int, QStringView>, std::size_t> places;
-    forEachMinute(range, [&](const Attribution &minute) {
-        for (const KeyLoad &load : minute.keys()) {
-            if (!range.contains(load.time)) {
-                continue;
-            }
-            std::size_t &placeFromOne = places[{load.table, load.key}];
-            if (placeFromOne == 0) {
-                merged.push_back(load);
-                placeFromOne = merged.size();
-                continue;
-            }
-            KeyLoad &total = merged[placeFromOne - 1];
-            if (load.documents > total.documents) {
-                total.time = load.time;
-            }
-            total.changes += load.changes;
-            total.documents += load.documents;
+    std::vector<const Attribution *> minutes;
+    forEachHour(range, [&minutes](const Hour &hour, Time, int from, int to) {
+        for (int minute = from / 60; minute * 60 < to; ++minute) {
+            minutes.push_back(&hour.minutes.at(minute));
         }
     });
-    std::erase_if(merged, [](const KeyLoad &load) { return load.documents <= 0; });
-    const auto kept = std::min<std::ptrdiff_t>(count, std::ssize(merged));
-    std::ranges::partial_sort(merged, merged.begin() + kept, [](const KeyLoad &first, const KeyLoad &second) {
-        return std::tie(second.documents, first.table, first.key) < std::tie(first.documents, second.table, second.key);
-    });
-    merged.resize(kept);
-    return merged;
+    return minutes;
+}
+
+std::vector<KeyLoad> Timeline::hotKeys(TimeRange range, int count) const
+{
+    return Attribution::hotKeys(minutesIn(range), range, count);
 }
 
 std::vector<Transaction> Timeline::largestTransactions(TimeRange range, int count) const
 {
-    std::vector<std::pair<qint64, const Transaction *>> bySize;
-    forEachMinute(range, [&](const Attribution &minute) {
-        for (const Transaction &transaction : minute.transactions()) {
-            if (range.contains(transaction.time)) {
-                bySize.emplace_back(documentsOf(transaction), &transaction);
-            }
-        }
-    });
-    const auto kept = std::min<std::ptrdiff_t>(count, std::ssize(bySize));
-    std::ranges::partial_sort(bySize, bySize.begin() + kept, [](const auto &first, const auto &second) {
-        return std::tie(second.first, first.second->time, first.second->position)
-               < std::tie(first.first, second.second->time, second.second->position);
-    });
-    std::vector<Transaction> largest;
-    for (const auto &[documents, transaction] : std::span(bySize).first(kept)) {
-        largest.push_back(*transaction);
-    }
-    return largest;
+    return Attribution::largestTransactions(minutesIn(range), range, count);
 }
 
 std::vector<std::optional<Transaction>> Timeline::largestTransactionByTable(TimeRange range) const
 {
-    std::vector<std::optional<Transaction>> largest(m_tableCount);
-    std::vector<qint64> documents(m_tableCount);
-    forEachMinute(range, [&](const Attribution &minute) {
-        for (const Transaction &transaction : minute.transactions()) {
-            for (const Transaction::Part &part : transaction.parts) {
-                if (part.documents > documents[part.table] && range.contains(transaction.time)) {
-                    documents[part.table] = part.documents;
-                    largest[part.table] = transaction;
-                }
-            }
-        }
-    });
-    return largest;
+    return Attribution::largestByTable(minutesIn(range), range, m_tableCount);
 }
 
 } // namespace joinwatch

@@ -75,6 +75,7 @@ public:
 
     /// In time order: the longest delay of each `step` that has any.
     std::vector<DelaySample> delays(Side side, TimeRange range, Seconds step = Seconds(1)) const;
+    std::optional<FractionalSeconds> longestDelay(Side side, TimeRange range) const;
     /// In time order, by their start.
     std::vector<ThrottleSample> throttles(TimeRange range) const;
     /// In time order. Breaches are not among them: see Analysis::breaches.
@@ -92,6 +93,7 @@ private:
     {
         std::vector<HourColumn> columns;
         std::array<std::vector<DelaySample>, 2> delays; ///< By Side, at most one a second.
+        std::array<std::optional<FractionalSeconds>, 2> longestDelays;
         std::vector<ThrottleSample> throttles;
         std::vector<Event> events;
         std::array<Attribution, 60> minutes;
@@ -113,8 +115,7 @@ private:
     /// Calls visit(hour, its start, first second, end second) for each stored hour that the range touches.
     template <typename Visitor>
     void forEachHour(TimeRange range, Visitor visit) const;
-    template <typename Visitor>
-    void forEachMinute(TimeRange range, Visitor visit) const;
+    std::vector<const Attribution *> minutesIn(TimeRange range) const;
 
     int m_tableCount;
     std::map<Time, Hour> m_hours; ///< Sparse, so that a stray timestamp costs one hour and no more.

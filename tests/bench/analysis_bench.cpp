@@ -67,7 +67,8 @@ private slots:
         measure("fill, second by second", 1, [&] { observation = dayOfTraffic(meanFanout); });
         const Timeline &timeline = observation->timeline;
         Analysis analysis;
-        measure("analyse 5 min", 20, [&] { analysis = analyse(*observation, {day.to - Seconds(300), day.to}, day.to); });
+        measure("analyse 5 min", 20,
+                [&] { analysis = analyse(*observation, {day.to - Seconds(300), day.to}, day.to); });
         measure("analyse 24 h", 20, [&] { analysis = analyse(*observation, day, day.to); });
         measure("peaks of 1,000 steps", 20, [&] { timeline.peaks({Metric::Rows}, day, Seconds(87)); });
         measure("backlog series", 20, [&] { backlogSeries(*observation, analysis.capacity, day, Seconds(87)); });

@@ -64,7 +64,8 @@ private slots:
             const TimeRange range{test::Scenario::start + Seconds(random.bounded(-20, 20)),
                                   scenario.now - Seconds(seed % 3 == 0 ? random.bounded(30) : 0)};
             const Analysis analysis = analyse(observation, range, scenario.now);
-            const Advice advice = advise(observation, analysis, {.prefer = seed % 2 == 0 ? Side::Primary : Side::Secondary});
+            const Advice advice =
+                advise(observation, analysis, {.prefer = seed % 2 == 0 ? Side::Primary : Side::Secondary});
             const QString text = textReport(observation, analysis) + advice.summary + advice.price
                                  + draftTicket(observation, analysis, advice).text;
             const QByteArray context = QByteArray::number(seed) + ": " + text.toUtf8();
@@ -81,7 +82,8 @@ private slots:
                 QVERIFY2(advice.option == TicketOption::Raise ? change > 0 : change < 0, context);
             }
             const WhatIf outcome = whatIf(observation, analysis, 700);
-            QVERIFY2(std::isfinite((outcome.atLowCapacity.primary + outcome.atHighCapacity.secondary).count()), context);
+            QVERIFY2(std::isfinite((outcome.atLowCapacity.primary + outcome.atHighCapacity.secondary).count()),
+                     context);
         }
     }
 };

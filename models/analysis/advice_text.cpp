@@ -1,0 +1,98 @@
+#include "models/analysis/advice_text.h"
+
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+using Obstacle = Advice::Obstacle;
+
+QString sentenceOn(Obstacle obstacle)
+{
+    switch (obstacle) {
+    case Obstacle::NoData:
+        return Text::tr("There is no data to base a request on.");
+    case Obstacle::WithinLimits:
+        return Text::tr("Neither option is needed: triggered writes fit within the limit.");
+    case Obstacle::PrimaryIsSafe:
+        return Text::tr("No cap is needed: the limit in force already leaves room for primary changes.");
+    case Obstacle::NotFanout:
+        return Text::tr("Neither option helps: fan-out is not the cause.");
+    case Obstacle::NoSpareCapacity:
+        return Text::tr("Neither option helps: primary changes leave the writer too little capacity.");
+    case Obstacle::SyncStopped:
+        return Text::tr("Neither option helps: sync has stopped.");
+    case Obstacle::None:
+        break;
+    }
+    return Text::tr("No change of the limit is requested.");
+}
+
+} // namespace
+
+QString summaryOf(const Advice &advice, double limit)
+{
+    if (advice.option == TicketOption::None) {
+        return sentenceOn(advice.obstacle);
+    }
+    QString sentence = Text::tr("Cap the triggered limit at %2 TPS, down from %1.");
+    if (advice.option == TicketOption::Raise) {
+        sentence = advice.temporary
+                       ? Text::tr("Raise the triggered limit from %1 to %2 TPS until the backlog has cleared.")
+                       : Text::tr("Raise the triggered limit from %1 to %2 TPS.");
+    }
+    sentence = sentence.arg(formatExact(limit), formatExact(*advice.proposedTps));
+    return advice.obstacle == Obstacle::None
+               ? sentence
+               : Text::tr("%1 This is not recommended. %2").arg(sentence, sentenceOn(advice.obstacle));
+}
+
+QString priceOf(const Advice &advice, const Capacity &capacity)
+{
+    if (advice.option == TicketOption::None) {
+        return {};
+    }
+    QString secondary = Text::tr("Secondary sync keeps up with the present load.");
+    if (!advice.clearsIn) {
+        secondary = Text::tr("Secondary sync falls behind while this load lasts.");
+    } else if (advice.backlog >= 1) {
+        secondary = advice.clearsInUnchanged
+                        ? Text::tr("The backlog clears in about %1 instead of %2.")
+                              .arg(formatDuration(*advice.clearsIn), formatDuration(*advice.clearsInUnchanged))
+                        : Text::tr("The backlog clears in about %1.").arg(formatDuration(*advice.clearsIn));
+    }
+    const double needed = advice.load.primary + *advice.proposedTps;
+    QString primary = Text::tr("Primary changes stay on time.");
+    if (needed > capacity.high) {
+        primary = Text::tr("Primary changes are delayed whenever the new limit is used in full.");
+    } else if (advice.mayDelayPrimary) {
+        primary = Text::tr("Primary changes are delayed if the writer manages less than %1 documents a second.")
+                      .arg(formatExact(needed));
+    }
+    return secondary + u' ' + primary;
+}
+
+QString describe(const Remedy &remedy)
+{
+    switch (remedy.kind) {
+    case Remedy::Kind::PaceJob:
+        return Text::tr("Pace batch jobs on %1 at %2 rows a second or less.")
+            .arg(remedy.table, formatNumber(remedy.figure));
+    case Remedy::Kind::SkipUnsyncedUpdates:
+        return Text::tr("%2 of the writes that %1 triggers come from updates that change no synced column. Keep those "
+                        "columns in another table, or stop touching the rows.")
+            .arg(remedy.table, formatPercent(remedy.figure));
+    case Remedy::Kind::FlattenJoin:
+        return Text::tr("Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its "
+                        "fields up at query time.")
+            .arg(remedy.table, formatNumber(remedy.figure));
+    case Remedy::Kind::MoveHotTables:
+        return Text::tr("Move busy tables that search does not use to another database.");
+    case Remedy::Kind::CheckSync:
+        break;
+    }
+    return Text::tr("Check the sync task: its state, its password and grants, and whether its binlog was purged.");
+}
+
+} // namespace joinwatch

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/analysis/advice.h"
+
+namespace joinwatch {
+
+QString summaryOf(const Advice &advice, double limit);
+QString priceOf(const Advice &advice, const Capacity &capacity);
+
+} // namespace joinwatch
