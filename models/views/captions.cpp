@@ -53,7 +53,7 @@ SourceCaption sourceCaption(const QString &name, const LinkState &state, std::op
             age > state.overdueAfter ? Tone::Warning : Tone::Good};
 }
 
-void addLookBackNotices(std::vector<Notice> &notices, const Scene &scene)
+void addLookBackNotices(std::vector<DashboardNotice> &notices, const Scene &scene)
 {
     const LookBackProgress &lookBack = scene.observation->lookBack;
     if (lookBack.running) {
@@ -63,10 +63,11 @@ void addLookBackNotices(std::vector<Notice> &notices, const Scene &scene)
                                              .arg(formatMegabytes(read), formatMegabytes(total))
                                        : Text::tr("Reading history from the binlog.");
         notices.push_back(
-            {text, Tone::Neutral, Notice::Action::CancelLookBack, std::min(read / std::max(total, 1.0), 1.0)});
+            {text, Tone::Neutral, DashboardNotice::Action::CancelLookBack, std::min(read / std::max(total, 1.0), 1.0)});
         return;
     }
-    const auto further = lookBack.hasOlderLog ? Notice::Action::LookFurtherBack : Notice::Action::None;
+    const auto further =
+        lookBack.hasOlderLog ? DashboardNotice::Action::LookFurtherBack : DashboardNotice::Action::None;
     if (scene.analysis.backlog.inherited) {
         notices.push_back({Text::tr("The backlog began before %1, so its cause is not in this history.")
                                .arg(formatClock(scene.analysis.backlog.since, scene.zone)),
@@ -151,11 +152,11 @@ QString limitsCaption(const Scene &scene)
                        formatAgainst(LimitKind::EngineBytes, limits.engineBytesPerSecond));
 }
 
-std::vector<Notice> noticesOf(const Scene &scene)
+std::vector<DashboardNotice> noticesOf(const Scene &scene)
 {
-    using enum Notice::Action;
+    using enum DashboardNotice::Action;
     const Observation &observation = *scene.observation;
-    std::vector<Notice> notices;
+    std::vector<DashboardNotice> notices;
     if (observation.mysql.link == Link::Failed && observation.mysql.loginRefused) {
         notices.push_back({Text::tr("MySQL refused the login."), Tone::Critical, MysqlPassword});
     } else if (observation.mysql.link == Link::Failed) {
@@ -173,7 +174,7 @@ std::vector<Notice> noticesOf(const Scene &scene)
     }
     for (const QString &text : scene.analysis.notes + observation.mysql.advice) {
         const bool isSaid =
-            text == scene.analysis.verdict.detail || std::ranges::count(notices, text, &Notice::text) > 0;
+            text == scene.analysis.verdict.detail || std::ranges::count(notices, text, &DashboardNotice::text) > 0;
         if (!isSaid) {
             notices.push_back({text});
         }

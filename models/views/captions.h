@@ -29,7 +29,7 @@ QString loadCaption(const Scene &scene);
 QString limitsCaption(const Scene &scene);
 
 /// Something that the DBA should know beside the verdict, and may be able to act on.
-struct Notice
+struct DashboardNotice
 {
     enum class Action { None, Dismiss, CancelLookBack, LookFurtherBack, MysqlPassword, SearchPassword, Doctor };
 
@@ -38,10 +38,10 @@ struct Notice
     Action action = Action::None;
     std::optional<double> progress;
 
-    bool operator==(const Notice &) const = default;
+    bool operator==(const DashboardNotice &) const = default;
 };
 
 /// The most pressing first.
-std::vector<Notice> noticesOf(const Scene &scene);
+std::vector<DashboardNotice> noticesOf(const Scene &scene);
 
 } // namespace joinwatch

@@ -14,7 +14,7 @@ constexpr int mostRankedRows = 100;
 constexpr int mostEventRows = 1000;
 constexpr qsizetype longestCellText = 2000;
 
-Cell textCell(const QString &text)
+TableCell textCell(const QString &text)
 {
     if (text.size() > longestCellText) {
         return {text.first(longestCellText) + u'…'};
@@ -22,12 +22,12 @@ Cell textCell(const QString &text)
     return {text.isEmpty() ? noFigure() : text};
 }
 
-Cell figureCell(std::optional<double> value, QString (*format)(double))
+TableCell figureCell(std::optional<double> value, QString (*format)(double))
 {
     return {value ? format(*value) : noFigure(), value};
 }
 
-Cell timeCell(const Scene &scene, Time time)
+TableCell timeCell(const Scene &scene, Time time)
 {
     const QString full = formatDateTime(time, scene.zone);
     const bool spansDays = scene.range.length() >= std::chrono::hours(12);
@@ -36,29 +36,29 @@ Cell timeCell(const Scene &scene, Time time)
             .explanation = full + u' ' + formatZone(time, scene.zone)};
 }
 
-Cell fanoutCell(const Scene &scene, std::optional<double> fanout)
+TableCell fanoutCell(const Scene &scene, std::optional<double> fanout)
 {
-    Cell cell = figureCell(fanout, formatNumber);
+    TableCell cell = figureCell(fanout, formatNumber);
     cell.tone = fanout > scene.analysis.fanout.limit ? Tone::Warning : Tone::Neutral;
     return cell;
 }
 
-Cell statementCell(const Scene &scene, const QString &statement)
+TableCell statementCell(const Scene &scene, const QString &statement)
 {
     return textCell((scene.masking == Masking::Masked ? maskSql(statement) : statement).simplified());
 }
 
-std::vector<Row> tableRows(const Scene &scene)
+std::vector<TableRow> tableRows(const Scene &scene)
 {
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     if (!scene.analysis.hasData) {
         return rows;
     }
     for (const TableFigures &table : scene.analysis.tables) {
-        Row row{.id = table.name, .ink = {Ink::Kind::Table, table.table}};
-        Cell pace =
+        TableRow row{.id = table.name, .ink = {Ink::Kind::Table, table.table}};
+        TableCell pace =
             figureCell(table.safePace, [](double value) { return Text::tr("%1 rows/s").arg(formatNumber(value)); });
-        Cell largest = textCell({});
+        TableCell largest = textCell({});
         if (const std::optional<Transaction> &transaction = table.largestTransaction) {
             largest.value = documentsOf(*transaction, table.table);
             largest.text =
@@ -80,12 +80,12 @@ std::vector<Row> tableRows(const Scene &scene)
     return rows;
 }
 
-std::vector<Row> hotKeyRows(const Scene &scene)
+std::vector<TableRow> hotKeyRows(const Scene &scene)
 {
     const QStringList tables = scene.observation->pipeline.tables();
     const auto triggered = static_cast<double>(std::max<qint64>(scene.analysis.totals.triggered, 1));
     KeyMask mask;
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     for (const KeyLoad &load : scene.observation->timeline.hotKeys(scene.range, mostRankedRows)) {
         const auto documents = static_cast<double>(load.documents);
         const QString key = scene.masking == Masking::Masked ? mask(load.table, load.key) : load.key;
@@ -101,21 +101,22 @@ std::vector<Row> hotKeyRows(const Scene &scene)
     return rows;
 }
 
-Row openTransactionRow(const Scene &scene, const OpenTransaction &open)
+TableRow openTransactionRow(const Scene &scene, const OpenTransaction &open)
 {
-    Cell started = timeCell(scene, open.started);
+    TableCell started = timeCell(scene, open.started);
     // Its documents are unknown until it commits, and may be the most of all.
-    const Cell documents{Text::tr("not committed"), std::numeric_limits<double>::infinity(), Tone::Warning,
-                         Text::tr("Open since %1. Its writes reach search only once it commits.").arg(started.text)};
+    const TableCell documents{
+        Text::tr("not committed"), std::numeric_limits<double>::infinity(), Tone::Warning,
+        Text::tr("Open since %1. Its writes reach search only once it commits.").arg(started.text)};
     return {.id = "open:" + QString::number(open.thread),
             .cells = {started, textCell({}), figureCell(open.rowsModified, formatExact), documents,
-                      Cell{QString::number(open.thread), open.thread}, textCell({}),
+                      TableCell{QString::number(open.thread), open.thread}, textCell({}),
                       statementCell(scene, open.statement)}};
 }
 
-std::vector<Row> transactionRows(const Scene &scene)
+std::vector<TableRow> transactionRows(const Scene &scene)
 {
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     if (scene.isLatest()) {
         for (const OpenTransaction &open : scene.observation->openTransactions) {
             rows.push_back(openTransactionRow(scene, open));
@@ -130,9 +131,9 @@ std::vector<Row> transactionRows(const Scene &scene)
             names << tables.value(part.table);
             changed += part.rows;
         }
-        const Cell thread =
-            transaction.thread ? Cell{QString::number(*transaction.thread), *transaction.thread} : textCell({});
-        Cell place = textCell(transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
+        const TableCell thread =
+            transaction.thread ? TableCell{QString::number(*transaction.thread), *transaction.thread} : textCell({});
+        TableCell place = textCell(transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
         place.explanation = (transaction.gtid + u'\n' + transaction.position).trimmed();
         const qint64 second = transaction.time.time_since_epoch().count();
         rows.push_back({.id = QString::number(second) + place.explanation,
@@ -144,7 +145,7 @@ std::vector<Row> transactionRows(const Scene &scene)
     return rows;
 }
 
-Cell eventKindCell(EventKind kind)
+TableCell eventKindCell(EventKind kind)
 {
     switch (kind) {
     case EventKind::Breach:
@@ -159,12 +160,12 @@ Cell eventKindCell(EventKind kind)
     return {Text::tr("Index")};
 }
 
-std::vector<Row> eventRows(const Scene &scene)
+std::vector<TableRow> eventRows(const Scene &scene)
 {
     const std::vector<Event> events = eventsOf(*scene.observation, scene.analysis);
     // The text of a breach changes while it lasts, so a row is known by its time and its turn in that second.
     QHash<qint64, int> seenInSecond;
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     for (const Event &event : std::span(events).last(std::min<size_t>(events.size(), mostEventRows))) {
         const qint64 second = event.time.time_since_epoch().count();
         rows.push_back({.id = QStringLiteral("%1:%2").arg(second).arg(seenInSecond[second]++),
@@ -178,12 +179,13 @@ std::vector<Row> eventRows(const Scene &scene)
 
 DetailLayout layoutOf(DetailKind kind)
 {
-    using enum Column::Kind;
-    const Column documents{Text::tr("Documents caused"), Text::tr("Documents that the sync has to write."), Number, 6};
+    using enum TableColumn::Kind;
+    const TableColumn documents{Text::tr("Documents caused"), Text::tr("Documents that the sync has to write."), Number,
+                                7};
     switch (kind) {
     case DetailKind::Tables:
         return {Text::tr("Tables"),
-                {{Text::tr("Table"), {}, Label, 7},
+                {{Text::tr("Table"), {}, Label, 10},
                  {Text::tr("Inserts"), Text::tr("Rows inserted in the range."), Number, 4},
                  {Text::tr("Updates"), Text::tr("Rows updated in the range."), Number, 4},
                  {Text::tr("Deletes"), Text::tr("Rows deleted in the range."), Number, 4},
@@ -232,7 +234,7 @@ DetailLayout layoutOf(DetailKind kind)
             Text::tr("No breach, schema change or reconnection was seen in this range.")};
 }
 
-std::vector<Row> rowsOf(const Scene &scene, DetailKind kind)
+std::vector<TableRow> rowsOf(const Scene &scene, DetailKind kind)
 {
     switch (kind) {
     case DetailKind::Tables:

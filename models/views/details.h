@@ -17,12 +17,12 @@ inline constexpr std::array detailKinds{DetailKind::Tables, DetailKind::HotKeys,
 struct DetailLayout
 {
     QString title;
-    std::vector<Column> columns;
+    std::vector<TableColumn> columns;
     int sortColumn = 0;
     QString textWhenEmpty;
 };
 
 DetailLayout layoutOf(DetailKind kind);
-std::vector<Row> rowsOf(const Scene &scene, DetailKind kind);
+std::vector<TableRow> rowsOf(const Scene &scene, DetailKind kind);
 
 } // namespace joinwatch

@@ -69,8 +69,9 @@ void stackTables(Plot &plot, const Scene &scene, Metric metric)
     }
     const bool hasOthers = tables.size() > mostNamedTables + 1;
     if (hasOthers) {
-        std::ranges::stable_sort(tables, std::greater(), [metric](const TableFigures &table) {
-            return metric == Metric::Triggered ? table.counts.triggered : table.counts.rows();
+        // By peak rather than total, since a table that is quiet but for one burst is the one to name.
+        std::ranges::stable_sort(tables, std::greater(), [&](const TableFigures &table) {
+            return timeline.peak({metric, table.table}, scene.range).value;
         });
         tables.resize(mostNamedTables);
     }

@@ -9,7 +9,7 @@
 namespace joinwatch {
 namespace {
 
-QHash<QString, int> positionsById(const std::vector<Row> &rows)
+QHash<QString, int> positionsById(const std::vector<TableRow> &rows)
 {
     QHash<QString, int> positions;
     for (int position = 0; position < std::ssize(rows); ++position) {
@@ -18,7 +18,7 @@ QHash<QString, int> positionsById(const std::vector<Row> &rows)
     return positions;
 }
 
-QString pastedText(const Cell &cell)
+QString pastedText(const TableCell &cell)
 {
     const QString text = cell.text.simplified();
     // A spreadsheet would run such a name or key as a formula.
@@ -28,12 +28,12 @@ QString pastedText(const Cell &cell)
 
 } // namespace
 
-RowsModel::RowsModel(std::vector<Column> columns, QObject *parent)
+RowsModel::RowsModel(std::vector<TableColumn> columns, QObject *parent)
     : QAbstractTableModel(parent)
     , m_columns(std::move(columns))
 {}
 
-void RowsModel::setRows(std::vector<Row> rows)
+void RowsModel::setRows(std::vector<TableRow> rows)
 {
     m_latest = std::move(rows);
     mergeLatestRows();
@@ -55,13 +55,13 @@ void RowsModel::setHeld(bool held)
 QString RowsModel::toText(const QList<int> &rows) const
 {
     QStringList titles;
-    for (const Column &column : m_columns) {
+    for (const TableColumn &column : m_columns) {
         titles << column.title;
     }
     QString text = titles.join(u'\t') + u'\n';
     for (const int row : rows) {
         QStringList cells;
-        for (const Cell &cell : rowAt(row).cells) {
+        for (const TableCell &cell : rowAt(row).cells) {
             cells << pastedText(cell);
         }
         text += cells.join(u'\t') + u'\n';
@@ -84,7 +84,7 @@ QVariant RowsModel::data(const QModelIndex &index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const Cell &cell = rowAt(index.row()).cells.at(index.column());
+    const TableCell &cell = rowAt(index.row()).cells.at(index.column());
     switch (role) {
     case Qt::DisplayRole:
         return cell.text;
@@ -144,10 +144,10 @@ void RowsModel::removeStaleRows()
 void RowsModel::mergeLatestRows()
 {
     const QHash<QString, int> shown = positionsById(m_rows);
-    std::vector<Row> added;
+    std::vector<TableRow> added;
     int firstChanged = rowCount();
     int lastChanged = -1;
-    for (const Row &row : m_latest) {
+    for (const TableRow &row : m_latest) {
         const int position = shown.value(row.id, -1);
         if (position < 0) {
             added.push_back(row);
@@ -169,7 +169,7 @@ void RowsModel::mergeLatestRows()
 
 void RowsModel::reorder()
 {
-    const auto order = [this](const Row &left, const Row &right) {
+    const auto order = [this](const TableRow &left, const TableRow &right) {
         return comesBefore(left, right);
     };
     if (std::is_sorted(m_rows.begin(), m_rows.end(), order)) {
@@ -191,10 +191,10 @@ void RowsModel::reorder()
     emit layoutChanged({}, VerticalSortHint);
 }
 
-bool RowsModel::comesBefore(const Row &left, const Row &right) const
+bool RowsModel::comesBefore(const TableRow &left, const TableRow &right) const
 {
-    const Cell &first = left.cells[m_sortColumn];
-    const Cell &second = right.cells[m_sortColumn];
+    const TableCell &first = left.cells[m_sortColumn];
+    const TableCell &second = right.cells[m_sortColumn];
     if (first.value.has_value() != second.value.has_value()) {
         return first.value.has_value();
     }
@@ -205,7 +205,7 @@ bool RowsModel::comesBefore(const Row &left, const Row &right) const
 
 QVariant RowsModel::alignmentOf(int column) const
 {
-    const Qt::Alignment side = m_columns[column].kind == Column::Kind::Number ? Qt::AlignRight : Qt::AlignLeft;
+    const Qt::Alignment side = m_columns[column].kind == TableColumn::Kind::Number ? Qt::AlignRight : Qt::AlignLeft;
     return (side | Qt::AlignVCenter).toInt();
 }
 

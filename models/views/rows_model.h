@@ -10,7 +10,7 @@
 
 namespace joinwatch {
 
-struct Column
+struct TableColumn
 {
     enum class Kind { Label, Number, Share };
 
@@ -20,24 +20,24 @@ struct Column
     int weight = 2; ///< Its part of the table's width.
 };
 
-struct Cell
+struct TableCell
 {
     QString text;
     std::optional<double> value; ///< Sorts the column, and is the length of a share's bar. Unset: by text, last.
     Tone tone = Tone::Neutral;
     QString explanation;
 
-    bool operator==(const Cell &) const = default;
+    bool operator==(const TableCell &) const = default;
 };
 
-struct Row
+struct TableRow
 {
     QString id; ///< The same from one refresh to the next, and unique.
-    std::vector<Cell> cells;
+    std::vector<TableCell> cells;
     Ink ink;
     std::optional<Time> time; ///< The moment that a double click shows.
 
-    bool operator==(const Row &) const = default;
+    bool operator==(const TableRow &) const = default;
 };
 
 /// A table that is refreshed as a whole while selection and scrolling stay with their rows.
@@ -46,14 +46,14 @@ class RowsModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    explicit RowsModel(std::vector<Column> columns, QObject *parent = nullptr);
+    explicit RowsModel(std::vector<TableColumn> columns, QObject *parent = nullptr);
 
-    void setRows(std::vector<Row> rows);
+    void setRows(std::vector<TableRow> rows);
     /// While held, figures change but no row moves or goes, and new ones come last.
     void setHeld(bool held);
 
-    const Row &rowAt(int row) const { return m_rows.at(row); }
-    const std::vector<Column> &columns() const { return m_columns; }
+    const TableRow &rowAt(int row) const { return m_rows.at(row); }
+    const std::vector<TableColumn> &columns() const { return m_columns; }
     /// The heading and the given rows, separated by tabs.
     QString toText(const QList<int> &rows) const;
 
@@ -67,12 +67,12 @@ private:
     void removeStaleRows();
     void mergeLatestRows();
     void reorder();
-    bool comesBefore(const Row &left, const Row &right) const;
+    bool comesBefore(const TableRow &left, const TableRow &right) const;
     QVariant alignmentOf(int column) const;
 
-    std::vector<Column> m_columns;
-    std::vector<Row> m_rows;
-    std::vector<Row> m_latest;
+    std::vector<TableColumn> m_columns;
+    std::vector<TableRow> m_rows;
+    std::vector<TableRow> m_latest;
     bool m_held = false;
     int m_sortColumn = 0;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;

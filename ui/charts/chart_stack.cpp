@@ -17,7 +17,7 @@ ChartStack::ChartStack(QWidget *parent)
     : Panel(parent)
     , m_tabs(new QTabBar)
 {
-    setMinimumSize(560, 250);
+    setMinimumHeight(264);
     for (TimeChart *&chart : m_charts) {
         chart = new TimeChart(this);
         connect(chart, &TimeChart::selected, this, &ChartStack::selected);

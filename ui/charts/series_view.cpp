@@ -46,6 +46,8 @@ SeriesView::SeriesView(QWidget *parent)
     setViewportUpdateMode(FullViewportUpdate);
     setRenderHint(QPainter::Antialiasing);
     setInteractive(false);
+    // QGraphicsView would ask for the size of its scene, which is whatever it was given last.
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 
     m_chart->legend()->hide();
     m_chart->setBackgroundVisible(false);

@@ -69,7 +69,7 @@ void TimeChart::setHeading(QWidget *heading)
 {
     m_heading = heading;
     heading->setParent(this);
-    heading->move(panelPadding - 2, -1);
+    heading->move(panelPadding - 2, -2);
 }
 
 int TimeChart::bucketsThatFit() const
@@ -105,6 +105,13 @@ void TimeChart::drawForeground(QPainter *painter, const QRectF &exposed)
     for (const TimeRange &range : m_plot.flagged) {
         const QRectF band = bandOf(range).translated(0, 3);
         painter->drawLine(band.bottomLeft(), band.bottomRight());
+    }
+    for (const TimeRange &gap : m_plot.gaps) {
+        QRectF tag(0, area.bottom() - 17, textWidth(tr("no data"), Type::Tiny) + 8, 14);
+        if (bandOf(gap).width() > 1.5 * tag.width()) {
+            tag.moveLeft(bandOf(gap).center().x() - tag.width() / 2);
+            drawTag(*painter, tag, tr("no data"), theme.muted);
+        }
     }
     drawLimit(*painter);
     drawMarks(*painter);

@@ -21,18 +21,39 @@
 namespace joinwatch {
 namespace {
 
+constexpr size_t tilesAboveCharts = 4;
+constexpr int narrowestTile = 146;
+
 void showSource(LineLabel *label, const SourceCaption &caption)
 {
     label->setText(caption.text, caption.tone);
     label->setToolTip(plainToolTip(caption.explanation));
 }
 
+/// Side by side, in the widths that all rows of the dashboard share.
+QWidget *newColumns(QWidget *left, QWidget *right)
+{
+    auto *row = new QWidget;
+    auto *layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(panelGap);
+    for (const auto &[column, tiles] : {std::pair{left, tilesAboveCharts}, {right, tileCount - tilesAboveCharts}}) {
+        column->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        column->setMinimumWidth(static_cast<int>(tiles) * narrowestTile);
+        layout->addWidget(column, static_cast<int>(tiles));
+    }
+    return row;
+}
+
 } // namespace
 
 Dashboard::Dashboard(Use use, QWidget *parent)
     : QWidget(parent)
+    , m_use(use)
+    , m_layout(new QVBoxLayout(this))
     , m_header(new QHBoxLayout)
     , m_name(new LineLabel(Type::Title, QPalette::WindowText))
+    , m_sources(new QWidget)
     , m_mysql(new LineLabel(Type::Small, QPalette::PlaceholderText))
     , m_search(new LineLabel(Type::Small, QPalette::PlaceholderText))
     , m_present(new LineLabel(Type::SmallStrong, QPalette::WindowText))
@@ -44,32 +65,31 @@ Dashboard::Dashboard(Use use, QWidget *parent)
     , m_histogram(new HistogramView)
     , m_details(new DetailsPanel)
 {
+    auto *sources = new QHBoxLayout(m_sources);
+    sources->setContentsMargins({});
+    sources->setSpacing(panelGap);
+    sources->addWidget(m_mysql);
+    sources->addWidget(m_search);
+    sources->addStretch();
     m_header->addSpacing(2);
-    for (LineLabel *label : {m_name, m_mysql, m_search}) {
-        m_header->addWidget(label);
-    }
+    m_header->addWidget(m_name);
+    m_header->addWidget(m_sources);
     m_header->addStretch();
     m_header->addWidget(m_present);
     m_present->hide();
 
-    auto *tiles = new QHBoxLayout;
-    for (TileView *&tile : m_tiles) {
-        tile = new TileView;
-        tiles->addWidget(tile, 1);
+    std::array tileGroups{new QWidget, new QWidget};
+    for (QWidget *group : tileGroups) {
+        auto *row = new QHBoxLayout(group);
+        row->setContentsMargins({});
+        row->setSpacing(panelGap);
     }
-
-    auto *middle = new QWidget;
-    auto *columns = new QGridLayout(middle);
-    columns->setContentsMargins({});
-    columns->setSpacing(panelGap);
-    // On the tiles' grid: the charts are as wide as four of them.
-    constexpr int chartColumns = 4;
-    columns->addWidget(m_charts, 0, 0, 1, chartColumns);
-    columns->addWidget(newJoinColumn(), 0, chartColumns, 1, tileCount - chartColumns);
-    for (int column = 0; column < std::ssize(m_tiles); ++column) {
-        columns->setColumnStretch(column, 1);
-        columns->setColumnMinimumWidth(column, m_tiles.front()->minimumWidth());
+    for (size_t index = 0; index < m_tiles.size(); ++index) {
+        m_tiles[index] = new TileView;
+        tileGroups.at(index / tilesAboveCharts)->layout()->addWidget(m_tiles[index]);
     }
+    QWidget *tiles = newColumns(tileGroups[0], tileGroups[1]);
+    QWidget *middle = newColumns(m_charts, newJoinColumn());
 
     m_splitter->setHandleWidth(panelGap);
     m_splitter->setChildrenCollapsible(false);
@@ -77,28 +97,28 @@ Dashboard::Dashboard(Use use, QWidget *parent)
     m_splitter->addWidget(m_details);
     m_splitter->setStretchFactor(0, 1);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(panelPadding, use == Use::Window ? 4 : panelGap, panelPadding, 0);
-    layout->setSpacing(panelGap);
-    layout->addLayout(m_header);
-    layout->addWidget(m_verdict);
-    layout->addWidget(m_notices);
-    layout->addLayout(tiles);
-    layout->addWidget(m_splitter, 1);
+    m_layout->setContentsMargins(panelPadding, use == Use::Window ? 4 : panelGap, panelPadding, 0);
+    m_layout->setSpacing(panelGap);
+    m_layout->addLayout(m_header);
+    m_layout->addWidget(m_verdict);
+    m_layout->addWidget(m_notices);
+    m_layout->addWidget(tiles);
+    m_layout->addWidget(m_splitter, 1);
 
     connect(m_charts, &ChartStack::outdated, this, &Dashboard::outdated);
     connect(m_details, &DetailsPanel::outdated, this, &Dashboard::outdated);
+    connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_detailsHeight = m_details->height(); });
     connect(m_joinMap, &JoinMap::roleChosen, this, &Dashboard::chooseRole);
 }
 
-void Dashboard::setScene(const Scene &scene, const std::vector<Notice> &messages)
+void Dashboard::setScene(const Scene &scene, const std::vector<DashboardNotice> &messages)
 {
     m_name->setText(scene.observation->pipeline.name);
     showSource(m_mysql, mysqlCaption(scene));
     showSource(m_search, searchCaption(scene));
     m_verdict->setScene(scene);
 
-    std::vector<Notice> notices = messages;
+    std::vector<DashboardNotice> notices = messages;
     std::ranges::move(noticesOf(scene), std::back_inserter(notices));
     m_notices->setNotices(std::move(notices));
 
@@ -126,20 +146,41 @@ void Dashboard::addToHeader(QWidget *widget)
     m_header->addWidget(widget);
 }
 
+void Dashboard::addBelowHeader(QWidget *widget)
+{
+    m_layout->insertWidget(m_layout->indexOf(m_verdict), widget);
+}
+
 void Dashboard::chooseRole(std::optional<int> role)
 {
     m_chosenRole = role;
     emit outdated();
 }
 
-QByteArray Dashboard::saveLayout() const
+void Dashboard::setDetailsHeight(int height)
 {
-    return m_splitter->saveState();
+    m_detailsHeight = height;
 }
 
-void Dashboard::restoreLayout(const QByteArray &layout)
+void Dashboard::resizeEvent(QResizeEvent * /*event*/)
 {
-    m_splitter->restoreState(layout);
+    // The age of the data must not be what gives way to the buttons.
+    constexpr int roomyHeader = 1240;
+    const bool sourcesBelow = m_use == Use::Window && width() < roomyHeader;
+    if (sourcesBelow != (m_header->indexOf(m_sources) < 0)) {
+        m_header->removeWidget(m_sources);
+        m_layout->removeWidget(m_sources);
+        if (sourcesBelow) {
+            m_layout->insertWidget(1, m_sources);
+        } else {
+            m_header->insertWidget(m_header->indexOf(m_name) + 1, m_sources);
+        }
+    }
+
+    constexpr int heightForEachRow = 170;
+    const int rows = std::max(3, height() / heightForEachRow - 1);
+    const int details = m_detailsHeight > 0 ? m_detailsHeight : m_details->heightForRows(rows);
+    m_splitter->setSizes({m_splitter->height() - panelGap - details, details});
 }
 
 void Dashboard::changeEvent(QEvent *event)
@@ -167,17 +208,16 @@ QWidget *Dashboard::newJoinColumn()
     panelLayout->addWidget(scroller, 1);
 
     auto *column = new QWidget;
-    column->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto *layout = new QVBoxLayout(column);
     layout->setContentsMargins({});
     layout->setSpacing(panelGap);
     layout->addWidget(panel, 1);
     layout->addWidget(m_histogram, 1);
     // A map of many tables takes room from the histogram before it scrolls.
-    connect(m_joinMap, &JoinMap::laidOut, layout, [layout](int rows) {
-        constexpr int rowsOfEqualShare = 4;
-        layout->setStretch(0, std::max(rows, rowsOfEqualShare));
-        layout->setStretch(1, rowsOfEqualShare);
+    connect(m_joinMap, &JoinMap::laidOut, layout, [layout](int tables) {
+        constexpr int tablesOfEqualShare = 6;
+        layout->setStretch(0, std::max(tables, tablesOfEqualShare));
+        layout->setStretch(1, tablesOfEqualShare);
     });
     return column;
 }

@@ -18,7 +18,7 @@ class LineLabel;
 class NoticeBar;
 class TileView;
 class VerdictBanner;
-struct Notice;
+struct DashboardNotice;
 
 /// Draws a Scene. The window and exported pictures both use it, and add their own controls and footer.
 class Dashboard : public QWidget
@@ -31,10 +31,11 @@ public:
     explicit Dashboard(Use use, QWidget *parent = nullptr);
 
     /// `messages` come before the scene's own notices.
-    void setScene(const Scene &scene, const std::vector<Notice> &messages);
+    void setScene(const Scene &scene, const std::vector<DashboardNotice> &messages);
     /// While the scene is a past one, so that trouble now is not missed.
     void setPresentStatus(std::optional<Status> status);
     void addToHeader(QWidget *widget);
+    void addBelowHeader(QWidget *widget);
 
     ChartStack *charts() const { return m_charts; }
     DetailsPanel *details() const { return m_details; }
@@ -43,21 +44,26 @@ public:
     std::optional<int> chosenRole() const { return m_chosenRole; }
     void chooseRole(std::optional<int> role);
 
-    QByteArray saveLayout() const;
-    void restoreLayout(const QByteArray &layout);
+    /// As the user dragged it. Zero: it follows the window's height.
+    int detailsHeight() const { return m_detailsHeight; }
+    void setDetailsHeight(int height);
 
 signals:
     /// It needs setScene() again.
     void outdated();
 
 protected:
+    void resizeEvent(QResizeEvent *event) override;
     void changeEvent(QEvent *event) override;
 
 private:
     QWidget *newJoinColumn();
 
+    Use m_use;
+    QBoxLayout *m_layout;
     QBoxLayout *m_header;
     LineLabel *m_name;
+    QWidget *m_sources;
     LineLabel *m_mysql;
     LineLabel *m_search;
     LineLabel *m_present;
@@ -70,6 +76,7 @@ private:
     HistogramView *m_histogram;
     DetailsPanel *m_details;
     std::optional<int> m_chosenRole;
+    int m_detailsHeight = 0;
 };
 
 } // namespace joinwatch

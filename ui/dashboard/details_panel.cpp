@@ -44,7 +44,7 @@ void DetailsPanel::setScene(const Scene &scene)
     if (const int tab = static_cast<int>(DetailKind::Transactions); m_tabs->tabText(tab) != title) {
         m_tabs->setTabText(tab, title);
     }
-    currentView()->setRows(rowsOf(scene, current()));
+    static_cast<RowsView *>(m_views->currentWidget())->setRows(rowsOf(scene, current()));
 }
 
 DetailKind DetailsPanel::current() const
@@ -57,15 +57,9 @@ void DetailsPanel::setCurrent(DetailKind kind)
     m_tabs->setCurrentIndex(static_cast<int>(kind));
 }
 
-RowsView *DetailsPanel::currentView() const
+int DetailsPanel::heightForRows(int rows) const
 {
-    return static_cast<RowsView *>(m_views->currentWidget());
-}
-
-QSize DetailsPanel::sizeHint() const
-{
-    constexpr int headingAndThreeRows = 4 * RowsView::rowHeight;
-    return {600, m_tabs->sizeHint().height() + headingAndThreeRows + 10};
+    return minimumSizeHint().height() + (rows - 1) * RowsView::rowHeight;
 }
 
 } // namespace joinwatch

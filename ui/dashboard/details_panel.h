@@ -9,8 +9,6 @@ class QTabBar;
 
 namespace joinwatch {
 
-class RowsView;
-
 /// Who did it: tables, hot keys, transactions and events of the range.
 class DetailsPanel : public Panel
 {
@@ -22,8 +20,7 @@ public:
     void setScene(const Scene &scene);
     DetailKind current() const;
     void setCurrent(DetailKind kind);
-    RowsView *currentView() const;
-    QSize sizeHint() const override;
+    int heightForRows(int rows) const;
 
 signals:
     /// It needs setScene() again.

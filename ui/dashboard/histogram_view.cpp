@@ -13,7 +13,7 @@ namespace joinwatch {
 HistogramView::HistogramView(QWidget *parent)
     : QWidget(parent)
 {
-    setMinimumSize(280, 104);
+    setMinimumHeight(108);
 }
 
 void HistogramView::setHistogram(const Histogram &histogram)

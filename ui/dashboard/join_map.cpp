@@ -11,8 +11,10 @@
 namespace joinwatch {
 namespace {
 
-constexpr int tallNodeHeight = 44;
-constexpr int tightestRowHeight = 17;
+constexpr int joinBoxHeight = 44;
+constexpr int joinEdgeWidth = 96;
+constexpr int tightestJoinLine = 16;
+constexpr int joinIndent = 16;
 
 } // namespace
 
@@ -31,10 +33,11 @@ void JoinMap::setNodes(std::vector<JoinNode> nodes, int chosenRole)
     m_nodes = std::move(nodes);
     m_chosenRole = chosenRole;
     if (m_places.empty()) {
-        m_places.resize(m_nodes.size());
+        const int tables = static_cast<int>(m_nodes.size());
+        m_places.resize(tables);
         place(0, 0);
-        setMinimumHeight(m_rows * tightestRowHeight);
-        emit laidOut(m_rows);
+        setMinimumHeight(tables * tightestJoinLine);
+        emit laidOut(tables);
     }
 
     QStringList explanations;
@@ -48,13 +51,14 @@ void JoinMap::setNodes(std::vector<JoinNode> nodes, int chosenRole)
 QRectF JoinMap::boxOf(int role) const
 {
     const Place &place = m_places.at(role);
-    const qreal pitch = std::min(height() / static_cast<qreal>(m_rows), 88.0);
-    const qreal boxHeight = pitch >= tallNodeHeight + 4 ? tallNodeHeight : std::min(pitch - 2, 24.0);
-    const qreal boxWidth = std::min((width() - (m_columns - 1) * edgeWidth()) / m_columns, 190.0);
-    const qreal stride = m_columns > 1 ? (width() - boxWidth) / (m_columns - 1) : 0;
+    if (!fitsAsBoxes()) {
+        const int pitch = std::min(height() / static_cast<int>(m_nodes.size()), 26);
+        return QRect(0, place.line * pitch, width(), pitch);
+    }
+    const qreal pitch = std::min(height() / static_cast<qreal>(m_rows), 100.0);
+    const qreal stride = m_columns > 1 ? (width() - boxWidth()) / (m_columns - 1) : 0;
     const qreal middle = (height() - pitch * m_rows) / 2 + pitch * (place.row + 0.5);
-    const QRectF box(place.depth * stride, middle - boxHeight / 2, boxWidth, boxHeight);
-    return box.toRect();
+    return QRectF(place.depth * stride, middle - joinBoxHeight / 2.0, boxWidth(), joinBoxHeight).toRect();
 }
 
 bool JoinMap::event(QEvent *event)
@@ -70,14 +74,23 @@ bool JoinMap::event(QEvent *event)
 
 void JoinMap::paintEvent(QPaintEvent * /*event*/)
 {
+    const Theme &theme = themeOf(palette());
     QPainter painter(this);
-    painter.fillRect(rect(), themeOf(palette()).panel);
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (int role = 1; role < std::ssize(m_nodes); ++role) {
-        drawEdge(painter, role);
+    painter.fillRect(rect(), theme.panel);
+    if (m_nodes.empty()) {
+        return;
     }
-    for (int role = 0; role < std::ssize(m_nodes); ++role) {
-        drawNode(painter, role);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QColor chosen = theme.colourOf(m_nodes[m_chosenRole].ink);
+    const QColor shade = blend(theme.panel, chosen, 0.18F);
+    drawBox(painter, boxOf(m_chosenRole), shade, hasFocus() ? chosen : shade, fitsAsBoxes() ? 6 : 3);
+    // From the last line up, so that each edge ends under its parent and its earlier siblings.
+    for (auto role = m_rolesByLine.rbegin(); role != m_rolesByLine.rend(); ++role) {
+        if (fitsAsBoxes()) {
+            drawAsBox(painter, *role);
+        } else {
+            drawAsLine(painter, *role);
+        }
     }
 }
 
@@ -90,10 +103,11 @@ void JoinMap::mousePressEvent(QMouseEvent *event)
 
 void JoinMap::keyPressEvent(QKeyEvent *event)
 {
-    if (event->key() == Qt::Key_Down && m_chosenRole + 1 < std::ssize(m_nodes)) {
-        emit roleChosen(m_chosenRole + 1);
-    } else if (event->key() == Qt::Key_Up && m_chosenRole > 1) {
-        emit roleChosen(m_chosenRole - 1);
+    const int line = m_places.at(m_chosenRole).line;
+    if (event->key() == Qt::Key_Down && line + 1 < std::ssize(m_rolesByLine)) {
+        emit roleChosen(m_rolesByLine[line + 1]);
+    } else if (event->key() == Qt::Key_Up && line > 1) {
+        emit roleChosen(m_rolesByLine[line - 1]);
     } else {
         QWidget::keyPressEvent(event);
     }
@@ -103,6 +117,8 @@ void JoinMap::keyPressEvent(QKeyEvent *event)
 void JoinMap::place(int role, int depth)
 {
     const int firstRow = m_rows;
+    const int line = static_cast<int>(m_rolesByLine.size());
+    m_rolesByLine.push_back(role);
     for (int child = role + 1; child < std::ssize(m_nodes); ++child) {
         if (m_nodes[child].parent == role) {
             place(child, depth + 1);
@@ -110,79 +126,101 @@ void JoinMap::place(int role, int depth)
     }
     m_rows = std::max(m_rows, firstRow + 1);
     m_columns = std::max(m_columns, depth + 1);
-    m_places[role] = {depth, (firstRow + m_rows - 1) / 2.0};
+    m_places[role] = {depth, (firstRow + m_rows - 1) / 2.0, line};
+}
+
+bool JoinMap::fitsAsBoxes() const
+{
+    constexpr int narrowestBox = 128;
+    return boxWidth() >= narrowestBox && height() >= m_rows * (joinBoxHeight + 4);
+}
+
+qreal JoinMap::boxWidth() const
+{
+    const qreal most = (width() - (m_columns - 1) * joinEdgeWidth) / static_cast<qreal>(m_columns);
+    return std::min(most, width() / 3.0 + 14);
 }
 
 int JoinMap::roleAt(QPointF position) const
 {
     for (int role = 0; role < std::ssize(m_nodes); ++role) {
-        if (boxOf(role).adjusted(-edgeWidth() / 2, 0, 0, 0).contains(position)) {
+        if (boxOf(role).adjusted(-joinEdgeWidth / 2.0, 0, 0, 0).contains(position)) {
             return role;
         }
     }
     return -1;
 }
 
-qreal JoinMap::edgeWidth() const
+QPen JoinMap::edgePen(int role) const
 {
-    return width() * (m_columns > 2 ? 0.42 : 0.32) / std::max(m_columns - 1, 1);
+    const JoinNode &node = m_nodes[role];
+    return {themeOf(palette()).colourOf(node.ink), 1.2 + 3 * node.shareOfTriggered, Qt::SolidLine, Qt::FlatCap};
 }
 
-void JoinMap::drawEdge(QPainter &painter, int role) const
+/// At the right of `room`.
+void JoinMap::drawRatio(QPainter &painter, int role, const QRectF &room) const
 {
     const Theme &theme = themeOf(palette());
     const JoinNode &node = m_nodes[role];
-    const QRectF box = boxOf(role);
-    const QRectF parent = boxOf(node.parent);
-    const QPointF from(parent.right(), parent.center().y());
-    const QPointF to(box.left(), box.center().y());
-
-    const Type type = node.isRisk ? Type::SmallStrong : Type::Small;
-    const qreal wanted = textWidth(node.ratio, type) + (node.isRisk ? toneMarkWidth : 0);
-    const qreal labelWidth = std::min(wanted, to.x() - from.x() - 8);
-    // The curve ends before the label, so that the label never lies on another edge.
-    const qreal bendEnd = std::max(to.x() - std::max(labelWidth + 8, 0.55 * (to.x() - from.x())), from.x() + 4);
-    const qreal bendMiddle = (from.x() + bendEnd) / 2;
-    QPainterPath path(from);
-    path.cubicTo({bendMiddle, from.y()}, {bendMiddle, to.y()}, {bendEnd, to.y()});
-    path.lineTo(to);
-    painter.strokePath(path,
-                       QPen(theme.colourOf(node.ink), 1.2 + 3 * node.shareOfTriggered, Qt::SolidLine, Qt::FlatCap));
-
-    QRectF label(to.x() - labelWidth - 5, to.y() - 7.5, labelWidth, 15);
-    if (box.height() >= tallNodeHeight) {
-        label.translate(0, to.y() > from.y() ? 13 : -13);
-    } else {
-        painter.fillRect(label.adjusted(-2, 0, 1, 0), theme.panel);
-    }
     if (node.isRisk) {
-        drawBadge(painter, label, node.ratio, Tone::Warning, type, theme);
+        const qreal spare = room.width() - textWidth(node.ratio, Type::SmallStrong) - toneMarkWidth;
+        drawBadge(painter, room.adjusted(std::max(spare, 0.0), 0, 0, 0), node.ratio, Tone::Warning, Type::SmallStrong,
+                  theme);
     } else {
-        drawLabel(painter, label, node.ratio, type, theme.muted);
+        drawLabel(painter, room, node.ratio, Type::Small, theme.muted, Qt::AlignRight);
     }
 }
 
-void JoinMap::drawNode(QPainter &painter, int role) const
+void JoinMap::drawAsBox(QPainter &painter, int role) const
 {
     const Theme &theme = themeOf(palette());
     const JoinNode &node = m_nodes[role];
     const QRectF box = boxOf(role);
-    const bool tall = box.height() >= tallNodeHeight;
-    const bool chosen = role == m_chosenRole;
+    if (role > 0) {
+        const QRectF parent = boxOf(node.parent);
+        const QPointF from(parent.right(), parent.center().y());
+        const QPointF to(box.left(), box.center().y());
+        const qreal bend = std::lerp(from.x(), to.x(), 0.4);
+        QPainterPath edge(from);
+        edge.cubicTo({bend, from.y()}, {from.x(), to.y()}, to);
+        painter.strokePath(edge, edgePen(role));
+        // On the outside of the curve.
+        const qreal labelMiddle = to.y() + (to.y() > from.y() ? 12 : -12);
+        drawRatio(painter, role, QRectF(from.x(), labelMiddle - 8, to.x() - from.x() - 6, 16));
+    }
+    drawBox(painter, box, Qt::transparent, theme.colourOf(node.ink));
+    const QRectF line(box.left() + 9, box.top() + 5, box.width() - 14, 18);
+    drawLabel(painter, line, node.name, Type::Strong, theme.text);
+    drawLabel(painter, line.translated(0, 17), node.rate, Type::Tiny, theme.muted);
+}
+
+void JoinMap::drawAsLine(QPainter &painter, int role) const
+{
+    const Theme &theme = themeOf(palette());
+    const JoinNode &node = m_nodes[role];
+    const auto dotOf = [this](int ofRole) {
+        return QPointF(8.5 + m_places[ofRole].depth * joinIndent, std::floor(boxOf(ofRole).center().y()) + 0.5);
+    };
+    const QPointF dot = dotOf(role);
+    if (role > 0) {
+        const QPointF corner(dotOf(node.parent).x(), dot.y());
+        painter.setPen(blend(theme.panel, theme.muted, 0.5F));
+        painter.drawLine(dotOf(node.parent), corner);
+        painter.setPen(edgePen(role));
+        painter.drawLine(corner, dot);
+    }
     const QColor colour = theme.colourOf(node.ink);
-    drawBox(painter, box, chosen ? blend(theme.panel, colour, 0.18F) : theme.panel,
-            chosen && hasFocus() ? theme.text : colour, tall ? 6 : 4);
-    if (tall) {
-        const QRectF line(box.left() + 9, box.top() + 5, box.width() - 14, 18);
-        drawLabel(painter, line, node.name, Type::Strong, theme.text);
-        drawLabel(painter, line.translated(0, 17), node.rate, Type::Tiny, theme.muted);
-        return;
+    drawBox(painter, QRectF(dot - QPointF(4.5, 4.5), QSizeF(9, 9)), colour, colour, 2);
+
+    constexpr qreal rateWidth = 76;
+    QRectF text = boxOf(role).adjusted(dot.x() + 10, 0, -5, 0);
+    const qreal rateDrawn = drawLabel(painter, text, node.rate, Type::Tiny, theme.muted, Qt::AlignRight);
+    text.setRight(text.right() - std::max(rateWidth, rateDrawn + 8));
+    if (role > 0) {
+        drawRatio(painter, role, text);
+        text.setRight(text.right() - textWidth(node.ratio, Type::SmallStrong) - (node.isRisk ? toneMarkWidth : 0) - 4);
     }
-    const QRectF line = box.adjusted(5, 0, -4, 0);
-    const qreal nameWidth = drawLabel(painter, line, node.name, Type::Tiny, theme.text);
-    if (nameWidth + textWidth(node.rate, Type::Tiny) + 8 <= line.width()) {
-        drawLabel(painter, line, node.rate, Type::Tiny, theme.muted, Qt::AlignRight);
-    }
+    drawLabel(painter, text, node.name, role == 0 ? Type::SmallStrong : Type::Small, theme.text);
 }
 
 } // namespace joinwatch

@@ -6,7 +6,8 @@
 
 namespace joinwatch {
 
-/// The tables as a tree, with N on each edge. A click or the arrow keys choose a join.
+/// The tables as a tree, with N on each edge: boxes where they fit, else an outline with a table on each line, which
+/// leaves room for long names. A click or the arrow keys choose a join.
 class JoinMap : public QWidget
 {
     Q_OBJECT
@@ -19,8 +20,8 @@ public:
     QRectF boxOf(int role) const;
 
 signals:
+    void laidOut(int tables);
     void roleChosen(int role);
-    void laidOut(int rows);
 
 protected:
     bool event(QEvent *event) override;
@@ -32,17 +33,22 @@ private:
     struct Place
     {
         int depth = 0;
-        double row = 0;
+        double row = 0; ///< As a box.
+        int line = 0;   ///< In the outline.
     };
 
     void place(int role, int depth);
+    bool fitsAsBoxes() const;
+    qreal boxWidth() const;
     int roleAt(QPointF position) const;
-    qreal edgeWidth() const;
-    void drawEdge(QPainter &painter, int role) const;
-    void drawNode(QPainter &painter, int role) const;
+    QPen edgePen(int role) const;
+    void drawRatio(QPainter &painter, int role, const QRectF &room) const;
+    void drawAsBox(QPainter &painter, int role) const;
+    void drawAsLine(QPainter &painter, int role) const;
 
     std::vector<JoinNode> m_nodes;
     std::vector<Place> m_places;
+    std::vector<int> m_rolesByLine;
     int m_rows = 0;
     int m_columns = 0;
     int m_chosenRole = 0;

@@ -14,21 +14,21 @@ namespace {
 
 constexpr int noticeHeight = 22;
 
-QString buttonTextOf(Notice::Action action)
+QString buttonTextOf(DashboardNotice::Action action)
 {
     switch (action) {
-    case Notice::Action::Dismiss:
+    case DashboardNotice::Action::Dismiss:
         return NoticeRow::tr("Dismiss");
-    case Notice::Action::CancelLookBack:
+    case DashboardNotice::Action::CancelLookBack:
         return NoticeRow::tr("Cancel");
-    case Notice::Action::LookFurtherBack:
+    case DashboardNotice::Action::LookFurtherBack:
         return NoticeRow::tr("Read further back");
-    case Notice::Action::MysqlPassword:
-    case Notice::Action::SearchPassword:
+    case DashboardNotice::Action::MysqlPassword:
+    case DashboardNotice::Action::SearchPassword:
         return NoticeRow::tr("Enter password…");
-    case Notice::Action::Doctor:
+    case DashboardNotice::Action::Doctor:
         return NoticeRow::tr("Check the set-up…");
-    case Notice::Action::None:
+    case DashboardNotice::Action::None:
         break;
     }
     return {};
@@ -60,17 +60,17 @@ NoticeRow::NoticeRow()
     layout->addWidget(m_progress);
     layout->addWidget(m_button, 0, Qt::AlignTop);
     // A copy, since acting may replace the notice.
-    connect(m_button, &QPushButton::clicked, this, [this] { emit actedOn(Notice(m_notice)); });
+    connect(m_button, &QPushButton::clicked, this, [this] { emit actedOn(DashboardNotice(m_notice)); });
 }
 
-void NoticeRow::setNotice(const Notice &notice, bool offersAction)
+void NoticeRow::setNotice(const DashboardNotice &notice, bool offersAction)
 {
     m_notice = notice;
     m_text->setText(notice.text);
     m_progress->setVisible(notice.progress.has_value());
     m_progress->setValue(qRound(notice.progress.value_or(0) * 100));
     m_button->setText(buttonTextOf(notice.action));
-    m_button->setVisible(offersAction && notice.action != Notice::Action::None);
+    m_button->setVisible(offersAction && notice.action != DashboardNotice::Action::None);
     update();
 }
 
@@ -97,7 +97,7 @@ NoticeBar::NoticeBar(bool hasButtons, QWidget *parent)
     hide();
 }
 
-void NoticeBar::setNotices(std::vector<Notice> notices)
+void NoticeBar::setNotices(std::vector<DashboardNotice> notices)
 {
     if (notices != m_notices) {
         m_notices = std::move(notices);

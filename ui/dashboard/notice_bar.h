@@ -18,16 +18,16 @@ class NoticeRow : public QWidget
 public:
     NoticeRow();
 
-    void setNotice(const Notice &notice, bool offersAction);
+    void setNotice(const DashboardNotice &notice, bool offersAction);
 
 signals:
-    void actedOn(const joinwatch::Notice &notice);
+    void actedOn(const joinwatch::DashboardNotice &notice);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
-    Notice m_notice;
+    DashboardNotice m_notice;
     QLabel *m_text;
     QProgressBar *m_progress;
     QPushButton *m_button;
@@ -42,16 +42,16 @@ public:
     /// Without buttons, as in a picture, it shows as many notices as it reasonably can.
     explicit NoticeBar(bool hasButtons, QWidget *parent = nullptr);
 
-    void setNotices(std::vector<Notice> notices);
+    void setNotices(std::vector<DashboardNotice> notices);
 
 signals:
-    void actedOn(const joinwatch::Notice &notice);
+    void actedOn(const joinwatch::DashboardNotice &notice);
 
 private:
     void showNotices();
 
     bool m_hasButtons;
-    std::vector<Notice> m_notices;
+    std::vector<DashboardNotice> m_notices;
     std::vector<NoticeRow *> m_rows;
     QVBoxLayout *m_rowLayout;
     QPushButton *m_more;

@@ -13,6 +13,35 @@
 namespace joinwatch {
 namespace {
 
+/// Text that follows a right-aligned number would run into it.
+int indentOf(const RowsModel &model, int column)
+{
+    const auto isNumber = [&](int index) {
+        return model.columns()[index].kind == TableColumn::Kind::Number;
+    };
+    return column > 0 && isNumber(column - 1) && !isNumber(column) ? 16 : 0;
+}
+
+class RowsHeader : public QHeaderView
+{
+public:
+    explicit RowsHeader(const RowsModel *model)
+        : QHeaderView(Qt::Horizontal)
+        , m_model(model)
+    {}
+
+protected:
+    void paintSection(QPainter *painter, const QRect &rect, int column) const override
+    {
+        painter->fillRect(rect, themeOf(palette()).panel);
+        painter->fillRect(QRect(rect.bottomLeft(), rect.bottomRight()), themeOf(palette()).line);
+        QHeaderView::paintSection(painter, rect.adjusted(indentOf(*m_model, column), 0, 0, 0), column);
+    }
+
+private:
+    const RowsModel *m_model;
+};
+
 class CellDelegate : public QStyledItemDelegate
 {
 public:
@@ -24,27 +53,27 @@ public:
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
     {
         const Theme &theme = themeOf(option.palette);
-        const Row &row = m_model->rowAt(index.row());
-        const Cell &cell = row.cells[index.column()];
-        const Column::Kind kind = m_model->columns()[index.column()].kind;
+        const TableRow &row = m_model->rowAt(index.row());
+        const TableCell &cell = row.cells[index.column()];
+        const TableColumn::Kind kind = m_model->columns()[index.column()].kind;
         painter->fillRect(option.rect, option.state.testFlag(QStyle::State_Selected) ? theme.raised : theme.panel);
         painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), theme.line);
 
-        QRectF box = option.rect.adjusted(cellPadding, 0, -cellPadding, -1);
-        if (kind == Column::Kind::Share && cell.value) {
+        QRectF box = option.rect.adjusted(cellPadding + indentOf(*m_model, index.column()), 0, -cellPadding, -1);
+        if (kind == TableColumn::Kind::Share && cell.value) {
             const qreal longest = box.width() - textWidth(QStringLiteral("100%"), Type::Small) - 8;
             const QRectF bar(box.left(), box.center().y() - 4.5, std::max(2.0, longest * *cell.value), 9);
             drawBox(*painter, bar, theme.colourOf(row.ink), theme.colourOf(row.ink), 2);
             box.setLeft(bar.right() + 8);
             drawLabel(*painter, box, cell.text, Type::Small, theme.muted);
         } else if (cell.tone != Tone::Neutral) {
-            if (kind == Column::Kind::Number) {
+            if (kind == TableColumn::Kind::Number) {
                 box.setLeft(std::max(box.left(), box.right() - textWidth(cell.text, Type::Body) - toneMarkWidth));
             }
             drawBadge(*painter, box, cell.text, cell.tone, Type::Body, theme);
         } else {
             drawLabel(*painter, box, cell.text, Type::Body, theme.text,
-                      kind == Column::Kind::Number ? Qt::AlignRight : Qt::AlignLeft);
+                      kind == TableColumn::Kind::Number ? Qt::AlignRight : Qt::AlignLeft);
         }
     }
 
@@ -60,6 +89,7 @@ RowsView::RowsView(const DetailLayout &layout, QWidget *parent)
     , m_textWhenEmpty(layout.textWhenEmpty)
 {
     setAccessibleName(layout.title);
+    setHorizontalHeader(new RowsHeader(m_model));
     setModel(m_model);
     setItemDelegate(new CellDelegate(m_model));
     setFrameShape(QFrame::NoFrame);
@@ -72,7 +102,7 @@ RowsView::RowsView(const DetailLayout &layout, QWidget *parent)
     verticalHeader()->setMinimumSectionSize(rowHeight);
     verticalHeader()->setDefaultSectionSize(rowHeight);
     horizontalHeader()->setFixedHeight(rowHeight);
-    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionsClickable(true);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setSortIndicator(layout.sortColumn, Qt::DescendingOrder);
@@ -89,7 +119,7 @@ RowsView::RowsView(const DetailLayout &layout, QWidget *parent)
     });
 }
 
-void RowsView::setRows(std::vector<Row> rows)
+void RowsView::setRows(std::vector<TableRow> rows)
 {
     m_model->setRows(std::move(rows));
 }
@@ -125,7 +155,7 @@ void RowsView::keyPressEvent(QKeyEvent *event)
 void RowsView::resizeEvent(QResizeEvent *event)
 {
     int totalWeight = 0;
-    for (const Column &column : m_model->columns()) {
+    for (const TableColumn &column : m_model->columns()) {
         totalWeight += column.weight;
     }
     for (int column = 0; column < m_model->columnCount(); ++column) {

@@ -16,7 +16,7 @@ public:
 
     explicit RowsView(const DetailLayout &layout, QWidget *parent = nullptr);
 
-    void setRows(std::vector<Row> rows);
+    void setRows(std::vector<TableRow> rows);
     /// The selected rows, or all when none is selected.
     void copyRows() const;
 

@@ -6,12 +6,16 @@
 #include <QPainter>
 
 namespace joinwatch {
+namespace {
+
+constexpr int narrowTileWidth = 198;
+
+} // namespace
 
 TileView::TileView(QWidget *parent)
     : QWidget(parent)
 {
     setFixedHeight(86);
-    setMinimumWidth(140);
 }
 
 void TileView::setTile(const Tile &tile)
@@ -44,25 +48,35 @@ void TileView::paintEvent(QPaintEvent * /*event*/)
     }
     drawLabel(painter, top, m_tile.title, Type::Body, theme.muted);
 
-    const bool roomy = textWidth(m_tile.value, Type::Figure) + textWidth(m_tile.unit, Type::Small) + 6 <= inner;
+    const QColor valueColour = m_tile.tone == Tone::Unknown ? theme.muted : theme.text;
+    const bool isNarrow = width() < narrowTileWidth;
+    const QRectF value(panelPadding, 26, inner, isNarrow ? 20 : 28);
     const qreal valueWidth =
-        drawLabel(painter, QRectF(panelPadding, roomy ? 26 : 29, inner, 28), m_tile.value,
-                  roomy ? Type::Figure : Type::Title, m_tile.tone == Tone::Unknown ? theme.muted : theme.text);
-    drawLabel(painter, QRectF(panelPadding + valueWidth + 6, 36, inner - valueWidth - 2, 18), m_tile.unit, Type::Small,
-              theme.muted);
-
+        drawLabel(painter, value, m_tile.value, isNarrow ? Type::Title : Type::Figure, valueColour);
+    drawLabel(painter, QRectF(value.left() + valueWidth + 6, value.bottom() - 17, inner - valueWidth + 2, 18),
+              m_tile.unit, isNarrow ? Type::Tiny : Type::Small, theme.muted);
     if (m_tile.shareOfLimit) {
-        drawMeter(painter, QRectF(panelPadding, 57, inner, 4), *m_tile.shareOfLimit, theme.colourOf(m_tile.tone),
-                  theme);
+        drawMeter(painter, QRectF(panelPadding, value.bottom() + 3, inner, 4), *m_tile.shareOfLimit,
+                  theme.colourOf(m_tile.tone), theme);
     }
 
-    // The detail gives way first: whether a figure is measured must always show.
-    QRectF bottom(panelPadding, 65, inner + 6, 16);
-    const bool hasBoth = !m_tile.detail.isEmpty() && !m_tile.basis.isEmpty();
-    const QString basis = hasBoth ? " · " + m_tile.basis : m_tile.basis;
-    const QRectF detail = bottom.adjusted(0, 0, -textWidth(basis, Type::Tiny), 0);
-    bottom.setLeft(bottom.left() + drawLabel(painter, detail, m_tile.detail, Type::Tiny, theme.muted));
-    drawLabel(painter, bottom, basis, Type::Tiny, theme.muted);
+    QRectF bottom(panelPadding, 65, inner + 8, 16);
+    if (isNarrow) {
+        drawLabel(painter, bottom.translated(0, -10), m_tile.detail, Type::Tiny, theme.muted);
+        drawLabel(painter, bottom.translated(0, 3), m_tile.basis, Type::Tiny, theme.muted);
+    } else if (m_tile.basis.isEmpty() && !m_tile.shareOfLimit) {
+        // Why there is no figure may take the meter's place too.
+        painter.setFont(fontOf(Type::Tiny));
+        const QString reason = painter.fontMetrics().elidedText(m_tile.detail, Qt::ElideRight, qRound(1.7 * inner));
+        painter.drawText(bottom.adjusted(0, -14, 0, -1), Qt::AlignBottom | Qt::TextWordWrap, reason);
+    } else {
+        // The detail gives way first: whether a figure is measured must always show.
+        const bool hasBoth = !m_tile.detail.isEmpty() && !m_tile.basis.isEmpty();
+        const QString basis = hasBoth ? " · " + m_tile.basis : m_tile.basis;
+        const QRectF detail = bottom.adjusted(0, 0, -textWidth(basis, Type::Tiny), 0);
+        bottom.setLeft(bottom.left() + drawLabel(painter, detail, m_tile.detail, Type::Tiny, theme.muted));
+        drawLabel(painter, bottom, basis, Type::Tiny, theme.muted);
+    }
 }
 
 } // namespace joinwatch

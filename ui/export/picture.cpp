@@ -167,6 +167,8 @@ QByteArray renderPicture(const Observation &observation, TimeRange range, const 
         // Qt 6.4 writes the title and description into the file unescaped, so they hold no names.
         svg.setTitle(QStringLiteral("JoinWatch"));
         sheet.paintOn(svg);
+        // It also copies control characters from names and keys, which XML forbids.
+        buffer.buffer().removeIf([](uchar byte) { return byte < ' ' && byte != '\n'; });
     } else {
         QPdfWriter pdf(&buffer);
         pdf.setTitle(observation.pipeline.name);

@@ -68,6 +68,15 @@ void drawFlatTab(QPainter &painter, const QStyleOptionTab &tab)
     }
 }
 
+void drawFlatMenuTitle(QPainter &painter, const QStyleOptionMenuItem &item)
+{
+    const Theme &theme = themeOf(item.palette);
+    const bool lit = item.state.testFlag(QStyle::State_Selected);
+    painter.fillRect(item.rect, lit ? theme.raised : theme.window);
+    painter.setPen(lit ? theme.text : theme.muted);
+    painter.drawText(item.rect, Qt::AlignCenter | Qt::TextHideMnemonic, item.text);
+}
+
 void drawFlatHeader(QPainter &painter, const QStyleOptionHeader &header)
 {
     const Theme &theme = themeOf(header.palette);
@@ -140,6 +149,9 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         drawFlatTab(*painter, *tab);
     } else if (element == CE_Header && header != nullptr) {
         drawFlatHeader(*painter, *header);
+    } else if (const auto *item = qstyleoption_cast<const QStyleOptionMenuItem *>(option);
+               element == CE_MenuBarItem && item != nullptr) {
+        drawFlatMenuTitle(*painter, *item);
     } else if (element == CE_HeaderEmptyArea) {
         painter->fillRect(option->rect, theme.panel);
     } else if (const auto *bar = qstyleoption_cast<const QStyleOptionProgressBar *>(option);
@@ -185,7 +197,16 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
 
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const QWidget *widget) const
 {
-    return metric == PM_ScrollBarExtent ? 10 : QProxyStyle::pixelMetric(metric, option, widget);
+    switch (metric) {
+    case PM_ScrollBarExtent:
+        return 10;
+    case PM_MenuBarHMargin:
+        return 4;
+    case PM_MenuBarVMargin:
+        return 1;
+    default:
+        return QProxyStyle::pixelMetric(metric, option, widget);
+    }
 }
 
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption *option, const QWidget *widget,

@@ -84,13 +84,14 @@ RequestPanel::RequestPanel(QWidget *parent)
     adviceScroller->setWidgetResizable(true);
     adviceScroller->setWidget(advice);
     adviceScroller->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    adviceScroller->setMinimumHeight(110);
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(panelGap);
     layout->addLayout(form);
-    layout->addWidget(adviceScroller, 4);
-    layout->addWidget(newWhatIfPanel(), 7);
+    layout->addWidget(adviceScroller, 1);
+    layout->addWidget(newWhatIfPanel(), 2);
 
     connect(m_preference, &QButtonGroup::idClicked, this, [this](int id) {
         m_choice = {.prefer = static_cast<Side>(id)};
@@ -148,6 +149,7 @@ QWidget *RequestPanel::newWhatIfPanel()
     m_limit->setSingleStep(limitStep);
     m_limit->setSuffix(tr(" TPS"));
     m_limit->setKeyboardTracking(false);
+    m_limit->setGroupSeparatorShown(true);
     m_outcome->setObjectName("outcome");
     m_outcome->setAlignment(Qt::AlignTop);
     m_outcome->setFixedHeight(3 * QFontMetrics(m_outcome->font()).lineSpacing());

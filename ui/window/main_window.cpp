@@ -7,7 +7,6 @@
 #include "ui/dashboard/notice_bar.h"
 #include "ui/export/exporter.h"
 #include "ui/theme/controls.h"
-#include "ui/theme/drawing.h"
 #include "ui/ticket/ticket_dialog.h"
 #include "ui/window/status_line.h"
 #include "ui/window/status_notifier.h"
@@ -19,7 +18,6 @@
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
-#include <QSlider>
 
 namespace joinwatch {
 namespace {
@@ -97,7 +95,7 @@ void MainWindow::showMessage(const QString &text, Tone tone)
         m_statusLine->showBriefly(text, tone);
         return;
     }
-    const Notice message{text, tone, Notice::Action::Dismiss};
+    const DashboardNotice message{text, tone, DashboardNotice::Action::Dismiss};
     std::erase(m_messages, message);
     m_messages.insert(m_messages.begin(), message);
     refreshWithin(Milliseconds::zero());
@@ -113,10 +111,10 @@ void MainWindow::refresh()
     m_refreshTimer.stop();
     if (m_origin == Origin::Live) {
         m_refreshTimer.start(idleRefresh);
-        m_time->setExtent(liveExtent(m_observation, now()));
+        m_time->setExtent(liveExtent(m_observation, now()), zone());
         m_dashboard->charts()->setOpened(secondOf(m_observation.serverNow(m_openedLocally)));
     } else {
-        m_time->setExtent(m_observation.timeline.extent());
+        m_time->setExtent(m_observation.timeline.extent(), zone());
     }
     const Scene shown = scene(Masking::Shown);
     m_dashboard->setScene(shown, m_messages);
@@ -140,6 +138,7 @@ void MainWindow::layOut()
     setAccented(ticketButton, true);
     ticketButton->setMinimumWidth(ticketButton->sizeHint().width() + 20);
     m_dashboard->addToHeader(m_time->buttons());
+    m_dashboard->addBelowHeader(m_time->replayBar());
     m_dashboard->addToHeader(exportButton);
     m_dashboard->addToHeader(ticketButton);
 
@@ -149,8 +148,6 @@ void MainWindow::layOut()
     scroller->setWidget(m_dashboard);
     setCentralWidget(scroller);
     setStatusBar(m_statusLine);
-    m_statusLine->addWidget(m_time->slider(), 1);
-    m_time->slider()->setVisible(m_origin != Origin::Live);
     scroller->setFocus();
 }
 
@@ -213,7 +210,7 @@ void MainWindow::restoreLayout()
     if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
         resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
     }
-    m_dashboard->restoreLayout(settings.value("window/splitter").toByteArray());
+    m_dashboard->setDetailsHeight(settings.value("window/detailsHeight").toInt());
     m_dashboard->details()->setCurrent(static_cast<DetailKind>(settings.value("window/details").toInt()));
     m_dashboard->charts()->setThirdChart(static_cast<PlotKind>(settings.value("window/thirdChart").toInt()));
     m_actions.utc->setChecked(settings.value("view/utc").toBool());
@@ -223,7 +220,7 @@ void MainWindow::saveLayout() const
 {
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/splitter", m_dashboard->saveLayout());
+    settings.setValue("window/detailsHeight", m_dashboard->detailsHeight());
     settings.setValue("window/details", static_cast<int>(m_dashboard->details()->current()));
     settings.setValue("window/thirdChart", static_cast<int>(m_dashboard->charts()->thirdChart()));
     settings.setValue("view/utc", m_actions.utc->isChecked());
@@ -254,29 +251,29 @@ void MainWindow::showStatus(const Scene &scene)
     m_dashboard->setPresentStatus(isBehind ? std::optional(analysis.status) : std::nullopt);
 }
 
-void MainWindow::actOn(const Notice &notice)
+void MainWindow::actOn(const DashboardNotice &notice)
 {
     switch (notice.action) {
-    case Notice::Action::Dismiss:
+    case DashboardNotice::Action::Dismiss:
         std::erase(m_messages, notice);
         refreshWithin(Milliseconds::zero());
         break;
-    case Notice::Action::CancelLookBack:
+    case DashboardNotice::Action::CancelLookBack:
         emit cancelLookBackRequested();
         break;
-    case Notice::Action::LookFurtherBack:
+    case DashboardNotice::Action::LookFurtherBack:
         lookFurtherBack();
         break;
-    case Notice::Action::MysqlPassword:
+    case DashboardNotice::Action::MysqlPassword:
         emit mysqlPasswordRequested();
         break;
-    case Notice::Action::SearchPassword:
+    case DashboardNotice::Action::SearchPassword:
         emit searchPasswordRequested();
         break;
-    case Notice::Action::Doctor:
+    case DashboardNotice::Action::Doctor:
         emit doctorRequested();
         break;
-    case Notice::Action::None:
+    case DashboardNotice::Action::None:
         break;
     }
 }

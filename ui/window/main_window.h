@@ -70,7 +70,7 @@ private:
 
     void refreshWithin(Milliseconds delay);
     void showStatus(const Scene &scene);
-    void actOn(const Notice &notice);
+    void actOn(const DashboardNotice &notice);
     void lookFurtherBack();
     void refreshTicket();
     void saveAll();
@@ -85,7 +85,7 @@ private:
     Origin m_origin;
     std::function<PreciseTime()> m_clock;
     PreciseTime m_openedLocally;
-    std::vector<Notice> m_messages;
+    std::vector<DashboardNotice> m_messages;
     QTimer m_refreshTimer;
 
     WindowActions m_actions;

@@ -1,7 +1,10 @@
 #include "ui/window/time_controls.h"
 
+#include "models/core/format.h"
 #include "ui/charts/chart_stack.h"
 #include "ui/theme/controls.h"
+#include "ui/theme/drawing.h"
+#include "ui/theme/labels.h"
 #include "ui/window/window_actions.h"
 
 #include <QActionGroup>
@@ -18,21 +21,13 @@ TimeControls::TimeControls(const WindowActions &actions, const ChartStack *chart
     , m_viewport(isLive ? Seconds(std::chrono::hours(1)) : Viewport::everything)
     , m_buttons(new QWidget)
     , m_liveButton(newButtonFor(actions.live))
+    , m_replayBar(new Panel)
     , m_slider(new QSlider(Qt::Horizontal))
+    , m_moment(new LineLabel(Type::Small, QPalette::WindowText))
 {
     addButtons();
+    addReplayBar();
     connectActions();
-    m_slider->setAccessibleName(tr("Moment of the recording"));
-    m_slider->setToolTip(tr("Shows the screen as it was at any moment."));
-    m_slider->setPageStep(60);
-    connect(m_slider, &QSlider::valueChanged, this, [this](int offset) {
-        if (offset == m_slider->maximum()) {
-            m_viewport.follow();
-        } else {
-            m_viewport.moveEndTo(m_viewport.extent().from + Seconds(offset));
-        }
-        finishMove();
-    });
     connect(charts, &ChartStack::selected, this, [this](TimeRange range) {
         m_viewport.select(range);
         finishMove();
@@ -48,9 +43,10 @@ TimeControls::TimeControls(const WindowActions &actions, const ChartStack *chart
     showState();
 }
 
-void TimeControls::setExtent(TimeRange extent)
+void TimeControls::setExtent(TimeRange extent, const QTimeZone &zone)
 {
     m_viewport.setExtent(extent);
+    m_moment->setText(extent.isEmpty() ? QString() : formatDateTime(m_viewport.range().to, zone));
     showState();
 }
 
@@ -81,6 +77,34 @@ void TimeControls::addButtons()
     m_liveButton->setMinimumWidth(100);
     m_liveButton->setVisible(m_isLive);
     m_actions.live->setVisible(m_isLive);
+}
+
+void TimeControls::addReplayBar()
+{
+    auto *title = new LineLabel(Type::SmallStrong, QPalette::WindowText);
+    title->setText(tr("Replay"));
+    m_moment->setFixedWidth(static_cast<int>(textWidth("0000-00-00 00:00:00", Type::Small)));
+    auto *layout = new QHBoxLayout(m_replayBar);
+    layout->setContentsMargins(panelPadding + 2, 4, panelPadding, 4);
+    layout->setSpacing(panelPadding);
+    layout->addWidget(title);
+    layout->addWidget(m_slider, 1);
+    layout->addWidget(m_moment);
+    if (m_isLive) {
+        m_replayBar->hide();
+    }
+
+    m_slider->setAccessibleName(tr("Moment of the recording"));
+    m_slider->setToolTip(tr("Shows the screen as it was at any moment."));
+    m_slider->setPageStep(60);
+    connect(m_slider, &QSlider::valueChanged, this, [this](int offset) {
+        if (offset == m_slider->maximum()) {
+            m_viewport.follow();
+        } else {
+            m_viewport.moveEndTo(m_viewport.extent().from + Seconds(offset));
+        }
+        finishMove();
+    });
 }
 
 void TimeControls::connectActions()

@@ -6,11 +6,13 @@
 
 class QPushButton;
 class QSlider;
+class QTimeZone;
 class QWidget;
 
 namespace joinwatch {
 
 class ChartStack;
+class LineLabel;
 struct WindowActions;
 
 /// Moves the viewport as menus, buttons, charts and the replay slider ask.
@@ -22,7 +24,7 @@ public:
     TimeControls(const WindowActions &actions, const ChartStack *charts, bool isLive, QObject *parent);
 
     const Viewport &viewport() const { return m_viewport; }
-    void setExtent(TimeRange extent);
+    void setExtent(TimeRange extent, const QTimeZone &zone);
     void showEverything();
     /// Shows what led up to a moment, and its immediate effect.
     void showMoment(Time time);
@@ -30,13 +32,14 @@ public:
     /// For the header. The caller's layout takes them.
     QWidget *buttons() const { return m_buttons; }
     /// Chooses the moment of a recording. The caller's layout takes it.
-    QSlider *slider() const { return m_slider; }
+    QWidget *replayBar() const { return m_replayBar; }
 
 signals:
     void moved();
 
 private:
     void addButtons();
+    void addReplayBar();
     void connectActions();
     void finishMove();
     void showState();
@@ -46,7 +49,9 @@ private:
     Viewport m_viewport;
     QWidget *m_buttons;
     QPushButton *m_liveButton;
+    QWidget *m_replayBar;
     QSlider *m_slider;
+    LineLabel *m_moment;
 };
 
 } // namespace joinwatch
