@@ -57,10 +57,9 @@ Comparing mixedTextComparing(Connection &connection, const ColumnSchema &foreign
             return convertedSql({.as = As::Text, .charset = column.charset, .collation = column.collation}, "'a'");
         };
         try {
-            winner = connection
-                         .rows("SELECT CHARSET(CONCAT(a, b)), COLLATION(CONCAT(a, b)), a = b FROM (SELECT "
-                               + asColumn(foreignKey) + " a, " + asColumn(key) + " b UNION ALL SELECT NULL, NULL) pair")
-                         .at(0);
+            // A variable's collation is as weak as a column's. MySQL keeps that of a COLLATE clause through a subquery.
+            connection.execute("SET @a = " + asColumn(foreignKey) + ", @b = " + asColumn(key));
+            winner = connection.rows("SELECT CHARSET(CONCAT(@a, @b)), COLLATION(CONCAT(@a, @b)), @a = @b").at(0);
         } catch (const MysqlError &error) {
             if (error.isConnectionLost()) {
                 throw;
