@@ -117,9 +117,11 @@ Findings checkJoin(Connection &connection, const JoinPlan &plan, int index)
                             Text::tr("In a quiet hour, run:"), newIndexes.join(u'\n')});
     }
     if (findings.empty()) {
-        findings.push_back({Level::Ok, Text::tr("Indexes"),
-                            Text::tr("%1 is joined on the indexed %2, at an estimated ratio of %3 : 1.")
-                                .arg(role.label(), columns, formatNumber(plan.estimatedRatio(index)))});
+        QString text = Text::tr("%1 is joined on the indexed %2.").arg(role.label(), columns);
+        if (planned.estimatedRows() > 0 && plan.roles.front().estimatedRows() > 0) {
+            text += u' ' + Text::tr("Its ratio is about %1 : 1.").arg(formatNumber(plan.estimatedRatio(index)));
+        }
+        findings.push_back({Level::Ok, Text::tr("Indexes"), text});
     }
     return findings;
 }
