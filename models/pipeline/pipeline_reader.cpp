@@ -106,7 +106,8 @@ SearchSettings readSearch(const TomlSection &section)
         }
         requireKey(section, "app", !search.app.isEmpty());
         if (!search.endpoint.isEmpty()) {
-            checkUrl(section, "endpoint", search.endpoint);
+            const bool hasScheme = search.endpoint.contains(u"://");
+            checkUrl(section, "endpoint", hasScheme ? search.endpoint : "https://" + search.endpoint);
         }
         return search;
     }

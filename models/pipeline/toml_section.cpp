@@ -46,6 +46,7 @@ QString withoutQuotedText(const toml::parse_error &error)
 Error syntaxError(const QByteArray &text, const PipelineOrigin &origin, const toml::parse_error &error)
 {
     static const QRegularExpression assignment(QStringLiteral(R"(^\W*([a-z_]+)\s*[=:])"));
+    static const QRegularExpression oddSpace(QStringLiteral(R"([\x{A0}\x{200B}\x{3000}]|\r.)"));
     const qsizetype number = error.source().begin.line;
     const QString line = QString::fromUtf8(text.split('\n').value(number - 1));
     const QString key = assignment.match(line).captured(1);
@@ -56,6 +57,8 @@ Error syntaxError(const QByteArray &text, const PipelineOrigin &origin, const to
     QString advice = Text::tr("Write key = \"text\", with straight quotes.");
     if (!text.isValidUtf8() || text.contains('\0')) {
         advice = Text::tr("Save the file as UTF-8.");
+    } else if (line.contains(oddSpace)) {
+        advice = Text::tr("This line holds a no-break or full-width space, or a lone carriage return. Type it again.");
     } else if (cause.contains(u"redefine")) {
         advice = Text::tr("Give each key and [section] once, and each joined table its own [[secondary]].");
     } else if (line.contains(u'\\')) {

@@ -79,15 +79,22 @@ void Attribution::add(const Transaction &transaction)
 
 void Attribution::pruneTransactions()
 {
-    const auto leadsATable = [this](std::size_t candidate) {
-        return std::ranges::any_of(m_transactions[candidate].parts, [&](const Transaction::Part &part) {
-            const auto largest = std::ranges::max_element(
-                m_transactions, {}, [&part](const Transaction &other) { return documentsOf(other, part.table); });
-            return &*largest == &m_transactions[candidate];
-        });
+    struct Leader
+    {
+        qint64 documents = 0;
+        std::size_t index = 0;
     };
+    std::vector<Leader> leaders;
+    for (std::size_t index = 0; index < m_transactions.size(); ++index) {
+        for (const Transaction::Part &part : m_transactions[index].parts) {
+            leaders.resize(std::max<std::size_t>(leaders.size(), part.table + 1));
+            if (part.documents > leaders[part.table].documents) {
+                leaders[part.table] = {part.documents, index};
+            }
+        }
+    }
     for (std::size_t index = m_transactions.size() - 1; index >= transactionsPerMinute; --index) {
-        if (!leadsATable(index)) {
+        if (std::ranges::count(leaders, index, &Leader::index) == 0) {
             m_transactions.erase(m_transactions.begin() + static_cast<std::ptrdiff_t>(index));
         }
     }

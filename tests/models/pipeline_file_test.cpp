@@ -224,6 +224,7 @@ private slots:
         row("no quotes", "[mysql]\nhost = db", "2: host:", "quotes");
         row("backslash", "[mysql]\ntls_ca = \"C:\\certs\"", "2: tls_ca:", "single quotes");
         row("backslash that parses", "[mysql]\ntls_ca = \"C:\\temp\"", "2: mysql.tls_ca:", "single quotes");
+        row("no-break space", "name\xC2\xA0= 'a'", "1:", "no-break");
         row("GBK", "name = \"\xC9\xCC\xC6\xB7\"", "1", "UTF-8");
         row("filter", withItems("filter = 'a=1 or b=2'"), "5: primary.filter:", "not supported");
         row("key lengths", withItems(join("a", "b", "key = ['x', 'y']")), "8: secondary.key:", "as many");
