@@ -40,6 +40,9 @@ void SearchSource::finish()
 void SearchSource::observe(const Update &update)
 {
     m_prober->observe(update);
+    for (const Coverage &coverage : update.coverage) {
+        coverHistory(coverage.range.from);
+    }
 }
 
 void SearchSource::indexChanged(const QString &description)

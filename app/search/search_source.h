@@ -41,6 +41,8 @@ protected:
     virtual DocumentFinder &finder() = 0;
     /// Drops whatever is in flight, without an answer.
     virtual void cancel() = 0;
+    /// The MySQL side has read history from `from` on.
+    virtual void coverHistory(Time /*from*/) {}
     /// A back end with delay figures of its own clears the reasons that they make untrue.
     virtual void amendReasons(SearchHealth &) const {}
 

@@ -77,6 +77,13 @@ void AlibabaSource::readMetrics(const OnDone &onDone)
     attempt([&] { m_metrics.read(m_application, report(), onRead, onFailure); }, onFailure);
 }
 
+void AlibabaSource::coverHistory(Time from)
+{
+    if (m_metrics.reachBackTo(from) && m_metricsProblem.isEmpty()) {
+        m_metricsDue.setRemainingTime(0);
+    }
+}
+
 void AlibabaSource::amendReasons(SearchHealth &health) const
 {
     const auto amend = [this](QString &probeReason, Side side) {

@@ -22,6 +22,7 @@ protected:
     void poll(const OnDone &onDone, const OnFailure &onFailure) override;
     DocumentFinder &finder() override { return m_finder; }
     void cancel() override { m_client.cancel(); }
+    void coverHistory(Time from) override;
     void amendReasons(SearchHealth &health) const override;
 
 private:

@@ -69,10 +69,21 @@ CloudMonitor::CloudMonitor(Client &client, const Watch &watch)
     if (watch.resumeFrom) {
         from = watch.resumeFrom->time - publishingDelay;
     }
+    m_from = std::max<Time>(from, now - longestRange) - Seconds(1);
     for (Metric &metric : m_metrics) {
-        metric.readUntil = std::max<Time>(from, now - longestRange) - Seconds(1);
+        metric.read = {m_from, m_from};
     }
-    m_metrics[IndexSize].readUntil = now - std::chrono::hours(1);
+    m_metrics[IndexSize].read = {Time(), now - std::chrono::hours(1)}; // Only its latest value matters.
+}
+
+bool CloudMonitor::reachBackTo(Time from)
+{
+    const Time earliest = std::max<Time>(from, secondOf(localNow()) - longestRange) - Seconds(1);
+    if (earliest > m_from - period()) {
+        return false;
+    }
+    m_from = earliest;
+    return true;
 }
 
 void CloudMonitor::read(const Application &application, Update &report, const OnDone &onDone,
@@ -83,7 +94,7 @@ void CloudMonitor::read(const Application &application, Update &report, const On
     m_onDone = onDone;
     m_onFailure = onFailure;
     if (m_hasDiscovered) {
-        readFrom(0);
+        readNext(0);
     } else {
         discover(1, 0);
     }
@@ -102,7 +113,7 @@ void CloudMonitor::discover(int page, qsizetype listed)
             discover(page + 1, listedNow);
         } else {
             m_hasDiscovered = listedNow > 0;
-            readFrom(0);
+            readNext(0);
         }
     };
     const Client::Query query{
@@ -129,13 +140,14 @@ void CloudMonitor::consider(const QJsonValue &description)
     }
 }
 
-void CloudMonitor::readFrom(int figure)
+void CloudMonitor::readNext(int figure)
 {
     const Time now = secondOf(localNow());
     for (; figure < FigureCount; ++figure) {
         const Metric &metric = m_metrics[figure];
         const Time end = figure == IndexSize ? now : std::min(now, m_until.value_or(now));
-        const TimeRange range{secondOf(metric.readUntil), end};
+        const TimeRange older{m_from, metric.read.from};
+        const TimeRange range = older.isEmpty() ? TimeRange{metric.read.to, end} : older;
         if (!metric.name.isEmpty() && !range.isEmpty()) {
             readPage(figure, range, {}, 1);
             return;
@@ -154,7 +166,7 @@ void CloudMonitor::readPage(int figure, TimeRange range, const QString &token, i
             throw Error(Text::tr("CloudMonitor's datapoints for %1 are not JSON.").arg(m_metrics[figure].name));
         }
         for (const QJsonValue datapoint : datapoints.array()) {
-            take(figure, datapoint);
+            take(figure, range, datapoint);
         }
         if (const QString next = reply[u"NextToken"].toString(); !next.isEmpty()) {
             if (page == mostMetricPages || next == token) {
@@ -163,11 +175,15 @@ void CloudMonitor::readPage(int figure, TimeRange range, const QString &token, i
             readPage(figure, range, next, page + 1);
             return;
         }
-        // What is not published yet is asked for again, but not for ever.
         Metric &metric = m_metrics[figure];
-        metric.readUntil =
-            std::max<PreciseTime>(metric.readUntil, secondOf(localNow()) - 3 * publishingDelay - metric.period);
-        readFrom(figure + 1);
+        if (range.from < metric.read.from) {
+            metric.read.from = range.from;
+            readNext(figure);
+        } else {
+            // What is not published yet is asked for again, but not for ever.
+            metric.read.to = std::max(metric.read.to, secondOf(localNow()) - 3 * publishingDelay - metric.period);
+            readNext(figure + 1);
+        }
     };
 
     const Metric &metric = m_metrics[figure];
@@ -187,7 +203,7 @@ void CloudMonitor::readPage(int figure, TimeRange range, const QString &token, i
     m_client.monitor("DescribeMetricList", query, onPage, m_onFailure);
 }
 
-void CloudMonitor::take(int figure, const QJsonValue &datapoint)
+void CloudMonitor::take(int figure, TimeRange range, const QJsonValue &datapoint)
 {
     // A version that is being built is far behind by nature, and another region may have an application of this name.
     const QString version = datapoint[u"appId"].toVariant().toString();
@@ -196,23 +212,24 @@ void CloudMonitor::take(int figure, const QJsonValue &datapoint)
                         && (region.isEmpty() || region == m_client.settings().region);
 
     Metric &metric = m_metrics[figure];
-    const PreciseTime time{Milliseconds(datapoint[u"timestamp"].toVariant().toLongLong())};
+    const Time time = secondOf(PreciseTime(Milliseconds(datapoint[u"timestamp"].toVariant().toLongLong())));
     const std::optional<double> reported = valueIn(datapoint);
-    if (!isOurs || !reported || time <= metric.readUntil || time > localNow() + std::chrono::minutes(15)) {
+    if (!isOurs || !reported || time <= range.from || time > range.to) {
         return;
     }
-    metric.readUntil = time;
-    metric.lastDatapoint = time;
+    metric.read.to = std::max(metric.read.to, time);
+    metric.lastDatapoint = std::max(metric.lastDatapoint.value_or(time), time);
 
     const double value = *reported * metric.scale;
-    const Time second = secondOf(time);
+    const TimeRange period{time, time + metric.period};
     if (figure == IndexSize) {
         m_indexBytes = qRound64(value);
     } else if (figure == ThrottledPushes) {
-        m_report->throttles.push_back({{second, second + metric.period}, value});
+        m_report->throttles.push_back({period, value});
     } else {
         const Side side = figure == PrimaryDelay ? Side::Primary : Side::Secondary;
-        m_report->delays.push_back({second, side, FractionalSeconds(value), false, metric.period});
+        const Time observed = std::min(period.to - Seconds(1), secondOf(localNow()));
+        m_report->delays.push_back({observed, side, FractionalSeconds(value), false, metric.period});
     }
 }
 

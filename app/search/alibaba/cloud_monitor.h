@@ -17,6 +17,9 @@ public:
     /// Answers once, or throws Error.
     void read(const Application &application, Update &report, const OnDone &onDone, const OnFailure &onFailure);
 
+    /// Makes the next read() fetch older datapoints too. False when there are none to fetch.
+    bool reachBackTo(Time from);
+
     /// How often there is something new to read.
     Seconds period() const;
     /// Empty while that side has a recent datapoint.
@@ -31,17 +34,18 @@ private:
         QString name; ///< Empty when CloudMonitor lists none.
         double scale = 1;
         Seconds period{60};
-        PreciseTime readUntil;
-        std::optional<PreciseTime> lastDatapoint;
+        TimeRange read; ///< As in the API, `from` is excluded and `to` included.
+        std::optional<Time> lastDatapoint;
     };
 
     void discover(int page, qsizetype listed);
     void consider(const QJsonValue &description);
-    void readFrom(int figure);
+    void readNext(int figure);
     void readPage(int figure, TimeRange range, const QString &token, int page);
-    void take(int figure, const QJsonValue &datapoint);
+    void take(int figure, TimeRange range, const QJsonValue &datapoint);
 
     Client &m_client;
+    Time m_from;
     std::optional<Time> m_until;
     std::array<Metric, FigureCount> m_metrics;
     bool m_hasDiscovered = false;

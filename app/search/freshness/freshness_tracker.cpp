@@ -12,13 +12,8 @@ constexpr Seconds timingSlack{4};
 /// A younger change that has not shown is on its ordinary way, and its row's next change may be too.
 constexpr Seconds ordinaryWait{2};
 
-/// A change counts as skipped by the sync, not delayed, once it is this old and enough later ones have passed it.
-constexpr Seconds skippedAge{120};
 constexpr int skippedAfterOvertakes = 10;
-
-constexpr size_t rememberedShown = 64;
 constexpr int mostTrust = 3;
-constexpr int patienceWithUnclear = 2;
 constexpr int failuresUntilNotMeasured = 10;
 
 } // namespace
@@ -47,10 +42,10 @@ void FreshnessTracker::forgetBefore(PreciseTime time)
 
 std::optional<Probe> FreshnessTracker::nextProbe(PreciseTime now)
 {
-    while (const std::optional<Id> id = choose(now)) {
+    while (const std::optional<Id> id = m_order.next(now)) {
         try {
             m_lastProbe = probeFor(*m_queue.find(*id));
-            m_probedThisRound.push_back(*id);
+            m_order.noteProbed(*id);
             return m_lastProbe;
         } catch (const Error &error) {
             noteFailure(error.message());
@@ -58,75 +53,6 @@ std::optional<Probe> FreshnessTracker::nextProbe(PreciseTime now)
         }
     }
     return std::nullopt;
-}
-
-std::optional<SampleQueue::Id> FreshnessTracker::choose(PreciseTime now) const
-{
-    // The oldest change that is known to wait is the delay.
-    const std::optional<Id> waiting = oldestWaiting();
-    if (waiting && !isProbedThisRound(*waiting)) {
-        return waiting;
-    }
-
-    // A sync works roughly in order, so its front lies between the last change found and that one.
-    if (const std::vector<Id> front = unprobedAtFront(); !front.empty()) {
-        const size_t furthest = waiting ? front.size() / 2 : front.size() - 1;
-        return front[std::min(m_stride - 1, furthest)];
-    }
-
-    // Only roughly, though. Once a round, see whether much later changes are passing it.
-    const std::vector<Id> unprobed = inState(State::Unprobed);
-    const bool hasLookedAhead = waiting && m_probedThisRound.back() > *waiting;
-    if (waiting && now - waiting->first >= skippedAge && !hasLookedAhead) {
-        const auto witness = std::ranges::upper_bound(unprobed, Id{waiting->first + skippedAge / 2, 0});
-        if (witness != unprobed.end() && now - witness->first >= skippedAge / 4) {
-            return *witness;
-        }
-    }
-
-    // An unclear change that turns up later still gives a delay. Only the oldest is worth a long watch.
-    const std::vector<Id> unclear = inState(State::Unclear);
-    for (const Id &id : unclear) {
-        const bool isWatched = id == unclear.front() || m_queue.at(id).unclearProbes < patienceWithUnclear;
-        if (isWatched && !isProbedThisRound(id)) {
-            return id;
-        }
-    }
-
-    // Last, those that the search for the front stepped over.
-    const auto steppedOver = waiting ? std::ranges::lower_bound(unprobed, *waiting) : unprobed.end();
-    return steppedOver == unprobed.begin() ? std::nullopt : std::optional(*std::prev(steppedOver));
-}
-
-std::vector<SampleQueue::Id> FreshnessTracker::inState(State state) const
-{
-    return m_queue.select(
-        [&](const auto &change) { return change.state == state && change.committed >= m_heldBefore; });
-}
-
-std::optional<SampleQueue::Id> FreshnessTracker::oldestWaiting() const
-{
-    const std::vector<Id> waiting = inState(State::Waiting);
-    return waiting.empty() ? std::nullopt : std::optional(waiting.front());
-}
-
-std::vector<SampleQueue::Id> FreshnessTracker::unprobedAtFront() const
-{
-    const Id end = oldestWaiting().value_or(Id{PreciseTime::max(), 0});
-    PreciseTime begin;
-    for (const PreciseTime shown : m_shown) {
-        if (shown <= end.first) {
-            begin = std::max(begin, shown);
-        }
-    }
-    std::vector<Id> ids = inState(State::Unprobed);
-    std::erase_if(ids, [&](const Id &id) { return id.first < begin || id > end; });
-    return ids;
-}
-
-bool FreshnessTracker::isProbedThisRound(const Id &id) const
-{
-    return std::ranges::find(m_probedThisRound, id) != m_probedThisRound.end();
 }
 
 Probe FreshnessTracker::probeFor(SampledChange &change)
@@ -165,7 +91,7 @@ Probe FreshnessTracker::probeFor(SampledChange &change)
 
 void FreshnessTracker::record(const Sighting &sighting, PreciseTime now)
 {
-    const Id id = m_probedThisRound.back();
+    const Id id = m_order.lastProbed();
     SampledChange *change = m_queue.find(id);
     if (!change) {
         return;
@@ -218,19 +144,14 @@ void FreshnessTracker::recordShown(const Id &id, PreciseTime now)
         // It showed at some time since the last miss. If that is long ago, the delay could be anything.
         const Milliseconds delay = std::max(now - change.committed, Milliseconds(0));
         const Milliseconds uncertainty = now - change.lastMissed.value_or(change.committed);
-        if (uncertainty <= std::max<Milliseconds>(m_interval + timingSlack, delay / 10)) {
+        const bool isMeasured = uncertainty <= std::max<Milliseconds>(m_interval + timingSlack, delay / 10);
+        if (isMeasured) {
             m_longestThisRound = std::max(m_longestThisRound.value_or(delay), delay);
-            m_stride = 1;
-        } else {
-            m_stride = std::min(m_stride * 2, bisecting);
         }
+        m_order.noteShown(change.committed, isMeasured);
 
-        const std::optional<Id> waiting = oldestWaiting();
+        const std::optional<Id> waiting = m_order.oldestWaiting();
         m_overtakes = waiting && *waiting < id ? m_overtakes + 1 : 0;
-        m_shown.push_back(change.committed);
-        if (m_shown.size() > rememberedShown) {
-            m_shown.pop_front();
-        }
         adjustTrust(change, 1);
         m_failuresInARow = 0;
     }
@@ -241,7 +162,7 @@ void FreshnessTracker::recordStale(const Id &id, qint64 suspects, PreciseTime no
 {
     SampledChange &change = *m_queue.find(id);
     if (change.state != State::Waiting) {
-        m_stride = bisecting;
+        m_order.noteWaiting();
     }
     if (change.state != State::Waiting || suspects < change.suspects) {
         m_overtakes = 0;
@@ -257,13 +178,11 @@ void FreshnessTracker::recordUnclear(const Id &id, const QString &reason, Precis
     SampledChange &change = *m_queue.find(id);
     change.state = State::Unclear;
     change.lastMissed = now;
-    if (++change.unclearProbes == patienceWithUnclear) {
+    if (++change.unclearProbes == ProbeOrder::patienceWithUnclear) {
         noteFailure(reason);
     }
-    const auto isMuchLater = [&](PreciseTime shown) {
-        return shown > change.committed + timingSlack;
-    };
-    if (change.unclearProbes >= patienceWithUnclear && std::ranges::any_of(m_shown, isMuchLater)) {
+    const bool isPassed = m_order.hasShownAfter(change.committed + timingSlack);
+    if (change.unclearProbes >= ProbeOrder::patienceWithUnclear && isPassed) {
         m_queue.remove(id);
     }
 }
@@ -271,7 +190,7 @@ void FreshnessTracker::recordUnclear(const Id &id, const QString &reason, Precis
 void FreshnessTracker::reject(const QString &reason)
 {
     noteFailure(reason);
-    m_queue.remove(m_probedThisRound.back());
+    m_queue.remove(m_order.lastProbed());
 }
 
 void FreshnessTracker::adjustTrust(const SampledChange &change, int step)
@@ -292,17 +211,17 @@ void FreshnessTracker::endRound(PreciseTime now, Update &report)
 
     std::optional<Milliseconds> delay = std::exchange(m_longestThisRound, std::nullopt);
     bool stillWaiting = false;
-    if (const std::optional<Id> waiting = oldestWaiting(); waiting && isProbedThisRound(*waiting)) {
+    if (const std::optional<Id> waiting = m_order.oldestWaiting(); waiting && m_order.isProbedThisRound(*waiting)) {
         const SampledChange &change = m_queue.at(*waiting);
         const Milliseconds age = change.lastMissed.value_or(change.committed) - change.committed;
         // While older changes remain to be looked at, a lower figure would only be a dip in the chart.
-        const bool isUnderstated = age < m_lastDelay && !unprobedAtFront().empty();
+        const bool isUnderstated = m_lastDelay && age < *m_lastDelay * 0.9 && !m_order.isFrontFound();
         if (age >= ordinaryWait && age > delay && !isUnderstated) {
             delay = age;
             stillWaiting = true;
         }
     }
-    m_probedThisRound.clear();
+    m_order.endRound();
 
     if (delay) {
         report.delays.push_back({secondOf(now), m_side, *delay, stillWaiting, m_interval});
@@ -313,8 +232,8 @@ void FreshnessTracker::endRound(PreciseTime now, Update &report)
 
 void FreshnessTracker::dropOvertaken(PreciseTime now, Update &report)
 {
-    const std::optional<Id> waiting = oldestWaiting();
-    if (!waiting || m_overtakes < skippedAfterOvertakes || now - waiting->first < skippedAge) {
+    const std::optional<Id> waiting = m_order.oldestWaiting();
+    if (!waiting || m_overtakes < skippedAfterOvertakes || now - waiting->first < ProbeOrder::skippedAge) {
         return;
     }
     const QString text = Text::tr("A change to %1 has not shown in search after %2 s, although later ones have. The "

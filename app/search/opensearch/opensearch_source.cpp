@@ -3,6 +3,8 @@
 namespace joinwatch::opensearch {
 namespace {
 
+constexpr Seconds statisticsRetry{30};
+
 QString indexNamesIn(const IndexStats &stats)
 {
     constexpr qsizetype mostNames = 5;
@@ -35,20 +37,40 @@ void OpenSearchSource::poll(const OnDone &onDone, const OnFailure &onFailure)
         health().lastReply = clock().now();
         onDone();
     };
-    // A server without statistics can still be searched, so its freshness can be measured.
     const auto onNoStats = [this, onDone, onFailure](const SearchError &error) {
-        if (error.kind != SearchError::Kind::Rejected) {
+        if (error.kind == SearchError::Kind::Rejected || error.kind == SearchError::Kind::Denied) {
+            m_statisticsDue.setRemainingTime(statisticsRetry);
+            m_whyNoStatistics = error;
+            checkSearchable(onDone, onFailure);
+        } else {
             onFailure(error);
-            return;
         }
-        const auto onFields = [this, onDone, problem = error.message()](const IndexFields &) {
-            health().problem = problem;
-            health().lastReply = clock().now();
-            onDone();
-        };
-        m_finder.readFields(onFields, [onFailure, error](const SearchError &) { onFailure(error); });
     };
-    m_client.call(indexStatsAction(), {}, onStats, onNoStats);
+    if (m_statisticsDue.hasExpired()) {
+        m_client.call(indexStatsAction(), {}, onStats, onNoStats);
+    } else {
+        checkSearchable(onDone, onFailure);
+    }
+}
+
+void OpenSearchSource::checkSearchable(const OnDone &onDone, const OnFailure &onFailure)
+{
+    health().documents.reset();
+    health().bytes.reset();
+    const auto onAnswer = [this, onDone](const QJsonObject &reply) {
+        if (!reply.contains(u"fields")) {
+            throw SearchError(*m_whyNoStatistics);
+        }
+        health().problem = m_whyNoStatistics->message();
+        health().lastReply = clock().now();
+        onDone();
+    };
+    const auto onNoAnswer = [this, onFailure](const SearchError &error) {
+        const bool wasSearchable = health().link == Link::Live && !health().problem.isEmpty();
+        m_statisticsDue.setRemainingTime(0);
+        onFailure(wasSearchable ? error : *m_whyNoStatistics);
+    };
+    m_client.call("_field_caps?fields=_id", {}, onAnswer, onNoAnswer);
 }
 
 void OpenSearchSource::account(IndexStats stats)

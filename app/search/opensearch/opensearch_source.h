@@ -5,6 +5,8 @@
 #include "app/search/opensearch/opensearch_finder.h"
 #include "app/search/search_source.h"
 
+#include <QDeadlineTimer>
+
 namespace joinwatch::opensearch {
 
 /// Reads an opensearch.org index's statistics once a second.
@@ -29,6 +31,8 @@ private:
         Milliseconds clockOffset;
     };
 
+    /// A server that keeps its statistics to itself may still be searched, and so have its freshness measured.
+    void checkSearchable(const OnDone &onDone, const OnFailure &onFailure);
     void account(IndexStats stats);
     void noteOtherIndices(const IndexStats &stats);
 
@@ -37,6 +41,8 @@ private:
     Finder m_finder{m_client};
     std::optional<Baseline> m_baseline;
     bool m_hasDelivered = false;
+    std::optional<SearchError> m_whyNoStatistics;
+    QDeadlineTimer m_statisticsDue{0};
 };
 
 } // namespace joinwatch::opensearch
