@@ -1,0 +1,329 @@
+#include "tests/lab/require.h"
+#include "tests/support/error_message.h"
+#include "tests/support/http_stand_in.h"
+#include "tests/support/search_run.h"
+#include "tests/support/suite.h"
+#include "tests/support/test_authority.h"
+
+#include <QJsonDocument>
+
+namespace joinwatch::test {
+
+/// Against a real OpenSearch. Each test has an index of its own.
+class OpenSearchSourceTest : public QObject
+{
+    Q_OBJECT
+
+    using Kind = RowChange::Column::Kind;
+
+    std::unique_ptr<lab::OpenSearchServer> m_server;
+    QByteArray m_index;
+    int m_indexCount = 0;
+
+    Pipeline pipeline(const QByteArray &index = {}) const
+    {
+        return searchPipeline(m_server->url(), index.isEmpty() ? m_index : index);
+    }
+
+    QJsonObject call(const QByteArray &method, const QByteArray &action, const QByteArray &body = {}) const
+    {
+        return m_server->request(method, "/" + m_index + action, body);
+    }
+
+    /// Writes the same document under the ids `first` to `last`.
+    void write(int first, int last, const QByteArray &document = "{}", const QByteArray &index = {}) const
+    {
+        QByteArray lines;
+        for (int id = first; id <= last; ++id) {
+            lines += QString(R"({"index": {"_id": "%1"}})").arg(id).toUtf8() + '\n' + document + '\n';
+        }
+        const QByteArray path = "/" + (index.isEmpty() ? m_index : index) + "/_bulk";
+        QCOMPARE(m_server->request("POST", path, lines)["errors"], false);
+    }
+
+    void refresh() const { call("POST", "/_refresh"); }
+
+    void pointAlias(const QByteArray &alias, const QByteArray &action, const QByteArray &index) const
+    {
+        const QString body = R"({"actions": [{"%1": {"index": "%2", "alias": "%3"}}]})";
+        m_server->request("POST", "/_aliases", body.arg(QString(action), QString(index), QString(alias)).toUtf8());
+    }
+
+    QByteArray forward(const HttpStandIn::Request &request) const
+    {
+        const lab::HttpReply reply = lab::httpRequest(m_server->port(), request.method, request.target, request.body);
+        return HttpStandIn::reply(reply.status, reply.body);
+    }
+
+private slots:
+    void initTestCase()
+    {
+        LAB_REQUIRE_OPENSEARCH();
+        m_server = std::make_unique<lab::OpenSearchServer>();
+    }
+
+    void cleanupTestCase() { m_server.reset(); }
+
+    void init()
+    {
+        m_index = "items" + QByteArray::number(++m_indexCount);
+        call("PUT", "", R"({"settings": {"number_of_shards": 2, "number_of_replicas": 0, "refresh_interval": -1}})");
+    }
+
+    void deliveredEqualsWhatWasWrittenWhileWatching()
+    {
+        write(1, 40, R"({"price": 1})");
+        SearchRun run(pipeline());
+        QVERIFY(run.waitForRounds(1));
+
+        write(41, 140);
+        QVERIFY(run.waitForRounds(2));
+        call("POST", "/_update/1", R"({"doc": {"price": 2}})");
+        call("POST", "/_update/2", R"({"doc": {"price": 1}})");
+        call("DELETE", "/_doc/3");
+        QCOMPARE(lab::httpRequest(m_server->port(), "PUT", "/" + m_index + "/_create/4", "{}").status, 409);
+        QCOMPARE(lab::httpRequest(m_server->port(), "PUT", "/" + m_index + "/_doc/5", R"({"price": "x"})").status, 400);
+        refresh();
+        const Time end = secondOf(localNow());
+        QVERIFY(run.finish());
+
+        QCOMPARE(run.delivered, 100 + 1 + 1);
+        QCOMPARE(run.noOps, 1);
+        QCOMPARE(run.health.documents, 139);
+        QVERIFY(run.health.bytes > 0);
+        QVERIFY(run.deliveries.back().range.to <= end + Seconds(1));
+    }
+
+    void writesCountBeforeARefreshShowsTheirDocuments()
+    {
+        SearchRun run(pipeline());
+        QVERIFY(run.waitForRounds(2));
+        write(1, 10);
+        QVERIFY(run.finish());
+        QCOMPARE(run.delivered, 10);
+        QCOMPARE(run.health.documents, 0);
+    }
+
+    void aClosedIndexIsNamedAndReopeningLosesNoWrite()
+    {
+        write(1, 5);
+        SearchRun run(pipeline());
+        QVERIFY(run.waitForRounds(1));
+        call("POST", "/_close");
+        QTRY_VERIFY_WITH_TIMEOUT(run.health.problem.contains("is closed"), SearchRun::patience);
+        QCOMPARE(run.health.link, Link::Failed);
+
+        // More than before, so that the restarted counter does not even fall.
+        call("POST", "/_open?wait_for_active_shards=all");
+        write(1, 70);
+        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.finish());
+        QCOMPARE(run.delivered, 70);
+    }
+
+    void anAliasOverSeveralIndicesCountsThemAll()
+    {
+        const QByteArray other = m_index + "-other";
+        write(1, 1, "{}", other);
+        pointAlias("both", "add", m_index);
+        pointAlias("both", "add", other);
+        SearchRun run(pipeline("both"));
+        QVERIFY(run.waitForRounds(2));
+        write(1, 7);
+        write(1, 11, "{}", other);
+        QVERIFY(run.finish());
+        QCOMPARE(run.delivered, 18);
+    }
+
+    void aMovedAliasIsAnEventAndNoSpike()
+    {
+        const QByteArray rebuilt = m_index + "-rebuilt";
+        write(1, 900, "{}", rebuilt);
+        pointAlias("moving", "add", m_index);
+        SearchRun run(pipeline("moving"));
+        QVERIFY(run.waitForRounds(1));
+
+        pointAlias("moving", "add", rebuilt);
+        pointAlias("moving", "remove", m_index);
+        QVERIFY(run.waitForRounds(3));
+        write(1, 3, "{}", rebuilt);
+        QVERIFY(run.finish());
+        QCOMPARE(run.delivered, 3);
+        QVERIFY_MENTIONS(run.indexEvents.value(0), "moving moved from " + m_index + " to");
+        QVERIFY_MENTIONS(run.indexEvents.value(run.indexEvents.size() - 1), rebuilt);
+    }
+
+    void anIndexNameStaysOneName()
+    {
+        SearchRun run(pipeline(m_index + "/_doc?x=#商品"));
+        QVERIFY(run.waitFor(Link::Failed));
+        QVERIFY_MENTIONS(run.health.problem, "no index or alias named " + m_index + "/_doc?x=#商品");
+    }
+
+    void logsInOverTlsAndOnlyReads()
+    {
+        write(1, 1, R"({"price": 2})");
+        refresh();
+        const TestAuthority authority;
+        authority.issue("server", "IP:127.0.0.1");
+        HttpStandIn proxy({}, &authority);
+        proxy.handler = [this](const HttpStandIn::Request &request) {
+            // From: printf 'watcher:pa:ss 密码' | base64
+            const bool isKnown = request.headers["authorization"] == "Basic d2F0Y2hlcjpwYTpzcyDlr4bnoIE=";
+            return isKnown ? forward(request) : HttpStandIn::reply(401, QByteArray(), "WWW-Authenticate: Basic\r\n");
+        };
+        Pipeline secured = searchPipeline(proxy.url(), m_index);
+        secured.search->user = "watcher";
+        secured.search->tlsCa = authority.certificate();
+
+        SearchRun refused(secured, "wrong-password");
+        QVERIFY(refused.waitFor(Link::Failed));
+        QVERIFY(refused.health.loginRefused);
+        QCOMPARE(refused.health.problem, "OpenSearch refused the password of watcher.");
+
+        SearchRun run(secured, "pa:ss 密码");
+        run.sample(0, "1", {"price", Kind::Number, "1", "2"});
+        QVERIFY(run.finish());
+        QCOMPARE(run.health.documents, 1);
+        QSet<QString> calls;
+        for (const HttpStandIn::Request &request : std::as_const(proxy.requests)) {
+            calls << request.method + " " + request.target.split('?')[0].split('/')[2];
+        }
+        QCOMPARE(calls, QSet<QString>({"GET _stats", "GET _field_caps", "POST _search"}));
+    }
+
+    void freshnessIsMeasuredWhereThereIsNoStatisticsApi()
+    {
+        write(1, 1, R"({"price": 1})");
+        refresh();
+        const HttpStandIn serverless([this](const HttpStandIn::Request &request) {
+            return request.target.contains("/_stats") ? HttpStandIn::reply(404, QByteArray()) : forward(request);
+        });
+        SearchRun run(searchPipeline(serverless.url(), m_index));
+        run.sample(0, "1", {"price", Kind::Number, "1", "2"}, Seconds(30));
+        QVERIFY(run.finish());
+        QVERIFY_MENTIONS(run.health.problem, "no statistics API");
+        QVERIFY(run.deliveries.empty());
+        QVERIFY(!run.health.documents);
+        QCOMPARE(run.delays.size(), 1);
+    }
+
+    void aWriteCountsAsShownOnlyOnceASearchSeesIt()
+    {
+        write(1, 1, R"({"price": 1})");
+        refresh();
+        write(1, 1, R"({"price": 2})");
+        SearchRun run(pipeline());
+        run.sample(0, "1", {"price", Kind::Number, "1.00", "2.00"}, Seconds(100));
+        QVERIFY(run.waitForRounds(2));
+        QCOMPARE(run.delays.size(), 2);
+        QVERIFY(run.delays.back().stillWaiting);
+
+        refresh();
+        QVERIFY(run.finish());
+        QVERIFY(!run.delays.back().stillWaiting);
+        QCOMPARE(run.delays.back().side, Side::Primary);
+        QVERIFY(run.delays.back().delay >= Seconds(100));
+        QCOMPARE(run.health.primaryNotMeasured, "");
+    }
+
+    void theSlowestOfASellersDocumentsCounts_data()
+    {
+        QTest::addColumn<QString>("mapping");
+        QTest::addColumn<Kind>("kind");
+        QTest::addColumn<QStringList>("inMysql");
+        QTest::addColumn<QStringList>("inJson");
+        const auto row = [](const char *name, const QString &type, Kind kind, const QStringList &inMysql,
+                            const QStringList &inJson) {
+            QTest::newRow(name) << type << kind << inMysql << inJson;
+        };
+
+        row("integer", "long", Kind::Number, {"4", "5"}, {"4", "5"});
+        row("decimal as float", "float", Kind::Number, {"4.10", "4.70"}, {"4.1", "4.7"});
+        row("boolean", "boolean", Kind::Number, {"0", "1"}, {"false", "true"});
+        row("keyword", "keyword", Kind::Text, {"a", "b' OR *"}, {"\"a\"", "\"b' OR *\""});
+        row("words", "text", Kind::Text, {"North Store", "南方 Store"}, {R"("North Store")", R"("南方 Store")"});
+        row("dynamic text", "", Kind::Text, {"Shop", "Shop 2"}, {R"("Shop")", R"("Shop 2")"});
+        row("date", "date", Kind::Temporal, {"2026-03-04 05:06:07", "2026-03-04 05:06:09.250000"},
+            {R"("2026-03-04T05:06:07Z")", "1772600769250"});
+    }
+
+    void theSlowestOfASellersDocumentsCounts()
+    {
+        QFETCH(QString, mapping);
+        QFETCH(Kind, kind);
+        QFETCH(QStringList, inMysql);
+        QFETCH(QStringList, inJson);
+        if (!mapping.isEmpty()) {
+            call("PUT", "/_mapping", QString(R"({"properties": {"mark": {"type": "%1"}}})").arg(mapping).toUtf8());
+        }
+        const QString document = R"({"seller_id": %1, "mark": %2})";
+        write(1, 500, document.arg("7", inJson[1]).toUtf8());
+        write(333, 333, document.arg("7", inJson[0]).toUtf8());
+        write(501, 510, document.arg("8", inJson[0]).toUtf8());
+        refresh();
+
+        SearchRun run(pipeline());
+        run.sample(1, "7", {"mark", kind, inMysql[0], inMysql[1]}, Seconds(100));
+        QVERIFY(run.waitForRounds(1));
+        QVERIFY2(run.delays.size() == 1, qPrintable(run.health.secondaryNotMeasured));
+        QVERIFY(run.delays.back().stillWaiting);
+
+        write(333, 333, document.arg("7", inJson[1]).toUtf8());
+        refresh();
+        QVERIFY(run.finish());
+        QVERIFY2(!run.delays.back().stillWaiting, qPrintable(run.health.secondaryNotMeasured));
+        QCOMPARE(run.delays.back().side, Side::Secondary);
+    }
+
+    void whatCannotBeComparedGivesAReasonAndNoDelay_data()
+    {
+        QTest::addColumn<QByteArray>("document");
+        QTest::addColumn<QString>("reason");
+        QTest::newRow("no such field") << QByteArray(R"({"seller_id": 7})") << "has no field city";
+        QTest::newRow("an object") << QByteArray(R"({"seller_id": 7, "city": {"a": 1}})") << "cannot be compared";
+        QTest::newRow("no foreign key") << QByteArray(R"({"city": "Old"})") << "no searchable field seller_id";
+        QTest::newRow("transformed") << QByteArray(R"({"seller_id": 7, "city": "NEW"})")
+                                     << "neither the old nor the new";
+        QTest::newRow("other keys") << QByteArray(R"({"seller_id": 8, "city": "Old"})") << "No document was found";
+    }
+
+    void whatCannotBeComparedGivesAReasonAndNoDelay()
+    {
+        QFETCH(QByteArray, document);
+        QFETCH(QString, reason);
+        write(1, 3, document);
+        refresh();
+        SearchRun run(pipeline());
+        run.sample(1, "7", {"city", Kind::Text, "Old", "New"}, Seconds(100));
+        QVERIFY(run.waitForRounds(1));
+        QVERIFY(run.finish());
+        QVERIFY(run.delays.empty());
+        QVERIFY_MENTIONS(run.health.secondaryNotMeasured, reason);
+    }
+
+    void aKilledServerIsNamedAndItsRestartLosesNoWrite()
+    {
+        write(1, 30);
+        SearchRun run(pipeline());
+        QVERIFY(run.waitForRounds(1));
+        write(1, 20);
+        m_server->kill();
+        QVERIFY(run.waitFor(Link::Failed));
+        QVERIFY_MENTIONS(run.health.problem, "cannot be reached");
+
+        m_server->start();
+        m_server->request("GET", "/_cluster/health/" + m_index + "?wait_for_status=green");
+        write(1, 100);
+        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.finish());
+        QCOMPARE(run.delivered, 120);
+        QCOMPARE(run.health.problem, "");
+    }
+};
+
+JOINWATCH_SUITE(OpenSearchSourceTest)
+
+} // namespace joinwatch::test
+
+#include "opensearch_source_test.moc"
