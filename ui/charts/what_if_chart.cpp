@@ -13,7 +13,7 @@ namespace joinwatch {
 WhatIfChart::WhatIfChart(QWidget *parent)
     : SeriesView(parent)
 {
-    setAccessibleName(tr("Worst delay against the secondary limit"));
+    setAccessibleName(tr("Worst delay against the triggered limit"));
     setFocusPolicy(Qt::NoFocus);
     setPlotMargins({52, headingHeight + 4, 22, 22});
     setMinimumSize(380, 140);

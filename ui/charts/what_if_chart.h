@@ -5,7 +5,7 @@
 
 namespace joinwatch {
 
-/// The worst primary and secondary delay against the secondary limit. A click or drag chooses a limit.
+/// The worst primary and secondary delay against the triggered limit. A click or drag chooses a limit.
 class WhatIfChart : public SeriesView
 {
     Q_OBJECT

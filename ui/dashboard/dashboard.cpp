@@ -96,6 +96,9 @@ Dashboard::Dashboard(Use use, QWidget *parent)
     m_splitter->addWidget(middle);
     m_splitter->addWidget(m_details);
     m_splitter->setStretchFactor(0, 1);
+    // With wrapping text above it, a scroll area would scroll as soon as its preferred height did not fit.
+    m_splitter->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    m_splitter->setMinimumHeight(m_charts->minimumHeight() + panelGap + m_details->heightForRows(1));
 
     m_layout->setContentsMargins(panelPadding, use == Use::Window ? 4 : panelGap, panelPadding, 0);
     m_layout->setSpacing(panelGap);
@@ -178,7 +181,7 @@ void Dashboard::resizeEvent(QResizeEvent * /*event*/)
     }
 
     constexpr int heightForEachRow = 170;
-    const int rows = std::max(3, height() / heightForEachRow - 1);
+    const int rows = std::max(height() < 640 ? 2 : 3, height() / heightForEachRow - 1);
     const int details = m_detailsHeight > 0 ? m_detailsHeight : m_details->heightForRows(rows);
     m_splitter->setSizes({m_splitter->height() - panelGap - details, details});
 }

@@ -60,7 +60,8 @@ RequestPanel::RequestPanel(QWidget *parent)
     , m_preference(new QButtonGroup(this))
     , m_option(new QButtonGroup(this))
     , m_summary(newParagraph(Type::Headline, QPalette::WindowText))
-    , m_price(newParagraph(Type::Body, QPalette::PlaceholderText))
+    , m_price(newParagraph(Type::Body, QPalette::WindowText))
+    , m_remedies(newParagraph(Type::Small, QPalette::PlaceholderText))
     , m_outcome(newParagraph(Type::Small, QPalette::PlaceholderText))
     , m_chart(new WhatIfChart)
     , m_slider(new QSlider(Qt::Horizontal))
@@ -77,6 +78,7 @@ RequestPanel::RequestPanel(QWidget *parent)
     adviceLayout->setContentsMargins(2, 4, 2, 0);
     adviceLayout->addWidget(m_summary);
     adviceLayout->addWidget(m_price);
+    adviceLayout->addWidget(m_remedies);
     adviceLayout->addStretch();
     // Its length changes with the limit, and must not move the slider from under the pointer.
     auto *adviceScroller = new QScrollArea;
@@ -90,8 +92,8 @@ RequestPanel::RequestPanel(QWidget *parent)
     layout->setContentsMargins({});
     layout->setSpacing(panelGap);
     layout->addLayout(form);
-    layout->addWidget(adviceScroller, 1);
-    layout->addWidget(newWhatIfPanel(), 2);
+    layout->addWidget(adviceScroller, 3);
+    layout->addWidget(newWhatIfPanel(), 5);
 
     connect(m_preference, &QButtonGroup::idClicked, this, [this](int id) {
         m_choice = {.prefer = static_cast<Side>(id)};
@@ -124,12 +126,14 @@ void RequestPanel::setAdvice(const Scene &scene, const Advice &advice)
     m_preference->button(static_cast<int>(advice.prefer))->setChecked(true);
     m_option->button(static_cast<int>(overruled ? advice.option : TicketOption::None))->setChecked(true);
 
-    QStringList lines{advice.price};
+    QStringList lines{tr("On your side:")};
     for (const Remedy &remedy : advice.remedies) {
         lines << "• " + describe(remedy);
     }
     m_summary->setText(advice.summary);
-    m_price->setText(lines.join(u'\n').trimmed());
+    m_price->setText(advice.price);
+    m_price->setVisible(!advice.price.isEmpty());
+    m_remedies->setText(advice.remedies.empty() ? QString() : lines.join(u'\n'));
 
     const double limit = advice.proposedTps.value_or(scene.observation->pipeline.limits.triggeredTps);
     const QSignalBlocker quietSlider(m_slider);
@@ -142,7 +146,7 @@ void RequestPanel::setAdvice(const Scene &scene, const Advice &advice)
 
 QWidget *RequestPanel::newWhatIfPanel()
 {
-    m_slider->setAccessibleName(tr("Secondary limit"));
+    m_slider->setAccessibleName(tr("Triggered limit"));
     m_slider->setSingleStep(limitStep);
     m_slider->setPageStep(5 * limitStep);
     m_limit->setRange(1, 10'000'000);
@@ -153,7 +157,7 @@ QWidget *RequestPanel::newWhatIfPanel()
     m_outcome->setObjectName("outcome");
     m_outcome->setAlignment(Qt::AlignTop);
     m_outcome->setFixedHeight(3 * QFontMetrics(m_outcome->font()).lineSpacing());
-    auto *limitLabel = new QLabel(tr("Secondary &limit"));
+    auto *limitLabel = new QLabel(tr("Triggered &limit"));
     limitLabel->setBuddy(m_limit);
 
     auto *panel = new Panel;

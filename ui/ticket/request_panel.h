@@ -39,6 +39,7 @@ private:
     QButtonGroup *m_option;
     QLabel *m_summary;
     QLabel *m_price;
+    QLabel *m_remedies;
     QLabel *m_outcome;
     WhatIfChart *m_chart;
     QSlider *m_slider;
