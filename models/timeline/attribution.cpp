@@ -77,6 +77,13 @@ void Attribution::add(const Transaction &transaction)
     }
 }
 
+std::vector<KeyLoad> Attribution::keys() const
+{
+    std::vector<KeyLoad> loads(m_keys.size());
+    std::ranges::transform(m_keys, loads.begin(), &Key::load);
+    return loads;
+}
+
 void Attribution::pruneTransactions()
 {
     struct Leader

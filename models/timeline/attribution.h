@@ -19,6 +19,10 @@ public:
     /// Replaces an earlier report of the same transaction. Each table's largest is always kept.
     void add(const Transaction &transaction);
 
+    /// Adding these, in this order, to an empty Attribution makes it equal to this one.
+    std::vector<KeyLoad> keys() const;
+    const std::vector<Transaction> &transactions() const { return m_transactions; }
+
     // Each ranks what several minutes hold of the range, most documents first.
     using Minutes = std::vector<const Attribution *>;
     static std::vector<KeyLoad> hotKeys(const Minutes &minutes, TimeRange range, int count);
