@@ -50,6 +50,7 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
 
     Moment moment;
     moment.seen = overlap(range, history);
+    moment.askedFrom = range.from;
     moment.historyStart = history.from;
     moment.isLatest = isPresent || range.to >= timeline.extent().to;
     moment.searchEnd = moment.isLatest ? horizon + coverageGrace : horizon;

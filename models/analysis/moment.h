@@ -13,6 +13,7 @@ struct Moment
 {
     TimeRange seen;    ///< The range asked for, from the start of history to its last covered second.
     TimeRange counted; ///< The same with the open seconds after it, or with the gap that the range ends in.
+    Time askedFrom;
     Time historyStart;
     Time searchEnd;        ///< The search side's last poll can be a little later than the last change.
     bool isLatest = false; ///< The range reaches the newest data, so the sources' health applies to it.

@@ -76,6 +76,11 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     }
     const bool complete = notes.isEmpty();
 
+    for (const Coverage &before : timeline.coverage().spans({moment.askedFrom, moment.counted.from})) {
+        if (before.quality == Quality::Gap && !before.cause.isEmpty()) {
+            notes.append(Text::tr("The figures start later than asked. %1").arg(before.cause));
+        }
+    }
     notes.append(observation.lookBack.note);
     notes.append(searchProblem(observation, moment));
     if (backlog.inherited) {

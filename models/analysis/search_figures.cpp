@@ -153,11 +153,14 @@ Freshness freshnessOf(const Observation &observation, Side side, const Moment &m
     constexpr Seconds sameRound{5};
     std::map<Seconds, Time> latestByPeriod;
     const std::vector<DelaySample> samples = currentDelays(observation.timeline, side, moment);
-    for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) {
-        const Time latest = latestByPeriod.try_emplace(sample->period, sample->time).first->second;
-        if (latest - sample->time < sameRound && (!freshness.delay || sample->delay > *freshness.delay)) {
-            freshness.delay = std::max(sample->delay, FractionalSeconds());
-            freshness.atLeast = sample->stillWaiting;
+    for (const DelaySample &sample : samples) {
+        latestByPeriod[sample.period] = sample.time;
+    }
+    for (const DelaySample &sample : samples) {
+        const Time latest = latestByPeriod[sample.period];
+        if (latest - sample.time < sameRound && (!freshness.delay || sample.delay >= *freshness.delay)) {
+            freshness.delay = std::max(sample.delay, FractionalSeconds());
+            freshness.atLeast = sample.stillWaiting;
         }
     }
     if (freshness.delay) {

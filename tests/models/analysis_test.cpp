@@ -149,6 +149,15 @@ private slots:
         QVERIFY(analysis.complete);
     }
 
+    void saysWhyItStartsLaterThanAsked()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.quality = Quality::Gap, .cause = "The binlog was purged."});
+        scenario.run(30s, {.primary = 10});
+        QCOMPARE(scenario.analysis().range.from, Scenario::start + 60s);
+        QCOMPARE(scenario.analysis().notes, QStringList{"The figures start later than asked. The binlog was purged."});
+    }
+
     void aGapIsNeitherZeroNorComplete()
     {
         Scenario scenario;
