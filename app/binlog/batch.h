@@ -16,29 +16,33 @@ struct Step
         Change,          ///< A secondary row with this key changed.
         AvoidableChange, ///< Likewise, in no synced column.
         ChangeOfNewKey,  ///< The same row's new key, unless MySQL takes it for the old one.
-        UnknownChanges,  ///< Changes whose keys are not known; `key` holds their number.
-        Join,            ///< A primary row now refers to this key.
-        Leave,           ///< A primary row no longer does.
+        UnknownChanges,  ///< Of rows whose keys are not known.
+        Move,            ///< Primary rows came to refer to this key or, with a negative count, ceased to.
         Break,           ///< N of this role, and of those joined through it, changed in a way the log does not show.
     };
+
+    static constexpr size_t maxKeySize = 0xffff;
 
     Kind kind;
     quint8 role;
     Bytes key;
+    qint32 count = 1;
 };
 
 /// Packs steps end to end, so that a row costs no allocation.
 inline void appendStep(std::string &steps, const Step &step)
 {
-    char head[2 + sizeof(quint32)] = {static_cast<char>(step.kind), static_cast<char>(step.role)};
-    qToLittleEndian(static_cast<quint32>(step.key.size()), head + 2);
+    char head[8] = {static_cast<char>(step.kind), static_cast<char>(step.role)};
+    qToLittleEndian(static_cast<quint16>(step.key.size()), head + 2);
+    qToLittleEndian(step.count, head + 4);
     steps.append(head, sizeof(head)).append(step.key);
 }
 
 inline Step takeStep(ByteReader &steps)
 {
-    const Bytes head = steps.take(2 + sizeof(quint32));
-    return {static_cast<Step::Kind>(head[0]), static_cast<quint8>(head[1]), steps.take(littleEndian(head.substr(2)))};
+    const char *head = steps.take(8).data();
+    return {static_cast<Step::Kind>(head[0]), static_cast<quint8>(head[1]),
+            steps.take(qFromLittleEndian<quint16>(head + 2)), qFromLittleEndian<qint32>(head + 4)};
 }
 
 struct TableRows

@@ -8,7 +8,6 @@ namespace {
 
 constexpr qint64 bytesPerBatch = 2'000'000;
 constexpr Milliseconds timePerBatch{200};
-constexpr size_t maxQueuedBatches = 16;
 constexpr size_t maxQueuedStepBytes = 16'000'000;
 
 } // namespace
@@ -23,6 +22,7 @@ BatchPump::BatchPump(std::unique_ptr<EventSource> source, TransactionReader &rea
 void BatchPump::run(const std::stop_token &stop)
 {
     interruptMysqlOn(stop);
+    m_source->interruptOn(stop);
     std::exception_ptr failure;
     try {
         pump(stop);
@@ -74,7 +74,7 @@ void BatchPump::push(const std::stop_token &stop)
         for (const Batch &batch : m_batches) {
             stepBytes += batch.steps.size();
         }
-        return m_batches.size() < maxQueuedBatches && stepBytes < maxQueuedStepBytes;
+        return std::ssize(m_batches) < maxQueuedBatches && stepBytes < maxQueuedStepBytes;
     });
     m_batches.push_back(m_reader.takeBatch());
     m_changed.notify_all();

@@ -129,9 +129,6 @@ std::optional<LogEvent> BinlogFileReader::readEvent()
     case EventType::FormatDescription:
         m_wasInUse = (event.flags & LogEvent::fileInUseFlag) != 0;
         break;
-    case EventType::Rotate:
-        m_successor = fromUtf8(event.body.substr(std::min<size_t>(8, event.body.size())));
-        break;
     default:
         break;
     }

@@ -35,16 +35,12 @@ public:
     std::optional<LogEvent> next() override;
     const QString &fileName() const override { return m_name; }
 
-    /// Once the file is read: the name that its closing rotation gives to the next one, if it has any.
-    const QString &successor() const { return m_successor; }
-
 private:
     bool fill(size_t size);
     std::optional<LogEvent> readEvent();
 
     QFile m_file;
     QString m_name;
-    QString m_successor;
     EventChecker m_checker;
     LogPosition m_position;
     std::vector<char> m_buffer;

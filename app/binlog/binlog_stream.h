@@ -14,6 +14,7 @@ public:
 
     std::optional<LogEvent> next() override;
     const QString &fileName() const override { return m_file; }
+    void interruptOn(const std::stop_token &stop) override { m_connection.interruptOn(stop); }
 
 private:
     Connection m_connection;

@@ -5,6 +5,7 @@
 #include "models/core/time.h"
 
 #include <optional>
+#include <stop_token>
 
 namespace joinwatch {
 
@@ -100,6 +101,8 @@ public:
     /// Blocks for the next event, which is valid until the next call. Unset at the end of files.
     virtual std::optional<LogEvent> next() = 0;
     virtual const QString &fileName() const = 0;
+    /// Makes a blocked next() fail at once when the token is stopped.
+    virtual void interruptOn(const std::stop_token &) {}
 };
 
 /// "binlog.000012, offset 4711: <what>"

@@ -17,12 +17,36 @@ Slice appendTo(Buffer &buffer, const Items &items)
 
 } // namespace
 
-void OpenWork::dropStep(Step::Kind kind, int role)
+void OpenWork::addSurplusStep(const Step &step)
 {
-    if (kind == Step::Kind::Join || kind == Step::Kind::Leave) {
-        m_droppedMoves = true;
-    } else {
-        addUnknownChange(role);
+    if (step.kind != Step::Kind::Move) {
+        addUnknownChange(step.role);
+        return;
+    }
+    if (!m_surplusKeys) {
+        m_surplusKeys = std::make_unique<StringPool>();
+    }
+    m_droppedMoves |= m_surplusKeys->size() == maxSteps;
+    if (!m_droppedMoves) {
+        const quint32 key = m_surplusKeys->add(static_cast<char>(step.role) + std::string(step.key));
+        m_surplusMoves.resize(m_surplusKeys->size());
+        m_surplusMoves[key] += step.count;
+    }
+}
+
+void OpenWork::appendSurplusSteps()
+{
+    if (!m_unknownChanges.empty()) {
+        addDoubt(Quality::Estimated,
+                 Text::tr("A transaction changed more than %L1 keys. The rest count with the mean N.").arg(maxSteps));
+    }
+    if (m_droppedMoves) {
+        addBreak(0);
+        return;
+    }
+    for (quint32 key = 0; key < m_surplusMoves.size(); ++key) {
+        const Bytes name = (*m_surplusKeys)[key];
+        appendStep(m_steps, {Step::Kind::Move, static_cast<quint8>(name.front()), name.substr(1), m_surplusMoves[key]});
     }
 }
 
@@ -59,6 +83,7 @@ void OpenWork::offerStatement(Bytes statement, qint64 rows)
 void OpenWork::rollBackTo(const Savepoint &savepoint)
 {
     m_steps.resize(std::min(m_steps.size(), savepoint.stepBytes));
+    m_droppedMoves |= !m_surplusMoves.empty();
     m_rows = savepoint.rows;
     m_unknownChanges = savepoint.unknownChanges;
     for (SampledRow &sample : m_remarks.samples) {
@@ -71,6 +96,8 @@ void OpenWork::clear()
 {
     m_steps.clear();
     m_stepCount = 0;
+    m_surplusKeys.reset();
+    m_surplusMoves.clear();
     m_droppedMoves = false;
     m_rows.clear();
     m_unknownChanges.clear();
@@ -85,17 +112,12 @@ void OpenWork::commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch
 {
     for (size_t role = 0; role < m_unknownChanges.size(); ++role) {
         if (m_unknownChanges[role] > 0) {
-            char count[sizeof(qint64)];
-            qToLittleEndian(m_unknownChanges[role], count);
-            appendStep(m_steps, {Step::Kind::UnknownChanges, static_cast<quint8>(role), Bytes(count, sizeof(count))});
+            const auto count = static_cast<qint32>(std::min<qint64>(m_unknownChanges[role], INT_MAX));
+            appendStep(m_steps, {Step::Kind::UnknownChanges, static_cast<quint8>(role), {}, count});
         }
     }
-    if (m_stepCount > maxSteps && !m_unknownChanges.empty()) {
-        addDoubt(Quality::Estimated,
-                 Text::tr("A transaction changed more than %L1 keys. The rest count with the mean N.").arg(maxSteps));
-    }
-    if (m_droppedMoves) {
-        addBreak(0);
+    if (m_stepCount > maxSteps) {
+        appendSurplusSteps();
     }
 
     transaction.steps = appendTo(batch.steps, m_steps);

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "app/binlog/batch.h"
+#include "app/binlog/string_pool.h"
+
+#include <memory>
 
 namespace joinwatch {
 
@@ -8,8 +11,8 @@ namespace joinwatch {
 class OpenWork
 {
 public:
-    /// Past this many steps in one transaction, changes are priced with the mean N.
-    static constexpr size_t maxSteps = 1'500'000;
+    /// Past this many steps in one transaction, changes count with the mean N and moves are summed by key.
+    static constexpr size_t maxSteps = 1'000'000;
 
     /// The state to return to on ROLLBACK TO SAVEPOINT.
     struct Savepoint
@@ -19,12 +22,12 @@ public:
         std::vector<qint64> unknownChanges;
     };
 
-    void addStep(Step::Kind kind, int role, Bytes key)
+    void addStep(const Step &step)
     {
         if (++m_stepCount <= maxSteps) [[likely]] {
-            appendStep(m_steps, {kind, static_cast<quint8>(role), key});
+            appendStep(m_steps, step);
         } else {
-            dropStep(kind, role);
+            addSurplusStep(step);
         }
     }
     void addUnknownChange(int role);
@@ -44,10 +47,13 @@ public:
     void commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch);
 
 private:
-    void dropStep(Step::Kind kind, int role);
+    void addSurplusStep(const Step &step);
+    void appendSurplusSteps();
 
     std::string m_steps;
     size_t m_stepCount = 0;
+    std::unique_ptr<StringPool> m_surplusKeys; ///< Each a role in one byte, then a key.
+    std::vector<qint32> m_surplusMoves;
     bool m_droppedMoves = false;
     std::vector<TableRows> m_rows;
     std::vector<qint64> m_unknownChanges; ///< By role.

@@ -22,6 +22,12 @@ struct LogPosition
     auto operator<=>(const LogPosition &) const = default;
 };
 
+/// The name of the position's file, given the name of any other file of that log.
+inline QString fileNameAt(LogPosition position, const QString &sibling)
+{
+    return sibling.section(u'.', 0, -2) + QStringLiteral(".%1").arg(position.file, 6, 10, QLatin1Char('0'));
+}
+
 /// The first event of a file follows its four magic bytes.
 constexpr quint64 firstEventOffset = 4;
 

@@ -82,7 +82,7 @@ RoleReader::KeyState RoleReader::packKey(std::vector<ColumnDecoder> &columns, co
         }
         appendKeyPart(m_packedKey, column.decode(cell.bytes()));
     }
-    return KeyState::Known;
+    return m_packedKey.size() <= Step::maxKeySize ? KeyState::Known : KeyState::Absent;
 }
 
 bool RoleReader::read(const ChangedRow &row, OpenWork &work)
@@ -105,8 +105,8 @@ bool RoleReader::read(const ChangedRow &row, OpenWork &work)
             continue;
         }
         changesPaths = true;
-        addMove(Step::Kind::Leave, child, row.before, m_passesBefore, work);
-        addMove(Step::Kind::Join, child, row.after, m_passesAfter, work);
+        addMove(-1, child, row.before, m_passesBefore, work);
+        addMove(1, child, row.after, m_passesAfter, work);
     }
     if (m_role > 0) {
         addChanges(row, changesKey, changesPaths, work);
@@ -114,7 +114,7 @@ bool RoleReader::read(const ChangedRow &row, OpenWork &work)
     return true;
 }
 
-void RoleReader::addMove(Step::Kind kind, Child &child, const RowImage *image, Passes passes, OpenWork &work)
+void RoleReader::addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work)
 {
     if (passes == Passes::No) {
         return;
@@ -125,7 +125,7 @@ void RoleReader::addMove(Step::Kind kind, Child &child, const RowImage *image, P
     }
     // A row between the primary table and a deeper one carries primary rows with it that the log does not count.
     if (m_role == 0 && key == KeyState::Known && passes == Passes::Yes) {
-        work.addStep(kind, child.role, m_packedKey);
+        work.addStep({Step::Kind::Move, static_cast<quint8>(child.role), m_packedKey, rows});
     } else if (!std::exchange(child.isBroken, true)) {
         work.addBreak(child.role);
     }
@@ -159,7 +159,7 @@ void RoleReader::addChange(Step::Kind kind, const RowImage &image, OpenWork &wor
 {
     switch (packKey(m_key, image)) {
     case KeyState::Known:
-        work.addStep(kind, m_role, m_packedKey);
+        work.addStep({kind, static_cast<quint8>(m_role), m_packedKey});
         break;
     case KeyState::Absent:
         work.addUnknownChange(m_role);

@@ -44,7 +44,7 @@ private:
 
     KeyState packKey(std::vector<ColumnDecoder> &columns, const RowImage &image);
     void addChange(Step::Kind kind, const RowImage &image, OpenWork &work);
-    void addMove(Step::Kind kind, Child &child, const RowImage *image, Passes passes, OpenWork &work);
+    void addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work);
     void addChanges(const ChangedRow &row, bool changesKey, bool changesPaths, OpenWork &work);
     std::optional<SampledRow> describe(const ChangedRow &row, bool withColumns, PreciseTime time);
 

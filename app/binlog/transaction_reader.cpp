@@ -243,7 +243,7 @@ void TransactionReader::readQuery(const LogEvent &event)
     constexpr size_t loadHeaderSize = 13;
     ByteReader body(event.body);
     m_transaction.thread = static_cast<quint32>(body.number(4));
-    body.skip(4); // The time it took.
+    const Seconds duration(static_cast<qint32>(body.number(4)));
     const quint64 databaseSize = body.number(1);
     body.skip(2); // Its error code.
     const quint64 variablesSize = body.number(2);
@@ -257,7 +257,7 @@ void TransactionReader::readQuery(const LogEvent &event)
         return;
     }
     if (!m_hasCommitTime) {
-        advanceClock(event.time);
+        advanceClock(event.time + duration);
     }
     applyStatement(classifyStatement(sql, database), database);
     if (!m_awaitsCommit) {

@@ -168,8 +168,14 @@ Connection::Connection(const Login &login)
     execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
 }
 
+void Connection::interruptOn(const std::stop_token &stop)
+{
+    m_breaker = std::make_shared<SocketBreaker>(mysql_get_socket(handle()), stop);
+}
+
 void Connection::execute(const QByteArray &sql)
 {
+    ++m_statementCount;
     if (mysql_real_query(handle(), sql.constData(), sql.size()) != 0) {
         throwLastError();
     }

@@ -67,6 +67,10 @@ public:
     QMap<QByteArray, QByteArray> record(const QByteArray &sql);
     void execute(const QByteArray &sql);
 
+    qint64 statementCount() const { return m_statementCount; }
+    /// Hands the connection to another thread's stop token, which then ends its reads at once.
+    void interruptOn(const std::stop_token &stop);
+
     st_mysql *handle() const { return m_handle.get(); }
     [[noreturn]] void throwLastError() const;
 
@@ -75,6 +79,7 @@ private:
     std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_handle;
     QString m_address;
     ServerVersion m_version;
+    qint64 m_statementCount = 0;
 };
 
 /// An identifier in backticks.

@@ -89,8 +89,14 @@ ServerSettings readSettings(Connection &connection)
             .logsReplicatedChanges = variables.value("log_replica_updates", variables["log_slave_updates"]) == "ON",
             .logsCascades = variables["innodb_native_foreign_keys"] == "OFF",
             .hasPerformanceSchema = variables["performance_schema"] == "ON",
+            .logsCommitTimes = !connection.version().isMariaDb && connection.version().number >= 80001,
             .commitDelay = std::chrono::ceil<Milliseconds>(commitDelay),
             .retention = retention > Seconds::zero() ? std::optional(retention) : std::nullopt};
+}
+
+Milliseconds visibilityMargin(const ServerSettings &settings)
+{
+    return Milliseconds(settings.logsCommitTimes ? 500 : 1500) + settings.commitDelay;
 }
 
 BinlogStatus readBinlogStatus(Connection &connection)
@@ -105,6 +111,20 @@ BinlogStatus readBinlogStatus(Connection &connection)
             .position = LogPosition::in(file, status["Position"].toULongLong()),
             .onlyDatabases = QString::fromUtf8(status["Binlog_Do_DB"]).split(u',', Qt::SkipEmptyParts),
             .ignoredDatabases = QString::fromUtf8(status["Binlog_Ignore_DB"]).split(u',', Qt::SkipEmptyParts)};
+}
+
+LogPosition readPositionIfPermitted(Connection &connection)
+{
+    try {
+        return readBinlogStatus(connection).position;
+    } catch (const MysqlError &error) {
+        if (!error.isPermissionDenied()) {
+            throw;
+        }
+    } catch (const Error &) {
+        return LogPosition::never();
+    }
+    return LogPosition::never();
 }
 
 std::vector<BinlogFile> readBinlogFiles(Connection &connection)

@@ -18,9 +18,13 @@ struct ServerSettings
     bool logsReplicatedChanges = false;
     bool logsCascades = false; ///< From MySQL 9.6, unless InnoDB is told to handle foreign keys itself.
     bool hasPerformanceSchema = false;
+    bool logsCommitTimes = false;     ///< From MySQL 8.0. Others log whole seconds, and the start of a statement.
     Milliseconds commitDelay{};       ///< binlog_group_commit_sync_delay
     std::optional<Seconds> retention; ///< Unset: logs do not expire by age.
 };
+
+/// How long after its time in the log a small commit can still be invisible to queries.
+Milliseconds visibilityMargin(const ServerSettings &settings);
 
 struct BinlogStatus
 {
@@ -38,6 +42,8 @@ struct BinlogFile
 
 ServerSettings readSettings(Connection &connection);
 BinlogStatus readBinlogStatus(Connection &connection);
+/// LogPosition::never() if the binlog is off or its status is not permitted.
+LogPosition readPositionIfPermitted(Connection &connection);
 /// Oldest first.
 std::vector<BinlogFile> readBinlogFiles(Connection &connection);
 /// The server's clock minus this machine's.

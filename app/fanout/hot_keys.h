@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/fanout/fanout_cache.h"
+
+namespace joinwatch {
+
+inline auto minuteOf(Time time)
+{
+    return std::chrono::floor<std::chrono::minutes>(time);
+}
+
+/// Tallies documents by key, and reports each minute's hottest.
+class HotKeys
+{
+public:
+    HotKeys(const Pipeline &pipeline, const FanoutCache &cache);
+
+    /// Sets the time of the changes to come. Reports the tally first if that begins another minute.
+    void moveTo(Time time, Update &update);
+    void add(int role, KeyTable::Key key, qint64 documents);
+    void report(Update &update);
+
+private:
+    struct Tally
+    {
+        qint64 documents;
+        KeyTable::Key key;
+        quint32 changes;
+        quint8 role;
+        quint8 second; ///< Within the minute, of the latest change.
+    };
+
+    const Pipeline &m_pipeline;
+    const FanoutCache &m_cache;
+    Time m_time;
+    std::vector<Tally> m_tallies;
+    std::vector<std::vector<quint32>> m_places; ///< By role and key: one more than the tally's index, or zero.
+};
+
+} // namespace joinwatch

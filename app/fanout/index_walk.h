@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/mysql/catalog.h"
+
+#include <span>
+#include <string>
+
+namespace joinwatch {
+
+/// Cuts a table into ranges of an index, so that no query on it is long and none holds a snapshot for long.
+class IndexWalk
+{
+public:
+    /// The table is called t0 in all SQL. Its rows must have no NULL in the columns, unless there is only one.
+    IndexWalk(const TableSchema &table, const IndexSchema *index, QStringList columns);
+
+    /// Walks the primary key; a table without one is a single range.
+    static IndexWalk ofPrimaryKey(const TableSchema &table);
+
+    bool isDone() const { return m_isDone; }
+    /// "`db`.`table` t0", with an index hint.
+    QByteArray tableSql() const;
+    /// The condition for about so many rows. Asking again before advance() gives the same start.
+    QByteArray nextRange(Connection &connection, size_t rows);
+    void advance();
+
+private:
+    QByteArray comparedTo(const std::string &bound, bool isAfter) const;
+
+    const TableSchema &m_table;
+    const IndexSchema *m_index;
+    QStringList m_columns;
+    std::string m_last;
+    std::string m_next;
+    bool m_isDone = false;
+};
+
+/// The select list for columns of t0 whose values are to come back as keys.
+QByteArray keyColumnsSql(const TableSchema &table, const QStringList &columns);
+/// The key in a row of such a result; empty if it has a NULL.
+std::string keyFromResult(const TableSchema &table, const QStringList &columns,
+                          std::span<const std::string_view> fields);
+
+} // namespace joinwatch

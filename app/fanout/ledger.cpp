@@ -1,0 +1,370 @@
+#include "app/fanout/ledger.h"
+
+#include "models/core/text.h"
+
+#include <ranges>
+
+namespace joinwatch {
+namespace {
+
+constexpr Milliseconds liveLookUpInterval{400};
+/// How long an account waits for exact N before it is shown with today's.
+constexpr Milliseconds provisionalAfter{600};
+constexpr Seconds patienceWhileCounting{10};
+constexpr Seconds patienceAtEnd{3};
+constexpr Seconds patienceForPass{30};
+constexpr Seconds behindAfter{3};
+constexpr size_t maxOpenChanges = 4'000'000;
+constexpr size_t maxOpenTransactions = 100'000;
+/// A large transaction is written and synced after its commit time is taken, and is visible only then.
+constexpr qint64 slowestCommitBytesPerMs = 50'000;
+
+} // namespace
+
+Ledger::Ledger(WatchedServer &server, Session &session, const CountedSpan &span)
+    : m_server(server)
+    , m_settings(server.settings())
+    , m_span(span)
+    , m_cache(server, session, span.start ? span.from + Seconds(1) + visibilityMargin(m_settings) : PreciseTime(),
+              span.isLive ? liveLookUpInterval : Milliseconds())
+    , m_hotKeys(server.pipeline(), m_cache)
+    , m_lastLogged(server.pipeline().tables().size(),
+                   span.from + (span.start ? Seconds(1) + visibilityMargin(m_settings) : Milliseconds()))
+    , m_file(span.file)
+    , m_read(span.start.value_or(LogPosition()))
+    , m_countedUpTo(m_read)
+    , m_clock(span.start ? span.from : Time())
+    , m_coveredFrom(span.from)
+{
+    m_coverage.startAt(span.from);
+    advanceTo(m_read);
+}
+
+void Ledger::add(Batch batch)
+{
+    size_t openChanges = 0;
+    size_t openTransactions = 0;
+    for (OpenAccount &open : m_open | std::views::reverse) {
+        openChanges += open.account.changeCount();
+        openTransactions += open.account.transactionCount();
+        if (openTransactions > maxOpenTransactions && open.account.transactionCount() > 0) {
+            open.account.keepLeaders();
+        }
+    }
+    if (m_cache.isFull() || openChanges > maxOpenChanges) {
+        while (hasLookUpsDue() && !m_server.isStopping()) {
+            lookUp();
+        }
+        m_overflow = Text::tr("More keys changed than JoinWatch follows at once (%L1), so N is today's.")
+                         .arg(FanoutCache::maxKeys);
+        closeAccounts();
+        m_overflow.clear();
+        m_cache.forgetKeys(m_clock + visibilityMargin(m_settings));
+    }
+    m_cache.prepare(batch);
+
+    m_now = m_server.now();
+    if (m_file.isEmpty() && !m_span.start) {
+        m_coveredFrom = std::max(m_span.from, batch.fileCreated.value_or(m_span.from));
+        m_coverage.startAt(m_coveredFrom);
+        if (m_coveredFrom > m_span.from) {
+            m_firstCounted = LogPosition{LogPosition::in(batch.file, 0).file, firstEventOffset};
+        }
+    }
+    m_file = batch.file;
+    m_countedBytesRead += hasEnded() ? 0 : batch.bytesRead;
+
+    OpenAccount open{
+        .account = Account(m_server.pipeline(), m_cache), .opened = SteadyClock::now(), .start = checkpoint()};
+    for (size_t index = 0; index < batch.transactions.size(); ++index) {
+        replay(batch, index, open);
+    }
+    m_clock = std::max(m_clock, batch.latest);
+    advanceTo(std::max(m_read, batch.end));
+    if (m_now - m_clock > behindAfter) {
+        restartPatience();
+    }
+
+    if (!open.account.isEmpty() || !open.samples.empty()) {
+        open.account.close(std::move(batch));
+        for (const Account::Second &second : open.account.seconds()) {
+            m_coverage.open(second.time);
+        }
+        m_open.push_back(std::move(open));
+    }
+}
+
+void Ledger::add(Mark mark)
+{
+    m_marks.push_back(std::move(mark));
+    advanceTo(m_read);
+}
+
+void Ledger::endAt(LogPosition position, Time second)
+{
+    if (position < m_span.until) {
+        m_span.until = position;
+        m_span.untilSecond = second;
+        advanceTo(m_read);
+    }
+}
+
+void Ledger::advanceTo(LogPosition position)
+{
+    m_read = position;
+    m_cache.lookUps().advanceTo(position);
+    const bool wasCounting = !hasEnded();
+    if (wasCounting && position >= m_span.until) {
+        m_end = std::min(m_span.untilSecond + Seconds(1), m_span.to.value_or(Time::max()));
+    }
+    for (; !m_marks.empty() && m_marks.front().position <= position; m_marks.pop_front()) {
+        m_clock = std::max(m_clock, m_marks.front().time);
+        findUnloggedWrites(m_marks.front());
+    }
+    if (wasCounting) {
+        m_countedUpTo = position;
+        if (!hasEnded() && m_span.to && m_clock >= *m_span.to) {
+            m_end = m_span.to;
+        }
+        if (hasEnded()) {
+            restartPatience();
+        }
+    }
+}
+
+void Ledger::findUnloggedWrites(const Mark &mark)
+{
+    for (size_t table = 0; table < mark.lastWritten.size(); ++table) {
+        const std::optional<Time> written = mark.lastWritten[table];
+        if (!written || *written <= m_lastLogged[table]) {
+            continue;
+        }
+        m_lastLogged[table] = *written;
+        m_cache.breakJoins(0, *written + Seconds(1));
+        if (*written >= m_coveredFrom && *written < m_end.value_or(Time::max())) {
+            const QString cause = Text::tr("%1 was written to without a trace in the binlog, as with sql_log_bin = 0.")
+                                      .arg(m_server.pipeline().tables().at(static_cast<qsizetype>(table)));
+            addCoverage(m_update, {oneSecond(*written), Quality::Incomplete, cause});
+        }
+    }
+}
+
+void Ledger::replay(const Batch &batch, size_t index, OpenAccount &open)
+{
+    const LoggedTransaction &transaction = batch.transactions[index];
+    m_clock = std::max(m_clock, transaction.committed);
+    advanceTo(transaction.start);
+
+    const PreciseTime visible =
+        m_clock + visibilityMargin(m_settings) + Milliseconds(transaction.bytes / slowestCommitBytesPerMs);
+    for (const TableRows &rows : transaction.rows.of(batch.rows)) {
+        m_lastLogged[rows.table] = std::max(m_lastLogged[rows.table], visible + Seconds(1));
+    }
+
+    const bool endsAtPosition = m_span.until != LogPosition::never();
+    const Time time = endsAtPosition ? std::min(secondOf(m_clock), m_span.untilSecond) : secondOf(m_clock);
+    const bool counts = !hasEnded() && time >= m_span.from;
+    if (counts) {
+        m_firstCounted = m_firstCounted.value_or(transaction.start);
+        open.account.beginTransaction(index, time, batch);
+    }
+    applySteps(transaction.steps.of(batch.steps), visible, counts ? &open.account : nullptr);
+    if (counts) {
+        open.account.endTransaction();
+    }
+    if (transaction.remarks < 0) {
+        return;
+    }
+    const Remarks &remarks = batch.remarks[transaction.remarks];
+    if (counts) {
+        noteRemarks(remarks, time, open);
+    }
+    // The probe must hear of every later change to a sampled row, counted here or not.
+    std::ranges::copy_if(remarks.samples, std::back_inserter(open.samples),
+                         [&](const SampledRow &sample) { return counts || sample.change.isFollowUp; });
+    for (SampledRow &sample :
+         open.samples | std::views::reverse | std::views::take(counts ? remarks.samples.size() : 0)) {
+        sample.change.committed = m_clock;
+    }
+}
+
+void Ledger::applySteps(Bytes steps, PreciseTime visible, Account *account)
+{
+    std::optional<KeyTable::Key> previous;
+    for (ByteReader reader(steps); !reader.atEnd();) {
+        const Step step = takeStep(reader);
+        if (step.kind == Step::Kind::Move) {
+            m_cache.move(step, visible);
+            continue;
+        }
+        if (step.kind == Step::Kind::Break) {
+            m_cache.breakJoins(step.role, visible);
+            continue;
+        }
+        if (!account) {
+            continue;
+        }
+        KeyTable &table = m_cache.table(step.role);
+        const std::optional<KeyTable::Key> key =
+            step.kind == Step::Kind::UnknownChanges ? std::nullopt : table.keyOf(step.key);
+        if (!key) {
+            account->addKeylessChanges(step.role, step.count);
+        } else if (step.kind != Step::Kind::ChangeOfNewKey || key != previous) {
+            account->addChange(step.role, *key, step.kind == Step::Kind::AvoidableChange);
+            m_cache.want(step.role, *key, m_now);
+        }
+        previous = key;
+    }
+}
+
+void Ledger::noteRemarks(const Remarks &remarks, Time time, OpenAccount &open)
+{
+    for (const Doubt &doubt : remarks.doubts) {
+        addCoverage(open.remarks, {oneSecond(time), doubt.quality, doubt.cause});
+    }
+    for (const QString &change : remarks.schemaChanges) {
+        open.remarks.events.push_back({time, EventKind::SchemaChange, change});
+    }
+}
+
+void Ledger::lookUp()
+{
+    LookUps &lookUps = m_cache.lookUps();
+    const qint64 answersBefore = lookUps.firstAnswers();
+    lookUps.run(m_read);
+    if (lookUps.firstAnswers() > answersBefore && (lookUps.hasQueuedKeys() || hasEnded())) {
+        restartPatience();
+    }
+    m_cache.adoptPasses(m_read);
+}
+
+bool Ledger::awaitsPass() const
+{
+    for (int role = 1; role < std::ssize(m_server.pipeline().roles); ++role) {
+        if (!m_cache.isIndexed(role) && !m_cache.table(role).pass()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Ledger::hasAllAnswers() const
+{
+    return m_open.empty() || (!m_cache.lookUps().hasQueuedKeys() && !awaitsPass()) || givesUpOn(m_open.back());
+}
+
+bool Ledger::givesUpOn(const OpenAccount &open) const
+{
+    const Milliseconds patience = awaitsPass() ? patienceForPass : hasEnded() ? patienceAtEnd : patienceWhileCounting;
+    return SteadyClock::now() > std::max(open.opened, m_lastProgress) + patience + visibilityMargin(m_settings);
+}
+
+void Ledger::closeAccounts()
+{
+    report(true);
+}
+
+void Ledger::report(bool closesAll)
+{
+    auto open = m_open.begin();
+    while (open != m_open.end()) {
+        const bool isFinal = closesAll || open->account.isResolved() || givesUpOn(*open);
+        if (!open->isReported && !isFinal && SteadyClock::now() < open->opened + provisionalAfter) {
+            break; // Accounts are first reported in log order, so that a checkpoint divides them.
+        }
+        if (isFinal || !open->isReported) {
+            open->account.price(m_update);
+        }
+        if (!std::exchange(open->isReported, true)) {
+            reportFirst(*open);
+        }
+        if (isFinal) {
+            close(*open);
+        }
+        open = isFinal ? m_open.erase(open) : std::next(open);
+    }
+    m_hotKeys.report(m_update);
+
+    const bool reportedAll = open == m_open.end();
+    const Time limit = m_end.value_or(Time::max());
+    const Time readUntil = reportedAll ? m_end.value_or(secondOf(m_clock)) : std::min(open->start.time, limit);
+    const bool endsAtPosition = m_span.until != LogPosition::never() && !hasEnded();
+    m_coverage.coverUntil(endsAtPosition ? std::min(readUntil, m_span.untilSecond) : readUntil, m_update);
+}
+
+void Ledger::reportFirst(OpenAccount &open)
+{
+    for (const Coverage &doubt : open.remarks.coverage) {
+        addCoverage(m_update, doubt);
+    }
+    std::ranges::move(open.remarks.events, std::back_inserter(m_update.events));
+    for (SampledRow &sample : std::exchange(open.samples, {})) {
+        const KeyTable &table = m_cache.table(sample.change.role);
+        const std::optional<KeyTable::Key> key =
+            sample.change.role == 0 ? std::nullopt : table.findSpelling(sample.key);
+        const bool hasNoDocuments = key && table[*key].counted == 0;
+        if (!hasNoDocuments || sample.change.isFollowUp) {
+            m_update.rowChanges.push_back(std::move(sample.change));
+        }
+    }
+}
+
+void Ledger::close(OpenAccount &open)
+{
+    open.account.attribute(m_update, m_hotKeys);
+    for (const Account::Second &second : open.account.seconds()) {
+        m_coverage.close(second.time, m_update);
+        if (second.inexact != Account::Inexact::No) {
+            addCoverage(m_update, {oneSecond(second.time), Quality::Estimated, causeOf(second.inexact)});
+        }
+    }
+}
+
+QString Ledger::causeOf(Account::Inexact inexact) const
+{
+    using enum Account::Inexact;
+    switch (inexact) {
+    case No:
+    case Unsettled:
+        return Text::tr(
+            "Primary rows kept joining or leaving a key while it was counted, so its N may be off by a few.");
+    case Broken:
+        return Text::tr("N is today's, because the binlog does not show how it has moved since the change: after a "
+                        "schema change, a partial row image or a change of path in a chain of joins.");
+    case Unanchored:
+        return m_overflow.isEmpty() ? Text::tr("N is today's, because the binlog was not read up to the present.")
+                                    : m_overflow;
+    case Unindexed:
+        return Text::tr("No index serves a join, so its N comes from a pass over the table or is the mean.");
+    case Unanswered:
+        if (const QString &problem = m_cache.lookUps().problem(); !problem.isEmpty()) {
+            return Text::tr("Some changes count with the mean N, because %1.").arg(problem);
+        }
+        return Text::tr("Some changes count with the mean N, because look-ups were held back to spare the server.");
+    case Keyless:
+        break;
+    }
+    return Text::tr("Some changes count with the mean N, because their keys are not known.");
+}
+
+Checkpoint Ledger::checkpoint() const
+{
+    const Time time = std::min(secondOf(m_clock), m_end ? *m_end - Seconds(1) : Time::max());
+    return {m_settings.identity, fileNameAt(m_countedUpTo, m_file), m_countedUpTo.offset, time};
+}
+
+std::optional<Update> Ledger::takeUpdate()
+{
+    report(false);
+    if (m_update.coverage.empty() && m_update.changes.empty() && m_update.keys.empty() && m_update.transactions.empty()
+        && m_update.rowChanges.empty()) {
+        return std::nullopt;
+    }
+    if (m_span.isLive) {
+        const auto unreported = std::ranges::find(m_open, false, &OpenAccount::isReported);
+        m_update.checkpoint = unreported == m_open.end() ? checkpoint() : unreported->start;
+    }
+    return std::exchange(m_update, {});
+}
+
+} // namespace joinwatch

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "app/fanout/account.h"
+#include "app/fanout/coverage_book.h"
+#include "app/fanout/hot_keys.h"
+
+#include <list>
+
+namespace joinwatch {
+
+/// The part of the log that counts. The reader may go on past it, to learn how N has moved since.
+struct CountedSpan
+{
+    Time from;
+    /// Where reading starts, if that is known to be at `from`. Otherwise earlier transactions are passed over.
+    std::optional<LogPosition> start;
+    QString file; ///< With `start`: the name of any file of the log.
+    std::optional<Time> to;
+    LogPosition until = LogPosition::never();
+    Time untilSecond; ///< The second in which the server was at `until`.
+    bool isLive = false;
+};
+
+/// What the server said of itself at one moment. It holds for the reader once that reaches the position.
+struct Mark
+{
+    LogPosition position;
+    PreciseTime time;                             ///< Every commit before it is before the position.
+    std::vector<std::optional<Time>> lastWritten; ///< By table, from InnoDB; empty if not asked for.
+};
+
+/// Turns batches of transactions into Updates: it prices each change with N as it was, and corrects what it
+/// reported early once N is settled. The live stream, the look-back and files each have one.
+class Ledger
+{
+public:
+    Ledger(WatchedServer &server, Session &session, const CountedSpan &span);
+
+    /// Throws only if the connection is lost, and has then taken in nothing.
+    void add(Batch batch);
+    void add(Mark mark);
+    void lookUp();
+    /// Unset if there is no news.
+    std::optional<Update> takeUpdate();
+
+    /// Ends the counted span here, if it does not end sooner.
+    void endAt(LogPosition position, Time second);
+    void endAtLastRead() { endAt(m_read, secondOf(m_clock)); }
+    /// Gives every open account its best price.
+    void closeAccounts();
+    void setBlindSpot(const QString &cause) { m_coverage.setBlindSpot(cause); }
+    /// Time without a connection must not count as time spent waiting for keys to settle.
+    void restartPatience() { m_lastProgress = SteadyClock::now(); }
+
+    bool hasEnded() const { return m_end.has_value(); }
+    bool isSettled() const { return hasEnded() && m_open.empty() && m_marks.empty(); }
+    /// Whether today's N is in for every key, or will not come.
+    bool hasAllAnswers() const;
+    bool hasLookUpsDue() const { return m_cache.lookUps().isDue(); }
+
+    LogPosition read() const { return m_read; }
+    LogPosition until() const { return m_span.until; }
+    qint64 countedBytesRead() const { return m_countedBytesRead; }
+    TimeRange covered() const { return {m_coveredFrom, m_coverage.coveredUntil()}; }
+    /// Every counted transaction is at or after this.
+    LogPosition firstCounted() const { return m_firstCounted.value_or(m_countedUpTo); }
+    Checkpoint checkpoint() const;
+
+private:
+    struct OpenAccount
+    {
+        Account account;
+        SteadyClock::time_point opened;
+        Checkpoint start;
+        Update remarks;
+        std::vector<SampledRow> samples;
+        bool isReported = false;
+    };
+
+    void advanceTo(LogPosition position);
+    void findUnloggedWrites(const Mark &mark);
+    void replay(const Batch &batch, size_t index, OpenAccount &open);
+    void applySteps(Bytes steps, PreciseTime visible, Account *account);
+    void noteRemarks(const Remarks &remarks, Time time, OpenAccount &open);
+    void report(bool closesAll);
+    void reportFirst(OpenAccount &open);
+    void close(OpenAccount &open);
+    bool givesUpOn(const OpenAccount &open) const;
+    bool awaitsPass() const;
+    QString causeOf(Account::Inexact inexact) const;
+
+    WatchedServer &m_server;
+    const ServerSettings m_settings;
+    CountedSpan m_span;
+    FanoutCache m_cache;
+    HotKeys m_hotKeys;
+    CoverageBook m_coverage;
+    std::list<OpenAccount> m_open;
+    std::deque<Mark> m_marks;
+    std::vector<PreciseTime> m_lastLogged; ///< By table.
+    Update m_update;
+
+    QString m_file;
+    LogPosition m_read;
+    LogPosition m_countedUpTo;
+    std::optional<LogPosition> m_firstCounted;
+    qint64 m_countedBytesRead = 0;
+    PreciseTime m_clock; ///< Of the log at m_read. Never runs backwards.
+    PreciseTime m_now;
+    Time m_coveredFrom;
+    std::optional<Time> m_end;
+    SteadyClock::time_point m_lastProgress = SteadyClock::now();
+    QString m_overflow; ///< Set while accounts are closed early to bound memory.
+};
+
+} // namespace joinwatch

@@ -1,0 +1,55 @@
+#include "app/watch/census_thread.h"
+
+namespace joinwatch {
+namespace {
+
+constexpr Seconds leastCensusInterval{3600};
+constexpr int restPerCensus = 100;
+constexpr Seconds firstCensusRetry{5};
+constexpr Seconds paceIsKnownAfter{3};
+
+} // namespace
+
+CensusThread::CensusThread(WatchedServer &server, const std::stop_token &stop)
+    : m_server(server)
+    , m_stop(stop)
+    , m_thread([this] { run(); })
+{}
+
+void CensusThread::run()
+{
+    interruptMysqlOn(m_stop);
+    Milliseconds retry = firstCensusRetry;
+    Milliseconds rest{};
+    do {
+        const auto started = SteadyClock::now();
+        try {
+            takeCensus(m_server, [this](double progress) {
+                const std::scoped_lock lock(m_mutex);
+                m_progress = progress;
+                m_changed.notify_all();
+            });
+            const auto took = std::chrono::ceil<Milliseconds>(SteadyClock::now() - started);
+            rest = std::max<Milliseconds>(leastCensusInterval, took * restPerCensus);
+        } catch (const Error &) {
+            // The live watch reports a server that is down. Until a census succeeds, its figures stay estimates.
+            rest = std::exchange(retry, std::min<Milliseconds>(retry * 2, leastCensusInterval));
+        }
+        const std::scoped_lock lock(m_mutex);
+        m_hasTried = true;
+        m_changed.notify_all();
+    } while (m_server.sleep(rest));
+}
+
+void CensusThread::waitForFirst(Milliseconds longest)
+{
+    const auto deadline = SteadyClock::now() + longest;
+    std::unique_lock lock(m_mutex);
+    m_changed.wait_until(lock, m_stop, deadline, [&] {
+        const auto spent = SteadyClock::now() - m_started;
+        const bool isTooSlow = spent > paceIsKnownAfter && spent > (deadline - m_started) * m_progress * 2;
+        return m_hasTried || isTooSlow || m_server.isBusy();
+    });
+}
+
+} // namespace joinwatch

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/fanout/pacing.h"
+#include "app/watch/watched_server.h"
+
+#include <condition_variable>
+#include <thread>
+
+namespace joinwatch {
+
+/// Takes the census in the background, and again from time to time.
+class CensusThread
+{
+public:
+    CensusThread(WatchedServer &server, const std::stop_token &stop);
+
+    /// Waits for the first census, unless its pace says that it will not be done within the time.
+    void waitForFirst(Milliseconds longest);
+
+private:
+    void run();
+
+    WatchedServer &m_server;
+    const std::stop_token m_stop;
+    const SteadyClock::time_point m_started = SteadyClock::now();
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    double m_progress = 0;
+    bool m_hasTried = false;
+    std::jthread m_thread;
+};
+
+} // namespace joinwatch

@@ -1,0 +1,157 @@
+#include "app/watch/counter_watch.h"
+
+#include "models/core/text.h"
+
+#include <cmath>
+
+namespace joinwatch {
+namespace {
+
+constexpr Milliseconds longestNap{100};
+/// Over a longer time between polls, a mean would hide too much.
+constexpr Seconds longestSpread{10};
+
+/// The share of one second when a count is spread evenly over several.
+qint64 shareOf(qint64 count, qint64 second, qint64 seconds)
+{
+    return count * (second + 1) / seconds - count * second / seconds;
+}
+
+} // namespace
+
+QString counterObstacle(Connection &connection, const ServerSettings &settings)
+{
+    if (!settings.hasPerformanceSchema) {
+        return Text::tr("There are no row counters to estimate from, since performance_schema is off.");
+    }
+    try {
+        const QByteArray isOn = connection
+                                    .rows("SELECT (SELECT ENABLED FROM performance_schema.setup_instruments WHERE NAME "
+                                          "= 'wait/io/table/sql/handler')"
+                                          " = 'YES' AND (SELECT ENABLED FROM performance_schema.setup_consumers"
+                                          " WHERE NAME = 'global_instrumentation') = 'YES'")
+                                    .at(0)
+                                    .at(0);
+        if (isOn != "1") {
+            return Text::tr("The row counters are off. Enable the instrument wait/io/table/sql/handler and the "
+                            "consumer global_instrumentation in performance_schema.");
+        }
+    } catch (const MysqlError &error) {
+        if (!error.isPermissionDenied()) {
+            throw;
+        }
+        return Text::tr("To estimate from row counters, run: %1")
+            .arg(grantStatement(connection, "SELECT", "performance_schema.*"));
+    }
+    return {};
+}
+
+CounterWatch::CounterWatch(WatchedServer &server, HealthBoard &health, const Watch &watch, const QString &reason)
+    : m_server(server)
+    , m_health(health)
+    , m_end(watch.liveFor == Seconds::zero() ? secondOf(server.now()) : endOfWatch(watch, server.now()))
+    , m_cause(
+          Text::tr("Estimated from performance_schema's row counters and the mean N, with no history. %1").arg(reason))
+    , m_lastPoll(secondOf(server.now()))
+    , m_unreportedDocuments(server.pipeline().tables().size())
+{
+    if (m_end && *m_end <= m_lastPoll) {
+        throw Error(
+            Text::tr("Row counters have no history, so there is nothing to report without --for. %1").arg(reason));
+    }
+}
+
+CounterWatch::Counters CounterWatch::readCounters(Connection &connection) const
+{
+    const std::shared_ptr<const JoinPlan> plan = m_server.plan();
+    QByteArrayList conditions;
+    for (int role = 0; role < std::ssize(plan->roles); ++role) {
+        conditions.append(patternCondition(plan->pipeline.patternOf(role), "OBJECT_SCHEMA", "OBJECT_NAME"));
+    }
+    Counters counters;
+    for (const QByteArrayList &row :
+         connection.rows("SELECT OBJECT_SCHEMA, OBJECT_NAME, COUNT_INSERT, COUNT_UPDATE, COUNT_DELETE"
+                         " FROM performance_schema.table_io_waits_summary_by_table WHERE "
+                         + conditions.join(" OR "))) {
+        const std::vector<int> roles = plan->rolesOf(QString::fromUtf8(row[0]), QString::fromUtf8(row[1]));
+        if (!roles.empty()) {
+            counters[{row[0], row[1]}] = {plan->pipeline.tableOf(roles.front()),
+                                          {row[2].toLongLong(), row[3].toLongLong(), row[4].toLongLong()}};
+        }
+    }
+    return counters;
+}
+
+void CounterWatch::report(const Counters &counters, TimeRange range)
+{
+    const Pipeline &pipeline = m_server.pipeline();
+    std::vector<TableCounts> counts(m_unreportedDocuments.size());
+    for (const auto &[name, counter] : counters) {
+        const TableCounts &now = counter.rows;
+        TableCounts before = m_last.contains(name) ? m_last.at(name).rows : TableCounts();
+        if (now.inserts < before.inserts || now.updates < before.updates || now.deletes < before.deletes) {
+            before = {}; // A copying ALTER TABLE, or a TRUNCATE of the summary, has reset them.
+        }
+        counts[counter.table] +=
+            {now.inserts - before.inserts, now.updates - before.updates, now.deletes - before.deletes};
+    }
+    for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
+        const int table = pipeline.tableOf(role);
+        m_unreportedDocuments[table] += static_cast<double>(counts[table].rows()) * m_server.meanFanout(role);
+        const qint64 documents = std::llround(m_unreportedDocuments[table]);
+        counts[table].triggered += documents;
+        m_unreportedDocuments[table] -= static_cast<double>(documents);
+    }
+
+    Update update{.coverage = {{range, Quality::Estimated, m_cause}}};
+    const qint64 seconds = range.length().count();
+    for (qint64 second = 0; second < seconds; ++second) {
+        ChangeSample &sample = update.changes.emplace_back(ChangeSample{.time = range.from + Seconds(second)});
+        for (const TableCounts &total : counts) {
+            sample.tables.push_back({shareOf(total.inserts, second, seconds), shareOf(total.updates, second, seconds),
+                                     shareOf(total.deletes, second, seconds),
+                                     shareOf(total.triggered, second, seconds)});
+        }
+    }
+    m_server.publish(std::move(update));
+}
+
+void CounterWatch::run(const std::atomic<bool> &finishNow)
+{
+    // Across a lost connection the counters may have been reset and have grown again, so start afresh.
+    std::optional<Time> polled;
+    while (!finishNow && polled.value_or(Time()) < m_end.value_or(Time::max())) {
+        m_health.tick();
+        if (secondOf(m_server.now()) != polled) {
+            Counters counters;
+            m_server.foreground().use([&](Connection &connection) {
+                m_server.synchroniseClock(connection);
+                counters = readCounters(connection);
+            });
+            const TimeRange range{m_lastPoll, std::max(m_lastPoll, secondOf(m_server.now()))};
+            if (polled && range.isEmpty()) {
+                continue;
+            }
+            if (polled && range.length() <= longestSpread) {
+                report(counters, range);
+            } else if (!range.isEmpty() && !m_last.empty()) {
+                m_server.publish(
+                    {.coverage = {{range, Quality::Gap, Text::tr("The row counters could not be read.")}}});
+            }
+            m_last = std::move(counters);
+            polled = m_lastPoll = range.to;
+        }
+        const Milliseconds untilNextSecond = m_lastPoll + Seconds(1) - m_server.now();
+        if (!m_server.sleep(std::clamp(untilNextSecond, Milliseconds(1), longestNap))) {
+            return;
+        }
+    }
+}
+
+void CounterWatch::abandon(const QString &cause)
+{
+    const Time end = std::max(std::chrono::ceil<Seconds>(m_server.now()), m_lastPoll);
+    m_server.publish({.coverage = {{{m_lastPoll, end}, Quality::Gap, cause}}});
+}
+
+} // namespace joinwatch

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/watch/watched_server.h"
+
+namespace joinwatch {
+
+/// Counts the changes in downloaded binlog files. A bad file is reported, and what the others hold is kept.
+/// Throws Error if none can be read.
+void replayFiles(WatchedServer &server, const Watch &watch, const std::atomic<bool> &isCancelled);
+
+} // namespace joinwatch

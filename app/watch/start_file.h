@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/fanout/ledger.h"
+
+namespace joinwatch {
+
+/// The stretch of the server's binlog to read for a span.
+struct LogStretch
+{
+    QString firstFile; ///< Empty if not even the newest file fits the budget.
+    bool hasOlderFiles = false;
+    bool startsAtBudget = false; ///< The file before the first would exceed it.
+    qint64 bytes = 0;
+    bool reachesPresent = true; ///< The log after the span fits the budget too, so N can be traced back.
+};
+
+/// Finds the files by their creation times, opening few of them and reading none.
+LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 byteBudget);
+
+/// When the server began a binlog file.
+Time readCreationTime(const Login &login, const QString &file);
+
+bool holdsPosition(std::span<const BinlogFile> files, LogPosition position);
+qint64 bytesBetween(std::span<const BinlogFile> files, LogPosition from, LogPosition to);
+
+} // namespace joinwatch

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "app/binlog/transaction_reader.h"
+#include "app/fanout/census.h"
+#include "app/mysql/server_state.h"
+#include "app/mysql/session.h"
+#include "app/source.h"
+
+namespace joinwatch {
+
+/// What the live watch, the look-back and the census share. Every member is safe to use from any of their threads.
+class WatchedServer
+{
+public:
+    using Publisher = std::function<void(Update)>;
+
+    WatchedServer(Pipeline pipeline, std::function<Login()> resolveLogin, ServerClock &clock, Publisher publish,
+                  const std::stop_token &stop);
+
+    const Pipeline &pipeline() const { return m_pipeline; }
+    PreciseTime now() const { return m_clock.now(); }
+    void publish(Update update) const { m_publish(std::move(update)); }
+    bool isStopping() const { return m_stop.stop_requested(); }
+    /// Returns false, and at once, when stopping.
+    bool sleep(Milliseconds duration) const;
+
+    /// For the live figures. The census and the look-back share the other, so they never hold those up.
+    Session &foreground() { return m_foreground; }
+    Session &background() { return m_background; }
+
+    /// Resolves the login afresh, connects, and reads the settings, the clock and the schema.
+    void connect();
+    Login login() const;
+    ServerSettings settings() const;
+    void synchroniseClock(Connection &connection);
+    Milliseconds clockOffset() const { return m_clock.offset(); }
+
+    std::shared_ptr<const JoinPlan> plan() const;
+    /// Keeps the old plan if the schema no longer fits the pipeline.
+    void reloadPlan(Connection &connection);
+    /// Why the last reload failed; empty if it did not.
+    QString planProblem() const;
+    ReadingContext readingContext(Session &session, Time skipBefore);
+
+    /// False when files take the stream's place.
+    bool readsStream() const { return m_readsStream; }
+    void setReadsStream(bool readsStream) { m_readsStream = readsStream; }
+
+    bool isBusy() const { return m_isBusy; }
+    void setBusy(bool isBusy) { m_isBusy = isBusy; }
+
+    /// From the census once it is done, and from the server's row estimates before.
+    double meanFanout(int role) const;
+    /// Null until the census has passed over a join that no index serves.
+    std::shared_ptr<const FullPass> fullPass(int role) const;
+    bool hasCensus(int role) const;
+    void storeCensus(int role, double meanFanout, std::shared_ptr<const FullPass> pass);
+
+private:
+    const Pipeline m_pipeline;
+    const std::function<Login()> m_resolveLogin;
+    ServerClock &m_clock;
+    const Publisher m_publish;
+    const std::stop_token m_stop;
+    Session m_foreground;
+    Session m_background;
+    FollowedRows m_followedRows;
+    std::atomic<bool> m_isBusy = false;
+    std::atomic<bool> m_readsStream = true;
+
+    mutable std::mutex m_mutex;
+    Login m_login;
+    ServerSettings m_settings;
+    std::shared_ptr<const JoinPlan> m_plan;
+    PreciseTime m_planRead;
+    QString m_planProblem;
+    std::map<int, double> m_meanFanouts;
+    std::map<int, std::shared_ptr<const FullPass>> m_passes;
+};
+
+} // namespace joinwatch
