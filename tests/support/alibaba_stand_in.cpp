@@ -1,5 +1,6 @@
 #include "tests/support/alibaba_stand_in.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QJsonDocument>
 #include <QLocale>

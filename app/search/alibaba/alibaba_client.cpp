@@ -3,6 +3,7 @@
 #include "app/login/resolve_login.h"
 #include "models/core/text.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QJsonDocument>
 #include <QRandomGenerator>

@@ -63,7 +63,7 @@ Probe FreshnessTracker::probeFor(SampledChange &change)
         const bool isWaitedFor = change.state == State::Waiting && history.column.name == change.probedColumn;
         return std::tuple(isWaitedFor, m_trust[{change.role, history.column.name}], !history.stale.isEmpty());
     };
-    std::ranges::stable_sort(change.columns, std::greater(), merit);
+    std::ranges::sort(change.columns, std::greater(), merit);
 
     QString obstacle = Text::tr("The sampled rows of %1 went back to earlier values, so old and new look the same.")
                            .arg(m_fields.labelOf(change.role));
