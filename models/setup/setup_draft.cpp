@@ -28,9 +28,9 @@ SetupDraft SetupDraft::ofFile(const QString &filePath, const QByteArray &text)
 
 void SetupDraft::setSearchKind(std::optional<SearchKind> kind)
 {
-    const bool wasDefault = limits.enforced == keys::enforcedByDefault(search());
+    isEnforcedChosen |= limits.enforced != keys::enforcedByDefault(search());
     searchKind = kind;
-    if (wasDefault) {
+    if (!isEnforcedChosen) {
         limits.enforced = keys::enforcedByDefault(search());
     }
 }

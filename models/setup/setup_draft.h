@@ -21,6 +21,7 @@ struct SetupDraft
     MysqlSettings mysql;
     JoinChoices joins;
     Limits limits;
+    bool isEnforcedChosen = false; ///< Limits::enforced has been set against its default.
     std::optional<SearchKind> searchKind;
     SearchSettings openSearch; ///< Both kinds are kept, so that a look at the other one loses nothing.
     SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};
@@ -36,7 +37,7 @@ struct SetupDraft
     /// Leaves paths as they are written. Throws Error as parsePipeline() does.
     static SetupDraft ofFile(const QString &filePath, const QByteArray &text);
 
-    /// Also moves Limits::enforced to the new kind's default, unless it had been set against the old one.
+    /// Also moves Limits::enforced to the new kind's default, unless the user has chosen it.
     void setSearchKind(std::optional<SearchKind> kind);
 
     std::optional<SearchSettings> search() const;

@@ -21,7 +21,7 @@ PasswordPrompt::PasswordPrompt(const QString &account, Kind kind, bool hasKeycha
     form->addSecret(kind == Kind::AccessKey ? tr("AccessKey secret") : tr("Password"), m_secret);
     addKeychainSwitch(*form, m_keepInKeychain, hasKeychain);
 
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this);
     buttons->addButton(tr("Log in"), QDialogButtonBox::AcceptRole)->setDefault(true);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this, kind] {

@@ -34,7 +34,10 @@ QString progressText(SetupJob job)
 
 void SetupDialog::request(SetupJob job, bool mayReplace)
 {
-    if (job == SetupJob::Check) {
+    m_awaited.erase(job);
+    if (job == SetupJob::ReadSchema) {
+        m_awaited.erase(SetupJob::MeasureJoins);
+    } else if (job == SetupJob::Check) {
         m_check->setFindings({});
     }
     const bool needsWholePipeline = job == SetupJob::Check || job == SetupJob::Save;
@@ -55,8 +58,6 @@ void SetupDialog::noteEdit()
 {
     if (step() == SetupStep::Connect) {
         forgetServer();
-    } else if (step() == SetupStep::Tables) {
-        m_awaited.erase(SetupJob::MeasureJoins);
     } else if (step() == SetupStep::Search) {
         m_awaited.erase(SetupJob::ListApplications);
         m_awaited.erase(SetupJob::Import);

@@ -1,0 +1,284 @@
+#include "app/files.h"
+#include "app/login/resolve_login.h"
+#include "app/main/setup_controller.h"
+#include "app/mysql/connection.h"
+#include "tests/lab/machine.h"
+#include "tests/lab/require.h"
+#include "tests/lab/tcp_proxy.h"
+#include "tests/support/alibaba_stand_in.h"
+#include "tests/support/dialog_driver.h"
+#include "tests/support/suite.h"
+#include "ui/setup/notice.h"
+#include "ui/theme/theme.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QPlainTextEdit>
+#include <QSignalSpy>
+
+using namespace joinwatch;
+
+/// The dialog with its real controller, servers and files.
+class SetupFlowTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr int patienceMs = 60'000;
+    static constexpr auto handWritten = "# Ask before changing.\n[mysql]\nhost = '127.0.0.1'\ndatabase = 'shop'\n"
+                                        "tls_ca = 'ca.pem'\n[primary]\ntable = 'items'\n";
+
+    std::unique_ptr<Secrets> m_secrets;
+    std::unique_ptr<SetupController> m_controller;
+    std::unique_ptr<QWidget> m_window;
+    QStringList m_saved;
+    QStringList m_failures;
+
+    template <typename Dialog = SetupDialog>
+    test::DialogDriver openedDialog() const
+    {
+        if (!QTest::qWaitFor([this] { return m_window->findChild<Dialog *>() != nullptr; }, patienceMs)) {
+            throw std::runtime_error("No dialog opened: " + m_failures.join(' ').toStdString());
+        }
+        return test::DialogDriver(*m_window->findChild<Dialog *>());
+    }
+
+    QString notice() const { return m_window->findChild<Notice *>()->text(); }
+
+    [[nodiscard]] bool says(const QString &words) const
+    {
+        return QTest::qWaitFor([&] { return notice().contains(words); }, patienceMs);
+    }
+
+    static void fillIn(const test::DialogDriver &user, quint16 port, const QString &password)
+    {
+        user.type("Host", lab::MysqlServer::host);
+        user.type("Port", QString::number(port));
+        user.type("User", lab::MysqlServer::monitorUser);
+        user.type("Password", password);
+    }
+
+    test::DialogDriver editFanoutOf(const QString &path, const QByteArray &text)
+    {
+        lab::writeFile(path, text);
+        m_controller->editPipeline(path, m_window.get(), SetupStep::Limits);
+        const test::DialogDriver user = openedDialog();
+        user.type("Fan-out N", "25");
+        return user;
+    }
+
+private slots:
+    void initTestCase() { installTheme(); }
+
+    void init()
+    {
+        m_saved.clear();
+        m_failures.clear();
+        m_secrets = std::make_unique<Secrets>();
+        m_controller = std::make_unique<SetupController>(*m_secrets);
+        connect(m_controller.get(), &SetupController::saved, this, [this](const QString &path) { m_saved << path; });
+        connect(m_controller.get(), &SetupController::failed, this,
+                [this](const QString &text) { m_failures << text; });
+        m_window = std::make_unique<QWidget>();
+        m_window->show();
+    }
+
+    void cleanup()
+    {
+        m_window.reset();
+        m_controller.reset();
+    }
+
+    void goesFromNothingToAPipelineThatLogsIn_data() { lab::addFlavourRows(); }
+    void goesFromNothingToAPipelineThatLogsIn()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::MysqlServer server(flavour);
+        const QString database = QTest::currentDataTag() + QString("_shop");
+        server.root().exec(QString(R"(
+            CREATE DATABASE crm; CREATE TABLE crm.regions (id INT PRIMARY KEY); INSERT INTO crm.regions VALUES (1);
+            CREATE DATABASE %1; USE %1;
+            CREATE TABLE brands (id INT PRIMARY KEY); INSERT INTO brands VALUES (1), (2), (3), (4);
+            CREATE TABLE sellers (id INT PRIMARY KEY, home INT, FOREIGN KEY (home) REFERENCES crm.regions (id));
+            INSERT INTO sellers VALUES (1, 1), (2, 1);
+            CREATE TABLE items_0 (id INT AUTO_INCREMENT PRIMARY KEY, seller_id INT, brand_id INT, KEY (seller_id));
+            INSERT INTO items_0 (seller_id, brand_id) SELECT s.id, b.id FROM sellers s, brands b;
+            CREATE TABLE items_1 LIKE items_0; INSERT INTO items_1 SELECT * FROM items_0;
+            CREATE VIEW report AS SELECT 1;
+            ANALYZE TABLE crm.regions, brands, sellers, items_0, items_1)")
+                               .arg(database));
+
+        m_controller->newPipeline(m_window.get());
+        const test::DialogDriver user = openedDialog();
+        fillIn(user, server.port(), "wrong");
+        user.pressEnter();
+        QVERIFY(says("Access denied"));
+        user.type("Password", lab::MysqlServer::monitorPassword);
+        user.pressEnter();
+        QVERIFY(says("Choose the database"));
+        user.choose("Database", "m");
+        QVERIFY(says("Pick the primary table"));
+        QCOMPARE(user.rows("Tables"), QStringList({"items_* | 16", "brands | 4", "sellers | 2"}));
+
+        user.clickRow("Tables", "items_*");
+        QVERIFY(says("Tick only"));
+        QCOMPARE(user.rows("Joins").mid(1),
+                 QStringList({"[x] sellers | items_*.seller_id | 8 : 1 | yes | column name",
+                              "crm.regions | sellers.home | ◆ 16 : 1 | yes | foreign key",
+                              "[x] brands | items_*.brand_id | 4 : 1 | ◆ none | column name"}));
+        user.clickRow("Joins", "brands");
+        user.clickRow("Joins", "crm.regions");
+        user.click("Add a join");
+        user.type("Table", "nowhere");
+        user.type("Foreign key", "id");
+        user.type("Key", "");
+        QVERIFY2(says("There is no table"), qPrintable(notice()));
+        QVERIFY(user.rows("Joins").value(1).contains("8 : 1"));
+        user.clickRow("Joins", "nowhere");
+
+        user.clickStep(4);
+        QVERIFY2(says("Ready to watch."), qPrintable(notice()));
+        user.pressEnter();
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved.size(), 1, patienceMs);
+
+        const Pipeline pipeline = readPipeline(m_saved.front());
+        QCOMPARE(pipeline.tables(), QStringList({"items_*", "sellers", "crm.regions"}));
+        QCOMPARE(pipeline.roles.back().parent, 1);
+        QVERIFY(!readPipelineText(m_saved.front()).contains(lab::MysqlServer::monitorPassword));
+        QCOMPARE(Connection(resolveLogin(pipeline.mysql, *m_secrets)).rows("SELECT CURRENT_USER()")[0][0], "monitor@%");
+    }
+
+    void offersToPinAGeneratedCertificate()
+    {
+        LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
+        const lab::MysqlServer server(lab::Flavour::MySql);
+        m_controller->newPipeline(m_window.get());
+        const test::DialogDriver user = openedDialog();
+        fillIn(user, server.port(), lab::MysqlServer::monitorPassword);
+        QTest::keyClick(&user.get<QComboBox>("TLS"), Qt::Key_Down);
+        user.click("Connect");
+        QVERIFY(says("cannot be verified"));
+        const QString refusal = notice();
+        user.click("Pin this certificate");
+        QVERIFY(says("Connected to MySQL"));
+
+        const SetupDraft &draft = m_window->findChild<SetupDialog *>()->draft();
+        QCOMPARE(draft.mysql.tls, TlsMode::Pinned);
+        QVERIFY(refusal.contains(draft.mysql.tlsFingerprint));
+        QVERIFY(!m_secrets->remembered(resolveAccount(draft.mysql)));
+    }
+
+    void closingTheDialogEndsAFrozenConnect()
+    {
+        const lab::MysqlServer server(lab::Flavour::MariaDb);
+        lab::TcpProxy proxy(server.port());
+        proxy.freeze();
+        m_controller->newPipeline(m_window.get());
+        const test::DialogDriver user = openedDialog();
+        fillIn(user, proxy.port(), lab::MysqlServer::monitorPassword);
+        user.pressEnter();
+        QTRY_COMPARE_WITH_TIMEOUT(proxy.acceptedConnections(), 1, patienceMs);
+        user.click("Cancel");
+        QTRY_VERIFY_WITH_TIMEOUT(m_window->findChild<SetupDialog *>() == nullptr, patienceMs);
+        m_controller.reset();
+        QVERIFY(m_saved.isEmpty() && m_failures.isEmpty());
+    }
+
+    void asksBeforeDroppingComments()
+    {
+        const QString path = QDir::home().filePath("商店 search.toml");
+        const test::DialogDriver user = editFanoutOf(path, handWritten);
+        user.click("Save");
+        QVERIFY(says("has comments"));
+        QCOMPARE(readPipelineText(path), handWritten);
+        user.click("Replace");
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved, QStringList{path}, patienceMs);
+        QCOMPARE(readPipeline(path).limits.fanout, 25);
+        QVERIFY(readPipelineText(path).contains("tls_ca = \"ca.pem\""));
+    }
+
+    void leavesAnUnchangedFileAsItIs()
+    {
+        const QString path = QDir::home().filePath("unchanged.toml");
+        const test::DialogDriver user = editFanoutOf(path, handWritten);
+        user.type("Fan-out N", "10");
+        user.click("Save");
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved, QStringList{path}, patienceMs);
+        QCOMPARE(readPipelineText(path), handWritten);
+    }
+
+    void savesElsewhereWhenTheFileHasChangedMeanwhile()
+    {
+        const QString path = QDir::home().filePath("shared.toml");
+        const test::DialogDriver user = editFanoutOf(path, handWritten);
+        const QByteArray changed = handWritten + QByteArray("filter = 'state=1'\n");
+        lab::writeFile(path, changed);
+        user.click("Save");
+        QVERIFY(says("has changed since"));
+
+        QVERIFY(QDir::home().mkpath("copies"));
+        const QString copy = QDir::home().filePath("copies/mine.toml");
+        user.click("Save as…");
+        emit m_window->findChild<QFileDialog *>()->fileSelected(copy); // The chooser itself is the desktop's.
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved, QStringList{copy}, patienceMs);
+        QCOMPARE(readPipelineText(path), changed);
+        QCOMPARE(readPipeline(copy).mysql.tlsCa, QDir::home().filePath("ca.pem"));
+    }
+
+    void reportsAFileThatCannotBeEdited()
+    {
+        lab::writeFile(QDir::home().filePath("broken.toml"), "[primary]\ntabel = 'items'\n");
+        m_controller->editPipeline(QDir::home().filePath("broken.toml"), m_window.get());
+        QTRY_COMPARE_WITH_TIMEOUT(m_failures.size(), 1, patienceMs);
+        QVERIFY(m_failures.front().contains("broken.toml:2"));
+    }
+
+    void importsFromAlibabaOnlyOnceConfirmed()
+    {
+        using test::AlibabaStandIn;
+        const AlibabaStandIn cloud;
+        AlibabaStandIn::exportKey({}, {});
+        m_controller->newPipeline(m_window.get());
+        const test::DialogDriver user = openedDialog();
+        const SetupDraft &draft = m_window->findChild<SetupDialog *>()->draft();
+        user.clickStep(2);
+        user.choose("Search side", "A");
+        user.type("Region", "cn-hangzhou");
+        user.type("Endpoint", cloud.url());
+        user.type("AccessKey id", AlibabaStandIn::accessKeyId);
+        user.type("AccessKey secret", AlibabaStandIn::accessKeySecret);
+        user.click("List");
+        QVERIFY2(says("Applications found: 1."), qPrintable(notice()));
+        user.click("Import");
+        QVERIFY(says("Read the layout"));
+        QVERIFY(user.get<QPlainTextEdit>("Imported layout").toPlainText().contains("Primary table: goods"));
+        QVERIFY(draft.joins.empty());
+
+        user.click("Use this layout");
+        user.click("Save and watch");
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved.size(), 1, patienceMs);
+        const Pipeline pipeline = readPipeline(m_saved.front());
+        QCOMPARE(pipeline.search->app, "shop_search");
+        QCOMPARE(pipeline.roles.size(), 2);
+        for (const char *secret : {AlibabaStandIn::accessKeySecret, AlibabaStandIn::databasePassword}) {
+            QVERIFY(!readPipelineText(m_saved.front()).contains(secret));
+        }
+        QCOMPARE(m_secrets->remembered(accountOf(*pipeline.search)), "madeUpKeyId:madeUpKeySecret");
+    }
+
+    void usesAPromptedPasswordAsTyped()
+    {
+        const MysqlSettings mysql{.host = "db.invalid", .user = "dba"};
+        const QSignalSpy entered(m_controller.get(), &SetupController::passwordEntered);
+        m_controller->askMysqlPassword(mysql, m_window.get());
+        const test::DialogDriver user = openedDialog<PasswordPrompt>();
+        user.type("Password", " spaced ");
+        QCOMPARE(user.get<QLineEdit>("Password").echoMode(), QLineEdit::Password);
+        user.pressEnter();
+        QCOMPARE(entered.size(), 1);
+        QCOMPARE(resolveLogin(mysql, *m_secrets).password, " spaced ");
+    }
+};
+
+JOINWATCH_SUITE(SetupFlowTest)
+#include "setup_flow_test.moc"
