@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/source.h"
+
+#include <memory>
+
+namespace joinwatch {
+
+class MysqlSource;
+class SearchSource;
+class Secrets;
+
+/// Both sides of one pipeline as one Source, on one clock. It finishes once MySQL's side has, and the search side has
+/// had its last round. It runs the search side's requests, so the window keeps it off the GUI thread.
+class Monitor : public Source
+{
+    Q_OBJECT
+
+public:
+    /// `secrets` must outlive it.
+    Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets);
+    ~Monitor() override;
+
+    void start() override;
+    void finish() override;
+
+    /// Reads the history between `from` and the earliest change read so far.
+    void lookFurtherBack(Time from);
+    void cancelLookBack();
+
+private:
+    void forwardFromMysql(const Update &update);
+
+    qint64 m_byteBudget;
+    ServerClock m_clock;
+    std::unique_ptr<MysqlSource> m_mysql;
+    std::unique_ptr<SearchSource> m_search;
+};
+
+} // namespace joinwatch
