@@ -1,0 +1,58 @@
+#pragma once
+
+#include "app/recording/file_format.h"
+#include "app/recording/recording.h"
+#include "app/recording/seam.h"
+
+#include <memory>
+
+namespace joinwatch {
+
+class Monitor;
+class Recorder;
+class Secrets;
+
+/// A Monitor that goes on from a recording: it reports the recorded history, fills the time since from the binlog, and
+/// records all that is new. Unlike other Sources it reads files, so the window keeps it off the GUI thread.
+class RecordedWatch : public Source
+{
+    Q_OBJECT
+
+public:
+    /// `secrets` must outlive it.
+    RecordedWatch(Pipeline pipeline, Watch watch, Secrets &secrets);
+    ~RecordedWatch() override;
+
+    /// Call before start(). Throws Error when the file is refused; it can then still watch, without recording.
+    void recordTo(const QString &path, RecordingKind kind);
+
+    void start() override;
+    void finish() override;
+
+    void lookFurtherBack(Time from);
+    void cancelLookBack();
+
+    /// Stores the rest and closes the file. Gives the cause if something was lost.
+    QString stopRecording();
+
+signals:
+    /// Empty when recording works again.
+    void recordingProblemChanged(const QString &problem);
+
+private:
+    void replayOrStopRecording(const std::function<Recording()> &read);
+    void replayBackTo(Time from);
+    void admit(const Update &report);
+
+    Pipeline m_pipeline;
+    Watch m_watch;
+    Secrets &m_secrets;
+    Recording m_history;
+    Seam m_seam;
+    QString m_lossCause;
+    std::optional<Time> m_holeToFill;
+    std::unique_ptr<Monitor> m_monitor;
+    std::unique_ptr<Recorder> m_recorder; ///< Destroyed first, so that a source that is slow to stop costs no data.
+};
+
+} // namespace joinwatch

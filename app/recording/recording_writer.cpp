@@ -1,0 +1,137 @@
+#include "app/recording/recording_writer.h"
+
+#include "app/recording/block.h"
+#include "app/recording/merging.h"
+#include "models/core/text.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+namespace joinwatch {
+namespace {
+
+constexpr int blocksPerPack = 600;
+
+/// Leaves either a recording or an empty, private file at the path.
+QString preparedForWriting(const QString &path)
+{
+    const QFileInfo existing(path);
+    if (existing.exists() && (!existing.isFile() || existing.size() > 0)) {
+        requireRecording(path);
+        return path;
+    }
+    constexpr auto ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
+    QFile file(path);
+    if (!file.open(QIODevice::Append, ownerOnly)) {
+        throw Error(Text::tr("Cannot write %1: %2.").arg(path, file.errorString()));
+    }
+    // For an empty file that was there already. Some file systems have no permissions, and that is no failure.
+    file.setPermissions(ownerOnly);
+    return path;
+}
+
+/// One at a time, since the file may be far larger than memory.
+void requireIntactBlocks(Database &file)
+{
+    file.transaction([&file] {
+        for (const QVariantList &id : file.run("SELECT id FROM blocks")) {
+            const QByteArray block = file.value("SELECT data FROM blocks WHERE id = ?", id).toByteArray();
+            decodeOrRefuse(file.path(), [&block] { checkBlock(block); });
+        }
+    });
+}
+
+} // namespace
+
+RecordingWriter::RecordingWriter(const QString &path, RecordingKind kind, const Pipeline &pipeline)
+    : m_lock(path)
+    , m_file(preparedForWriting(path), Database::Access::Write)
+{
+    if (m_file.value("PRAGMA page_count").toLongLong() == 0) {
+        createRecording(m_file, kind, pipeline);
+        return;
+    }
+    requireIntact(m_file);
+    requireIntactBlocks(m_file);
+    if (!isOfKind(m_file, kind)) {
+        throw Error(Text::tr("%1 was saved by the window, and cannot be added to. Record to another file.").arg(path));
+    }
+    const Pipeline recorded = pipelineOf(m_file);
+    if (subjectOf(recorded) != subjectOf(pipeline)) {
+        throw Error(Text::tr("%1 is a recording of “%2”, whose server, tables, joins or index differ from this "
+                             "pipeline's. Record to another file.")
+                        .arg(path, recorded.name));
+    }
+    if (recorded != pipeline) {
+        m_file.transaction([&] { setPipeline(m_file, pipeline); });
+    }
+}
+
+void RecordingWriter::store(const Update &update)
+{
+    m_file.transaction([&] {
+        insertBlock({.changes = update.changes,
+                     .coverage = update.coverage,
+                     .deliveries = update.deliveries,
+                     .delays = update.delays,
+                     .throttles = update.throttles,
+                     .keys = update.keys,
+                     .transactions = update.transactions,
+                     .events = update.events},
+                    false);
+        for (const Census &census : update.censuses) {
+            replaceState(QStringLiteral("census %1").arg(census.role), {.censuses = {census}});
+        }
+        if (update.openTransactions) {
+            replaceState(QStringLiteral("open transactions"), {.openTransactions = update.openTransactions});
+        }
+        if (update.mysql) {
+            replaceState(QStringLiteral("mysql"), {.mysql = update.mysql});
+        }
+        if (update.search) {
+            replaceState(QStringLiteral("search"), {.search = update.search});
+        }
+        if (update.lookBack) {
+            replaceState(QStringLiteral("look-back"), {.lookBack = update.lookBack});
+        }
+        if (update.checkpoint) {
+            replaceState(QStringLiteral("checkpoint"), {.checkpoint = update.checkpoint});
+        }
+    });
+}
+
+void RecordingWriter::pack()
+{
+    m_file.transaction([this] {
+        Update batch;
+        for (const QVariantList &row : m_file.run("SELECT data FROM blocks WHERE packed = 0 ORDER BY id")) {
+            append(batch, decodeBlock(row.front().toByteArray()));
+        }
+        m_file.run("DELETE FROM blocks WHERE packed = 0");
+        condense(batch);
+        const Update unfinished = takeLastMinute(batch);
+        insertBlock(batch, true);
+        insertBlock(unfinished, false);
+    });
+}
+
+bool RecordingWriter::isPackingDue()
+{
+    return m_file.value("SELECT count(*) FROM blocks WHERE packed = 0").toInt() >= blocksPerPack;
+}
+
+void RecordingWriter::insertBlock(const Update &samples, bool packed)
+{
+    const TimeRange span = spanOf(samples);
+    if (!span.isEmpty()) {
+        m_file.run("INSERT INTO blocks (start_time, end_time, packed, data) VALUES (?, ?, ?, ?)",
+                   {toColumn(span.from), toColumn(span.to), packed, encodeBlock(samples)});
+    }
+}
+
+void RecordingWriter::replaceState(const QString &name, const Update &state)
+{
+    m_file.run("REPLACE INTO states VALUES (?, ?)", {name, encodeBlock(state)});
+}
+
+} // namespace joinwatch
