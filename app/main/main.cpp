@@ -1,4 +1,107 @@
-int main()
+#include "app/commands/commands.h"
+#include "app/commands/terminal.h"
+#include "app/main/desktop.h"
+#include "app/main/screenshot.h"
+#include "models/core/text.h"
+
+#include <QApplication>
+#include <QLibraryInfo>
+#include <QTranslator>
+
+#include <cstdlib>
+
+using namespace joinwatch;
+
+namespace {
+
+/// Installs JoinWatch's translation for the locale if there is one, and then Qt's own to match.
+void installTranslations()
 {
-    return 3;
+    const auto install = [](const QString &name, const QString &folder) {
+        auto *translator = new QTranslator(QCoreApplication::instance());
+        return translator->load(QLocale(), name, QStringLiteral("_"), folder)
+               && QCoreApplication::installTranslator(translator);
+    };
+    if (install(QStringLiteral("joinwatch"), QStringLiteral(":/translations"))) {
+        install(QStringLiteral("qtbase"), QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    }
+}
+
+/// Qt aborts when it finds no display, with advice to reinstall. This says what can be done instead.
+void explainMissingDisplay(QtMsgType type, const QMessageLogContext &, const QString &message)
+{
+    static QString cause;
+    if (cause.isEmpty()) {
+        cause = message.simplified();
+    }
+    if (type == QtFatalMsg) {
+        printMessage(Text::tr("There is no display to open the window on (%1). Use ssh -X, or a command that needs "
+                              "none: check, ticket, screenshot or record.")
+                         .arg(cause));
+        std::_Exit(ExitUnknown);
+    }
+}
+
+std::unique_ptr<QCoreApplication> newGuiApplication(Command command, char **argv)
+{
+    if (command == Command::Screenshot) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME");
+    }
+    // The arguments are parsed already, and none of them is for Qt.
+    static int programOnly = 1;
+    const QtMessageHandler usualHandler = qInstallMessageHandler(explainMissingDisplay);
+    auto application = std::make_unique<QApplication>(programOnly, argv);
+    qInstallMessageHandler(usualHandler);
+    return application;
+}
+
+ExitCode run(const Invocation &invocation)
+{
+    switch (invocation.command) {
+    case Command::Window:
+        return runDesktop(invocation);
+    case Command::Check:
+        return runCheck(invocation);
+    case Command::Ticket:
+        return runTicket(invocation);
+    case Command::Screenshot:
+        return runScreenshot(invocation);
+    case Command::Record:
+        return runRecord(invocation);
+    case Command::Doctor:
+        return runDoctorCommand(invocation);
+    case Command::Import:
+        return runImport(invocation);
+    }
+    Q_UNREACHABLE();
+}
+
+} // namespace
+
+int main(int argc, char *argv[])
+{
+    reportFailedWrites();
+    QCoreApplication::setOrganizationName(QStringLiteral("joinwatch"));
+    QCoreApplication::setApplicationName(QStringLiteral("joinwatch"));
+    QCoreApplication::setApplicationVersion(QStringLiteral(JOINWATCH_VERSION));
+
+    auto application = std::make_unique<QCoreApplication>(argc, argv);
+    installTranslations();
+    try {
+        const Invocation invocation = parseInvocation(QCoreApplication::arguments(), secondOf(localNow()));
+        if (!invocation.reply.isEmpty()) {
+            printResult(invocation.reply.toUtf8());
+            return ExitOk;
+        }
+        if (invocation.command == Command::Window || invocation.command == Command::Screenshot) {
+            application.reset();
+            application = newGuiApplication(invocation.command, argv);
+            installTranslations();
+        }
+        return run(invocation);
+    } catch (const std::exception &error) {
+        printMessage(QString::fromUtf8(error.what()));
+        return ExitUnknown;
+    }
 }

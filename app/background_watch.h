@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/source.h"
+
+#include <memory>
+
+namespace joinwatch {
+
+class RecordedWatch;
+class Secrets;
+
+/// Watches a pipeline for a window, from a thread of its own. No call blocks, not even destruction: the thread winds
+/// down by itself, since a source can be stuck in a DNS look-up.
+class BackgroundWatch : public Source
+{
+    Q_OBJECT
+
+public:
+    /// With `record`, it goes on from the pipeline's automatic recording, and keeps those within their retention.
+    BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets, bool record);
+    ~BackgroundWatch() override;
+
+    void start() override;
+    void finish() override;
+    void lookFurtherBack(Time from);
+    void cancelLookBack();
+
+    /// Waits for the threads of destroyed watches. Call it before the application object goes.
+    static void waitForAll();
+
+signals:
+    /// Empty when recording has started, or works again.
+    void recordingProblemChanged(const QString &problem);
+
+private:
+    Pipeline m_pipeline;
+    bool m_record;
+    RecordedWatch *m_watch; ///< Lives on the thread, and is deleted there.
+};
+
+} // namespace joinwatch

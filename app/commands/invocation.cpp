@@ -1,0 +1,219 @@
+#include "app/commands/invocation.h"
+
+#include "app/commands/quantities.h"
+#include "app/commands/usage.h"
+#include "models/core/error.h"
+#include "models/core/text.h"
+
+#include <QCommandLineParser>
+#include <QLocale>
+
+namespace joinwatch {
+namespace {
+
+constexpr Seconds defaultLiveTime{5};
+
+/// Repeats --binlog before each of the files that follow it, as a shell's wildcard gives them.
+QStringList withOneBinlogPerFlag(const QStringList &arguments)
+{
+    const QString flag = QStringLiteral("--binlog");
+    QStringList spread;
+    bool isInFiles = false;
+    for (const QString &argument : arguments) {
+        if (argument.startsWith(u'-') || argument.endsWith(u".toml", Qt::CaseInsensitive)) {
+            isInFiles = argument == flag || argument.startsWith(flag + u'=');
+        } else if (isInFiles && spread.back() != flag) {
+            spread.append(flag);
+        }
+        spread.append(argument);
+    }
+    return spread;
+}
+
+void declareOptions(QCommandLineParser &parser)
+{
+    QMap<QString, QString> valueNames;
+    for (const OptionUsage &option : optionUsages()) {
+        valueNames.insert(option.name, option.value);
+    }
+    for (const auto &[name, valueName] : valueNames.asKeyValueRange()) {
+        parser.addOption({name, {}, valueName});
+    }
+    parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
+    parser.addOption(QCommandLineOption("version"));
+}
+
+/// Takes the command's name off the operands.
+CommandUsage takeCommand(QStringList &operands)
+{
+    const std::vector<CommandUsage> commands = commandUsages();
+    QStringList names;
+    for (const CommandUsage &usage : std::span(commands).subspan(1)) {
+        if (usage.name == operands.value(0)) {
+            operands.removeFirst();
+            return usage;
+        }
+        names.append(usage.name);
+    }
+    if (operands.size() > 1) {
+        throw Error(Text::tr("“%1” is not a command. The commands are %2.").arg(operands.front(), names.join(u", ")));
+    }
+    return commands.front();
+}
+
+void checkOptions(const QCommandLineParser &parser, const CommandUsage &usage)
+{
+    const std::vector<OptionUsage> options = optionUsages();
+    for (const QString &name : parser.optionNames()) {
+        const auto option = std::ranges::find_if(options, [&](const OptionUsage &each) {
+            return each.name == name && each.commands.contains(usage.command);
+        });
+        if (option == options.end()) {
+            const QString program = QStringLiteral("joinwatch %1").arg(usage.name).trimmed();
+            throw Error(Text::tr("--%1 is not an option of “%2”. See %2 --help.").arg(name, program));
+        }
+        if (option->value.isEmpty()) {
+            continue;
+        }
+        const QString value = parser.value(name);
+        if (value.isEmpty() || value.startsWith(u"--")) {
+            throw Error(Text::tr("--%1 needs a value: %2.").arg(name, option->value));
+        }
+        const QStringList words = option->value.split(u'|');
+        if (words.size() > 1 && !words.contains(value, Qt::CaseInsensitive)) {
+            throw Error(Text::tr("--%1 takes one of %2, not “%3”.").arg(name, words.join(u", "), value));
+        }
+    }
+}
+
+void checkOperands(const QCommandLineParser &parser, const CommandUsage &usage, const QStringList &operands)
+{
+    const qsizetype most = usage.command == Command::Import ? 0 : 1;
+    if (operands.size() > most) {
+        throw Error(
+            Text::tr("“%1” is one argument too many. Quote a value that holds a space.").arg(operands.at(most)));
+    }
+    const bool needsSource = usage.command == Command::Window ? parser.isSet("binlog") : most == 1;
+    if (needsSource && operands.value(0).isEmpty() && parser.isSet("binlog")) {
+        throw Error(Text::tr("--binlog needs a pipeline, which names the tables and joins. Put it before --binlog."));
+    }
+    if ((needsSource && operands.value(0).isEmpty())
+        || (usage.operands.contains(u"--output") && !parser.isSet("output"))
+        || (usage.operands.contains(u"--region") && !parser.isSet("region"))) {
+        throw Error(Text::tr("An argument is missing. Usage: joinwatch %1 %2").arg(usage.name, usage.operands));
+    }
+}
+
+/// Unset if the option is not given. A mistake is reported with the option's name.
+template <typename Parse>
+auto parsedOption(const QCommandLineParser &parser, const QString &name, Parse parse)
+    -> std::optional<decltype(parse(name))>
+{
+    if (!parser.isSet(name)) {
+        return std::nullopt;
+    }
+    try {
+        return parse(parser.value(name));
+    } catch (const Error &error) {
+        throw Error(QStringLiteral("--%1: %2").arg(name, error.message()));
+    }
+}
+
+template <typename Value>
+std::optional<Value> chosenOption(const QCommandLineParser &parser, const QString &name,
+                                  const QMap<QString, Value> &meanings)
+{
+    return parsedOption(parser, name, [&](const QString &word) { return meanings.value(word.toLower()); });
+}
+
+void readWindowOfTime(const QCommandLineParser &parser, Time now, Invocation &invocation)
+{
+    Watch &watch = invocation.watch;
+    invocation.lookBack = parsedOption(parser, "look-back", parseDuration);
+    watch.lookBack = invocation.lookBack.value_or(watch.lookBack);
+    watch.from = parsedOption(parser, "from", parseInstant);
+    watch.to = parsedOption(parser, "to", parseInstant);
+    watch.liveFor = parsedOption(parser, "for", parseDuration);
+    watch.byteBudget = parsedOption(parser, "byte-budget", parseByteSize).value_or(watch.byteBudget);
+    watch.binlogFiles = parser.values("binlog");
+
+    if (watch.from && invocation.lookBack) {
+        throw Error(Text::tr("--from and --look-back both say where to start. Give one of them."));
+    }
+    if (watch.from && watch.to && *watch.from >= *watch.to) {
+        throw Error(Text::tr("--from must be earlier than --to."));
+    }
+    if (watch.to) {
+        const Seconds untilEnd = std::max(*watch.to - now, Seconds(0));
+        watch.liveFor = std::min(watch.liveFor.value_or(untilEnd), untilEnd);
+    }
+    if (!watch.liveFor && invocation.command != Command::Window && invocation.command != Command::Record) {
+        watch.liveFor = defaultLiveTime;
+    }
+}
+
+void readPresentation(const QCommandLineParser &parser, Invocation &invocation)
+{
+    using enum OutputFormat;
+    const QMap<QString, OutputFormat> formats{
+        {"text", Text}, {"json", Json}, {"csv", Csv}, {"prometheus", Prometheus}, {"markdown", Markdown}};
+    invocation.format = chosenOption(parser, "format", formats).value_or(Text);
+    invocation.masking = parser.isSet("unmask") ? Masking::Shown : Masking::Masked;
+    invocation.utc = parser.isSet("utc");
+    invocation.size = parsedOption(parser, "size", parseImageSize).value_or(invocation.size);
+    invocation.scale = std::max(1, parser.value("scale").toInt());
+    invocation.dark = parser.value("theme").toLower() == u"dark";
+}
+
+void readTicketChoices(const QCommandLineParser &parser, Invocation &invocation)
+{
+    invocation.choice = {
+        .prefer = chosenOption<Side>(parser, "prefer", {{"primary", Side::Primary}, {"secondary", Side::Secondary}}),
+        .option =
+            chosenOption<TicketOption>(parser, "option", {{"raise", TicketOption::Raise}, {"cap", TicketOption::Cap}}),
+        .triggeredTps = parsedOption(parser, "tps", parseRate)};
+    const Language local = QLocale().language() == QLocale::Chinese ? Language::Chinese : Language::English;
+    invocation.language =
+        chosenOption<Language>(parser, "lang", {{"en", Language::English}, {"zh", Language::Chinese}}).value_or(local);
+}
+
+} // namespace
+
+Invocation parseInvocation(const QStringList &arguments, Time now)
+{
+    QCommandLineParser parser;
+    declareOptions(parser);
+    if (!parser.parse(withOneBinlogPerFlag(arguments))) {
+        throw Error(Text::tr("%1 See joinwatch --help.").arg(parser.errorText()));
+    }
+    QStringList operands = parser.positionalArguments();
+    const bool wantsHelp = operands.value(0) == u"help";
+    if (wantsHelp) {
+        operands.removeFirst();
+    }
+    const CommandUsage usage = takeCommand(operands);
+    if (wantsHelp || parser.isSet("help")) {
+        return {.reply = helpFor(usage.command)};
+    }
+    if (parser.isSet("version")) {
+        return {.reply = QStringLiteral("joinwatch " JOINWATCH_VERSION "\n")};
+    }
+    checkOptions(parser, usage);
+    checkOperands(parser, usage, operands);
+
+    Invocation invocation{.command = usage.command, .source = operands.value(0)};
+    readWindowOfTime(parser, now, invocation);
+    readPresentation(parser, invocation);
+    readTicketChoices(parser, invocation);
+    invocation.output = parser.value("output");
+    invocation.metricsFile = parser.value("metrics-file");
+    invocation.record = !parser.isSet("no-record");
+    invocation.startPageOnError = parser.isSet("start-page");
+    invocation.alibaba.region = parser.value("region");
+    invocation.alibaba.app = parser.value("app");
+    invocation.alibaba.profile = parser.value("profile");
+    invocation.alibaba.endpoint = parser.value("endpoint");
+    return invocation;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/source.h"
+#include "models/ticket/ticket.h"
+
+#include <QSize>
+
+namespace joinwatch {
+
+enum class Command { Window, Check, Ticket, Screenshot, Record, Doctor, Import };
+enum class OutputFormat { Text, Json, Csv, Prometheus, Markdown };
+
+/// As monitoring plugins use them.
+enum ExitCode { ExitOk = 0, ExitWarning = 1, ExitCritical = 2, ExitUnknown = 3 };
+
+/// A command line, checked and with its defaults filled in.
+struct Invocation
+{
+    Command command = Command::Window;
+    QString reply; ///< The help or version that was asked for. Nothing else is then done.
+    QString source;
+
+    Watch watch;
+    std::optional<Seconds> lookBack; ///< Only if given: files and recordings are otherwise read whole.
+
+    OutputFormat format = OutputFormat::Text;
+    Masking masking = Masking::Masked;
+    bool utc = false;
+    Choice choice;
+    Language language = Language::English;
+
+    QString output;
+    QSize size{1366, 768};
+    int scale = 1;
+    bool dark = false;
+
+    QString metricsFile;
+    bool record = true; ///< Whether the window records.
+    bool startPageOnError = false;
+
+    SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};
+
+    QTimeZone zone() const { return utc ? QTimeZone::utc() : QTimeZone::systemTimeZone(); }
+};
+
+/// Throws Error for a mistake in the arguments, the first of which is the program.
+Invocation parseInvocation(const QStringList &arguments, Time now);
+
+} // namespace joinwatch

@@ -1,0 +1,76 @@
+#include "app/commands/commands.h"
+
+#include "app/commands/terminal.h"
+#include "models/report/report.h"
+
+namespace joinwatch {
+namespace {
+
+ExitCode exitCodeOf(Status status)
+{
+    switch (status) {
+    case Status::Ok:
+        return ExitOk;
+    case Status::Warning:
+        return ExitWarning;
+    case Status::Critical:
+        return ExitCritical;
+    case Status::Unknown:
+        break;
+    }
+    return ExitUnknown;
+}
+
+QByteArray reportFor(const Invocation &invocation, const Observation &observation, const Analysis &analysis)
+{
+    switch (invocation.format) {
+    case OutputFormat::Json:
+        return jsonReport(observation, analysis, invocation.masking);
+    case OutputFormat::Csv:
+        return csvReport(observation, analysis);
+    case OutputFormat::Prometheus:
+        return prometheusReport(observation, analysis);
+    default:
+        return textReport(observation, analysis, invocation.zone(), invocation.masking);
+    }
+}
+
+} // namespace
+
+ExitCode runCheck(const Invocation &invocation)
+{
+    const auto [observation, window, now] = observe(invocation);
+    const Analysis analysis = analyse(observation, window, now, invocation.zone());
+    printResult(reportFor(invocation, observation, analysis));
+
+    // The text has the cause in it. A script that reads the other formats may show only stderr.
+    if (invocation.format != OutputFormat::Text && !analysis.problem.isEmpty()) {
+        printMessage(analysis.problem);
+    }
+    return exitCodeOf(analysis.status);
+}
+
+ExitCode runTicket(const Invocation &invocation)
+{
+    const auto [observation, window, now] = observe(invocation);
+    const Analysis analysis = analyse(observation, window, now, invocation.zone());
+    const TicketStyle style{.language = invocation.language,
+                            .markup =
+                                invocation.format == OutputFormat::Markdown ? Markup::Markdown : Markup::PlainText,
+                            .zone = invocation.zone(),
+                            .masking = invocation.masking};
+    const Ticket ticket = draftTicket(observation, analysis, advise(observation, analysis, invocation.choice), style);
+    printResult(invocation.format == OutputFormat::Json ? ticketJson(ticket) : ticket.text.trimmed().toUtf8() + '\n');
+    return exitCodeForData(analysis);
+}
+
+ExitCode exitCodeForData(const Analysis &analysis)
+{
+    if (analysis.hasData) {
+        return ExitOk;
+    }
+    printMessage(analysis.problem.isEmpty() ? analysis.verdict.headline : analysis.problem);
+    return ExitUnknown;
+}
+
+} // namespace joinwatch

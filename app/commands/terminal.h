@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QByteArray>
+#include <QObject>
+#include <QTimer>
+
+namespace joinwatch {
+
+/// Writes a command's result to stdout. Throws Error if not all of it arrives.
+void printResult(const QByteArray &result);
+
+/// Writes a line to stderr, after the program's name.
+void printMessage(const QString &message);
+
+/// Whether somebody could type an answer.
+bool isInputATerminal();
+
+/// Makes a closed pipe or a file size limit fail the write that met it, where it would end the process in silence.
+void reportFailedWrites();
+
+/// While it lives, the first SIGINT or SIGTERM is a request to stop; a second one ends the process.
+class StopRequest : public QObject
+{
+    Q_OBJECT
+
+public:
+    StopRequest();
+    ~StopRequest() override;
+
+signals:
+    void received();
+
+private:
+    QTimer m_poll;
+};
+
+} // namespace joinwatch

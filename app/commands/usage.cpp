@@ -1,0 +1,159 @@
+#include "app/commands/usage.h"
+
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+QString helpEntry(const QString &term, const QString &text)
+{
+    constexpr int termWidth = 26;
+    const QString indent(termWidth + 2, u' ');
+    const QString head = term.size() < termWidth ? term.leftJustified(termWidth) : term + u'\n' + indent;
+    return "  " + head + QString(text).replace(u'\n', u'\n' + indent) + u'\n';
+}
+
+QString synopsisOf(const CommandUsage &usage)
+{
+    return QStringLiteral("joinwatch %1 %2").arg(usage.name, usage.operands).simplified();
+}
+
+} // namespace
+
+std::vector<CommandUsage> commandUsages()
+{
+    return {
+        {Command::Window,
+         {},
+         "[SOURCE]",
+         Text::tr("Opens the window."),
+         {"shop.toml", "check shop.toml --look-back 15m", "ticket shop.toml --prefer primary",
+          "screenshot incident.jwrec --output incident.png"}},
+        {Command::Check,
+         "check",
+         "SOURCE",
+         Text::tr("Reports the rates and fan-out against the limits."),
+         {"check shop.toml", "check shop.toml --look-back 0s --for 30s --format json",
+          "check shop.toml --binlog mysql-bin.0000*",
+          "check shop.jwrec --from 2027-01-02T01:00Z --to 2027-01-02T02:00Z"}},
+        {Command::Ticket,
+         "ticket",
+         "SOURCE",
+         Text::tr("Drafts the ticket that raises or caps the limit."),
+         {"ticket shop.toml --prefer primary", "ticket incident.jwrec --option raise --lang zh --format markdown"}},
+        {Command::Screenshot,
+         "screenshot",
+         "SOURCE --output FILE",
+         Text::tr("Renders the dashboard, with no display needed."),
+         {"screenshot shop.toml --output shop.png", "screenshot shop.jwrec --output shop.pdf --size 1920x1080"}},
+        {Command::Record,
+         "record",
+         "PIPELINE --output FILE",
+         Text::tr("Records until stopped. Resumes an existing file."),
+         {"record shop.toml --output shop.jwrec --for 8h",
+          "record shop.toml --output shop.jwrec --metrics-file textfiles/shop.prom"}},
+        {Command::Doctor,
+         "doctor",
+         "PIPELINE",
+         Text::tr("Checks the set-up, and prints the fix for each finding."),
+         {"doctor shop.toml"}},
+        {Command::Import,
+         "import",
+         "--region REGION --app NAME",
+         Text::tr("Prints the pipeline of an Alibaba Cloud application."),
+         {"import --region cn-hangzhou", "import --region cn-hangzhou --app shop > shop.toml"}},
+    };
+}
+
+std::vector<OptionUsage> optionUsages()
+{
+    using enum Command;
+    const QList watching{Window, Check, Ticket, Screenshot, Record};
+    const QList reading{Window, Check, Ticket, Screenshot};
+    const QList reporting{Check, Ticket, Screenshot};
+    return {
+        {"format", "text|json|csv|prometheus", {Check}, Text::tr("Default: text.")},
+        {"format", "text|markdown|json", {Ticket}, Text::tr("Default: text.")},
+        {"prefer",
+         "primary|secondary",
+         {Ticket},
+         Text::tr("Whose freshness matters. Default: the side\n"
+                  "that is further behind.")},
+        {"option", "raise|cap", {Ticket}, Text::tr("Draft this option, whatever is recommended.")},
+        {"tps", "NUMBER", {Ticket}, Text::tr("Ask for this limit of triggered writes.")},
+        {"lang", "en|zh", {Ticket}, Text::tr("Default: zh in a Chinese locale, else en.")},
+        {"output", "FILE", {Screenshot}, Text::tr("A .png, .svg or .pdf file.")},
+        {"size", "WIDTHxHEIGHT", {Screenshot}, Text::tr("Default: 1366x768.")},
+        {"scale", "1|2|3", {Screenshot}, Text::tr("Pixels of a PNG per unit of size. Default: 1.")},
+        {"theme", "light|dark", {Screenshot}, Text::tr("Default: light.")},
+        {"output", "FILE", {Record}, Text::tr("The recording to create or add to.")},
+        {"metrics-file", "FILE", {Record}, Text::tr("Keep this Prometheus text file current.")},
+        {"region", "REGION", {Import}, Text::tr("Such as cn-hangzhou.")},
+        {"app", "NAME", {Import}, Text::tr("Without it, the applications are listed.")},
+        {"profile", "NAME", {Import}, Text::tr("A profile of ~/.aliyun/config.json.")},
+        {"endpoint", "URL", {Import}, Text::tr("Replaces Alibaba Cloud's public hosts.")},
+        {"look-back", "DURATION", watching,
+         Text::tr("History to read first: 90s, 15m, 1h30m or 0s.\n"
+                  "Default: 1h; all of a recording or file.")},
+        {"for", "DURATION", reporting, Text::tr("How long to watch live; 0s is not at all.\nDefault: 5s.")},
+        {"for", "DURATION", {Window, Record}, Text::tr("How long to watch live. Default: until stopped.")},
+        {"from", "TIME", watching,
+         Text::tr("Start here, in place of --look-back. Needs a zone:\n"
+                  "2027-01-02T01:00Z or \"2027-01-02 09:00 +08:00\".")},
+        {"to", "TIME", watching, Text::tr("Count nothing from this time on.")},
+        {"binlog", "FILE...", reading, Text::tr("Read downloaded binlog files, not the stream.")},
+        {"byte-budget", "SIZE", watching,
+         Text::tr("The most binlog that a look-back reads from the\n"
+                  "server. Default: 2GB.")},
+        {"unmask", {}, reporting, Text::tr("Show key values and SQL literals.")},
+        {"utc", {}, reporting, Text::tr("Show times in UTC, not in the local zone.")},
+        {"start-page",
+         {},
+         {Window},
+         Text::tr("If SOURCE cannot be opened, say why on the start\npage instead of exiting.")},
+        {"no-record", {}, {Window}, Text::tr("Keep no recording of what the window watches.")},
+    };
+}
+
+QString helpFor(Command command)
+{
+    const std::vector<CommandUsage> commands = commandUsages();
+    const CommandUsage &usage = *std::ranges::find(commands, command, &CommandUsage::command);
+
+    QString help;
+    if (command == Command::Window) {
+        help += Text::tr("JoinWatch shows update rates and join fan-out between MySQL and OpenSearch.") + "\n\n";
+        help += Text::tr("Usage:") + u'\n';
+        for (const CommandUsage &each : commands) {
+            help += helpEntry(synopsisOf(each), each.summary);
+        }
+    } else {
+        help += Text::tr("Usage:") + u' ' + synopsisOf(usage) + u'\n' + usage.summary + u'\n';
+    }
+    if (usage.operands.contains(u"SOURCE")) {
+        help += u'\n' + Text::tr("SOURCE is a pipeline file, which is watched live, or a recording.") + u'\n';
+    }
+
+    help += u'\n' + Text::tr("Options:") + u'\n';
+    for (const OptionUsage &option : optionUsages()) {
+        if (option.commands.contains(command)) {
+            help += helpEntry("--" + option.name + u' ' + option.value, option.help);
+        }
+    }
+    help += helpEntry("-h, --help", Text::tr("Show this text. Each command has its own."));
+    help += helpEntry("--version", Text::tr("Show the version."));
+
+    help += u'\n' + Text::tr("Examples:") + u'\n';
+    for (const QString &example : usage.examples) {
+        help += "  joinwatch " + example + u'\n';
+    }
+    help += u'\n';
+    if (command == Command::Window || command == Command::Check) {
+        help += Text::tr("check exits 0 for ok, 1 for warning, 2 for critical and 3 for unknown.") + u'\n';
+    } else if (command == Command::Doctor) {
+        help += Text::tr("doctor exits 0 when all is well, 1 for a warning and 2 for a problem.") + u'\n';
+    }
+    return help + Text::tr("Every command exits 3 on an error.") + u'\n';
+}
+
+} // namespace joinwatch

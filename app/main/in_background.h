@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QCoreApplication>
+#include <QPointer>
+#include <QThreadPool>
+
+namespace joinwatch {
+
+/// Does `work` on the pool. Then, on the GUI thread and only if `receiver` still exists, gives its result to `onDone`
+/// or the message of what it threw to `onError`.
+template <typename Work, typename OnDone, typename OnError>
+void inBackground(QThreadPool &pool, QObject *receiver, Work work, OnDone onDone, OnError onError)
+{
+    pool.start([=, receiver = QPointer(receiver)] {
+        const auto answer = [&receiver](auto handle, auto outcome) {
+            QMetaObject::invokeMethod(QCoreApplication::instance(), [=] {
+                if (receiver) {
+                    handle(outcome);
+                }
+            });
+        };
+        try {
+            answer(onDone, work());
+        } catch (const std::exception &error) {
+            answer(onError, QString::fromUtf8(error.what()));
+        }
+    });
+}
+
+} // namespace joinwatch

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/commands/invocation.h"
+#include "app/recording/recording.h"
+
+namespace joinwatch {
+
+/// A pipeline or a recording, read and ready for a window.
+struct OpenedFile
+{
+    QString path; ///< Canonical. Empty for the sample.
+    Pipeline pipeline;
+    std::optional<Recording> recording;
+    Watch watch;
+
+    bool isLive() const { return !recording && watch.binlogFiles.isEmpty(); }
+};
+
+// Both block, and throw Error.
+
+OpenedFile openFile(const Invocation &invocation);
+OpenedFile openSample();
+
+} // namespace joinwatch

@@ -1,0 +1,119 @@
+#include "app/main/window_controller.h"
+
+#include "app/background_watch.h"
+#include "app/main/in_background.h"
+#include "app/main/setup_controller.h"
+#include "app/recording/automatic.h"
+#include "app/recording/incident.h"
+#include "app/recording/replay.h"
+
+namespace joinwatch {
+namespace {
+
+MainWindow::Origin originOf(const OpenedFile &file)
+{
+    if (file.recording) {
+        return MainWindow::Origin::Recording;
+    }
+    return file.isLive() ? MainWindow::Origin::Live : MainWindow::Origin::BinlogFiles;
+}
+
+} // namespace
+
+WindowController::WindowController(OpenedFile file, Services services, QObject *parent)
+    : QObject(parent)
+    , m_file(std::move(file))
+    , m_services(std::move(services))
+    , m_window(m_file.pipeline, originOf(m_file))
+{
+    if (m_file.recording) {
+        replayRecording();
+    } else {
+        watchPipeline();
+        connectSetup();
+    }
+    connect(&m_window, &MainWindow::saveIncidentRequested, this, &WindowController::saveIncidentTo);
+    connect(m_source.get(), &Source::updated, &m_window, &MainWindow::apply);
+    m_source->start();
+}
+
+void WindowController::watchPipeline()
+{
+    // A look at a stretch of the past is not the pipeline's running history.
+    const bool record = m_services.record && m_file.isLive() && !m_file.watch.to;
+    auto watch = std::make_unique<BackgroundWatch>(m_file.pipeline, m_file.watch, m_services.secrets, record);
+    connect(&m_window, &MainWindow::lookFurtherBackRequested, watch.get(), &BackgroundWatch::lookFurtherBack);
+    connect(&m_window, &MainWindow::cancelLookBackRequested, watch.get(), &BackgroundWatch::cancelLookBack);
+    connect(watch.get(), &BackgroundWatch::recordingProblemChanged, this, &WindowController::showRecordingState);
+    connect(watch.get(), &Source::updated, this, &WindowController::askForRefusedPassword);
+    m_source = std::move(watch);
+}
+
+void WindowController::replayRecording()
+{
+    if (m_file.recording->range.length() == Timeline::capacity) {
+        m_window.showMessage(tr("This shows 14 days of the recording. To see earlier ones, open it with --to."));
+    }
+    auto replay = std::make_unique<Replay>(*m_file.recording);
+    m_file.recording->blocks.clear();
+    connect(replay.get(), &Replay::failed, this,
+            [this](const QString &message) { m_window.showMessage(message, Tone::Critical); });
+    m_source = std::move(replay);
+}
+
+void WindowController::connectSetup()
+{
+    SetupController *setup = &m_services.setup;
+    connect(&m_window, &MainWindow::editPipelineRequested, this,
+            [this, setup] { setup->editPipeline(m_file.path, &m_window); });
+    connect(&m_window, &MainWindow::doctorRequested, this,
+            [this, setup] { setup->editPipeline(m_file.path, &m_window, SetupStep::Check); });
+    connect(&m_window, &MainWindow::mysqlPasswordRequested, this,
+            [this, setup] { setup->askMysqlPassword(m_file.pipeline.mysql, &m_window); });
+    if (m_file.pipeline.search) {
+        connect(&m_window, &MainWindow::searchPasswordRequested, this,
+                [this, setup] { setup->askSearchPassword(*m_file.pipeline.search, &m_window); });
+    }
+}
+
+void WindowController::askForRefusedPassword(const Update &update)
+{
+    // Once, and not when the pipeline says where the password is. After that the window has a button for it.
+    const Pipeline &pipeline = m_file.pipeline;
+    if (update.mysql && update.mysql->loginRefused && pipeline.mysql.passwordEnv.isEmpty()
+        && !std::exchange(m_hasAskedForMysqlPassword, true)) {
+        m_services.setup.askMysqlPassword(pipeline.mysql, &m_window);
+    }
+    if (update.search && update.search->loginRefused && pipeline.search->passwordEnv.isEmpty()
+        && !std::exchange(m_hasAskedForSearchPassword, true)) {
+        m_services.setup.askSearchPassword(*pipeline.search, &m_window);
+    }
+}
+
+void WindowController::showRecordingState(const QString &problem)
+{
+    const bool hadProblem = std::exchange(m_hadRecordingProblem, !problem.isEmpty());
+    if (!problem.isEmpty()) {
+        m_window.setRecordingState(tr("not recording"));
+        m_window.showMessage(tr("Not recording, but watching goes on. %1").arg(problem), Tone::Warning);
+        return;
+    }
+    m_window.setRecordingState(tr("recording, kept %1 days").arg(Retention().age.count()));
+    if (hadProblem) {
+        m_window.showMessage(tr("Recording again. Nothing was lost."), Tone::Good);
+    }
+}
+
+void WindowController::saveIncidentTo(const QString &path, TimeRange range, bool masked)
+{
+    const auto save = [observation = std::make_shared<Observation>(m_window.observation()), path, range, masked] {
+        saveIncident(*observation, range, path, masked ? Masking::Masked : Masking::Shown);
+        return path;
+    };
+    inBackground(
+        m_services.saving, this, save,
+        [this](const QString &saved) { m_window.showMessage(tr("Saved the incident to %1.").arg(saved), Tone::Good); },
+        [this](const QString &message) { m_window.showMessage(message, Tone::Critical); });
+}
+
+} // namespace joinwatch

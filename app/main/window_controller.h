@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/main/opened_file.h"
+#include "ui/window/main_window.h"
+
+class QThreadPool;
+
+namespace joinwatch {
+
+class Secrets;
+class SetupController;
+
+/// Feeds one window from its pipeline or recording, and does what that window asks of them.
+class WindowController : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// What all windows share. It outlives them.
+    struct Services
+    {
+        std::shared_ptr<Secrets> secrets;
+        SetupController &setup;
+        QThreadPool &saving;
+        bool record;
+    };
+
+    WindowController(OpenedFile file, Services services, QObject *parent);
+
+    MainWindow &window() { return m_window; }
+    const OpenedFile &file() const { return m_file; }
+
+    /// Lets go of the server and of the recording. The window keeps what it shows.
+    void stop() { m_source.reset(); }
+
+private:
+    void watchPipeline();
+    void replayRecording();
+    void connectSetup();
+    void askForRefusedPassword(const Update &update);
+    void showRecordingState(const QString &problem);
+    void saveIncidentTo(const QString &path, TimeRange range, bool masked);
+
+    OpenedFile m_file;
+    Services m_services;
+    MainWindow m_window;
+    std::unique_ptr<Source> m_source;
+    bool m_hasAskedForMysqlPassword = false;
+    bool m_hasAskedForSearchPassword = false;
+    bool m_hadRecordingProblem = false;
+};
+
+} // namespace joinwatch
