@@ -7,9 +7,6 @@ namespace {
 
 using Heights = std::vector<std::optional<double>>;
 
-/// An area that dips to this height leaves no trace.
-constexpr double outOfSight = -0.5;
-
 /// Drops the middle of three level points, which makes a quiet table's line cheap to draw.
 void extendOutline(QList<QPointF> &points, QPointF point)
 {
@@ -45,19 +42,6 @@ std::vector<QList<QPointF>> runsOf(const Heights &heights, const Plot &plot)
     return runs;
 }
 
-QList<QPointF> areaOutline(const std::vector<QList<QPointF>> &runs)
-{
-    // At the edges of the chart the area runs on, so that its sides are not drawn.
-    constexpr double overhang = 0.01;
-    QList<QPointF> outline;
-    for (QList<QPointF> run : runs) {
-        run.first().rx() -= run.first().x() <= 0 ? overhang : 0;
-        run.last().rx() += run.last().x() >= 1 ? overhang : 0;
-        outline << QPointF(run.first().x(), outOfSight) << run << QPointF(run.last().x(), outOfSight);
-    }
-    return outline;
-}
-
 } // namespace
 
 std::vector<SeriesView::Shape> shapesOf(const Plot &plot, const Theme &theme)
@@ -76,13 +60,10 @@ std::vector<SeriesView::Shape> shapesOf(const Plot &plot, const Theme &theme)
         }
 
         const QColor colour = theme.colourOf(trace.ink);
-        const std::vector<QList<QPointF>> runs = runsOf(heights, plot);
-        if (trace.style == Trace::Style::Area && !runs.empty()) {
-            shapes.push_back({areaOutline(runs), colour, blend(theme.panel, colour, 0.28F)});
-            continue;
-        }
-        for (const QList<QPointF> &run : runs) {
-            shapes.push_back({run, colour, {}, lineOf(trace)});
+        const bool isArea = trace.style == Trace::Style::Area;
+        for (const QList<QPointF> &run : runsOf(heights, plot)) {
+            shapes.push_back({run, colour, isArea ? blend(theme.panel, colour, 0.28F) : QColor(),
+                              isArea ? Qt::SolidLine : lineOf(trace)});
         }
     }
     if (plot.stacked) {

@@ -2,7 +2,6 @@
 
 #include "ui/theme/drawing.h"
 
-#include <QAreaSeries>
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QLineSeries>
@@ -13,23 +12,10 @@
 namespace joinwatch {
 namespace {
 
-/// The chart reaches this far below the baseline, where the outline that closes each area is painted over.
-constexpr int hiddenStrip = 3;
-/// Series are kept for reuse, but for this many: adding one costs more than redrawing it.
-constexpr qsizetype spareSeries = 8;
-
-template <typename Series>
-void releaseUnused(std::vector<Series *> &pool, qsizetype used)
-{
-    while (std::ssize(pool) > used + spareSeries) {
-        pool.back()->chart()->removeSeries(pool.back());
-        delete pool.back();
-        pool.pop_back();
-    }
-    for (qsizetype index = 0; index < std::ssize(pool); ++index) {
-        pool[index]->setVisible(index < used);
-    }
-}
+/// The chart reaches this far below the baseline, so that a line at zero is drawn whole.
+constexpr int belowBaseline = 2;
+/// Unused series are kept, up to this many, since adding one costs more than redrawing it.
+constexpr size_t spareSeries = 8;
 
 } // namespace
 
@@ -64,33 +50,29 @@ QRectF SeriesView::plotArea() const
     return rect().marginsRemoved(m_margins);
 }
 
-void SeriesView::setShapes(const std::vector<Shape> &shapes)
+void SeriesView::setShapes(std::vector<Shape> shapes)
 {
-    qsizetype areas = 0;
-    qsizetype lines = 0;
-    for (const Shape &shape : shapes) {
-        const QPen pen(shape.colour, shape.width, shape.style, Qt::FlatCap, Qt::BevelJoin);
-        if (shape.fill.isValid()) {
-            if (areas == std::ssize(m_areas)) {
-                auto *area = new QAreaSeries;
-                area->setUpperSeries(new QLineSeries(area));
-                attach(m_areas.emplace_back(area));
-            }
-            QAreaSeries *area = m_areas[areas++];
-            area->setPen(pen);
-            area->setBrush(shape.fill);
-            area->upperSeries()->replace(shape.points);
-        } else {
-            if (lines == std::ssize(m_lines)) {
-                attach(m_lines.emplace_back(new QLineSeries));
-            }
-            QLineSeries *line = m_lines[lines++];
-            line->setPen(pen);
-            line->replace(shape.points);
+    m_shapes = std::move(shapes);
+    while (m_lines.size() < m_shapes.size()) {
+        QLineSeries *line = m_lines.emplace_back(new QLineSeries);
+        m_chart->addSeries(line);
+        for (QAbstractAxis *axis : m_chart->axes()) {
+            line->attachAxis(axis);
         }
     }
-    releaseUnused(m_areas, areas);
-    releaseUnused(m_lines, lines);
+    while (m_lines.size() > m_shapes.size() + spareSeries) {
+        m_chart->removeSeries(m_lines.back());
+        delete m_lines.back();
+        m_lines.pop_back();
+    }
+    for (size_t index = 0; index < m_lines.size(); ++index) {
+        m_lines[index]->setVisible(index < m_shapes.size());
+        if (index < m_shapes.size()) {
+            const Shape &shape = m_shapes[index];
+            m_lines[index]->setPen(QPen(shape.colour, shape.width, shape.style, Qt::SquareCap, Qt::BevelJoin));
+            m_lines[index]->replace(shape.points);
+        }
+    }
     viewport()->update();
 }
 
@@ -170,21 +152,23 @@ void SeriesView::resizeEvent(QResizeEvent *event)
 
 void SeriesView::drawBackground(QPainter *painter, const QRectF &exposed)
 {
+    painter->save();
+    // QAreaSeries would smooth the edges that the lines cover anyway, at more than the cost of all other drawing.
+    painter->setRenderHint(QPainter::Antialiasing, false);
     painter->fillRect(exposed, themeOf(palette()).panel);
-}
-
-void SeriesView::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
-{
-    const QRectF area = plotArea();
-    painter->fillRect(QRectF(0, area.bottom() + 1, width(), hiddenStrip + 1), themeOf(palette()).panel);
-}
-
-void SeriesView::attach(QAbstractSeries *series)
-{
-    m_chart->addSeries(series);
-    for (QAbstractAxis *axis : m_chart->axes()) {
-        series->attachAxis(axis);
+    painter->setPen(Qt::NoPen);
+    for (const Shape &shape : m_shapes) {
+        if (!shape.fill.isValid()) {
+            continue;
+        }
+        QPolygonF area{positionOf({shape.points.last().x(), 0}), positionOf({shape.points.first().x(), 0})};
+        for (const QPointF &point : shape.points) {
+            area << positionOf(point);
+        }
+        painter->setBrush(shape.fill);
+        painter->drawPolygon(area);
     }
+    painter->restore();
 }
 
 void SeriesView::placeChart()
@@ -195,8 +179,8 @@ void SeriesView::placeChart()
     }
     setSceneRect(rect());
     m_chart->resize(size());
-    m_chart->setPlotArea(area.adjusted(0, 0, 0, hiddenStrip));
-    m_chart->axes(Qt::Vertical).constFirst()->setRange(-hiddenStrip / area.height(), 1);
+    m_chart->setPlotArea(area.adjusted(0, 0, 0, belowBaseline));
+    m_chart->axes(Qt::Vertical).constFirst()->setRange(-belowBaseline / area.height(), 1);
     m_chart->layout()->activate();
 }
 

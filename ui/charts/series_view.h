@@ -5,14 +5,12 @@
 #include <functional>
 #include <vector>
 
-class QAbstractSeries;
-class QAreaSeries;
 class QChart;
 class QLineSeries;
 
 namespace joinwatch {
 
-/// Draws lines and areas with Qt Charts, and leaves axes and labels to subclasses: QDateTimeAxis knows no time zones,
+/// Draws series with Qt Charts, and leaves axes and labels to subclasses: QDateTimeAxis knows no time zones,
 /// and laying out Qt Charts' own labels takes longer than drawing the series.
 class SeriesView : public QGraphicsView
 {
@@ -24,7 +22,7 @@ public:
     {
         QList<QPointF> points;
         QColor colour;
-        QColor fill; ///< Invalid for a line.
+        QColor fill; ///< Of the area below the line. Invalid for none.
         Qt::PenStyle style = Qt::SolidLine;
         qreal width = 1;
     };
@@ -43,8 +41,7 @@ protected:
 
     static constexpr int headingHeight = 26;
 
-    /// Areas are drawn in order, then lines.
-    void setShapes(const std::vector<Shape> &shapes);
+    void setShapes(std::vector<Shape> shapes);
     void setPlotMargins(QMargins margins);
     QPointF positionOf(QPointF point) const;
 
@@ -56,15 +53,13 @@ protected:
 
     void resizeEvent(QResizeEvent *event) override;
     void drawBackground(QPainter *painter, const QRectF &exposed) override;
-    void drawForeground(QPainter *painter, const QRectF &exposed) override;
 
 private:
-    void attach(QAbstractSeries *series);
     void placeChart();
 
     QChart *m_chart;
     QMargins m_margins;
-    std::vector<QAreaSeries *> m_areas;
+    std::vector<Shape> m_shapes;
     std::vector<QLineSeries *> m_lines;
 };
 

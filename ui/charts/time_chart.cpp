@@ -86,9 +86,8 @@ void TimeChart::drawBackground(QPainter *painter, const QRectF &exposed)
     }
 }
 
-void TimeChart::drawForeground(QPainter *painter, const QRectF &exposed)
+void TimeChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
 {
-    SeriesView::drawForeground(painter, exposed);
     const Theme &theme = themeOf(palette());
     const QRectF area = plotArea();
     drawHeading(*painter);

@@ -48,9 +48,8 @@ void WhatIfChart::changeEvent(QEvent *event)
     SeriesView::changeEvent(event);
 }
 
-void WhatIfChart::drawForeground(QPainter *painter, const QRectF &exposed)
+void WhatIfChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
 {
-    SeriesView::drawForeground(painter, exposed);
     const Theme &theme = themeOf(palette());
     const QRectF area = plotArea();
     const qreal titleWidth = drawLabel(*painter, QRectF(panelPadding - 2, 0, width(), headingHeight - 4),

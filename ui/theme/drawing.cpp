@@ -2,10 +2,22 @@
 
 #include <QFontMetricsF>
 #include <QPainter>
+#include <QTextLayout>
 
 #include <cmath>
 
 namespace joinwatch {
+namespace {
+
+QTextLine onlyLineOf(QTextLayout &layout)
+{
+    layout.beginLayout();
+    const QTextLine line = layout.createLine();
+    layout.endLayout();
+    return line;
+}
+
+} // namespace
 
 qreal textWidth(const QString &text, Type type)
 {
@@ -17,13 +29,15 @@ qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type 
 {
     const QFont font = fontOf(type);
     const QFontMetricsF metrics(font);
-    QString line = text;
-    line.replace(u'\n', u' ');
-    qreal width = metrics.horizontalAdvance(line);
-    if (width > box.width()) {
-        line = metrics.elidedText(line, Qt::ElideRight, box.width());
-        width = metrics.horizontalAdvance(line);
+    // One layout both measures and draws, since shaping the text takes longer than either.
+    QTextLayout layout(QString(text).replace(u'\n', u' '), font);
+    layout.setCacheEnabled(true);
+    QTextLine line = onlyLineOf(layout);
+    if (line.horizontalAdvance() > box.width()) {
+        layout.setText(metrics.elidedText(layout.text(), Qt::ElideRight, box.width()));
+        line = onlyLineOf(layout);
     }
+    const qreal width = line.horizontalAdvance();
 
     qreal left = box.left();
     if (alignment.testFlag(Qt::AlignRight)) {
@@ -33,9 +47,8 @@ qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type 
     }
     // Placing the baseline ourselves keeps Latin and Chinese text, whose fonts differ in height, on one line.
     const qreal baseline = std::round(box.center().y() + metrics.capHeight() / 2);
-    painter.setFont(font);
     painter.setPen(colour);
-    painter.drawText(QPointF(left, baseline), line);
+    line.draw(&painter, QPointF(left, baseline - line.ascent()));
     return width;
 }
 
