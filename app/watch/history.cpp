@@ -27,8 +27,7 @@ History::History(WatchedServer &server, std::atomic<int> &streams, const std::st
 
 void History::readFirst(const CountedSpan &span, const std::optional<Checkpoint> &checkpoint, qint64 byteBudget)
 {
-    // What lies before a checkpoint is in the recording already, and must not be read again.
-    Request request{span, byteBudget, !checkpoint};
+    Request request{span, byteBudget};
     if (checkpoint) {
         const LogPosition start = LogPosition::in(checkpoint->file, checkpoint->offset);
         const std::vector<BinlogFile> files = m_server.foreground().read(readBinlogFiles);
