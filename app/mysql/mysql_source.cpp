@@ -1,5 +1,6 @@
 #include "app/mysql/mysql_source.h"
 
+#include "app/mysql/tls.h"
 #include "app/watch/census_thread.h"
 #include "app/watch/file_replay.h"
 #include "app/watch/method_choice.h"
@@ -11,6 +12,8 @@ constexpr Milliseconds firstRetry{500};
 constexpr Milliseconds longestRetry{4000};
 /// Servers can lock an account after repeated wrong passwords.
 constexpr Milliseconds longestRetryAfterRefusal{15000};
+/// After 100 broken-off handshakes (max_connect_errors) a server blocks the host, and with it the DBA's own client.
+constexpr Milliseconds longestRetryAfterTlsError = std::chrono::hours(24);
 constexpr Milliseconds longestWaitForCensus{15000};
 
 } // namespace
@@ -134,7 +137,10 @@ void MysqlSource::Workers::watchLive()
             }
             m_health.setFailed(error);
             const bool isOver = chosen.watch ? end && m_server.now() >= *end : m_watch.liveFor.has_value();
+            const bool isTlsRefused = dynamic_cast<const TlsError *>(&error) != nullptr;
+            const Milliseconds longest = m_health.isLoginRefused() ? longestRetryAfterRefusal : longestRetry;
             retry = SteadyClock::now() - attempted > longestRetryAfterRefusal ? firstRetry : retry;
+            retry = std::min(retry, isTlsRefused ? longestRetryAfterTlsError : longest);
             if (isOver || !pause(retry)) {
                 if (chosen.watch) {
                     chosen.watch->abandon(error.message());
@@ -144,7 +150,7 @@ void MysqlSource::Workers::watchLive()
                 }
                 return;
             }
-            retry = std::min(retry * 2, m_health.isLoginRefused() ? longestRetryAfterRefusal : longestRetry);
+            retry *= 2;
         }
     }
 }

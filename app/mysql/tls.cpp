@@ -118,7 +118,7 @@ void throwTlsError(const Login &login, const QString &libraryMessage)
             throw tlsErrorFor(login, certificate, libraryMessage.section(QStringLiteral(": "), -1));
         }
     }
-    throw TlsError(Text::tr("MySQL at %1: %2").arg(login.address(), libraryMessage), {});
+    throw MysqlError(CR_SSL_CONNECTION_ERROR, Text::tr("MySQL at %1: %2").arg(login.address(), libraryMessage));
 }
 
 } // namespace joinwatch

@@ -22,6 +22,7 @@ private:
 void configureTls(st_mysql *handle, const Login &login);
 
 /// Finds out why Connector/C refused, and throws the TlsError that says so and what to set.
+/// A handshake that merely broke off is a plain MysqlError.
 [[noreturn]] void throwTlsError(const Login &login, const QString &libraryMessage);
 
 } // namespace joinwatch
