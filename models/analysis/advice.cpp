@@ -53,8 +53,7 @@ Side sideFurtherBehind(const Analysis &analysis)
 {
     const FractionalSeconds primary = std::max(delayOf(analysis, Side::Primary), analysis.backlog.primaryWait);
     const FractionalSeconds secondary = std::max(delayOf(analysis, Side::Secondary), analysis.backlog.secondaryWait);
-    // Triggered writes wait in the writer's queue too, so a primary that is about as late is the one to protect.
-    return primary > onTimeDelay && primary >= 0.9 * secondary ? Side::Primary : Side::Secondary;
+    return isPrimaryAsLate(primary, secondary) ? Side::Primary : Side::Secondary;
 }
 
 /// The two numbers that a ticket can ask for, and whether each would help.

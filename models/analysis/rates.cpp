@@ -1,5 +1,6 @@
 #include "models/analysis/rates.h"
 
+#include <cmath>
 #include <numeric>
 #include <span>
 
@@ -159,7 +160,13 @@ double steadyRate(const Timeline &timeline, Series series, double limit, const M
             return *meanOf(std::span(counts).subspan(busySeconds.front()));
         }
     }
-    return meanOf(calm).value_or(0);
+
+    // The minute's mean is the steadier, unless the load has clearly moved to another level.
+    constexpr double clearChange = 0.3;
+    const double overMinute = meanOf(calm).value_or(0);
+    const double lately =
+        meanOf(std::span(calm).last(std::min<std::size_t>(calm.size(), judgingPeriod.count()))).value_or(0);
+    return std::abs(lately - overMinute) > clearChange * overMinute ? lately : overMinute;
 }
 
 } // namespace joinwatch

@@ -123,8 +123,8 @@ private:
     {
         const Backlog &backlog = m_analysis.backlog;
         const bool isQueued = backlog.status == Status::Critical;
-        const bool isPrimary = delayOf(m_analysis, Side::Primary) > onTimeDelay
-                               && 2 * delayOf(m_analysis, Side::Primary) >= delayOf(m_analysis, Side::Secondary);
+        const bool isPrimary =
+            isPrimaryAsLate(delayOf(m_analysis, Side::Primary), delayOf(m_analysis, Side::Secondary));
         const bool willBePrimary = backlog.primaryWait >= backlog.secondaryWait;
         const bool isBehind = longestDelay() > onTimeDelay;
         if (!isBehind && !isQueued) {
@@ -188,7 +188,7 @@ private:
         const QString &table = m_observation.pipeline.primary().table;
         const FractionalSeconds delay = delayOf(m_analysis, Side::Primary);
         if (delay > onTimeDelay) {
-            const bool isInHeadline = 2 * delay >= delayOf(m_analysis, Side::Secondary);
+            const bool isInHeadline = isPrimaryAsLate(delay, delayOf(m_analysis, Side::Secondary));
             return isInHeadline ? QString()
                                 : Text::tr("Changes to %1 are %2 behind.").arg(table, formatDuration(delay));
         }
@@ -249,8 +249,13 @@ private:
             detail.append(
                 Text::tr("%1 went above the limit of %2.").arg(labelOf(*kind), formatAgainst(*kind, bytes.limit)));
         }
-        const bool isAfterBurst = kind == LimitKind::Triggered && breached == nullptr;
-        detail.append(isAfterBurst ? primaryState() : effectOf(*kind));
+        const bool isPrimaryLate = delayOf(m_analysis, Side::Primary) > onTimeDelay;
+        if (kind == LimitKind::Triggered && (breached == nullptr || isPrimaryLate)) {
+            detail.append(primaryState());
+        }
+        if (kind != LimitKind::Triggered || breached != nullptr) {
+            detail.append(effectOf(*kind));
+        }
         verdict.detail = inOneParagraph(detail + QStringList{measurementOverModel(), throttling()});
         return verdict;
     }

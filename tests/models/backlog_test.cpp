@@ -94,6 +94,23 @@ private slots:
         QCOMPARE(scenario.analysis().backlog.clearsIn->count(), 597.0);
     }
 
+    void theSteadyLoadFollowsAChangeOfLevel()
+    {
+        Scenario scenario;
+        scenario.run(50s, {});
+        scenario.run(10s, {.primary = 600});
+        QCOMPARE(scenario.analysis().load.primary, 600.0);
+    }
+
+    void theVerdictLeadsWithTheSideThatIsFurtherBehind()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 300, .triggered = 1600, .primaryDelay = 12, .secondaryDelay = 21});
+        const Verdict verdict = scenario.analysis().verdict;
+        QVERIFY(verdict.headline.startsWith("Changes to joined tables are 21 s behind"));
+        QVERIFY(verdict.detail.contains("Changes to items are 12 s behind."));
+    }
+
     void burstsThatKeepComingAreLoad()
     {
         Scenario scenario;
