@@ -28,16 +28,21 @@ Ledger::Ledger(WatchedServer &server, Session &session, const CountedSpan &span)
     , m_cache(server, session, span.start ? span.from + Seconds(1) + visibilityMargin(m_settings) : PreciseTime(),
               span.isLive ? liveLookUpInterval : Milliseconds())
     , m_hotKeys(server.pipeline(), m_cache)
-    , m_lastLogged(server.pipeline().tables().size(),
-                   span.from + (span.start ? Seconds(1) + visibilityMargin(m_settings) : Milliseconds()))
     , m_file(span.file)
     , m_read(span.start.value_or(LogPosition()))
     , m_countedUpTo(m_read)
     , m_clock(span.start ? span.from : Time())
-    , m_coveredFrom(span.from)
 {
-    m_coverage.startAt(span.from);
+    startCoverageAt(span.from);
     advanceTo(m_read);
+}
+
+void Ledger::startCoverageAt(Time time)
+{
+    m_coveredFrom = time;
+    m_coverage.startAt(time);
+    // A write in the first moments may have been logged just before reading began.
+    m_lastLogged.assign(m_server.pipeline().tables().size(), time + Seconds(1) + visibilityMargin(m_settings));
 }
 
 void Ledger::add(Batch batch)
@@ -65,8 +70,7 @@ void Ledger::add(Batch batch)
 
     m_now = m_server.now();
     if (m_file.isEmpty() && !m_span.start) {
-        m_coveredFrom = std::max(m_span.from, batch.fileCreated.value_or(m_span.from));
-        m_coverage.startAt(m_coveredFrom);
+        startCoverageAt(std::max(m_span.from, batch.fileCreated.value_or(m_span.from)));
         if (m_coveredFrom > m_span.from) {
             m_firstCounted = LogPosition{LogPosition::in(batch.file, 0).file, firstEventOffset};
         }

@@ -77,6 +77,7 @@ private:
         bool isReported = false;
     };
 
+    void startCoverageAt(Time time);
     void advanceTo(LogPosition position);
     void findUnloggedWrites(const Mark &mark);
     void replay(const Batch &batch, size_t index, OpenAccount &open);

@@ -1,0 +1,287 @@
+#include "tests/integration/counting/counting_fixture.h"
+#include "tests/support/suite.h"
+
+#include <thread>
+
+using namespace joinwatch;
+using namespace joinwatch::test;
+using lab::Flavour;
+
+/// N for each shape of join. The expected values are worked out by hand from the rows in each test.
+class FanoutTest : public QObject
+{
+    Q_OBJECT
+
+    SharedServers m_servers;
+    Flavour m_flavour{};
+
+private slots:
+    void initTestCase_data() { lab::addFlavourRows(); }
+
+    void init()
+    {
+        QFETCH_GLOBAL(Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        m_flavour = flavour;
+    }
+
+    void usesNAsItWasAtEachChange()
+    {
+        auto &server = m_servers.withShop(m_flavour);
+        Counted live(server, smallShopTables, Counted::live());
+        live.waitUntilLive();
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1;" // 10
+                           "DELETE FROM items WHERE id <= 4;"
+                           "UPDATE sellers SET visits = 2 WHERE id = 1;" // 6
+                           "UPDATE items SET seller_id = 3 WHERE id IN (5, 11, 14);"
+                           "UPDATE sellers SET visits = 3;" // 5 + 2 + 3
+                           "INSERT INTO items (id, seller_id) VALUES (20, 4), (21, 4);"
+                           "INSERT INTO sellers (id) VALUES (4);" // 2
+                           "DELETE FROM sellers WHERE id = 2;"    // 2
+                           "DELETE FROM items");
+        Counted past(server, smallShopTables, Counted::lookBack());
+        for (const Counted *counted : {&live.finish(), &past.waitUntilFinished()}) {
+            QCOMPARE(counted->summary("sellers"), "1 inserts, 5 updates, 1 deletes, 30 triggered");
+            QCOMPARE(counted->summary("items"), "2 inserts, 3 updates, 16 deletes, 0 triggered");
+            VERIFY_EXACT(*counted);
+        }
+    }
+
+    void countsOldAndNewKeyWhenTheKeyChanges()
+    {
+        auto &server = m_servers.withShop(m_flavour);
+        server.root().exec("DELETE FROM sellers WHERE id = 2; UPDATE sellers SET id = 2 WHERE id = 1");
+        Counted counted(server, smallShopTables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().summary("sellers"), "0 inserts, 1 updates, 1 deletes, 16 triggered");
+        VERIFY_EXACT(counted);
+    }
+
+    void reportsTheAvoidableShareAndStillCountsIt()
+    {
+        auto &server = m_servers.withShop(m_flavour);
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1; UPDATE sellers SET name = 'x' WHERE id = 2");
+        Counted counted(server, smallShopTables + "columns = ['name']", Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 13);
+        QCOMPARE(counted.counts("sellers").avoidable, 10);
+    }
+
+    void countsATableJoinedTwiceOnceInCombinedAndOncePerJoin()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql
+                                                         + "ALTER TABLE items ADD shipper_id INT, ADD KEY (shipper_id);"
+                                                           "UPDATE items SET shipper_id = 1 WHERE id >= 13");
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
+        Counted counted(server, smallShopTables + "[[secondary]]\ntable = 'sellers'\nforeign_key = 'shipper_id'",
+                        Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().summary("sellers"), "0 inserts, 1 updates, 0 deletes, 12 triggered");
+        const std::vector<KeyLoad> keys = counted.timeline().hotKeys(Counted::always(), 5);
+        QCOMPARE(keys.size(), 1U);
+        QCOMPARE(keys[0].changes, 1);
+        QCOMPARE(keys[0].documents, 12);
+    }
+
+    void followsAChainThreeDeep()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + R"(
+            ALTER TABLE sellers ADD city VARCHAR(10), ADD KEY (city);
+            UPDATE sellers SET city = IF(id = 2, 'Oslo', 'ROME');
+            CREATE TABLE cities (code VARCHAR(10) PRIMARY KEY, country_id INT, size INT, KEY (country_id));
+            INSERT INTO cities VALUES ('oslo', 47, 0), ('rome', 39, 0);
+            CREATE TABLE countries (id INT PRIMARY KEY, tax INT);
+            INSERT INTO countries VALUES (47, 0), (39, 0))");
+        const QString tables = smallShopTables + R"(
+            [[secondary]]
+            table = "cities"
+            parent = "sellers"
+            foreign_key = "city"
+            [[secondary]]
+            table = "countries"
+            parent = "cities"
+            foreign_key = "country_id")";
+        server.root().exec("UPDATE countries SET tax = 1 WHERE id = 39;" // 10
+                           "UPDATE items SET seller_id = 2 WHERE id <= 4;"
+                           "UPDATE cities SET size = 1 WHERE code = 'oslo';" // 7
+                           "UPDATE countries SET tax = 2 WHERE id = 39;"     // 6
+                           "DELETE FROM items WHERE id > 1");
+        Counted counted(server, tables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("countries").triggered, 16);
+        QCOMPARE(counted.counts("cities").triggered, 7);
+        VERIFY_EXACT(counted);
+
+        server.root().exec("UPDATE sellers SET city = 'rome' WHERE id = 2");
+        Counted rerouted(server, tables, Counted::lookBack());
+        QCOMPARE(rerouted.waitUntilFinished().counts("countries").triggered, 2); // Item 1, by today's path.
+        VERIFY_MARKED(rerouted, Quality::Estimated, "change of path");
+    }
+
+    void handlesTwelveSecondaryTablesInTwoDatabases()
+    {
+        QString sql = "CREATE DATABASE other; CREATE TABLE items (id INT PRIMARY KEY);"
+                      "INSERT INTO items SELECT n FROM "
+                      + numbersSql(12) + ';';
+        QString tables = "[primary]\ntable = 'items'\n";
+        QString changes;
+        for (int index = 1; index <= 12; ++index) {
+            const QString table = QString(index % 2 == 0 ? "other.part%1" : "part%1").arg(index);
+            sql += QString("CREATE TABLE %1 (id INT PRIMARY KEY, v INT); INSERT INTO %1 VALUES (7, 0);"
+                           "ALTER TABLE items ADD f%2 INT, ADD KEY (f%2); UPDATE items SET f%2 = 7 WHERE id <= %2;")
+                       .arg(table)
+                       .arg(index);
+            tables += QString("[[secondary]]\ntable = '%1'\nforeign_key = 'f%2'\n").arg(table).arg(index);
+            changes += QString("UPDATE %1 SET v = 1;").arg(table);
+        }
+        auto &server = m_servers.withShop(m_flavour, sql);
+        server.root().exec(changes);
+        Counted counted(server, tables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().timeline().sum({Metric::Triggered}, Counted::always()), 78);
+        QCOMPARE(counted.counts("other.part12").triggered, 12);
+        VERIFY_EXACT(counted);
+    }
+
+    void mergesShardsAlsoThoseCreatedLater()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql
+                                                         + "RENAME TABLE items TO items_0;"
+                                                           "CREATE TABLE itemsx (id INT)");
+        const QString tables = QString(smallShopTables).replace("\"items\"", "\"items_*\"");
+        Counted live(server, tables, Counted::live());
+        live.waitUntilLive();
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 2;" // 3
+                           "CREATE TABLE items_1 LIKE items_0; INSERT INTO itemsx VALUES (1);"
+                           "INSERT INTO items_1 (id, seller_id) VALUES (100, 2), (101, 1);"
+                           "UPDATE sellers SET visits = 2 WHERE id <= 2"); // 11 + 4
+        Counted past(server, tables, Counted::lookBack());
+        for (const Counted *counted : {&live.finish(), &past.waitUntilFinished()}) {
+            QCOMPARE(counted->counts("sellers").triggered, 18);
+            QCOMPARE(counted->counts("items_*").inserts, 2);
+            VERIFY_EXACT(*counted);
+        }
+    }
+
+    void countsRowsThatPassTheFilterBeforeOrAfter()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql
+                                                         + "ALTER TABLE items ADD kind VARCHAR(9) DEFAULT 'sale';"
+                                                           "UPDATE items SET kind = 'Draft' WHERE id <= 3");
+        server.root().exec("UPDATE items SET price = 1 WHERE id <= 4;"       // Only item 4 passes.
+                           "UPDATE sellers SET visits = 1 WHERE id = 1;"     // 7
+                           "UPDATE items SET kind = 'DRAFT' WHERE id = 4;"   // Passes before.
+                           "UPDATE items SET kind = 'sale' WHERE id <= 2;"   // Pass after.
+                           "UPDATE sellers SET visits = 2 WHERE id = 1;"     // 8
+                           "UPDATE items SET price = 100 WHERE id IN (3, 5)" // Item 5 passes before.
+        );
+        const QString tables = QString(smallShopTables).replace("[[", "filter = \"kind!='draft',price<50\"\n[[");
+        Counted counted(server, tables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("items").updates, 5);
+        QCOMPARE(counted.counts("sellers").triggered, 15);
+        VERIFY_EXACT(counted);
+    }
+
+    void treatsHostileNamesAndKeysAsText()
+    {
+        auto &server = m_servers.withShop(m_flavour, R"(
+            CREATE TABLE `卖家``; DROP` (`k'` VARCHAR(40) PRIMARY KEY, v INT);
+            CREATE TABLE items (id INT PRIMARY KEY, `f``k` VARCHAR(40), KEY `i``x` (`f``k`));
+            INSERT INTO `卖家``; DROP` VALUES ('x'') OR 1=1 -- \\', 0), ('北京', 0);
+            INSERT INTO items VALUES (1, 'x'') OR 1=1 -- \\'), (2, '北京'), (3, '北京'), (4, 'x'))");
+        server.root().exec("UPDATE `卖家``; DROP` SET v = 1");
+        Counted counted(
+            server,
+            "census = true\n[primary]\ntable = 'items'\n[[secondary]]\ntable = '卖家`; DROP'\nforeign_key = 'f`k'",
+            Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("卖家`; DROP").triggered, 3);
+        QCOMPARE(counted.timeline().hotKeys(Counted::always(), 1).at(0).key, "北京");
+        QVERIFY(counted.observation().censuses[1]->finished);
+    }
+
+    void takesNFromOnePassWhereThereIsNoIndex()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + "ALTER TABLE items DROP KEY seller_id");
+        server.root().exec("UPDATE sellers SET visits = 1");
+        Counted counted(server, smallShopTables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 13);
+        VERIFY_EXACT(counted);
+        QVERIFY(counted.observation().mysql.advice.join(' ').contains(
+            "ALTER TABLE `shop`.`items` ADD INDEX (`seller_id`);"));
+    }
+
+    void takesTheCensusInManyChunks()
+    {
+        // Seller 1 has 5,000 items, sellers 2-1001 have 15 each, the other 1,999 none; 3,000 items have no seller.
+        auto &server = m_servers.withShop(
+            m_flavour, smallShopSql + "DELETE FROM items; DELETE FROM sellers;"
+                           + "INSERT INTO sellers (id) SELECT n FROM " + numbersSql(3000)
+                           + "; INSERT INTO items (id, seller_id) SELECT n, CASE WHEN n <= 5000 THEN 1"
+                             " WHEN n <= 20000 THEN 2 + n % 1000 END FROM "
+                           + numbersSql(23000));
+        Counted counted(server, "census = true" + smallShopTables, Counted::live());
+        const auto &census = counted.observation().censuses[1];
+        counted.waitFor([&] { return census && census->finished; });
+        QCOMPARE(census->primaryRows, 23000);
+        QCOMPARE(census->secondaryRows, 3000);
+        QCOMPARE(census->frequencies.size(), 2U);
+        QCOMPARE(std::pair(census->frequencies[0].fanout, census->frequencies[0].keys), std::pair(15LL, 1000LL));
+        QCOMPARE(std::pair(census->frequencies[1].fanout, census->frequencies[1].keys), std::pair(5000LL, 1LL));
+    }
+
+    void keepsNoErrorFromChurnInTheCache()
+    {
+        auto &server = m_servers.withShop(
+            m_flavour, smallShopSql + "INSERT INTO items (id, seller_id) SELECT 100 + n, 1 FROM " + numbersSql(990));
+        const bool delaysCommits = m_flavour == Flavour::MySql;
+        if (delaysCommits) {
+            server.root().exec("SET GLOBAL sync_binlog = 1, GLOBAL binlog_group_commit_sync_delay = 50000");
+        }
+        Counted counted(server, smallShopTables, Counted::live());
+        counted.waitUntilLive();
+
+        // Every transaction holds seller 1's row, so the N that it reads is the N at its place in the log.
+        std::atomic<qint64> truth = 0;
+        const auto churn = [&](int firstId) {
+            lab::SqlClient client = server.connect("shop");
+            for (int id = firstId; id < firstId + 12; ++id) {
+                client.exec("BEGIN; UPDATE sellers SET visits = visits + 1 WHERE id = 1");
+                truth += client.number("SELECT COUNT(*) FROM items WHERE seller_id = 1");
+                client.exec(
+                    QString("INSERT INTO items (id, seller_id) VALUES (%1, 1); COMMIT; DO SLEEP(0.05)").arg(id));
+            }
+        };
+        {
+            const std::jthread one(churn, 5000);
+            const std::jthread other(churn, 6000);
+        }
+        server.root().exec("UPDATE sellers SET visits = 0 WHERE id = 1");
+        if (delaysCommits) {
+            server.root().exec("SET GLOBAL sync_binlog = 0, GLOBAL binlog_group_commit_sync_delay = 0");
+        }
+        QCOMPARE(counted.finish().counts("sellers").triggered, truth + 1024);
+        VERIFY_EXACT(counted);
+    }
+
+    void estimatesAndGoesOnWhileATableIsLocked()
+    {
+        auto &server = m_servers.withShop(m_flavour);
+        Counted counted(server, smallShopTables, Counted::live());
+        counted.waitUntilLive();
+        lab::SqlClient locker = server.connect("shop");
+        locker.exec("LOCK TABLES items WRITE");
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
+        counted.waitFor(
+            [&] { return counted.counts("sellers").updates == 1 && counted.quality() == Quality::Estimated; });
+
+        locker.exec("UNLOCK TABLES");
+        counted.waitFor(
+            [&] { return counted.counts("sellers").triggered == 10 || counted.notes().contains("in time"); });
+    }
+
+    void namesTheColumnThatDoesNotExist()
+    {
+        auto &server = m_servers.withShop(m_flavour);
+        Counted counted(server, QString(smallShopTables).replace("seller_id", "vendor_id"), Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().observation().mysql.problem,
+                 "The table shop.items has no column \"vendor_id\".");
+    }
+};
+
+JOINWATCH_SUITE(FanoutTest)
+#include "fanout_test.moc"
