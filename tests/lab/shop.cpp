@@ -137,7 +137,9 @@ void Shop::createTables() const
     fillTable(sql, m_size.items,
               QString("INSERT INTO items (id, seller_id, brand_id, title) SELECT n, %1, %2, CONCAT('Item ', n)")
                   .arg(sellerOf("n"), brandOf("n")));
-    sql.exec("ALTER TABLE items ADD KEY (seller_id), ADD KEY (brand_id); ANALYZE TABLE items, sellers, brands");
+    // Rebuilding clears a table's update time, from which the load would show as a write missing from the binlog.
+    sql.exec("ALTER TABLE items ADD KEY (seller_id), ADD KEY (brand_id), FORCE;"
+             "ALTER TABLE sellers FORCE; ALTER TABLE brands FORCE; ANALYZE TABLE items, sellers, brands");
 }
 
 void Shop::createTriggers() const

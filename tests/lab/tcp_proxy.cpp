@@ -6,10 +6,19 @@
 #include <QTcpServer>
 #include <QTcpSocket>
 
+#include <poll.h>
+
 namespace joinwatch::lab {
 namespace {
 
 constexpr qint64 relayBufferBytes = 256 * 1024;
+
+/// Asks the kernel, since Qt may announce a client's next connection before the end of its last one.
+bool isHeldOpen(const QTcpSocket *client)
+{
+    pollfd hangUp{.fd = static_cast<int>(client->socketDescriptor()), .events = POLLRDHUP};
+    return hangUp.fd >= 0 && poll(&hangUp, 1, 0) == 0;
+}
 
 void forward(QTcpSocket *from, QTcpSocket *to)
 {
@@ -80,7 +89,8 @@ void TcpProxy::onProxyThread(const std::function<void()> &action)
 void TcpProxy::relay(QTcpSocket *client)
 {
     ++m_accepted;
-    m_mostOpen = std::max(m_mostOpen.load(), ++m_open);
+    ++m_open;
+    m_mostOpen = std::max<int>(m_mostOpen, std::ranges::count_if(clients(), isHeldOpen));
     QObject::connect(client, &QObject::destroyed, [this] { --m_open; });
 
     auto *target = new QTcpSocket(client);
