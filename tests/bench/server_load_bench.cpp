@@ -4,6 +4,7 @@
 #include "tests/support/private_home.h"
 #include "tests/support/suite.h"
 
+#include <QFile>
 #include <QStandardPaths>
 #include <QTest>
 
@@ -41,6 +42,21 @@ class ServerLoadBench : public QObject
         clock_getcpuclockid(static_cast<pid_t>(server.pid()), &clock);
         clock_gettime(clock, &used);
         return used.tv_sec + used.tv_nsec / 1e9;
+    }
+
+    /// Of the server's threads that serve JoinWatch: a part of the cost, but one that noise does not hide.
+    static double servingMicroseconds(lab::MysqlServer &server, const QString &commandTest)
+    {
+        double total = 0;
+        for (const QStringList &thread : server.root().rows("SELECT thread_os_id FROM performance_schema.threads WHERE "
+                                                            "processlist_user = 'monitor' AND processlist_command "
+                                                            + commandTest)) {
+            QFile statistics(QString("/proc/%1/task/%2/schedstat").arg(server.pid()).arg(thread.first()));
+            if (statistics.open(QIODevice::ReadOnly)) {
+                total += statistics.readAll().split(' ').first().toDouble() / 1000;
+            }
+        }
+        return total;
     }
 
     static void sysbench(const lab::MysqlServer &server, int tableRows, const QStringList &command)
@@ -87,20 +103,30 @@ private slots:
         sysbench(server, tableRows, {"prepare"});
         cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound); // Warms the server up.
 
-        std::vector<double> alone;
-        std::vector<double> watched;
+        const int transactions = transactionsPerSecond * secondsPerRound;
+        const auto streamTime = [&server] {
+            return servingMicroseconds(server, "= 'Binlog Dump'");
+        };
+        const auto queryTime = [&server] {
+            return servingMicroseconds(server, "<> 'Binlog Dump'");
+        };
+        std::vector<double> increases;
         for (int round = 1; round <= 5; ++round) {
-            alone.push_back(cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound));
+            const double alone = cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound);
 
             const LabWatch watch(QString(pipeline).arg(server.port()));
             QVERIFY(watch.finishesCensus(10 * labPatienceMs));
-            watched.push_back(cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound));
+            const double streamBefore = streamTime();
+            const double queriesBefore = queryTime();
+            const double watched = cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound);
+            qInfo("round %d: %.0f us alone, %.0f us watched, of which the stream %.1f and JoinWatch's queries %.1f",
+                  round, alone, watched, (streamTime() - streamBefore) / transactions,
+                  (queryTime() - queriesBefore) / transactions);
+            increases.push_back(100 * (watched / alone - 1));
             QVERIFY(watch.catchesUp());
             QVERIFY(watch.analysis().totals.triggered > 0);
-            qInfo("round %d: %.0f us alone, %.0f us watched", round, alone.back(), watched.back());
         }
-        qInfo("server CPU per transaction, medians: %.0f us alone, %.0f us watched, %+.1f%% (target 2%%)",
-              median(alone), median(watched), 100 * (median(watched) / median(alone) - 1));
+        qInfo("server CPU per transaction, median of the rounds: %+.1f%% (target 2%%)", median(increases));
     }
 
 private:
