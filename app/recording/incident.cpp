@@ -1,5 +1,6 @@
 #include "app/recording/incident.h"
 
+#include "app/recording/recording.h"
 #include "app/recording/recording_writer.h"
 #include "models/core/text.h"
 
@@ -83,6 +84,18 @@ Update stateOf(const Observation &observation, TimeRange range)
     return state;
 }
 
+/// Takes out what was said of a time before or after the range.
+void dropOutsideNews(Update &state, const Observation &observation, TimeRange range)
+{
+    const TimeRange extent = observation.timeline.extent();
+    if (range.from > extent.from) {
+        state.lookBack.reset();
+    }
+    if (range.to < extent.to || observation.mysql.link == Link::Failed) {
+        endWithoutProblems(state);
+    }
+}
+
 void maskUserData(Update &update, KeyMask &mask)
 {
     for (KeyLoad &load : update.keys) {
@@ -137,6 +150,7 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
         RecordingWriter writer(draft.filePath(), RecordingKind::Incident, withoutLogins(observation.pipeline));
         KeyMask mask;
         retell(observation, seen, [&](Update update) {
+            dropOutsideNews(update, observation, seen);
             if (masking == Masking::Masked) {
                 maskUserData(update, mask);
             }

@@ -24,6 +24,16 @@ TimeRange rangeToRead(TimeRange span, const Excerpt &excerpt)
     return overlap(span, {std::max<Time>(start, end - Timeline::capacity), end});
 }
 
+void forEachHealth(Update &state, const auto &visit)
+{
+    if (state.mysql) {
+        visit(*state.mysql);
+    }
+    if (state.search) {
+        visit(*state.search);
+    }
+}
+
 } // namespace
 
 bool looksLikeRecording(const QString &path)
@@ -78,27 +88,23 @@ Update samplesOf(const Recording &recording, qsizetype block)
 
 Update replayedStateOf(const Recording &recording)
 {
-    // What was wrong, or uncommitted, at the end of the recording says nothing of an earlier time.
-    const bool reachesTheEnd = recording.range.to >= recording.span.to;
-    const auto end = [reachesTheEnd](auto &health) {
-        if (!reachesTheEnd) {
-            health.problem.clear();
-        }
-        if (!reachesTheEnd || health.link != Link::Failed) {
-            health.link = Link::Ended;
-        }
-    };
     Update state = recording.state;
     state.checkpoint.reset();
-    if (!reachesTheEnd) {
+    state.mysql = state.mysql.value_or(MysqlHealth());
+    forEachHealth(state, [](auto &health) { health.link = health.link == Link::Failed ? Link::Failed : Link::Ended; });
+    if (recording.range.to < recording.span.to) {
+        endWithoutProblems(state);
         state.openTransactions.reset();
     }
-    state.mysql = state.mysql.value_or(MysqlHealth());
-    end(*state.mysql);
-    if (state.search) {
-        end(*state.search);
-    }
     return state;
+}
+
+void endWithoutProblems(Update &state)
+{
+    forEachHealth(state, [](auto &health) {
+        health.link = Link::Ended;
+        health.problem.clear();
+    });
 }
 
 } // namespace joinwatch

@@ -41,4 +41,7 @@ Update samplesOf(const Recording &recording, qsizetype block);
 /// The state to show with the samples: as it last was, but no longer live.
 Update replayedStateOf(const Recording &recording);
 
+/// For a state that is shown with earlier samples, of which a problem that came later says nothing.
+void endWithoutProblems(Update &state);
+
 } // namespace joinwatch

@@ -1,0 +1,93 @@
+#include "tests/support/made_up_history.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+namespace joinwatch::test {
+
+/// Users keep recordings for years. Never replace the fixture: add another for a new version of the format.
+class RecordingFormatTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { m_recording = readRecording(QFINDTESTDATA("fixtures/version1.jwrec")); }
+
+    void version1GivesItsSamples()
+    {
+        const Update samples = samplesOf(m_recording, 0);
+        const TimeRange twoSeconds{historyStart, historyStart + Seconds(2)};
+
+        QCOMPARE(samples.changes.at(0).time, historyStart);
+        QCOMPARE(samples.changes.at(0).tables, (std::vector<TableCounts>{{1, 2, 3}, {4, 5, 6, 43'502, 7}}));
+        QCOMPARE(samples.changes.at(0).binlogBytes, 5'000'000'000);
+        for (int quality = 0; quality <= 4; ++quality) {
+            const QList stored{Quality::Gap, Quality::Provisional, Quality::Measured, Quality::Estimated,
+                               Quality::Incomplete};
+            QCOMPARE(samples.coverage.at(quality).quality, stored.at(quality));
+        }
+        QCOMPARE(samples.coverage.at(0).cause, "cause");
+
+        const DeliverySample &delivery = samples.deliveries.at(0);
+        QVERIFY(delivery.range == twoSeconds && delivery.delivered == 8 && delivery.noOps == 9);
+        const DelaySample &delay = samples.delays.at(0);
+        QVERIFY(delay.side == Side::Secondary && delay.stillWaiting && delay.period == Seconds(60));
+        QCOMPARE(delay.delay.count(), 12.5);
+        QCOMPARE(samples.throttles.at(0).perSecond, 0.25);
+        const KeyLoad &load = samples.keys.at(0);
+        QVERIFY(load.table == 1 && load.key == "商家" && load.changes == 10 && load.documents == 11);
+        QVERIFY(samples.events.at(0).kind == EventKind::SchemaChange && samples.events.at(0).text == "event");
+
+        const Transaction &transaction = samples.transactions.at(0);
+        QCOMPARE((QStringList{transaction.gtid, transaction.position, transaction.statement}),
+                 (QStringList{"gtid", "position", "statement"}));
+        QVERIFY(transaction.thread == 12 && transaction.parts.at(0).rows == 13 && documentsOf(transaction, 1) == 14);
+    }
+
+    void version1GivesItsPipelineAndState()
+    {
+        QCOMPARE(m_recording.pipeline.tables(), (QStringList{"items", "side1"}));
+        const Update &state = m_recording.state;
+
+        const Census &census = state.censuses.at(0);
+        QVERIFY(census.role == 1 && census.finished && !census.indexed && census.progress == 0.5);
+        QVERIFY(census.primaryRows == 15 && census.secondaryRows == 16);
+        QVERIFY(census.frequencies.at(0).fanout == 17 && census.frequencies.at(0).keys == 18);
+        const OpenTransaction &open = state.openTransactions->at(0);
+        QVERIFY(open.thread == 19 && open.rowsModified == 20 && open.statement == "open");
+
+        const MysqlHealth &mysql = *state.mysql;
+        QVERIFY(mysql.link == Link::Failed && mysql.method == Method::Counters);
+        QCOMPARE((QStringList{mysql.problem, mysql.server, mysql.version} + mysql.advice),
+                 (QStringList{"problem", "server", "version", "advice"}));
+        QVERIFY(mysql.clockOffset == Milliseconds(-21) && mysql.connections == 22 && mysql.queriesPerSecond == 23);
+
+        const SearchHealth &search = *state.search;
+        QVERIFY(search.link == Link::Live && search.documents == 24 && search.bytes == 25);
+        QCOMPARE(*search.lastReply, historyStart + Milliseconds(26));
+        QCOMPARE(
+            (QStringList{search.primaryNotMeasured, search.secondaryNotMeasured, search.instanceId, search.versionId}),
+            (QStringList{"primary", "secondary", "instance", "version"}));
+
+        QVERIFY(state.lookBack->limitedByBudget && state.lookBack->note == "note");
+        const Checkpoint &checkpoint = *state.checkpoint;
+        QVERIFY(checkpoint.serverIdentity == "identity" && checkpoint.file == "file" && checkpoint.offset == 27);
+    }
+
+    void theSampleIncidentSaysWhereItIsFrom()
+    {
+        const Observation sample =
+            replayed(readRecording(QFINDTESTDATA("../../resources/examples/sample-incident.jwrec")));
+        QVERIFY(sample.pipeline.name.contains("recorded from the lab"));
+        QVERIFY(sample.timeline.peak({Metric::Triggered}, sample.timeline.extent()).value > 40'000);
+    }
+
+private:
+    Recording m_recording;
+};
+
+JOINWATCH_SUITE(RecordingFormatTest)
+
+} // namespace joinwatch::test
+
+#include "recording_format_test.moc"

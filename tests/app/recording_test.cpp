@@ -1,0 +1,327 @@
+#include "app/recording/block.h"
+#include "app/recording/incident.h"
+#include "app/recording/merging.h"
+#include "app/recording/recorder.h"
+#include "app/recording/recording_writer.h"
+#include "models/report/report.h"
+#include "tests/support/error_message.h"
+#include "tests/support/made_up_history.h"
+#include "tests/support/suite.h"
+
+#include <QFileInfo>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <csignal>
+#include <sys/resource.h>
+
+namespace joinwatch::test {
+
+class RecordingTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        m_folder.emplace();
+        m_path = m_folder->filePath("shop 数据 #1?%20.jwrec");
+    }
+
+    void replayGivesTheFiguresThatWereSeenLive()
+    {
+        const Observation live = record(400);
+        const Observation replay = replayed(readRecording(m_path));
+
+        QCOMPARE(replay.pipeline, live.pipeline);
+        QCOMPARE(replay.timeline.extent().length(), Seconds(400));
+        QCOMPARE(figuresOf(replay, secondsFrom(0, 400)), figuresOf(live, secondsFrom(0, 400)));
+        QCOMPARE(figuresOf(replay, secondsFrom(31, 200)), figuresOf(live, secondsFrom(31, 200)));
+    }
+
+    void extremeValuesSurviveABlock()
+    {
+        constexpr qint64 lowest = std::numeric_limits<qint64>::min();
+        constexpr quint64 highest = std::numeric_limits<quint64>::max();
+        const Update stored = decodeBlock(encodeBlock({
+            .changes = {{historyStart, {{.updates = 1, .triggered = lowest}}}},
+            .throttles = {{secondsFrom(-5000, 1), 0.1}},
+            .events = {{Time(), EventKind::Index, QString("别名") + QChar(0)}},
+            .rowChanges = {{.key = {"never stored"}}},
+            .checkpoint = Checkpoint{.offset = highest},
+        }));
+
+        QCOMPARE(stored.changes.at(0).tables.at(0).triggered, lowest);
+        QCOMPARE(stored.throttles.at(0).range, secondsFrom(-5000, 1));
+        QCOMPARE(stored.throttles.at(0).perSecond, 0.1);
+        QCOMPARE(stored.events.at(0).text, QString("别名") + QChar(0));
+        QCOMPARE(stored.checkpoint->offset, highest);
+        QVERIFY(stored.rowChanges.empty());
+    }
+
+    void anExcerptHoldsNothingOutsideItsRange()
+    {
+        const Observation live = record(400);
+        const TimeRange range = secondsFrom(100, 150);
+        const Observation replay = replayed(readRecording(m_path, {.from = range.from, .to = range.to, .last = {}}));
+
+        QCOMPARE(replay.timeline.extent(), range);
+        QCOMPARE(replay.timeline.sum({}, secondsFrom(0, 400)), live.timeline.sum({}, range));
+    }
+
+    void onlyItsOwnerCanReadARecording()
+    {
+        record(1);
+        constexpr auto others = QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther;
+        QCOMPARE(QFile::permissions(m_path) & others, QFile::Permissions());
+        QCOMPARE(filesInFolder(), QStringList{QFileInfo(m_path).fileName()});
+    }
+
+    void aFileThatIsNoRecordingOfOursIsRefusedAndLeftUntouched_data()
+    {
+        QTest::addColumn<QString>("sql");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("text") << QString() << "is not a JoinWatch recording";
+        QTest::newRow("foreign") << "PRAGMA application_id = 0; PRAGMA journal_mode = WAL"
+                                 << "not a JoinWatch recording";
+        QTest::newRow("newer") << "PRAGMA user_version = 2" << "newer JoinWatch, in format 2";
+        QTest::newRow("a table is missing") << "DROP TABLE facts" << "is damaged";
+        QTest::newRow("a block is cut short") << "UPDATE blocks SET data = substr(data, 1, 30)" << "is damaged";
+        QTest::newRow("the pipeline is altered")
+            << "UPDATE facts SET value = replace(value, 'side1', 'side9')" << "is damaged";
+    }
+
+    void aFileThatIsNoRecordingOfOursIsRefusedAndLeftUntouched()
+    {
+        QFETCH(QString, sql);
+        QFETCH(QString, message);
+        if (sql.isEmpty()) {
+            setContent("Notes that must not be lost.\n");
+        } else {
+            record(50);
+            Database file(m_path, Database::Access::Write);
+            for (const QString &statement : sql.split(';')) {
+                file.run(statement);
+            }
+        }
+        const QByteArray before = content();
+
+        const QString reading = errorMessageOf([this] { readRecording(m_path); });
+        QVERIFY2(reading.contains(message), qPrintable(reading));
+        const QString writing =
+            errorMessageOf([this] { RecordingWriter(m_path, RecordingKind::Manual, madeUpPipeline()); });
+        QVERIFY2(writing.contains(message), qPrintable(writing));
+        QCOMPARE(content(), before);
+        QCOMPARE(filesInFolder().size(), 1);
+    }
+
+    void damageAnywhereIsRefusedOrChangesNoFigure()
+    {
+        record(400);
+        const QByteArray intact = content();
+        const QByteArray expected = figuresOf(replayed(readRecording(m_path)), secondsFrom(0, 400));
+
+        std::mt19937 random(7);
+        int refused = 0;
+        for (int trial = 0; trial < 100; ++trial) {
+            QByteArray damaged = intact;
+            const qsizetype offset = random() % intact.size();
+            if (trial % 10 == 0) {
+                damaged.truncate(offset);
+            } else {
+                damaged[offset] = static_cast<char>(damaged[offset] ^ (1 << (random() % 8)));
+            }
+            setContent(damaged);
+            try {
+                QCOMPARE(figuresOf(replayed(readRecording(m_path)), secondsFrom(0, 400)), expected);
+            } catch (const Error &) {
+                ++refused;
+            }
+            QCOMPARE(content(), damaged);
+        }
+        QVERIFY(refused > 10);
+    }
+
+    void aSecondWriterIsRefusedButAReaderIsNot()
+    {
+        RecordingWriter first(m_path, RecordingKind::Manual, madeUpPipeline());
+        first.store({.coverage = {{secondsFrom(0, 3)}}});
+        const QString link = m_folder->filePath("link.jwrec");
+        QVERIFY(QFile::link(m_path, link));
+
+        QVERIFY(errorMessageOf([&] {
+                    RecordingWriter(link, RecordingKind::Manual, madeUpPipeline());
+                }).contains("already recording"));
+        QCOMPARE(readRecording(link).span, secondsFrom(0, 3));
+    }
+
+    void anotherPipelineIsRefusedButNewLimitsAreNot()
+    {
+        record(5);
+        const QByteArray before = content();
+        Pipeline otherServer = madeUpPipeline();
+        otherServer.mysql.port = 3307;
+        for (const Pipeline &other : {madeUpPipeline(4), otherServer}) {
+            QVERIFY(errorMessageOf([&] { RecordingWriter(m_path, RecordingKind::Manual, other); }).contains("differ"));
+        }
+        QCOMPARE(content(), before);
+
+        Pipeline raised = madeUpPipeline();
+        raised.limits.triggeredTps = 2200;
+        QCOMPARE(errorMessageOf([&] { RecordingWriter(m_path, RecordingKind::Manual, raised); }), QString());
+        QCOMPARE(readRecording(m_path).pipeline.limits.triggeredTps, 2200);
+    }
+
+    void whatCouldNotBeWrittenIsStoredOnceThereIsRoom()
+    {
+        Recorder recorder(m_path, RecordingKind::Manual, madeUpPipeline());
+        QStringList problems;
+        connect(&recorder, &Recorder::problemChanged, this, [&](const QString &problem) { problems.append(problem); });
+
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        std::signal(SIGXFSZ, SIG_IGN);
+        const rlimit noGrowth{static_cast<rlim_t>(QFileInfo(m_path).size()), usual.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &noGrowth);
+        Observation live(madeUpPipeline());
+        std::mt19937 random(1);
+        for (int second = 0; second < 2500; ++second) {
+            const Update update = madeUpSecond(historyStart + Seconds(second), 3, random);
+            live.apply(update);
+            recorder.add(update);
+        }
+        const bool wasReported = QTest::qWaitFor([&] { return !problems.isEmpty(); }, 60'000);
+        setrlimit(RLIMIT_FSIZE, &usual);
+
+        QVERIFY(wasReported);
+        QVERIFY(problems.front().contains(m_path));
+        QCOMPARE(recorder.close(), QString());
+        const Observation replay = replayed(readRecording(m_path));
+        QCOMPARE(replay.timeline.values({}, secondsFrom(0, 2500)), live.timeline.values({}, secondsFrom(0, 2500)));
+    }
+
+    void anIncidentGivesTheFiguresOfItsRange()
+    {
+        const Observation live = record(400);
+        const QString incident = m_folder->filePath("incident.jwrec");
+        saveIncident(live, secondsFrom(0, 240), incident, Masking::Shown);
+        const Observation replay = replayed(readRecording(incident));
+
+        QCOMPARE(replay.timeline.extent(), secondsFrom(0, 240));
+        QCOMPARE(figuresOf(replay, secondsFrom(60, 180)), figuresOf(live, secondsFrom(60, 180)));
+    }
+
+    void aMaskedIncidentHoldsNoUserDataAndNoLogin()
+    {
+        Observation live = record(100);
+        live.openTransactions = {{historyStart, 7, 9000, "DELETE FROM items WHERE owner = 'private-0'"}};
+        saveIncident(live, secondsFrom(0, 100), m_path, Masking::Masked);
+
+        const Observation replay = replayed(readRecording(m_path));
+        const std::vector<KeyLoad> keys = replay.timeline.hotKeys(secondsFrom(0, 100), 1000);
+        const std::vector<Transaction> transactions = replay.timeline.largestTransactions(secondsFrom(0, 100), 1000);
+        QVERIFY(!keys.empty() && !transactions.empty());
+        for (const KeyLoad &load : keys) {
+            QVERIFY(load.key.startsWith('#'));
+        }
+        for (const Transaction &transaction : transactions) {
+            QCOMPARE(transaction.statement, "UPDATE side1 SET note = ?");
+        }
+        QCOMPARE(replay.openTransactions.at(0).statement, "DELETE FROM items WHERE owner = ?");
+        QVERIFY(!content().contains("watcher") && !content().contains("MADE_UP"));
+        QCOMPARE(filesInFolder().size(), 1);
+    }
+
+    void aLaterOutageDoesNotColourAnEarlierTime()
+    {
+        const Update outage{.coverage = {{secondsFrom(100, 130), Quality::Gap, "Lost."}},
+                            .mysql = MysqlHealth{.link = Link::Failed, .problem = "Lost."}};
+        Observation live = record(100);
+        live.apply(outage);
+        RecordingWriter(m_path, RecordingKind::Manual, live.pipeline).store(outage);
+        const QString incident = m_folder->filePath("incident.jwrec");
+        saveIncident(live, secondsFrom(0, 100), incident, Masking::Masked);
+
+        QCOMPARE(replayed(readRecording(m_path)).mysql.problem, "Lost.");
+        QCOMPARE(replayed(readRecording(m_path, {.to = historyStart + Seconds(90)})).mysql.problem, QString());
+        QCOMPARE(replayed(readRecording(incident)).mysql.problem, QString());
+    }
+
+    void anIncidentNeverReplacesARecordingInProgress()
+    {
+        const Observation live = record(10);
+        const RecordingWriter writer(m_path, RecordingKind::Manual, madeUpPipeline());
+        const QString refusal = errorMessageOf([&] { saveIncident(live, secondsFrom(0, 5), m_path, Masking::Masked); });
+
+        QVERIFY(refusal.contains("already recording"));
+        QCOMPARE(readRecording(m_path).span, secondsFrom(0, 10));
+    }
+
+private:
+    static TimeRange secondsFrom(int first, int end)
+    {
+        return {historyStart + Seconds(first), historyStart + Seconds(end)};
+    }
+
+    static QByteArray figuresOf(const Observation &observation, TimeRange range)
+    {
+        const Analysis analysis = analyse(observation, range, historyStart + std::chrono::hours(5));
+        return jsonReport(observation, analysis, Masking::Shown) + csvReport(observation, analysis);
+    }
+
+    /// Records a history with late corrections, packed at odd moments, and gives what a live window would have seen.
+    Observation record(int seconds) const
+    {
+        Observation live(madeUpPipeline());
+        RecordingWriter writer(m_path, RecordingKind::Manual, live.pipeline);
+        std::mt19937 random(42);
+        Update batch;
+        for (int second = 0; second < seconds; ++second) {
+            const Time time = historyStart + Seconds(second);
+            Update update = madeUpSecond(time, 3, random);
+            if (second % 17 == 16) {
+                update.changes.push_back({time - Seconds(9), {{}, {.triggered = -1}}});
+                update.coverage.push_back(
+                    {{time - Seconds(9), time - Seconds(7)}, Quality::Estimated, "N is today's."});
+                update.mysql = MysqlHealth{.link = Link::Ended, .version = "MySQL 8.4.2", .method = Method::Binlog};
+                update.censuses = {{1, true, 1, 1000 + second, 100, {{5, 99}, {505, 1}}}};
+            }
+            live.apply(update);
+            append(batch, update);
+            if (second % 11 == 0 || second == seconds - 1) {
+                writer.store(std::exchange(batch, {}));
+            }
+            if (second % 137 == 136) {
+                writer.pack();
+            }
+        }
+        return live;
+    }
+
+    QStringList filesInFolder() const
+    {
+        return QDir(m_folder->path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot);
+    }
+
+    QByteArray content() const
+    {
+        QFile file(m_path);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    void setContent(const QByteArray &bytes) const
+    {
+        QFile file(m_path);
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write(bytes);
+    }
+
+    std::optional<QTemporaryDir> m_folder;
+    QString m_path;
+};
+
+JOINWATCH_SUITE(RecordingTest)
+
+} // namespace joinwatch::test
+
+#include "recording_test.moc"
