@@ -1,13 +1,10 @@
 #include "app/recording/incident.h"
 
+#include "app/recording/draft.h"
 #include "app/recording/recording.h"
 #include "app/recording/recording_writer.h"
 #include "models/core/text.h"
 
-#include <QFileInfo>
-#include <QTemporaryDir>
-
-#include <filesystem>
 #include <limits>
 
 namespace joinwatch {
@@ -140,14 +137,8 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
         throw Error(Text::tr("Nothing was seen in this time range, so there is nothing to save."));
     }
     const WriteLock lock(path);
-    const QTemporaryDir draftFolder(path + QStringLiteral(".XXXXXX"));
-    if (!draftFolder.isValid()) {
-        throw Error(Text::tr("Cannot write %1: %2.").arg(path, draftFolder.errorString()));
-    }
-    const QFileInfo target(path);
-    const QFileInfo draft(draftFolder.filePath(target.fileName()));
-    {
-        RecordingWriter writer(draft.filePath(), RecordingKind::Incident, withoutLogins(observation.pipeline));
+    writeThroughDraft(path, [&](const QString &draftPath) {
+        RecordingWriter writer(draftPath, RecordingKind::Incident, withoutLogins(observation.pipeline));
         KeyMask mask;
         retell(observation, seen, [&](Update update) {
             dropOutsideNews(update, observation, seen);
@@ -156,12 +147,7 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
             }
             writer.store(update);
         });
-    }
-    std::error_code failure;
-    std::filesystem::rename(draft.filesystemFilePath(), target.filesystemFilePath(), failure);
-    if (failure) {
-        throw Error(Text::tr("Cannot write %1: %2.").arg(path, QString::fromLocal8Bit(failure.message())));
-    }
+    });
 }
 
 } // namespace joinwatch

@@ -1,10 +1,10 @@
 #include "app/recording/recording_writer.h"
 
 #include "app/recording/block.h"
+#include "app/recording/draft.h"
 #include "app/recording/merging.h"
 #include "models/core/text.h"
 
-#include <QFile>
 #include <QFileInfo>
 
 namespace joinwatch {
@@ -12,21 +12,16 @@ namespace {
 
 constexpr int blocksPerPack = 600;
 
-/// Leaves either a recording or an empty, private file at the path.
-QString preparedForWriting(const QString &path)
+QString createdIfMissing(const QString &path, RecordingKind kind, const Pipeline &pipeline)
 {
     const QFileInfo existing(path);
-    if (existing.exists() && (!existing.isFile() || existing.size() > 0)) {
-        requireRecording(path);
-        return path;
+    if (!existing.exists() || (existing.isFile() && existing.size() == 0)) {
+        writeThroughDraft(path, [&](const QString &draftPath) {
+            Database draft(draftPath, Database::Access::Write);
+            createRecording(draft, kind, pipeline);
+        });
     }
-    constexpr auto ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
-    QFile file(path);
-    if (!file.open(QIODevice::Append, ownerOnly)) {
-        throw Error(Text::tr("Cannot write %1: %2.").arg(path, file.errorString()));
-    }
-    // For an empty file that was there already. Some file systems have no permissions, and that is no failure.
-    file.setPermissions(ownerOnly);
+    requireRecording(path);
     return path;
 }
 
@@ -45,12 +40,8 @@ void requireIntactBlocks(Database &file)
 
 RecordingWriter::RecordingWriter(const QString &path, RecordingKind kind, const Pipeline &pipeline)
     : m_lock(path)
-    , m_file(preparedForWriting(path), Database::Access::Write)
+    , m_file(createdIfMissing(path, kind, pipeline), Database::Access::Write)
 {
-    if (m_file.value("PRAGMA page_count").toLongLong() == 0) {
-        createRecording(m_file, kind, pipeline);
-        return;
-    }
     requireIntact(m_file);
     requireIntactBlocks(m_file);
     if (!isOfKind(m_file, kind)) {

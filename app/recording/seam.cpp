@@ -1,26 +1,25 @@
 #include "app/recording/seam.h"
 
-#include "models/core/text.h"
-
 namespace joinwatch {
 namespace {
 
 /// A commit can reach the log a little after one with a later time.
 constexpr Seconds commitDisorder{10};
-constexpr TimeRange everySecond{Time(), Time::max()};
+/// A gap that ends this close to the end of the recording may be a catch-up that had no time to finish.
+constexpr std::chrono::minutes longestCatchUp{10};
 
-qint64 rowsIn(const ChangeSample &sample)
+bool countsRows(const ChangeSample &sample)
 {
-    qint64 rows = 0;
-    for (const TableCounts &counts : sample.tables) {
-        rows += counts.rows();
-    }
-    return rows;
+    return std::ranges::any_of(sample.tables, [](const TableCounts &counts) { return counts.rows() != 0; });
 }
 
-Coverage cutShort(TimeRange range)
+ChangeSample retractionOf(ChangeSample sample)
 {
-    return {range, Quality::Incomplete, Text::tr("Recording stopped while this time was being read.")};
+    for (TableCounts &counts : sample.tables) {
+        counts = {-counts.inserts, -counts.updates, -counts.deletes, -counts.triggered, -counts.avoidable};
+    }
+    sample.binlogBytes = -sample.binlogBytes;
+    return sample;
 }
 
 } // namespace
@@ -32,36 +31,42 @@ void Seam::note(const Update &recorded)
             m_covered.add({coverage.range});
         }
     }
+    // Coverage only grows, so a second that is at a gap in the end was so for all of its samples.
     for (const ChangeSample &sample : recorded.changes) {
-        if (m_covered.at(sample.time) == Quality::Gap) {
-            m_counted.add({{sample.time, sample.time + Seconds(1)}});
-        }
-        if (followsGap(sample.time)) {
-            m_rowsAfterGaps[sample.time] += rowsIn(sample);
+        if (isAtGap(sample.time)) {
+            m_edges[sample.time].push_back(sample);
         }
     }
 }
 
 Watch Seam::resume(Watch watch, const std::optional<Checkpoint> &checkpoint)
 {
-    const Time end = recordedEnd();
-    if (end == Time() || watch.from > end) {
+    const bool hasCheckpoint = checkpoint && !checkpoint->file.isEmpty();
+    if (recorded().isEmpty() && (!hasCheckpoint || m_edges.empty())) {
+        return watch;
+    }
+    const Time end = hasCheckpoint ? checkpoint->time : recorded().to;
+    if (watch.from > end) {
         return watch;
     }
     watch.from = end;
-    if (checkpoint && !checkpoint->file.isEmpty()) {
+    if (hasCheckpoint) {
         watch.resumeFrom = checkpoint;
-        watch.from = checkpoint->time;
-        m_resumedAt = checkpoint->time;
-        m_checkedAt = checkpoint->time;
+        m_resumedAt = end;
+        m_checkedAt = end;
     }
     return watch;
 }
 
-std::optional<Time> Seam::firstHole(Time from) const
+std::optional<Time> Seam::firstHole(Time wanted) const
 {
-    for (const Coverage &span : m_covered.spans({from, std::min(recordedEnd(), openFrom())})) {
-        if (span.quality == Quality::Gap) {
+    if (!m_resumedAt && recorded().isEmpty()) {
+        return std::nullopt;
+    }
+    const Time end = m_resumedAt.value_or(recorded().to);
+    const Time start = recorded().isEmpty() ? end : recorded().from;
+    for (const Coverage &span : m_covered.spans({std::min(wanted, start), end})) {
+        if (span.quality == Quality::Gap && span.range.to > std::min<Time>(wanted, end - longestCatchUp)) {
             return span.range.from;
         }
     }
@@ -77,30 +82,12 @@ void Seam::prepareToLookBack()
 
 Update Seam::admit(Update update)
 {
-    const auto isRecorded = [this](const auto &sample) {
-        return sample.time < openFrom()
-               && (m_covered.at(sample.time) != Quality::Gap || m_counted.at(sample.time) != Quality::Gap);
-    };
-    for (const Coverage &coverage : std::exchange(update.coverage, {})) {
-        std::ranges::copy(admit(coverage), std::back_inserter(update.coverage));
-    }
-    for (const ChangeSample &sample : update.changes) {
-        if (!isRecorded(sample) || !followsGap(sample.time)) {
-            continue;
-        }
-        qint64 &unmatched = m_rowsAfterGaps[sample.time];
-        unmatched -= rowsIn(sample);
-        if (unmatched < 0) {
-            update.coverage.push_back(cutShort({sample.time, sample.time + Seconds(1)}));
-        }
-    }
-    std::erase_if(update.changes, isRecorded);
-    std::erase_if(update.keys, isRecorded);
-    std::erase_if(update.transactions, isRecorded);
-
+    // A look-back shares the second of the first checkpoint. Counters report later ones, and have no checkpoints.
     const auto outrunsCheckpoint = [this](const ChangeSample &sample) {
-        return m_checkedAt && sample.time >= *m_checkedAt && rowsIn(sample) != 0;
+        return m_checkedAt && sample.time > *m_checkedAt && countsRows(sample);
     };
+    admitChanges(update);
+    admitCoverage(update);
     if (update.checkpoint) {
         m_checkedAt = update.checkpoint->time;
     } else if (std::ranges::any_of(update.changes, outrunsCheckpoint)) {
@@ -110,44 +97,58 @@ Update Seam::admit(Update update)
     return update;
 }
 
-std::vector<Coverage> Seam::admit(const Coverage &coverage) const
+void Seam::admitChanges(Update &update)
 {
-    std::vector<Coverage> admitted;
-    if (const TimeRange open = overlap(coverage.range, {openFrom(), Time::max()}); !open.isEmpty()) {
-        admitted.push_back({open, coverage.quality, coverage.cause});
-    }
-    for (const Coverage &old : m_covered.spans(overlap(coverage.range, {Time(), openFrom()}))) {
-        if (old.quality != Quality::Gap) {
+    // Loads of keys are lower bounds, so leaving some out is safe where adding them twice is not.
+    std::erase_if(update.keys, [this](const KeyLoad &load) {
+        return !isOpen(load.time) && (m_covered.at(load.time) != Quality::Gap || m_edges.contains(load.time));
+    });
+    std::erase_if(update.transactions,
+                  [this](const Transaction &each) { return !isOpen(each.time) && !isAtGap(each.time); });
+
+    for (ChangeSample &sample : std::exchange(update.changes, {})) {
+        if (!isOpen(sample.time) && !isAtGap(sample.time)) {
             continue;
         }
-        for (const Coverage &part : m_counted.spans(old.range)) {
-            if (part.quality == Quality::Gap || coverage.quality == Quality::Gap) {
-                admitted.push_back({part.range, coverage.quality, coverage.cause});
-            } else {
-                admitted.push_back(cutShort(part.range));
+        if (const auto edge = m_edges.find(sample.time); edge != m_edges.end() && !isOpen(sample.time)) {
+            std::ranges::transform(std::exchange(edge->second, {}), std::back_inserter(update.changes), retractionOf);
+        }
+        update.changes.push_back(std::move(sample));
+    }
+}
+
+void Seam::admitCoverage(Update &update) const
+{
+    for (const Coverage &coverage : std::exchange(update.coverage, {})) {
+        for (const Coverage &old : m_covered.spans(coverage.range)) {
+            // Of a recorded span, only the seconds whose changes are admitted can be judged anew.
+            TimeRange part = old.range;
+            if (old.quality != Quality::Gap && !isOpen(part.from)) {
+                if (isAtGap(part.from)) {
+                    update.coverage.push_back({{part.from, part.from + Seconds(1)}, coverage.quality, coverage.cause});
+                }
+                part.from = m_resumedAt ? *m_resumedAt - commitDisorder : part.to;
+            }
+            if (!part.isEmpty()) {
+                update.coverage.push_back({part, coverage.quality, coverage.cause});
             }
         }
     }
-    return admitted;
 }
 
-bool Seam::followsGap(Time time) const
+bool Seam::isOpen(Time time) const
 {
-    return m_covered.at(time - Seconds(1)) == Quality::Gap;
+    return m_resumedAt && time >= *m_resumedAt - commitDisorder;
 }
 
-Time Seam::openFrom() const
+bool Seam::isAtGap(Time time) const
 {
-    return m_resumedAt ? *m_resumedAt - commitDisorder : Time::max();
+    return m_covered.at(time) == Quality::Gap || m_covered.at(time - Seconds(1)) == Quality::Gap;
 }
 
-Time Seam::recordedEnd() const
+TimeRange Seam::recorded() const
 {
-    const auto endOf = [](const CoverageMap &map) {
-        const TimeRange seen = map.seenWithin(everySecond);
-        return seen.isEmpty() ? Time() : seen.to;
-    };
-    return std::max(endOf(m_covered), endOf(m_counted));
+    return m_covered.seenWithin({Time(), Time::max()});
 }
 
 } // namespace joinwatch

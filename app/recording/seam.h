@@ -7,10 +7,11 @@
 
 namespace joinwatch {
 
-/// Joins a new watch to recorded history, so that no change is counted twice.
+/// Joins a new watch to recorded history, so that every change is counted once.
 ///
-/// The checkpoint makes the usual join exact, even within a second. Wherever else the new watch reads what was
-/// recorded already, whole seconds of it are dropped.
+/// The checkpoint makes the usual join exact, even within a second. Where the new watch reads what was recorded
+/// already, the recorded seconds stand. The exception is a second at the edge of a gap: a watch that was cut short may
+/// have read only a part of it, so a new reading replaces it.
 class Seam
 {
 public:
@@ -20,8 +21,9 @@ public:
     /// Starts the watch where the recording stopped. `checkpoint` is the recording's.
     Watch resume(Watch watch, const std::optional<Checkpoint> &checkpoint);
 
-    /// The first second from `from` on that the recording lacks although it has later ones.
-    std::optional<Time> firstHole(Time from) const;
+    /// Where a look-back must start for the recording to be whole from `wanted` on, and to make up for a catch-up that
+    /// was cut short. Unset when nothing is missing.
+    std::optional<Time> firstHole(Time wanted) const;
 
     /// Call before reading further back than the checkpoint, whose own second is then read a second time.
     void prepareToLookBack();
@@ -30,18 +32,16 @@ public:
     Update admit(Update update);
 
 private:
-    bool followsGap(Time time) const;
-    Time openFrom() const;
-    Time recordedEnd() const;
-    std::vector<Coverage> admit(const Coverage &coverage) const;
+    bool isOpen(Time time) const;
+    bool isAtGap(Time time) const;
+    TimeRange recorded() const;
+    void admitChanges(Update &update);
+    void admitCoverage(Update &update) const;
 
     CoverageMap m_covered;
-    CoverageMap m_counted;           ///< Seconds with changes, which were perhaps read only in part.
-    std::optional<Time> m_resumedAt; ///< From about here on, the checkpoint decides what is new.
-    std::optional<Time> m_checkedAt; ///< The time of the stored checkpoint, while it holds.
-    /// A live stream starts within a second. If its look-back never ended, the rest of that second is missing, which
-    /// shows when it is read again.
-    std::map<Time, qint64> m_rowsAfterGaps;
+    std::map<Time, std::vector<ChangeSample>> m_edges; ///< What was recorded of the seconds at gaps.
+    std::optional<Time> m_resumedAt;                   ///< From about here on, the checkpoint decides what is new.
+    std::optional<Time> m_checkedAt;                   ///< The time of the stored checkpoint, while it holds.
 };
 
 } // namespace joinwatch

@@ -54,7 +54,7 @@ private slots:
         QCOMPARE(m_timeline.coverage().spans({at(0), at(101)}).size(), 1);
     }
 
-    void withoutACheckpointAPartlyRecordedSecondIsIncomplete()
+    void withoutACheckpointAPartlyRecordedSecondIsReadAgain()
     {
         recorded(tenRowsEachSecond(0, 100));
         recorded({.changes = {{at(100), {{.updates = 4}}}}});
@@ -62,30 +62,31 @@ private slots:
         QVERIFY(!watch.resumeFrom);
 
         reported(tenRowsEachSecond(90, 110));
-        QCOMPARE(m_timeline.sum({}, {at(0), at(110)}), 109 * 10 + 4);
-        QCOMPARE(m_timeline.coverage().at(at(100)), Quality::Incomplete);
-        QCOMPARE(m_timeline.coverage().at(at(101)), Quality::Measured);
+        QCOMPARE(m_timeline.sum({}, {at(0), at(110)}), 1100);
+        QCOMPARE(m_timeline.coverage().at(at(100)), Quality::Measured);
     }
 
-    void aSecondThatALookBackNeverReachedIsIncomplete()
+    void aCatchUpThatWasCutShortIsMadeUpFor()
     {
-        Update live = tenRowsEachSecond(50, 60);
+        recorded(tenRowsEachSecond(0, 20));
+        recorded({.changes = {{at(20), {{.updates = 4}}}}});
+        Update live = tenRowsEachSecond(5000, 5003);
         live.changes.front().tables.front().updates = 7;
         recorded(live);
-        m_seam.resume({}, checkpointAt(60));
-        m_seam.prepareToLookBack();
-        reported(tenRowsEachSecond(0, 60));
+        m_seam.resume({}, checkpointAt(5003));
+        QCOMPARE(m_seam.firstHole(at(6000)), at(20));
 
-        QCOMPARE(m_timeline.coverage().at(at(49)), Quality::Measured);
-        QCOMPARE(m_timeline.coverage().at(at(50)), Quality::Incomplete);
-        QCOMPARE(m_timeline.coverage().at(at(51)), Quality::Measured);
+        m_seam.prepareToLookBack();
+        reported(tenRowsEachSecond(20, 5003));
+        QCOMPARE(m_timeline.values({}, {at(0), at(5003)}), std::vector<qint64>(5003, 10));
+        QCOMPARE(m_timeline.coverage().spans({at(0), at(5003)}).size(), 1);
     }
 
     void changesCountedPastACheckpointVoidIt()
     {
         m_seam.admit({.checkpoint = checkpointAt(50)});
-        QVERIFY(!m_seam.admit(tenRowsEachSecond(0, 50)).checkpoint);
-        QVERIFY(!m_seam.admit({.changes = {{at(50), {{.triggered = -3}}}}}).checkpoint);
+        QVERIFY(!m_seam.admit(tenRowsEachSecond(0, 51)).checkpoint);
+        QVERIFY(!m_seam.admit({.changes = {{at(51), {{.triggered = -3}}}}}).checkpoint);
 
         const std::optional<Checkpoint> voided = m_seam.admit(tenRowsEachSecond(51, 52)).checkpoint;
         QVERIFY(voided && voided->file.isEmpty());

@@ -1,0 +1,48 @@
+#include "app/recording/draft.h"
+
+#include "models/core/error.h"
+#include "models/core/text.h"
+
+#include <QFileInfo>
+#include <QScopeGuard>
+#include <QTemporaryFile>
+
+#include <filesystem>
+
+namespace joinwatch {
+namespace {
+
+/// QSaveFile would do all this, but SQLite needs a file with a name.
+QString createDraftFor(const QString &path)
+{
+    QTemporaryFile draft(path + QStringLiteral(".XXXXXX"));
+    if (!draft.open()) {
+        throw Error(Text::tr("Cannot write %1: %2.").arg(path, draft.errorString()));
+    }
+    draft.setAutoRemove(false);
+    return draft.fileName();
+}
+
+} // namespace
+
+void writeThroughDraft(const QString &path, const std::function<void(const QString &draftPath)> &write)
+{
+    const QFileInfo named(path);
+    const QFileInfo target(named.isSymLink() ? named.symLinkTarget() : named.absoluteFilePath());
+    const QFileInfo draft(createDraftFor(target.filePath()));
+    auto removeDraft = qScopeGuard([&draft] { QFile::remove(draft.filePath()); });
+    try {
+        write(draft.filePath());
+    } catch (const Error &error) {
+        throw Error(error.message().replace(draft.filePath(), path));
+    }
+
+    std::error_code failure;
+    std::filesystem::rename(draft.filesystemFilePath(), target.filesystemFilePath(), failure);
+    if (failure) {
+        throw Error(Text::tr("Cannot write %1: %2.").arg(path, QString::fromLocal8Bit(failure.message())));
+    }
+    removeDraft.dismiss();
+}
+
+} // namespace joinwatch
