@@ -70,6 +70,8 @@ set_target_properties(joinwatch_backend PROPERTIES SOURCES "${backend_sources}")
 add_executable(joinwatch ${main_sources})
 target_link_libraries(joinwatch PRIVATE joinwatch_backend joinwatch_ui)
 
+include(resources/packaging/packaging.cmake)
+
 if(JOINWATCH_TESTS)
     enable_testing()
     include(tests/tests.cmake)

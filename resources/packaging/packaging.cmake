@@ -1,0 +1,36 @@
+# Install rules, and a Debian package from `cpack` in the build folder.
+include(GNUInstallDirs)
+set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/joinwatch)
+
+set(packaging ${CMAKE_CURRENT_LIST_DIR})
+install(TARGETS joinwatch)
+install(FILES README.md CHANGELOG.md resources/examples/shop.toml TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs TYPE DOC)
+
+if(UNIX AND NOT APPLE)
+    set(share ${CMAKE_INSTALL_DATADIR})
+    install(FILES ${packaging}/joinwatch.desktop DESTINATION ${share}/applications)
+    install(FILES ${packaging}/joinwatch.mime.xml DESTINATION ${share}/mime/packages RENAME joinwatch.xml)
+    install(FILES ${packaging}/org.joinwatch.JoinWatch.metainfo.xml DESTINATION ${share}/metainfo)
+    install(FILES resources/icons/joinwatch.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+    install(FILES ${packaging}/joinwatch.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${packaging}/joinwatch@.service DESTINATION lib/systemd/system)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME joinwatch)
+set(CPACK_PACKAGE_CONTACT "The JoinWatch maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "A desktop dashboard for DBAs. It reads MySQL's binlog, shows update rates and
+join fan-out against the sync limits of Alibaba Cloud OpenSearch, and drafts
+the support ticket. It also runs with no display, as a check or a recorder.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION database)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded or run rather than linked: Qt's plugins, a font and the trusted roots.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, fonts-inter, ca-certificates")
+# my_print_defaults reads option files. It is not required, since its package would displace Oracle's client.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "mariadb-client-core | virtual-mysql-client-core, fonts-wqy-microhei, qt6-translations-l10n, qt6-wayland")
+include(CPack)
