@@ -2,9 +2,9 @@
 
 #include "app/login/keychain.h"
 #include "app/login/resolve_login.h"
+#include "app/main/in_background.h"
 #include "app/setup/draft_file.h"
 #include "app/setup/setup_jobs.h"
-#include "models/core/error.h"
 
 #include <QPointer>
 #include <QStandardPaths>
@@ -26,21 +26,22 @@ SetupController::~SetupController()
     m_pool.waitForDone();
 }
 
-/// Hands the result of `work` to `onResult` on this thread, unless `receiver` is gone by then. An Error is failed().
 template <typename Work, typename OnResult>
 void SetupController::runInBackground(QObject *receiver, Work work, OnResult onResult)
 {
-    m_pool.start([this, receiver = QPointer(receiver), work, onResult] {
-        try {
-            QMetaObject::invokeMethod(this, [receiver, onResult, result = work()] {
-                if (receiver) {
-                    onResult(result);
-                }
-            });
-        } catch (const Error &error) {
-            QMetaObject::invokeMethod(this, [this, message = error.message()] { emit failed(message); });
+    // An answer can still be on its way when this controller has gone and its receiver has not.
+    const QPointer<SetupController> self(this);
+    const auto onDone = [self, onResult](const auto &result) {
+        if (self) {
+            onResult(result);
         }
-    });
+    };
+    const auto onError = [self](const QString &message) {
+        if (self) {
+            emit self->failed(message);
+        }
+    };
+    inBackground(m_pool, receiver, work, onDone, onError);
 }
 
 void SetupController::newPipeline(QWidget *window)

@@ -3,6 +3,7 @@
 #include "models/pipeline/pipeline_file.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
+#include "tests/support/alibaba_stand_in.h"
 #include "tests/support/suite.h"
 
 using namespace joinwatch;
@@ -249,6 +250,21 @@ private slots:
         m_pipeline.search = {.url = QString("http://127.0.0.1:%1").arg(lab::freePort()), .index = "items"};
         QCOMPARE(complaints(), QStringList({"problem Connection", "problem Search"}));
         QVERIFY(atLeast(Level::Problem).front().advice.contains("firewall"));
+    }
+
+    void triesTheSearchSidesKey()
+    {
+        use(lab::Flavour::MariaDb);
+        const test::AlibabaStandIn cloud;
+        m_pipeline.search = {.kind = SearchKind::Alibaba,
+                             .probe = false,
+                             .region = "cn-hangzhou",
+                             .app = "shop_search",
+                             .endpoint = cloud.url()};
+        test::AlibabaStandIn::exportKey(test::AlibabaStandIn::accessKeyId, "wrong");
+        QCOMPARE(complaints(), QStringList{"problem Search"});
+        test::AlibabaStandIn::exportKey();
+        QVERIFY(findingsText(examine()).contains("ok       Search: shop_search answers"));
     }
 
     void measuresClockSkew()

@@ -123,6 +123,18 @@ private slots:
                               "[x] cities | sellers.city_id | ◆ 300 : 1 | ◆ none | column name"}));
     }
 
+    void picksATableFromTheKeyboard()
+    {
+        open();
+        connectToShop();
+        m_user->type("Find a table", "ITE");
+        m_user->pressEnter();
+        QCOMPARE(m_dialog->step(), SetupStep::Tables);
+        QCOMPARE(m_dialog->draft().pipeline().tables(), QStringList({"items", "sellers"}));
+        m_user->pressEnter();
+        QCOMPARE(m_dialog->step(), SetupStep::Search);
+    }
+
     void keepsTheJoinsOfATableThatIsPickedAgain()
     {
         open();

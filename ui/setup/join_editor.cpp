@@ -47,6 +47,7 @@ JoinEditor::JoinEditor(SetupDraft &draft, QWidget *parent)
     m_tree->setIndentation(14);
     m_tree->header()->setSectionResizeMode(JoinedOn, QHeaderView::Stretch);
     m_tree->headerItem()->setTextAlignment(JoinRatio, Qt::AlignRight);
+    m_tree->headerItem()->setTextAlignment(JoinIndex, Qt::AlignHCenter);
     QPushButton *add = newSideButton(tr("Add a join"));
     add->setToolTip(tr("Joins another table to the selected one."));
     addDetailFields();
@@ -166,6 +167,7 @@ void JoinEditor::showFacts(int index)
         item.setData(column, Qt::ForegroundRole, warns ? themeOf(palette()).warning : QVariant());
     };
     item.setTextAlignment(JoinRatio, Qt::AlignRight | Qt::AlignVCenter);
+    item.setTextAlignment(JoinIndex, Qt::AlignCenter);
     show(JoinRatio, index == 0 ? QString() : QStringLiteral("–"));
     show(JoinIndex, item.text(JoinRatio));
     if (index >= std::ssize(m_facts)) {

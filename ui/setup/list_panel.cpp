@@ -36,6 +36,7 @@ QTreeWidget *newList(const QString &name, const QStringList &columns)
     list->setAllColumnsShowFocus(true);
     list->setItemDelegate(new RoomyRows(list));
     list->header()->setStretchLastSection(false);
+    list->header()->setMinimumSectionSize(64);
     list->header()->setSectionsMovable(false);
     list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     list->header()->setSectionResizeMode(0, QHeaderView::Stretch);

@@ -167,6 +167,7 @@ void SettingsForm::addRow(const QString &label, QWidget *field, QWidget *button)
     caption->setBuddy(field);
     field->setAccessibleName(label);
     auto *row = new QHBoxLayout;
+    row->setSpacing(cellPadding);
     row->addWidget(field, 1);
     if (button != nullptr) {
         row->addWidget(button);
@@ -199,9 +200,9 @@ void SettingsForm::refresh()
 void addKeychainSwitch(SettingsForm &form, bool &keep, bool hasKeychain)
 {
     if (hasKeychain) {
-        form.addSwitch(Text::tr("Keep it in the system keychain"), keep);
+        form.addSwitch(Text::tr("Keep passwords in the system keychain"), keep);
     } else {
-        form.addNote(Text::tr("There is no keychain here, so JoinWatch asks for it again each time it starts."));
+        form.addNote(Text::tr("There is no keychain here, so JoinWatch asks for passwords again each time it starts."));
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QTreeWidget>
 
@@ -40,6 +41,7 @@ TablesPage::TablesPage(SetupDraft &draft, QWidget *parent)
     setFocusProxy(m_database);
 
     connect(m_database, &QComboBox::textActivated, this, &TablesPage::pickDatabase);
+    m_filter->installEventFilter(this);
     connect(m_filter, &QLineEdit::textChanged, this, &TablesPage::filterTables);
     // Not the current item, which Qt also moves when the list merely gets the focus.
     connect(m_tables, &QTreeWidget::itemSelectionChanged, this, [this] {
@@ -50,6 +52,21 @@ TablesPage::TablesPage(SetupDraft &draft, QWidget *parent)
     connect(m_joins, &JoinEditor::edited, this, &TablesPage::edited);
     connect(m_joins, &JoinEditor::layoutChanged, this, [this] { emit jobWanted(SetupJob::MeasureJoins); });
     reload();
+}
+
+/// In the search field, Enter and Down pick the first table that is found, where Enter would leave the step.
+bool TablesPage::eventFilter(QObject *watched, QEvent *event)
+{
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
+    const bool isSearching = m_draft.joins.empty() || !m_filter->text().isEmpty();
+    if (!isSearching || (key != Qt::Key_Return && key != Qt::Key_Enter && key != Qt::Key_Down)) {
+        return QWidget::eventFilter(watched, event);
+    }
+    if (QTreeWidgetItem *first = *QTreeWidgetItemIterator(m_tables, QTreeWidgetItemIterator::NotHidden)) {
+        m_tables->setCurrentItem(first);
+        m_tables->setFocus();
+    }
+    return true;
 }
 
 void TablesPage::reload()

@@ -32,6 +32,9 @@ signals:
     void edited();
     void jobWanted(joinwatch::SetupJob job);
 
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
 private:
     void pickDatabase(const QString &database);
     void pickPrimary(const QString &table);
