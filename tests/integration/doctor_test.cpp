@@ -216,7 +216,8 @@ private slots:
             "ALTER TABLE items_0 ADD FOREIGN KEY (`seller id`) REFERENCES `卖家``s` (id) ON DELETE CASCADE;"
             "ALTER TABLE items_1 ADD CONSTRAINT `a``b` FOREIGN KEY (`seller id`)"
             " REFERENCES `卖家``s` (id) ON UPDATE SET NULL");
-        QCOMPARE(complaints(), QStringList{"warning Cascades"});
+        const bool logsCascades = flavour == lab::Flavour::MySql && m_server->version() >= 90600;
+        QCOMPARE(complaints(), logsCascades ? QStringList() : QStringList{"warning Cascades"});
         runFixes();
         QCOMPARE(complaints(), QStringList());
         QCOMPARE(m_server->root().number("SELECT COUNT(*) FROM information_schema.REFERENTIAL_CONSTRAINTS"
@@ -228,6 +229,9 @@ private slots:
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
         use(lab::Flavour::MySql);
+        if (m_server->version() < 80000) {
+            QSKIP("This build of MySQL 5.7 generates no certificate.");
+        }
         m_pipeline.mysql.tls = TlsMode::Verify;
         QCOMPARE(complaints(), QStringList{"problem TLS"});
         const QString fix = atLeast(Level::Problem).front().fix;

@@ -98,6 +98,9 @@ private slots:
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
         lab::MysqlServer server(lab::Flavour::MySql, withGeneralLog({}));
+        if (server.version() < 80000) {
+            QSKIP("This build of MySQL 5.7 generates no certificate.");
+        }
         const QString fingerprint = test::TestAuthority::fingerprint(server.dataDir() + "/server-cert.pem", "sha1");
 
         for (const QString &authority : {QString(), server.dataDir() + "/ca.pem"}) {

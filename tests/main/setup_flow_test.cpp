@@ -152,6 +152,9 @@ private slots:
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
         const lab::MysqlServer server(lab::Flavour::MySql);
+        if (server.version() < 80000) {
+            QSKIP("This build of MySQL 5.7 generates no certificate.");
+        }
         m_controller->newPipeline(m_window.get());
         const test::DialogDriver user = openedDialog();
         fillIn(user, server.port(), lab::MysqlServer::monitorPassword);
