@@ -16,6 +16,7 @@ function(joinwatch_test_folder folder)
     add_executable(test_${folder} tests/support/main.cpp)
     joinwatch_sources(test_${folder} tests/${folder} <QTest> <QSignalSpy>)
     target_link_libraries(test_${folder} PRIVATE joinwatch_test_support ${ARGN})
+    target_compile_options(test_${folder} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # Builds in half the time.
     file(GLOB_RECURSE suites CONFIGURE_DEPENDS tests/${folder}/*_test.cpp)
     foreach(suite IN LISTS suites)
         cmake_path(GET suite STEM name)
