@@ -14,7 +14,7 @@ declare -A packages=(
     [lab]="mariadb-server-core"
     [tests]="openssl xvfb xauth"
     [checks]="python3 clang-19 libclang-rt-19-dev clang-tidy-19 clang-format-19 shellcheck"
-    [bench]="sysbench"
+    [bench]="sysbench time"
 )
 
 # The same folder as in tests/lab/machine.cpp.

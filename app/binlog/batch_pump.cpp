@@ -6,7 +6,7 @@
 namespace joinwatch {
 namespace {
 
-constexpr qint64 bytesPerBatch = 2'000'000;
+constexpr qint64 bytesPerBatch = 1'000'000;
 constexpr Milliseconds timePerBatch{200};
 constexpr size_t maxQueuedStepBytes = 16'000'000;
 
@@ -41,7 +41,7 @@ void BatchPump::pump(const std::stop_token &stop)
     auto deadline = std::chrono::steady_clock::now() + timePerBatch;
     LogPosition reached;
     while (!stop.stop_requested()) {
-        const std::optional<LogEvent> event = m_source->next();
+        const LogEvent *event = m_source->next();
         if (!event) {
             break;
         }

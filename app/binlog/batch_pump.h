@@ -11,7 +11,7 @@ namespace joinwatch {
 class BatchPump
 {
 public:
-    static constexpr int maxQueuedBatches = 32;
+    static constexpr int maxQueuedBatches = 128;
 
     /// A batch is also cut where the log reaches `cutAt`, so that the end of a look-back is seen at once.
     BatchPump(std::unique_ptr<EventSource> source, TransactionReader &reader, LogPosition cutAt);

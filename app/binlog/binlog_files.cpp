@@ -54,7 +54,7 @@ LocalBinlog LocalBinlog::inspect(const QString &path)
         .path = path, .name = name, .number = LogPosition::in(name, 0).file, .size = file.size(), .opening = opening};
 
     BinlogFileReader reader(binlog);
-    const std::optional<LogEvent> first = reader.next();
+    const LogEvent *first = reader.next();
     if (!first || first->type != EventType::FormatDescription) {
         throw Error(describeDamage(path, firstEventOffset, whatItIsInstead(opening)));
     }
@@ -111,15 +111,16 @@ bool BinlogFileReader::fill(size_t size)
     return m_unread.size() >= size;
 }
 
-std::optional<LogEvent> BinlogFileReader::readEvent()
+const LogEvent *BinlogFileReader::readEvent()
 {
     if (!fill(LogEvent::headerSize) || !fill(LogEvent::sizeFromHeader(m_unread))) {
         if (m_unread.empty() && m_file.atEnd() && (m_mayEndHere || m_wasInUse)) {
-            return std::nullopt;
+            return nullptr;
         }
         throw DamagedLog(Text::tr("the file is cut short here"));
     }
-    LogEvent event = m_checker.check(m_unread.substr(0, LogEvent::sizeFromHeader(m_unread)));
+    LogEvent &event = m_event;
+    m_checker.check(m_unread.substr(0, LogEvent::sizeFromHeader(m_unread)), event);
     switch (event.type) {
     case EventType::MariaStartEncryption:
         if ((event.flags & LogEvent::ignorableFlag) == 0) {
@@ -137,10 +138,10 @@ std::optional<LogEvent> BinlogFileReader::readEvent()
     event.start = m_position;
     m_position.offset += event.size;
     event.end = m_position;
-    return event;
+    return &event;
 }
 
-std::optional<LogEvent> BinlogFileReader::next()
+const LogEvent *BinlogFileReader::next()
 {
     try {
         return readEvent();

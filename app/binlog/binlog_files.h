@@ -32,16 +32,17 @@ class BinlogFileReader : public EventSource
 public:
     explicit BinlogFileReader(const LocalBinlog &file);
 
-    std::optional<LogEvent> next() override;
+    const LogEvent *next() override;
     const QString &fileName() const override { return m_name; }
 
 private:
     bool fill(size_t size);
-    std::optional<LogEvent> readEvent();
+    const LogEvent *readEvent();
 
     QFile m_file;
     QString m_name;
     EventChecker m_checker;
+    LogEvent m_event;
     LogPosition m_position;
     std::vector<char> m_buffer;
     Bytes m_unread;

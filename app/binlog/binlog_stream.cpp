@@ -70,7 +70,7 @@ BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offs
     next(); // The answer is a refusal, or a made-up rotation to the position asked for.
 }
 
-std::optional<LogEvent> BinlogStream::next()
+const LogEvent *BinlogStream::next()
 {
     // mariadb_rpl_fetch() allocates for every event and stops at types it does not know, so read raw packets.
     MYSQL *handle = m_connection.handle();
@@ -84,7 +84,8 @@ std::optional<LogEvent> BinlogStream::next()
     }
 
     try {
-        LogEvent event = m_checker.check(packet.substr(1));
+        LogEvent &event = m_event;
+        m_checker.check(packet.substr(1), event);
         event.start = m_position;
         if (event.type == EventType::Rotate) {
             ByteReader body(event.body);
@@ -95,7 +96,7 @@ std::optional<LogEvent> BinlogStream::next()
             m_position.offset = unwrapOffset(m_position.offset, event.wrappedEndOffset);
         }
         event.end = m_position;
-        return event;
+        return &event;
     } catch (const DamagedLog &damage) {
         throw MysqlError(ER_MASTER_FATAL_ERROR_READING_BINLOG,
                          describeDamage(m_file, m_position.offset, damage.message()));

@@ -12,13 +12,14 @@ public:
     /// Throws MysqlError if the server refuses.
     BinlogStream(const Login &login, const QString &file, quint64 offset);
 
-    std::optional<LogEvent> next() override;
+    const LogEvent *next() override;
     const QString &fileName() const override { return m_file; }
     void interruptOn(const std::stop_token &stop) override { m_connection.interruptOn(stop); }
 
 private:
     Connection m_connection;
     EventChecker m_checker;
+    LogEvent m_event;
     QString m_file;
     LogPosition m_position;
 };

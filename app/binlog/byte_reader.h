@@ -21,7 +21,7 @@ public:
 [[noreturn]] void throwEventTooShort();
 
 /// An unsigned number of up to eight bytes.
-inline quint64 littleEndian(Bytes bytes)
+Q_ALWAYS_INLINE quint64 littleEndian(Bytes bytes)
 {
     switch (bytes.size()) {
     case 1:
@@ -30,6 +30,8 @@ inline quint64 littleEndian(Bytes bytes)
         return qFromLittleEndian<quint16>(bytes.data());
     case 4:
         return qFromLittleEndian<quint32>(bytes.data());
+    case 6:
+        return qFromLittleEndian<quint32>(bytes.data()) | quint64(qFromLittleEndian<quint16>(bytes.data() + 4)) << 32;
     case 8:
         return qFromLittleEndian<quint64>(bytes.data());
     default:
@@ -71,7 +73,7 @@ public:
     Bytes rest() const { return m_rest; }
     bool atEnd() const { return m_rest.empty(); }
 
-    Bytes take(size_t size)
+    Q_ALWAYS_INLINE Bytes take(size_t size)
     {
         if (size > m_rest.size()) [[unlikely]] {
             throwEventTooShort();
@@ -82,7 +84,7 @@ public:
     }
 
     void skip(size_t size) { take(size); }
-    quint64 number(size_t size) { return littleEndian(take(size)); }
+    Q_ALWAYS_INLINE quint64 number(size_t size) { return littleEndian(take(size)); }
     Bytes bitmap(size_t bits) { return take((bits + 7) / 8); }
 
     /// The protocol's length-encoded integer.

@@ -38,7 +38,8 @@ Bytes forEachWholeEvent(Bytes events, const std::function<void(const LogEvent &)
         if (size > events.size()) {
             break;
         }
-        const LogEvent event = LogEvent::from(events.substr(0, size));
+        LogEvent event;
+        event.assign(events.substr(0, size));
         if (event.type == EventType::TransactionPayload) {
             throwBadCompression();
         }

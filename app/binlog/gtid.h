@@ -3,6 +3,7 @@
 #include "app/binlog/log_event.h"
 
 #include <array>
+#include <optional>
 
 namespace joinwatch {
 

@@ -48,23 +48,21 @@ size_t LogEvent::sizeFromHeader(Bytes header)
     return size;
 }
 
-LogEvent LogEvent::from(Bytes whole)
+void LogEvent::assign(Bytes whole)
 {
-    ByteReader reader(whole);
-    LogEvent event;
-    event.time = Time(Seconds(reader.number(4)));
-    event.type = static_cast<EventType>(reader.number(1));
-    event.serverId = static_cast<quint32>(reader.number(4));
-    event.size = static_cast<quint32>(reader.number(4));
-    event.wrappedEndOffset = static_cast<quint32>(reader.number(4));
-    event.flags = static_cast<quint16>(reader.number(2));
-    event.body = reader.rest();
-    return event;
+    ByteReader header(ByteReader(whole).take(headerSize));
+    time = Time(Seconds(header.number(4)));
+    type = static_cast<EventType>(header.number(1));
+    serverId = static_cast<quint32>(header.number(4));
+    size = static_cast<quint32>(header.number(4));
+    wrappedEndOffset = static_cast<quint32>(header.number(4));
+    flags = static_cast<quint16>(header.number(2));
+    body = whole.substr(headerSize);
 }
 
-LogEvent EventChecker::check(Bytes whole)
+void EventChecker::check(Bytes whole, LogEvent &event)
 {
-    LogEvent event = LogEvent::from(whole);
+    event.assign(whole);
     if (event.type == EventType::FormatDescription) {
         // It ends in the algorithm and a checksum, which is taken as if the file had been closed.
         if (event.body.size() <= checksumSize) {
@@ -86,7 +84,6 @@ LogEvent EventChecker::check(Bytes whole)
         }
         event.body.remove_suffix(checksumSize);
     }
-    return event;
 }
 
 } // namespace joinwatch

@@ -4,7 +4,6 @@
 #include "app/binlog/position.h"
 #include "models/core/time.h"
 
-#include <optional>
 #include <stop_token>
 
 namespace joinwatch {
@@ -79,14 +78,15 @@ struct LogEvent
     /// The size that an event's header announces. Throws DamagedLog if no event can have it.
     static size_t sizeFromHeader(Bytes header);
     /// Takes the bytes after the header for the body.
-    static LogEvent from(Bytes whole);
+    void assign(Bytes whole);
 };
 
 /// Verifies and strips checksums, which each file's format description turns on or off.
 class EventChecker
 {
 public:
-    LogEvent check(Bytes whole);
+    /// Fills in the event, all but its positions.
+    void check(Bytes whole, LogEvent &event);
 
 private:
     bool m_hasChecksums = false;
@@ -98,8 +98,8 @@ class EventSource
 public:
     virtual ~EventSource() = default;
 
-    /// Blocks for the next event, which is valid until the next call. Unset at the end of files.
-    virtual std::optional<LogEvent> next() = 0;
+    /// Blocks for the next event, which is valid until the next call. Null at the end of files.
+    virtual const LogEvent *next() = 0;
     virtual const QString &fileName() const = 0;
     /// Makes a blocked next() fail at once when the token is stopped.
     virtual void interruptOn(const std::stop_token &) {}

@@ -11,7 +11,11 @@ template <typename Buffer, typename Items>
 Slice appendTo(Buffer &buffer, const Items &items)
 {
     const Slice slice{static_cast<quint32>(buffer.size()), static_cast<quint32>(items.size())};
-    buffer.insert(buffer.end(), items.begin(), items.end());
+    if constexpr (std::is_same_v<Buffer, std::string>) {
+        buffer.append(items);
+    } else {
+        buffer.insert(buffer.end(), items.begin(), items.end());
+    }
     return slice;
 }
 
@@ -74,7 +78,7 @@ TableRows &OpenWork::rowsOf(int table)
 
 void OpenWork::offerStatement(Bytes statement, qint64 rows)
 {
-    if (rows > m_statementRows) {
+    if (rows > m_statementRows && !statement.empty()) {
         m_statement = statement;
         m_statementRows = rows;
     }
@@ -108,7 +112,7 @@ void OpenWork::clear()
     }
 }
 
-void OpenWork::commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch)
+void OpenWork::commit(const LoggedTransaction &header, Bytes gtidTag, Batch &batch)
 {
     for (size_t role = 0; role < m_unknownChanges.size(); ++role) {
         if (m_unknownChanges[role] > 0) {
@@ -120,6 +124,7 @@ void OpenWork::commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch
         appendSurplusSteps();
     }
 
+    LoggedTransaction &transaction = batch.transactions.emplace_back(header);
     transaction.steps = appendTo(batch.steps, m_steps);
     transaction.rows = appendTo(batch.rows, m_rows);
     transaction.gtidTag = appendTo(batch.texts, gtidTag);
@@ -128,7 +133,6 @@ void OpenWork::commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch
         transaction.remarks = static_cast<int>(batch.remarks.size());
         batch.remarks.push_back(std::exchange(m_remarks, {}));
     }
-    batch.transactions.push_back(transaction);
     clear();
 }
 

@@ -44,7 +44,7 @@ public:
     void rollBackTo(const Savepoint &savepoint);
     /// Keeps its buffers for the next transaction.
     void clear();
-    void commit(LoggedTransaction transaction, Bytes gtidTag, Batch &batch);
+    void commit(const LoggedTransaction &header, Bytes gtidTag, Batch &batch);
 
 private:
     void addSurplusStep(const Step &step);

@@ -50,6 +50,7 @@ Batch TransactionReader::takeBatch()
 {
     Batch next{.file = m_batch.file, .end = m_batch.end, .latest = m_batch.latest};
     next.transactions.reserve(m_batch.transactions.size());
+    next.rows.reserve(m_batch.rows.size());
     next.steps.reserve(std::min<size_t>(m_batch.steps.size(), 1 << 20));
     m_now = m_context.now();
     return std::exchange(m_batch, std::move(next));
@@ -176,7 +177,8 @@ void TransactionReader::begin(const LogEvent &event)
 
     const TransactionHeader header = readTransactionHeader(event);
     m_transaction.gtid = header.gtid;
-    m_gtidTag = header.tag;
+    m_gtidTag.clear();
+    m_gtidTag.append(header.tag);
     m_awaitsCommit = header.impliesBegin;
     m_hasCommitTime = header.committed.has_value();
     advanceClock(header.committed.value_or(event.time));

@@ -1,5 +1,7 @@
 #include "app/fanout/key_table.h"
 
+#include <ranges>
+
 namespace joinwatch {
 namespace {
 
@@ -92,6 +94,20 @@ void KeyTable::queueDueKeys(PreciseTime now)
         m_queue.push_back(key);
         return true;
     });
+}
+
+void KeyTable::sortQueue()
+{
+    constexpr ptrdiff_t mostSorted = 100'000;
+    if (!m_isLocal) {
+        return;
+    }
+    std::vector<std::pair<quint64, Key>> byValue;
+    for (const Key key : m_queue | std::views::take(mostSorted)) {
+        byValue.emplace_back(littleEndian(m_canonical[key].substr(1, sizeof(quint64))), key);
+    }
+    std::ranges::sort(byValue);
+    std::ranges::copy(byValue | std::views::values, m_queue.begin());
 }
 
 void KeyTable::postpone(Key key, PreciseTime until)

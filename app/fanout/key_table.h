@@ -63,6 +63,8 @@ public:
     /// Moves keys whose time has come to the queue.
     void queueDueKeys(PreciseTime now);
     std::deque<Key> &queue() { return m_queue; }
+    /// The server counts neighbouring keys about a third faster than scattered ones.
+    void sortQueue();
     /// For a key that takes too long to count.
     void postpone(Key key, PreciseTime until);
     /// The reader is at the point of the look-up.

@@ -15,7 +15,7 @@ constexpr Seconds patienceAtEnd{3};
 constexpr Seconds patienceForPass{30};
 constexpr Seconds behindAfter{3};
 constexpr size_t maxOpenChanges = 4'000'000;
-constexpr size_t maxOpenTransactions = 100'000;
+constexpr size_t maxOpenTransactions = 20'000;
 /// A large transaction is written and synced after its commit time is taken, and is visible only then.
 constexpr qint64 slowestCommitBytesPerMs = 50'000;
 

@@ -91,6 +91,12 @@ void LookUps::runRound(Connection &connection, LogPosition read)
     const auto deadline = SteadyClock::now() + (m_server.isBusy() ? longestRoundWhenBusy : longestRound);
     const bool hasSnapshots = connection.version().isMariaDb;
 
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        if (m_tables[role]->queue().size() > m_chunkSizes[role].value()) {
+            m_tables[role]->sortQueue();
+        }
+    }
+
     Round round{.started = m_server.now()};
     auto requeue = qScopeGuard([&] {
         for (const Answer &answer : round.answers) {

@@ -62,6 +62,7 @@ public:
 
 private:
     void run();
+    void awaitHistory();
     void connect();
     void readFiles();
     void watchLive();
@@ -87,12 +88,23 @@ void MysqlSource::Workers::run()
     } else {
         readFiles();
     }
-    m_history.waitUntilIdle();
+    awaitHistory();
     if (m_census && !m_finishNow) {
         m_census->waitForFirst(longestWaitForCensus);
     }
     m_health.setEnded();
     QMetaObject::invokeMethod(&m_source, &Source::finished, Qt::QueuedConnection);
+}
+
+void MysqlSource::Workers::awaitHistory()
+{
+    while (!m_history.waitUntilIdle(Seconds(1)) && !m_server.isStopping()) {
+        try {
+            m_health.tick(); // The look-back's pace depends on how busy the server is.
+        } catch (const Error &) {
+            continue; // The look-back reports its own failure.
+        }
+    }
 }
 
 void MysqlSource::Workers::connect()

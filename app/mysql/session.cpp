@@ -1,5 +1,7 @@
 #include "app/mysql/session.h"
 
+#include <mysql.h>
+
 namespace joinwatch {
 
 void Session::use(const std::function<void(Connection &)> &work)
@@ -22,6 +24,15 @@ void Session::use(const std::function<void(Connection &)> &work)
         throw;
     }
     m_statementCount += m_connection->statementCount() - statementsBefore;
+}
+
+void Session::dropIfDead()
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_connection && mysql_ping(m_connection->handle()) != 0) {
+        m_connection.reset();
+        m_isOpen = false;
+    }
 }
 
 void Session::close()

@@ -27,6 +27,8 @@ public:
         return result;
     }
 
+    /// For a connection that has been idle, which the server may have closed meanwhile.
+    void dropIfDead();
     void close();
     bool isOpen() const { return m_isOpen; }
     qint64 statementCount() const { return m_statementCount; }

@@ -67,10 +67,10 @@ void History::cancel()
     m_isCancelled = true;
 }
 
-void History::waitUntilIdle()
+bool History::waitUntilIdle(Milliseconds longest)
 {
     std::unique_lock lock(m_mutex);
-    m_changed.wait(lock, m_stop, [this] { return m_requests.empty(); });
+    return m_changed.wait_for(lock, m_stop, longest, [this] { return m_requests.empty(); });
 }
 
 void History::run()
@@ -121,6 +121,7 @@ void History::read(Request request)
     LogStretch stretch;
     QString failure;
     try {
+        m_server.background().dropIfDead();
         stretch = findStretch(m_server, span, request.byteBudget);
         m_progress.bytesTotal = stretch.bytes;
         if (!stretch.firstFile.isEmpty()) {

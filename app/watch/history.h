@@ -20,8 +20,8 @@ public:
     /// Fills a gap in the live stream as far as the log still allows.
     void readGap(const CountedSpan &span, qint64 byteBudget);
     void cancel();
-    /// Returns at once when stopping.
-    void waitUntilIdle();
+    /// Returns whether it is idle; at once when stopping.
+    bool waitUntilIdle(Milliseconds longest);
 
 private:
     struct Request

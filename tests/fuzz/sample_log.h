@@ -51,8 +51,8 @@ inline Batch readSampleLog(Bytes log)
             // A copy of exactly the event's size lets AddressSanitizer see a read past its end.
             const Bytes whole = rest.take(LogEvent::sizeFromHeader(header));
             const std::vector<char> copy(whole.begin(), whole.end());
-            LogEvent event = checker.check(Bytes(copy.data(), copy.size()));
-            event.start = {1, offset};
+            LogEvent event{.start = {1, offset}};
+            checker.check(Bytes(copy.data(), copy.size()), event);
             reader.consume(event, name);
         }
     } catch (const DamagedLog &) {
