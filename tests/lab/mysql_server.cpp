@@ -119,7 +119,8 @@ QStringList MysqlServer::storageOptions(const QString &dataDir) const
                         "--innodb-use-native-aio=0"};
     if (m_flavour == Flavour::MySql) {
         options.replaceInStrings("--innodb-log-file-size", "--loose-innodb-log-file-size");
-        options << "--basedir=" + QDir::cleanPath(toolPath("..")) << "--loose-innodb-redo-log-capacity=48M"
+        options << "--basedir=" + QDir::cleanPath(toolPath("..")) << "--lc-messages-dir=" + toolPath("../share/mysql")
+                << "--loose-innodb-redo-log-capacity=48M"
                 << "--loose-innodb-log-writer-threads=OFF";
     }
     if (geteuid() == 0) {
