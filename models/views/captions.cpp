@@ -73,7 +73,7 @@ void addLookBackNotices(std::vector<DashboardNotice> &notices, const Scene &scen
                                .arg(formatClock(scene.analysis.backlog.since, scene.zone)),
                            Tone::Warning, further});
     }
-    if (!lookBack.note.isEmpty()) {
+    if (!lookBack.note.isEmpty() && lookBack.hasOlderLog) {
         notices.push_back({lookBack.note, Tone::Neutral, further});
     }
 }
@@ -176,7 +176,8 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
         const bool isSaid =
             text == scene.analysis.verdict.detail || std::ranges::count(notices, text, &DashboardNotice::text) > 0;
         if (!isSaid) {
-            notices.push_back({text});
+            const bool isStanding = text == observation.lookBack.note || observation.mysql.advice.contains(text);
+            notices.push_back({text, Tone::Neutral, isStanding ? Dismiss : None});
         }
     }
     return notices;

@@ -72,13 +72,13 @@ QString Plot::format(double value) const
 
 void fitValueAxis(Plot &plot, std::optional<double> yardstick, double least)
 {
-    // Up to this many times the yardstick, its line is still well clear of the baseline.
-    constexpr double tallest = 4;
+    // On an axis up to this many times the yardstick, its line is still well clear of the baseline.
+    constexpr double tallest = 5;
     constexpr double headroom = 1.25;
     double highest = std::max(least, yardstick.value_or(0) * headroom);
     for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
         const double height = plot.heightAt(bucket).value_or(0);
-        if (!yardstick || height <= *yardstick * tallest) {
+        if (!yardstick || roundAxisTop(height) <= *yardstick * tallest) {
             highest = std::max(highest, height);
         }
     }

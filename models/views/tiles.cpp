@@ -1,5 +1,6 @@
 #include "models/views/tiles.h"
 
+#include "models/analysis/backlog.h"
 #include "models/core/format.h"
 #include "models/core/text.h"
 #include "models/views/scene.h"
@@ -122,6 +123,10 @@ Tile backlogTile(const Scene &scene)
     if (backlog.status == Status::Warning || backlog.status == Status::Critical) {
         tile.badge = backlog.clearsIn ? formatDuration(*backlog.clearsIn) : Text::tr("Not clearing");
     }
+    if (backlog.status == Status::Ok && !backlog.clearsIn) {
+        tile.tone = Tone::Neutral;
+        tile.badge = Text::tr("Not clearing");
+    }
     if (backlog.inherited) {
         tile.value.prepend(u"≥ ");
         tile.badge = Text::tr("Inherited");
@@ -130,6 +135,8 @@ Tile backlogTile(const Scene &scene)
     if (*backlog.documents >= 1 && std::abs(backlog.growthPerSecond) >= 1) {
         const QString pattern = backlog.growthPerSecond > 0 ? Text::tr("growing %1/s") : Text::tr("falling %1/s");
         tile.detail = pattern.arg(formatCount(std::abs(backlog.growthPerSecond)));
+    } else if (backlog.peak && backlog.peak->value >= 1) {
+        tile.detail = Text::tr("peak %1").arg(formatCount(backlog.peak->value));
     } else {
         tile.detail = Text::tr("since %1").arg(formatClock(backlog.since, scene.zone));
     }
@@ -166,6 +173,11 @@ Tile freshnessTile(const Freshness &primary, const Freshness &secondary)
     tile.unit = primaryIsWorse ? Text::tr("primary") : Text::tr("secondary");
     tile.tone = toneOf(worse.status);
     tile.badge = worse.status == Status::Ok ? Text::tr("OK") : Text::tr("Stale");
+    if (worse.status == Status::Ok && worse.atLeast && *worse.delay > onTimeDelay) {
+        // A lower bound cannot show that all is well.
+        tile.tone = Tone::Neutral;
+        tile.badge = Text::tr("Waiting");
+    }
     if (other.delay) {
         tile.detail = (primaryIsWorse ? Text::tr("secondary %1") : Text::tr("primary %1")).arg(delayText(other));
         tile.basis = labelOf(Basis::Measured);

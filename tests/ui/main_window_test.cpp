@@ -141,6 +141,26 @@ private slots:
         QTRY_VERIFY(!driver.shows("The disk is full."));
     }
 
+    void standingAdviceStaysAwayOnceDismissed()
+    {
+        WindowDriver driver;
+        Update update = driver.incident.calm({SyntheticIncident::end - 60s, SyntheticIncident::end});
+        update.mysql->advice = {"Add an index."};
+        driver.feed(update);
+        QVERIFY(driver.shows("Add an index."));
+        driver.click("Dismiss");
+        driver.feed({.mysql = update.mysql});
+        QVERIFY(!driver.shows("Add an index."));
+    }
+
+    void aDelayThatIsStillGrowingIsNotCalledOk()
+    {
+        WindowDriver driver;
+        driver.advance(60s);
+        driver.feed({.delays = {{secondOf(driver.now) - 1s, Side::Secondary, 18s, true}}});
+        QVERIFY(driver.named("Freshness")->accessibleDescription().startsWith("≥ 18 s secondary · Waiting"));
+    }
+
     void listsAnOpenTransactionFirst()
     {
         WindowDriver driver;

@@ -34,7 +34,13 @@ std::vector<QList<QPointF>> runsOf(const Heights &heights, const Plot &plot)
         if (bucket == 0 || !heights[bucket - 1]) {
             runs.push_back({QPointF(across(range.from), y)});
         }
-        extendOutline(runs.back(), {(across(range.from) + across(range.to)) / 2, y});
+        if (*heights[bucket] > plot.top) {
+            // A point would read as a peak of just that height.
+            extendOutline(runs.back(), {across(range.from), y});
+            extendOutline(runs.back(), {across(range.to), y});
+        } else {
+            extendOutline(runs.back(), {(across(range.from) + across(range.to)) / 2, y});
+        }
         if (bucket + 1 == std::ssize(heights) || !heights[bucket + 1]) {
             extendOutline(runs.back(), {across(range.to), y});
         }

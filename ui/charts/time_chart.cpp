@@ -260,9 +260,10 @@ void TimeChart::drawClippedPeaks(QPainter &painter) const
     std::vector<QRectF> taken;
     for (const Plot::ClippedPeak &peak : m_plot.clipped) {
         const QString text = "↑ " + m_plot.format(peak.value);
-        QRectF box(xOfBucket(peak.bucket) + 5, plotArea().top() + 1, textWidth(text, Type::Tiny) + 6, 14);
+        const QRectF band = bandOf(m_plot.buckets.rangeOf(peak.bucket));
+        QRectF box(band.right() + 4, plotArea().top() + 1, textWidth(text, Type::Tiny) + 6, 14);
         if (box.right() > plotArea().right()) {
-            box.moveRight(xOfBucket(peak.bucket) - 5);
+            box.moveRight(band.left() - 4);
         }
         if (std::ranges::none_of(taken, [&](const QRectF &other) { return other.intersects(box); })) {
             drawTag(painter, box, text, themeOf(palette()).colourOf(peak.ink));

@@ -67,9 +67,10 @@ void HistogramView::drawBars(QPainter &painter, const QRectF &area) const
         const QRectF bar = QRectF(left + 4, area.bottom() - height, pitch - 8, height).toRect();
         if (keys > 0) {
             const bool overLimit = index >= m_histogram.limitPosition;
-            const QColor colour = overLimit ? theme.warning : theme.colourOf(m_histogram.ink);
+            // The light theme's warning colour is dark enough for text, and muddy as a fill.
+            const QColor colour = overLimit ? themeOf(ThemeChoice::Dark).warning : theme.colourOf(m_histogram.ink);
             drawBox(painter, bar, blend(theme.panel, colour, overLimit ? 0.3F : 0.75F),
-                    overLimit ? colour : blend(theme.panel, colour, 0.75F), 2);
+                    overLimit ? theme.warning : blend(theme.panel, colour, 0.75F), 2);
         }
         drawLabel(painter, QRectF(left, bar.top() - 16, pitch, 15), formatShortCount(keys), Type::Tiny, theme.muted,
                   Qt::AlignHCenter);

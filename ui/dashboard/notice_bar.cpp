@@ -99,10 +99,20 @@ NoticeBar::NoticeBar(bool hasButtons, QWidget *parent)
 
 void NoticeBar::setNotices(std::vector<DashboardNotice> notices)
 {
+    std::erase_if(notices,
+                  [this](const DashboardNotice &notice) { return std::ranges::count(m_dismissed, notice) > 0; });
     if (notices != m_notices) {
         m_notices = std::move(notices);
         showNotices();
     }
+}
+
+void NoticeBar::actOn(const DashboardNotice &notice)
+{
+    if (notice.action == DashboardNotice::Action::Dismiss && notice.tone == Tone::Neutral) {
+        m_dismissed.push_back(notice);
+    }
+    emit actedOn(notice);
 }
 
 void NoticeBar::showNotices()
@@ -113,7 +123,7 @@ void NoticeBar::showNotices()
     while (m_rows.size() < shown) {
         NoticeRow *row = m_rows.emplace_back(new NoticeRow);
         m_rowLayout->addWidget(row);
-        connect(row, &NoticeRow::actedOn, this, &NoticeBar::actedOn);
+        connect(row, &NoticeRow::actedOn, this, &NoticeBar::actOn);
     }
     for (size_t index = 0; index < m_rows.size(); ++index) {
         m_rows[index]->setVisible(index < shown);

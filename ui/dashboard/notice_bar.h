@@ -48,6 +48,7 @@ signals:
     void actedOn(const joinwatch::DashboardNotice &notice);
 
 private:
+    void actOn(const DashboardNotice &notice);
     void showNotices();
 
     bool m_hasButtons;
@@ -55,6 +56,7 @@ private:
     std::vector<NoticeRow *> m_rows;
     QVBoxLayout *m_rowLayout;
     QPushButton *m_more;
+    std::vector<DashboardNotice> m_dismissed; ///< Standing advice that has been read. It stays away.
 };
 
 } // namespace joinwatch

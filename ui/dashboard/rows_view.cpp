@@ -60,7 +60,7 @@ public:
         painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), theme.line);
 
         QRectF box = option.rect.adjusted(cellPadding + indentOf(*m_model, index.column()), 0, -cellPadding, -1);
-        if (kind == TableColumn::Kind::Share && cell.value) {
+        if (kind == TableColumn::Kind::Share && cell.value > 0) {
             const qreal longest = box.width() - textWidth(QStringLiteral("100%"), Type::Small) - 8;
             const QRectF bar(box.left(), box.center().y() - 4.5, std::max(2.0, longest * *cell.value), 9);
             drawBox(*painter, bar, theme.colourOf(row.ink), theme.colourOf(row.ink), 2);
@@ -71,9 +71,13 @@ public:
                 box.setLeft(std::max(box.left(), box.right() - textWidth(cell.text, Type::Body) - toneMarkWidth));
             }
             drawBadge(*painter, box, cell.text, cell.tone, Type::Body, theme);
+        } else if (kind == TableColumn::Kind::Number) {
+            drawLabel(*painter, box, cell.text, Type::Body, theme.text, Qt::AlignRight);
         } else {
-            drawLabel(*painter, box, cell.text, Type::Body, theme.text,
-                      kind == TableColumn::Kind::Number ? Qt::AlignRight : Qt::AlignLeft);
+            // Names and GTIDs differ at their ends. The last column holds sentences and statements.
+            const auto elision = index.column() + 1 < m_model->columnCount() ? Qt::ElideMiddle : Qt::ElideRight;
+            const QString text = QFontMetricsF(fontOf(Type::Body)).elidedText(cell.text, elision, box.width());
+            drawLabel(*painter, box, text, Type::Body, theme.text);
         }
     }
 

@@ -28,6 +28,7 @@ VerdictBanner::VerdictBanner(QWidget *parent)
     layout->setSpacing(2);
     layout->addWidget(m_headline);
     layout->addWidget(m_detail);
+    setMinimumHeight(52);
 }
 
 void VerdictBanner::setScene(const Scene &scene)
@@ -38,6 +39,12 @@ void VerdictBanner::setScene(const Scene &scene)
     const bool isPresent = scene.isLatest() && scene.observation->mysql.link != Link::Ended;
     const QString moment =
         isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(scene.range.to, scene.zone));
+    // A lone headline is centred, unless the moment takes the second line.
+    const bool hasSecondLine = !analysis.verdict.detail.isEmpty() || !moment.isEmpty();
+    if (m_detail->isHidden() == hasSecondLine) {
+        m_detail->setVisible(hasSecondLine);
+        update();
+    }
     if (m_status != labelOf(analysis.status) || m_moment != moment) {
         m_status = labelOf(analysis.status);
         m_moment = moment;
@@ -54,7 +61,8 @@ void VerdictBanner::paintEvent(QPaintEvent * /*event*/)
     const float tint = m_tone == Tone::Good ? 0.05F : 0.12F;
     QPainter painter(this);
     drawBox(painter, rect(), blend(theme.panel, colour, tint), blend(theme.panel, colour, 0.25F + 2 * tint));
-    const QRectF status(panelPadding + 2, 8, statusColumnWidth - panelPadding - 6, 19);
+    const QRectF status(panelPadding + 2, m_detail->isHidden() ? (height() - 19) / 2 : 8,
+                        statusColumnWidth - panelPadding - 6, 19);
     drawBadge(painter, status, m_status, m_tone, Type::Headline, theme);
     drawLabel(painter, status.adjusted(toneMarkWidth, 20, 0, 20), m_moment, Type::SmallStrong, theme.text);
 }
