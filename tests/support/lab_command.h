@@ -2,6 +2,7 @@
 
 #include "tests/lab/machine.h"
 #include "tests/support/lab_watch.h"
+#include "tests/support/next_second.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -69,15 +70,6 @@ inline lab::Tally countedIn(const QJsonObject &report)
                                table["deletes"].toInteger(-1), table["triggered"].toInteger()};
     };
     return {.items = tallyOf("items"), .sellers = tallyOf("sellers"), .brands = tallyOf("brands")};
-}
-
-/// Waits until a second has begun after this call. A window of time starts and ends on whole seconds.
-inline void awaitNextSecond()
-{
-    const Time present = secondOf(localNow());
-    while (secondOf(localNow()) <= present) {
-        QTest::qWait(20);
-    }
 }
 
 /// Waits until another process follows the server's binlog, and its window of time has begun.

@@ -2,8 +2,6 @@
 
 #include "models/pipeline/pipeline_file.h"
 
-#include <QThread>
-
 namespace joinwatch::test {
 
 const QString smallShopSql = R"(
@@ -157,12 +155,6 @@ QString numbersSql(int count)
         sum += QString(" + d%1.d * %1").arg(weight);
     }
     return QString("(SELECT %1 n FROM %2 WHERE %1 <= %3 ORDER BY 1) numbers").arg(sum, tables.join(", ")).arg(count);
-}
-
-void awaitNextSecond()
-{
-    const PreciseTime now = localNow();
-    QThread::msleep((secondOf(now) + Milliseconds(1020) - now).count());
 }
 
 } // namespace joinwatch::test

@@ -3,6 +3,7 @@
 #include "app/mysql/mysql_source.h"
 #include "models/timeline/observation.h"
 #include "tests/lab/require.h"
+#include "tests/support/next_second.h"
 
 #include <map>
 
@@ -78,8 +79,6 @@ private:
 void forgetBinlog(lab::MysqlServer &server);
 /// A table expression with the numbers from 1 to `count`, at most a million, in the column n.
 QString numbersSql(int count);
-/// Returns once the server's clock is in a later second.
-void awaitNextSecond();
 
 } // namespace joinwatch::test
 
