@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/fanout/fanout_cache.h"
+#include "app/fanout/inexact.h"
 
 namespace joinwatch {
 
@@ -10,9 +11,6 @@ class HotKeys;
 class Account
 {
 public:
-    /// Why N of a change is not exact, from the least doubt to the most.
-    enum class Inexact : quint8 { No, Unsettled, Broken, Unanchored, Unindexed, Unanswered, Keyless };
-
     struct Second
     {
         Time time;

@@ -2,6 +2,8 @@
 
 #include "models/core/text.h"
 
+#include <QScopedValueRollback>
+
 #include <ranges>
 
 namespace joinwatch {
@@ -41,8 +43,7 @@ void Ledger::startCoverageAt(Time time)
 {
     m_coveredFrom = time;
     m_coverage.startAt(time);
-    // A write in the first moments may have been logged just before reading began.
-    m_lastLogged.assign(m_server.pipeline().tables().size(), time + Seconds(1) + visibilityMargin(m_settings));
+    m_unloggedWrites.startAt(time + Seconds(1) + visibilityMargin(m_settings), m_server.pipeline().tables().size());
 }
 
 void Ledger::add(Batch batch)
@@ -60,10 +61,8 @@ void Ledger::add(Batch batch)
         while (hasLookUpsDue() && !m_server.isStopping()) {
             lookUp();
         }
-        m_overflow = Text::tr("More keys changed than JoinWatch follows at once (%L1), so N is today's.")
-                         .arg(FanoutCache::maxKeys);
+        const QScopedValueRollback overflowing(m_isOverflowing, true);
         closeAccounts();
-        m_overflow.clear();
         m_cache.forgetKeys(m_clock + visibilityMargin(m_settings));
     }
     m_cache.prepare(batch);
@@ -138,18 +137,20 @@ void Ledger::advanceTo(LogPosition position)
 
 void Ledger::findUnloggedWrites(const Mark &mark)
 {
-    for (size_t table = 0; table < mark.lastWritten.size(); ++table) {
-        const std::optional<Time> written = mark.lastWritten[table];
-        if (!written || *written <= m_lastLogged[table]) {
-            continue;
+    for (const auto &[table, time] : m_unloggedWrites.find(mark.lastWrites)) {
+        const QString cause = Text::tr("%1 was written to without a trace in the binlog, as with sql_log_bin = 0.")
+                                  .arg(m_server.pipeline().tables().at(table));
+        if (time < m_end.value_or(Time::max())) {
+            addCoverage(m_update, {oneSecond(time), Quality::Incomplete, cause});
         }
-        m_lastLogged[table] = *written;
-        m_cache.breakJoins(0, *written + Seconds(1));
-        if (*written >= m_coveredFrom && *written < m_end.value_or(Time::max())) {
-            const QString cause = Text::tr("%1 was written to without a trace in the binlog, as with sql_log_bin = 0.")
-                                      .arg(m_server.pipeline().tables().at(static_cast<qsizetype>(table)));
-            addCoverage(m_update, {oneSecond(*written), Quality::Incomplete, cause});
+        // The write may have moved N. That spoils what the live cache says after it, and what a look-back undoes
+        // before.
+        if (m_span.isLive) {
+            m_cache.breakJoins(0, time + Seconds(1));
         }
+        const TimeRange spoilt = m_span.isLive ? TimeRange{time, covered().to}
+                                               : TimeRange{m_coveredFrom, std::min(time, m_end.value_or(time))};
+        addCoverage(m_update, {spoilt, Quality::Estimated, cause});
     }
 }
 
@@ -162,7 +163,7 @@ void Ledger::replay(const Batch &batch, size_t index, OpenAccount &open)
     const PreciseTime visible =
         m_clock + visibilityMargin(m_settings) + Milliseconds(transaction.bytes / slowestCommitBytesPerMs);
     for (const TableRows &rows : transaction.rows.of(batch.rows)) {
-        m_lastLogged[rows.table] = std::max(m_lastLogged[rows.table], visible + Seconds(1));
+        m_unloggedWrites.noteLogged(rows.table, visible);
     }
 
     const bool endsAtPosition = m_span.until != LogPosition::never();
@@ -318,37 +319,13 @@ void Ledger::close(OpenAccount &open)
     open.account.attribute(m_update, m_hotKeys);
     for (const Account::Second &second : open.account.seconds()) {
         m_coverage.close(second.time, m_update);
-        if (second.inexact != Account::Inexact::No) {
-            addCoverage(m_update, {oneSecond(second.time), Quality::Estimated, causeOf(second.inexact)});
+        if (second.inexact != Inexact::No) {
+            const Inexact why =
+                m_isOverflowing && second.inexact == Inexact::Unanchored ? Inexact::Overflowed : second.inexact;
+            addCoverage(m_update,
+                        {oneSecond(second.time), Quality::Estimated, explain(why, m_cache.lookUps().problem())});
         }
     }
-}
-
-QString Ledger::causeOf(Account::Inexact inexact) const
-{
-    using enum Account::Inexact;
-    switch (inexact) {
-    case No:
-    case Unsettled:
-        return Text::tr(
-            "Primary rows kept joining or leaving a key while it was counted, so its N may be off by a few.");
-    case Broken:
-        return Text::tr("N is today's, because the binlog does not show how it has moved since the change: after a "
-                        "schema change, a partial row image or a change of path in a chain of joins.");
-    case Unanchored:
-        return m_overflow.isEmpty() ? Text::tr("N is today's, because the binlog was not read up to the present.")
-                                    : m_overflow;
-    case Unindexed:
-        return Text::tr("No index serves a join, so its N comes from a pass over the table or is the mean.");
-    case Unanswered:
-        if (const QString &problem = m_cache.lookUps().problem(); !problem.isEmpty()) {
-            return Text::tr("Some changes count with the mean N, because %1.").arg(problem);
-        }
-        return Text::tr("Some changes count with the mean N, because look-ups were held back to spare the server.");
-    case Keyless:
-        break;
-    }
-    return Text::tr("Some changes count with the mean N, because their keys are not known.");
 }
 
 Checkpoint Ledger::checkpoint() const

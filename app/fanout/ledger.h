@@ -3,6 +3,7 @@
 #include "app/fanout/account.h"
 #include "app/fanout/coverage_book.h"
 #include "app/fanout/hot_keys.h"
+#include "app/fanout/unlogged_writes.h"
 
 #include <list>
 
@@ -25,8 +26,8 @@ struct CountedSpan
 struct Mark
 {
     LogPosition position;
-    PreciseTime time;                             ///< Every commit before it is before the position.
-    std::vector<std::optional<Time>> lastWritten; ///< By table, from InnoDB; empty if not asked for.
+    PreciseTime time; ///< Every commit before it is before the position.
+    LastWrites lastWrites;
 };
 
 /// Turns batches of transactions into Updates: it prices each change with N as it was, and corrects what it
@@ -88,7 +89,6 @@ private:
     void close(OpenAccount &open);
     bool givesUpOn(const OpenAccount &open) const;
     bool awaitsPass() const;
-    QString causeOf(Account::Inexact inexact) const;
 
     WatchedServer &m_server;
     const ServerSettings m_settings;
@@ -98,7 +98,7 @@ private:
     CoverageBook m_coverage;
     std::list<OpenAccount> m_open;
     std::deque<Mark> m_marks;
-    std::vector<PreciseTime> m_lastLogged; ///< By table.
+    UnloggedWrites m_unloggedWrites;
     Update m_update;
 
     QString m_file;
@@ -111,7 +111,7 @@ private:
     Time m_coveredFrom;
     std::optional<Time> m_end;
     SteadyClock::time_point m_lastProgress = SteadyClock::now();
-    QString m_overflow; ///< Set while accounts are closed early to bound memory.
+    bool m_isOverflowing = false; ///< Set while accounts are closed early to bound memory.
 };
 
 } // namespace joinwatch

@@ -9,36 +9,6 @@ constexpr Milliseconds longestTurn{50};
 /// The mark that closes a second is taken just after it.
 constexpr Milliseconds markDelay{20};
 constexpr int marksPerInspection = 10;
-constexpr size_t maxInspectedTables = 64;
-
-std::vector<std::optional<Time>> readLastWritten(Connection &connection, const JoinPlan &plan)
-{
-    std::vector<std::optional<Time>> lastWritten(plan.pipeline.tables().size());
-    QByteArrayList selects;
-    for (int role = 0; role < std::ssize(plan.roles); ++role) {
-        for (const TableSchema &table : plan.roles[role].tables) {
-            selects.append("SELECT " + QByteArray::number(plan.pipeline.tableOf(role))
-                           + ", UNIX_TIMESTAMP(UPDATE_TIME) FROM information_schema.TABLES WHERE ENGINE = 'InnoDB' AND "
-                           + patternCondition({table.database, table.name}, "TABLE_SCHEMA", "TABLE_NAME"));
-        }
-    }
-    if (std::cmp_greater(selects.size(), maxInspectedTables)) {
-        return {};
-    }
-    try {
-        useFreshTableStatistics(connection);
-        for (const QByteArrayList &row : connection.rows(selects.join(" UNION ALL "))) {
-            std::optional<Time> &latest = lastWritten.at(row[0].toUInt());
-            latest =
-                row[1].isNull() ? latest : std::max(latest, std::optional(Time(Seconds(qRound64(row[1].toDouble())))));
-        }
-    } catch (const MysqlError &error) {
-        if (error.isConnectionLost()) {
-            throw;
-        }
-    }
-    return lastWritten;
-}
 
 void addMark(const Following &following, bool inspects)
 {
@@ -46,7 +16,7 @@ void addMark(const Following &following, bool inspects)
         following.server.synchroniseClock(connection);
         Mark mark;
         if (inspects && following.seeksUnloggedWrites && !following.server.isBusy()) {
-            mark.lastWritten = readLastWritten(connection, *following.server.plan());
+            mark.lastWrites = readLastWrites(connection, *following.server.plan());
         }
         mark.time = following.server.now();
         mark.position = readBinlogStatus(connection).position;
