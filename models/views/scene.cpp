@@ -5,11 +5,17 @@
 namespace joinwatch {
 namespace {
 
+constexpr Seconds usualLag{5};
+
 Analysis analyseScene(const Observation &observation, TimeRange range, std::optional<PreciseTime> now,
                       const QTimeZone &zone)
 {
     if (now) {
-        return analyse(observation, {range.from, std::max(range.to, secondOf(*now) + Seconds(1))}, *now, zone);
+        // A live range goes on to the present, so that a burst counts before its second has ended.
+        if (observation.mysql.link != Link::Ended && *now - range.to <= usualLag) {
+            range.to = std::max(range.to, secondOf(*now) + Seconds(1));
+        }
+        return analyse(observation, range, *now, zone);
     }
     // Long enough after its end for the range to count as past.
     const Time later = std::max(range.to, observation.timeline.extent().to) + std::chrono::minutes(1);
@@ -22,15 +28,14 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
              Masking shownMasking)
     : observation(&seen)
     , range(shown)
-    , now(present)
+    , now(shown.to >= seen.timeline.extent().to ? present : std::nullopt)
     , zone(shownZone)
     , masking(shownMasking)
-    , analysis(analyseScene(seen, shown, present, shownZone))
+    , analysis(analyseScene(seen, shown, now, shownZone))
 {}
 
 TimeRange liveExtent(const Observation &observation, PreciseTime now)
 {
-    constexpr Seconds usualLag{5};
     constexpr Seconds shortest{60};
     const Timeline &timeline = observation.timeline;
     const TimeRange seen = timeline.extent();

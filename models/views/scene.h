@@ -9,7 +9,8 @@ namespace joinwatch {
 /// All that one drawing of the dashboard is made from. The observation must outlive it.
 struct Scene
 {
-    /// With `now`, the server's time, the present is judged. Without it, the end of the range is, as it was then.
+    /// With the server's present time, a range that reaches the newest data is judged as of now. Any other is judged
+    /// as it was at its end.
     Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime> present, const QTimeZone &shownZone,
           Masking shownMasking);
 

@@ -173,10 +173,10 @@ Tile freshnessTile(const Freshness &primary, const Freshness &secondary)
     tile.unit = primaryIsWorse ? Text::tr("primary") : Text::tr("secondary");
     tile.tone = toneOf(worse.status);
     tile.badge = worse.status == Status::Ok ? Text::tr("OK") : Text::tr("Stale");
-    if (worse.status == Status::Ok && worse.atLeast && *worse.delay > onTimeDelay) {
-        // A lower bound cannot show that all is well.
+    if (worse.status == Status::Ok && *worse.delay > onTimeDelay) {
+        // Not yet critical, but a tick beside a verdict that search is behind would contradict it.
         tile.tone = Tone::Neutral;
-        tile.badge = Text::tr("Waiting");
+        tile.badge = worse.atLeast ? Text::tr("Waiting") : Text::tr("Behind");
     }
     if (other.delay) {
         tile.detail = (primaryIsWorse ? Text::tr("secondary %1") : Text::tr("primary %1")).arg(delayText(other));

@@ -93,6 +93,16 @@ private slots:
         }
     }
 
+    void aPictureOfAnEarlierRangeKnowsNothingOfLaterTrouble()
+    {
+        Observation observation(SyntheticIncident().pipeline);
+        observation.apply(SyntheticIncident().calm({hour.from, hour.to + Seconds(60)}));
+        observation.apply(SyntheticIncident().bulkUpdate(hour.to + Seconds(1)));
+        const QString text = svgText(observation, {.now = hour.to + Seconds(60)});
+        QVERIFY(text.contains("OK at 10:00:00"));
+        QVERIFY(!text.contains("2,700,000"));
+    }
+
     void aHugeBurstIsLabelledAboveAReadableLimit()
     {
         const QString text = svgText(m_observation, {.chart = PlotKind::Triggered});

@@ -141,6 +141,25 @@ private slots:
         QCOMPARE(driver.window.selectedRange().length(), 1min);
     }
 
+    void everyControlIsSafeWithNoDataAndNoJoin()
+    {
+        for (const auto origin : {MainWindow::Origin::Live, MainWindow::Origin::Recording}) {
+            WindowDriver driver(SyntheticIncident({"items"}), origin);
+            for (const Qt::Key key : {Qt::Key_Plus, Qt::Key_Minus, Qt::Key_BracketLeft, Qt::Key_6, Qt::Key_L}) {
+                driver.press(key);
+                driver.window.refresh();
+            }
+            drag(combinedChart(driver), 0.2, 0.8);
+            for (const Qt::Key key : {Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_6, Qt::Key_7, Qt::Key_T}) {
+                driver.press(key, Qt::ControlModifier);
+                driver.window.refresh();
+                QVERIFY(!driver.window.grab().isNull());
+            }
+            driver.click("A raise");
+            QVERIFY(driver.shows("Status: Unknown"));
+        }
+    }
+
     void aRecordingOpensWholeAndReplaysAnyMoment()
     {
         WindowDriver driver(SyntheticIncident(), MainWindow::Origin::Recording);
@@ -150,6 +169,7 @@ private slots:
         driver.feed(update);
         QCOMPARE(driver.window.selectedRange(), (TimeRange{end - 2h, end}));
         QVERIFY(driver.shows("Status: Critical"));
+        QVERIFY(driver.shows("measured · complete"));
         QVERIFY(driver.button("Pause") == nullptr);
 
         auto *slider = driver.named<QSlider>("Moment of the recording");

@@ -252,7 +252,17 @@ void TimeChart::drawLimit(QPainter &painter) const
     painter.setPen(QPen(colour, 1, Qt::DashLine));
     painter.drawLine(QPointF(plotArea().left(), y), QPointF(plotArea().right(), y));
     const QString text = tr("limit %1").arg(m_plot.format(*m_plot.limit));
-    drawTag(painter, QRectF(plotArea().left() + 2, y - 15, textWidth(text, Type::Tiny) + 6, 14), text, colour);
+    QRectF tag(plotArea().left() + 2, y - 15, textWidth(text, Type::Tiny) + 6, 14);
+    // It steps past a burst rather than cover it, as far as the middle of the chart.
+    for (int bucket = 0; bucket < m_plot.buckets.count() && xOfBucket(bucket) < tag.right() + 4; ++bucket) {
+        if (m_plot.heightAt(bucket) > m_plot.limit) {
+            tag.moveLeft(bandOf(m_plot.buckets.rangeOf(bucket)).right() + 6);
+        }
+    }
+    if (tag.left() > plotArea().center().x()) {
+        tag.moveLeft(plotArea().left() + 2);
+    }
+    drawTag(painter, tag, text, colour);
 }
 
 void TimeChart::drawClippedPeaks(QPainter &painter) const

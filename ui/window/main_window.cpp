@@ -5,9 +5,9 @@
 #include "ui/dashboard/dashboard.h"
 #include "ui/dashboard/details_panel.h"
 #include "ui/dashboard/notice_bar.h"
-#include "ui/export/exporter.h"
 #include "ui/theme/controls.h"
-#include "ui/ticket/ticket_dialog.h"
+#include "ui/theme/theme.h"
+#include "ui/window/export_controls.h"
 #include "ui/window/status_line.h"
 #include "ui/window/status_notifier.h"
 #include "ui/window/time_controls.h"
@@ -26,6 +26,7 @@ constexpr Milliseconds urgentRefresh{60};
 /// A little over the second in which data arrives, so that a steady stream is drawn once a second and not twice.
 constexpr Milliseconds idleRefresh{1250};
 
+/// Widgets take their fonts when they are made, so the theme must come before the first member that makes one.
 QMainWindow *themed(QMainWindow *window)
 {
     installTheme();
@@ -43,7 +44,7 @@ MainWindow::MainWindow(const Pipeline &pipeline, Origin origin, std::function<Pr
     , m_dashboard(new Dashboard(Dashboard::Use::Window))
     , m_time(new TimeControls(m_actions, m_dashboard->charts(), origin == Origin::Live, this))
     , m_statusLine(new StatusLine)
-    , m_exporter(new Exporter(this))
+    , m_exports(new ExportControls(m_actions, m_dashboard, std::bind_front(&MainWindow::scene, this), this))
 {
     setWindowIcon(QIcon(":/icons/joinwatch.svg"));
     if (origin == Origin::Live) {
@@ -52,7 +53,8 @@ MainWindow::MainWindow(const Pipeline &pipeline, Origin origin, std::function<Pr
     layOut();
     restoreLayout();
     connectRequests();
-    connectExports();
+    connect(m_exports, &ExportControls::reported, this, &MainWindow::showMessage);
+    connect(m_exports, &ExportControls::incidentFileChosen, this, &MainWindow::saveIncidentRequested);
 
     m_refreshTimer.setSingleShot(true);
     const auto refreshNow = [this] {
@@ -83,9 +85,9 @@ void MainWindow::apply(const Update &update)
     const bool lookBackEnds = m_observation.lookBack.running && update.lookBack && !update.lookBack->running;
     m_observation.apply(update);
     refreshWithin(urgent ? urgentRefresh : idleRefresh);
-    if (lookBackEnds && m_ticket != nullptr && m_ticket->isVisible()) {
+    if (lookBackEnds) {
         refresh();
-        refreshTicket();
+        m_exports->refreshOpenTicket();
     }
 }
 
@@ -174,36 +176,6 @@ void MainWindow::connectRequests()
     }
 }
 
-void MainWindow::connectExports()
-{
-    const auto onExport = [this](QAction *action, const std::function<void(const Scene &)> &run) {
-        connect(action, &QAction::triggered, this, [this, run] { run(exportedScene()); });
-    };
-    onExport(m_actions.copyPicture,
-             [this](const Scene &scene) { m_exporter->copyPicture(scene, pictureOptions(scene)); });
-    onExport(m_actions.savePicture,
-             [this](const Scene &scene) { m_exporter->choosePicture(scene, pictureOptions(scene)); });
-    onExport(m_actions.saveSeries, [this](const Scene &scene) { m_exporter->saveSeries(scene); });
-    onExport(m_actions.saveIncident, [this](const Scene &scene) { m_exporter->chooseIncidentFile(scene); });
-    connect(m_actions.saveAll, &QAction::triggered, this, [this] {
-        refreshTicket();
-        saveAll();
-    });
-    connect(m_actions.draftTicket, &QAction::triggered, this, [this] {
-        refreshTicket();
-        m_ticket->show();
-        m_ticket->raise();
-        m_ticket->activateWindow();
-    });
-    connect(m_actions.mask, &QAction::toggled, this, [this] {
-        if (m_ticket != nullptr) {
-            refreshTicket();
-        }
-    });
-    connect(m_exporter, &Exporter::reported, this, &MainWindow::showMessage);
-    connect(m_exporter, &Exporter::incidentFileChosen, this, &MainWindow::saveIncidentRequested);
-}
-
 void MainWindow::restoreLayout()
 {
     const QSettings settings;
@@ -285,24 +257,6 @@ void MainWindow::lookFurtherBack()
     emit lookFurtherBackRequested(known.from - std::chrono::hours(1));
 }
 
-void MainWindow::refreshTicket()
-{
-    if (m_ticket == nullptr) {
-        m_ticket = new TicketDialog(this);
-        connect(m_ticket, &TicketDialog::refreshRequested, this, &MainWindow::refreshTicket);
-        connect(m_ticket, &TicketDialog::saveAllRequested, this, &MainWindow::saveAll);
-        connect(m_ticket, &TicketDialog::maskingChosen, m_actions.mask, &QAction::setChecked);
-    }
-    m_ticket->setScene(exportedScene());
-}
-
-/// Of the ticket's own scene, so that the three files agree.
-void MainWindow::saveAll()
-{
-    const QString extension = m_ticket->markup() == Markup::Markdown ? "md" : "txt";
-    m_exporter->saveAll(m_ticket->scene(), pictureOptions(m_ticket->scene()), {extension, m_ticket->text()});
-}
-
 PreciseTime MainWindow::now() const
 {
     return m_origin == Origin::Live ? m_observation.serverNow(m_clock()) : m_observation.timeline.extent().to;
@@ -317,23 +271,6 @@ Scene MainWindow::scene(Masking masking) const
 {
     const auto present = m_time->viewport().isFollowing() ? std::optional(now()) : std::nullopt;
     return {m_observation, selectedRange(), present, zone(), masking};
-}
-
-Scene MainWindow::exportedScene() const
-{
-    return scene(m_actions.mask->isChecked() ? Masking::Masked : Masking::Shown);
-}
-
-PictureOptions MainWindow::pictureOptions(const Scene &scene) const
-{
-    return {.size = size().expandedTo(PictureOptions().size).boundedTo(PictureOptions::largest),
-            .scale = std::clamp(qCeil(devicePixelRatio()), 1, PictureOptions::largestScale),
-            .zone = scene.zone,
-            .masked = scene.masking == Masking::Masked,
-            .now = scene.now,
-            .thirdChart = m_dashboard->charts()->thirdChart(),
-            .details = m_dashboard->details()->current(),
-            .histogramRole = m_dashboard->chosenRole()};
 }
 
 } // namespace joinwatch

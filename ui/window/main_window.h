@@ -12,12 +12,10 @@
 namespace joinwatch {
 
 class Dashboard;
-class Exporter;
+class ExportControls;
 class StatusLine;
 class StatusNotifier;
-class TicketDialog;
 class TimeControls;
-struct PictureOptions;
 
 /// The window of one pipeline, live or replayed. It shows what it is given and asks the application for the rest.
 class MainWindow : public QMainWindow
@@ -64,7 +62,6 @@ protected:
 private:
     void layOut();
     void connectRequests();
-    void connectExports();
     void restoreLayout();
     void saveLayout() const;
 
@@ -72,14 +69,10 @@ private:
     void showStatus(const Scene &scene);
     void actOn(const DashboardNotice &notice);
     void lookFurtherBack();
-    void refreshTicket();
-    void saveAll();
 
     PreciseTime now() const;
     QTimeZone zone() const;
     Scene scene(Masking masking) const;
-    Scene exportedScene() const;
-    PictureOptions pictureOptions(const Scene &scene) const;
 
     Observation m_observation;
     Origin m_origin;
@@ -92,9 +85,8 @@ private:
     Dashboard *m_dashboard;
     TimeControls *m_time;
     StatusLine *m_statusLine;
-    Exporter *m_exporter;
+    ExportControls *m_exports;
     StatusNotifier *m_notifier = nullptr;
-    TicketDialog *m_ticket = nullptr;
 };
 
 } // namespace joinwatch

@@ -1,0 +1,90 @@
+#include "ui/window/export_controls.h"
+
+#include "ui/charts/chart_stack.h"
+#include "ui/dashboard/dashboard.h"
+#include "ui/dashboard/details_panel.h"
+#include "ui/export/exporter.h"
+#include "ui/ticket/ticket_dialog.h"
+#include "ui/window/window_actions.h"
+
+#include <QAction>
+#include <QtMath>
+
+namespace joinwatch {
+
+ExportControls::ExportControls(const WindowActions &actions, const Dashboard *dashboard, SceneSource source,
+                               QWidget *window)
+    : QObject(window)
+    , m_actions(actions)
+    , m_dashboard(dashboard)
+    , m_scene(std::move(source))
+    , m_window(window)
+    , m_exporter(new Exporter(window))
+{
+    const auto onExport = [this](QAction *action, const std::function<void(const Scene &)> &run) {
+        connect(action, &QAction::triggered, this, [this, run] { run(exportedScene()); });
+    };
+    onExport(m_actions.copyPicture,
+             [this](const Scene &scene) { m_exporter->copyPicture(scene, pictureOptions(scene)); });
+    onExport(m_actions.savePicture,
+             [this](const Scene &scene) { m_exporter->choosePicture(scene, pictureOptions(scene)); });
+    onExport(m_actions.saveSeries, [this](const Scene &scene) { m_exporter->saveSeries(scene); });
+    onExport(m_actions.saveIncident, [this](const Scene &scene) { m_exporter->chooseIncidentFile(scene); });
+    connect(m_actions.saveAll, &QAction::triggered, this, [this] {
+        refreshTicket();
+        saveAll();
+    });
+    connect(m_actions.draftTicket, &QAction::triggered, this, [this] {
+        refreshTicket();
+        m_ticket->show();
+        m_ticket->raise();
+        m_ticket->activateWindow();
+    });
+    connect(m_actions.mask, &QAction::toggled, this, &ExportControls::refreshOpenTicket);
+    connect(m_exporter, &Exporter::reported, this, &ExportControls::reported);
+    connect(m_exporter, &Exporter::incidentFileChosen, this, &ExportControls::incidentFileChosen);
+}
+
+void ExportControls::refreshOpenTicket()
+{
+    if (m_ticket != nullptr && m_ticket->isVisible()) {
+        refreshTicket();
+    }
+}
+
+Scene ExportControls::exportedScene() const
+{
+    return m_scene(m_actions.mask->isChecked() ? Masking::Masked : Masking::Shown);
+}
+
+PictureOptions ExportControls::pictureOptions(const Scene &scene) const
+{
+    return {.size = m_window->size().expandedTo(PictureOptions().size).boundedTo(PictureOptions::largest),
+            .scale = std::clamp(qCeil(m_window->devicePixelRatio()), 1, PictureOptions::largestScale),
+            .zone = scene.zone,
+            .masked = scene.masking == Masking::Masked,
+            .now = scene.now,
+            .thirdChart = m_dashboard->charts()->thirdChart(),
+            .details = m_dashboard->details()->current(),
+            .histogramRole = m_dashboard->chosenRole()};
+}
+
+void ExportControls::refreshTicket()
+{
+    if (m_ticket == nullptr) {
+        m_ticket = new TicketDialog(m_window);
+        connect(m_ticket, &TicketDialog::refreshRequested, this, &ExportControls::refreshTicket);
+        connect(m_ticket, &TicketDialog::saveAllRequested, this, &ExportControls::saveAll);
+        connect(m_ticket, &TicketDialog::maskingChosen, m_actions.mask, &QAction::setChecked);
+    }
+    m_ticket->setScene(exportedScene());
+}
+
+/// Of the ticket's own scene, so that the three files agree.
+void ExportControls::saveAll()
+{
+    const QString extension = m_ticket->markup() == Markup::Markdown ? "md" : "txt";
+    m_exporter->saveAll(m_ticket->scene(), pictureOptions(m_ticket->scene()), {extension, m_ticket->text()});
+}
+
+} // namespace joinwatch
