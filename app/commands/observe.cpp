@@ -130,7 +130,7 @@ std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline)
         }
     };
     ask([&] { resolveLogin(pipeline.mysql, *secrets); });
-    if (pipeline.search) {
+    if (pipeline.search && !pipeline.search->user.isEmpty()) {
         ask([&] { searchSecretOf(*pipeline.search, *secrets)({}); });
     }
     return secrets;
