@@ -9,7 +9,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Network Sql Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Network Sql Svg LinguistTools)
 find_package(Qt6Keychain REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(absl REQUIRED)
@@ -69,6 +69,12 @@ list(FILTER backend_sources EXCLUDE REGEX "/app/main/[^/]+$")
 set_target_properties(joinwatch_backend PROPERTIES SOURCES "${backend_sources}")
 add_executable(joinwatch ${main_sources})
 target_link_libraries(joinwatch PRIVATE joinwatch_backend joinwatch_ui)
+
+# This also makes the target update_translations, which brings the .ts file up to date with the sources.
+file(GLOB_RECURSE translated_sources app/*.cpp app/*.h models/*.cpp models/*.h ui/*.cpp ui/*.h)
+qt_add_translations(joinwatch TS_FILES resources/translations/joinwatch_zh_CN.ts RESOURCE_PREFIX /translations
+    SOURCES ${translated_sources} INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}
+    LUPDATE_OPTIONS -locations none -no-obsolete LRELEASE_OPTIONS -silent -nounfinished)
 
 include(resources/packaging/packaging.cmake)
 

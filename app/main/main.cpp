@@ -15,11 +15,12 @@ using namespace joinwatch;
 namespace {
 
 /// Installs JoinWatch's translation for the locale if there is one, and then Qt's own to match.
+/// The overload of load() that takes a QLocale would give Chinese to those who list it second, after English.
 void installTranslations()
 {
     const auto install = [](const QString &name, const QString &folder) {
         auto *translator = new QTranslator(QCoreApplication::instance());
-        return translator->load(QLocale(), name, QStringLiteral("_"), folder)
+        return translator->load(name + u'_' + QLocale().name(), folder)
                && QCoreApplication::installTranslator(translator);
     };
     if (install(QStringLiteral("joinwatch"), QStringLiteral(":/translations"))) {

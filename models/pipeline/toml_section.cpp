@@ -70,7 +70,10 @@ Error syntaxError(const QByteArray &text, const PipelineOrigin &origin, const to
 
 } // namespace
 
-toml::table parseToml(const QByteArray &text, const PipelineOrigin &origin)
+// lupdate takes a qualified return type for the class of this function, and then loses the context of its messages.
+using TomlTable = toml::table;
+
+TomlTable parseToml(const QByteArray &text, const PipelineOrigin &origin)
 {
     if (text.size() > maxPipelineBytes) {
         throw Error(Text::tr("%1: This is not a pipeline: it is larger than %2 MB.")

@@ -15,7 +15,8 @@ public:
         qputenv("XDG_CACHE_HOME", qEnvironmentVariable("XDG_CACHE_HOME", QDir::homePath() + "/.cache").toLocal8Bit());
         qputenv("HOME", m_folder.path().toLocal8Bit());
         qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-        for (const char *name : {"MYSQL_PWD", "MYSQL_HOST", "MYSQL_TCP_PORT", "MYSQL_UNIX_PORT"}) {
+        qputenv("LC_ALL", "C.UTF-8"); // Tests expect messages in English.
+        for (const char *name : {"LANGUAGE", "MYSQL_PWD", "MYSQL_HOST", "MYSQL_TCP_PORT", "MYSQL_UNIX_PORT"}) {
             qunsetenv(name);
         }
     }

@@ -1,0 +1,4372 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+<context>
+    <name>joinwatch::ChartStack</name>
+    <message>
+        <source>Third chart</source>
+        <translation>第三张图表</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::CheckPage</name>
+    <message>
+        <source>… and %1 more</source>
+        <translation>…另有 %1 项</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Change…</source>
+        <translation>更改…</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Copy all</source>
+        <translation>全部复制</translation>
+    </message>
+    <message>
+        <source>Check again</source>
+        <translation>重新检查</translation>
+    </message>
+    <message>
+        <source>Findings</source>
+        <translation>检查结果</translation>
+    </message>
+    <message>
+        <source>Doctor</source>
+        <translation>配置检查</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::Dashboard</name>
+    <message>
+        <source>Now: %1</source>
+        <translation>当前：%1</translation>
+    </message>
+    <message>
+        <source>Join map</source>
+        <translation>关联图</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::Desktop</name>
+    <message>
+        <source>Pipelines and recordings (*.toml *.jwrec);;All files (*)</source>
+        <translation>链路和录制文件 (*.toml *.jwrec);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Open binlog files</source>
+        <translation>打开 binlog 文件</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::DetailsPanel</name>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Transactions (%1 open)</source>
+        <translation>事务（%1 个未提交）</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::Exporter</name>
+    <message>
+        <source>Could not save %1: %2</source>
+        <translation>无法保存 %1：%2</translation>
+    </message>
+    <message>
+        <source>Could not create a folder in %1.</source>
+        <translation>无法在 %1 中创建文件夹。</translation>
+    </message>
+    <message>
+        <source>The picture is on the clipboard.</source>
+        <translation>图片已复制到剪贴板。</translation>
+    </message>
+    <message>
+        <source>Save the series</source>
+        <translation>保存时序数据</translation>
+    </message>
+    <message>
+        <source>Save the ticket, picture and series in a new folder in…</source>
+        <translation>选择位置，将工单、图片和时序数据存入新文件夹</translation>
+    </message>
+    <message>
+        <source>Save the incident, with key values masked</source>
+        <translation>保存故障现场（键值已脱敏）</translation>
+    </message>
+    <message>
+        <source>Save the incident, unmasked</source>
+        <translation>保存故障现场（未脱敏）</translation>
+    </message>
+    <message>
+        <source>Save the picture</source>
+        <translation>保存图片</translation>
+    </message>
+    <message>
+        <source>Saved %1</source>
+        <translation>已保存 %1</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::HistogramView</name>
+    <message>
+        <source>How many keys join each number N of primary rows, on a logarithmic scale. Click a table on the join map to see its keys.</source>
+        <translation>关联 N 个主表行的键各有多少，对数坐标。点击关联图中的表可查看它的键。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::HttpClient</name>
+    <message>
+        <source>%1 did not answer within %2 s.</source>
+        <translation>%1 在 %2 秒内没有响应。</translation>
+    </message>
+    <message>
+        <source>The value for the header %1 holds a line break.</source>
+        <translation>请求头 %1 的值含有换行。</translation>
+    </message>
+    <message>
+        <source>tls_ca or tls_fingerprint is set, but the address does not start with https://.</source>
+        <translation>已设置 tls_ca 或 tls_fingerprint，但地址不以 https:// 开头。</translation>
+    </message>
+    <message>
+        <source>No PEM certificate can be read from %1 (tls_ca).</source>
+        <translation>无法从 %1（tls_ca）读取 PEM 证书。</translation>
+    </message>
+    <message>
+        <source>The certificate of %1 is not trusted: %2. Set tls_ca to its authority&apos;s file or, if you know this certificate, tls_fingerprint = &quot;%3&quot;.</source>
+        <translation>%1 的证书不受信任：%2。请将 tls_ca 设为其 CA 文件；若您认可此证书，也可设置 tls_fingerprint = &quot;%3&quot;。</translation>
+    </message>
+    <message>
+        <source>The certificate of %1 is not the pinned one: its SHA-256 fingerprint is %2.</source>
+        <translation>%1 的证书与固定证书不同：其 SHA-256 指纹为 %2。</translation>
+    </message>
+    <message>
+        <source>The reply of %1 is over the limit of %2 MB.</source>
+        <translation>%1 的响应超过了 %2 MB 的上限。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be reached: %2.</source>
+        <translation>无法连接 %1：%2。</translation>
+    </message>
+    <message>
+        <source>%1 redirects to %2. JoinWatch follows no redirect: give it the final address.</source>
+        <translation>%1 重定向到 %2。JoinWatch 不跟随重定向，请填写最终地址。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::JoinEditor</name>
+    <message>
+        <source>foreign key</source>
+        <translation>外键</translation>
+    </message>
+    <message>
+        <source>column name</source>
+        <translation>列名</translation>
+    </message>
+    <message>
+        <source>you</source>
+        <translation>手动添加</translation>
+    </message>
+    <message>
+        <source>pipeline</source>
+        <translation>链路</translation>
+    </message>
+    <message>
+        <source>Joins</source>
+        <translation>关联</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Joined on</source>
+        <translation>关联条件</translation>
+    </message>
+    <message>
+        <source>Ratio, estimated</source>
+        <translation>行数比（估算）</translation>
+    </message>
+    <message>
+        <source>Index</source>
+        <translation>索引</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Add a join</source>
+        <translation>添加关联</translation>
+    </message>
+    <message>
+        <source>Joins another table to the selected one.</source>
+        <translation>将另一张表关联到所选的表。</translation>
+    </message>
+    <message>
+        <source>Tick the tables that the documents are joined to</source>
+        <translation>勾选文档所关联的表</translation>
+    </message>
+    <message>
+        <source>sellers, sellers_* or other_db.sellers</source>
+        <translation>sellers、sellers_* 或 other_db.sellers</translation>
+    </message>
+    <message>
+        <source>Foreign key</source>
+        <translation>外键</translation>
+    </message>
+    <message>
+        <source>The parent table&apos;s columns</source>
+        <translation>父表的列</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Its primary key</source>
+        <translation>默认为其主键</translation>
+    </message>
+    <message>
+        <source>Synced columns</source>
+        <translation>同步字段</translation>
+    </message>
+    <message>
+        <source>Optional: those that search uses</source>
+        <translation>可选：搜索用到的列</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>过滤条件</translation>
+    </message>
+    <message>
+        <source>Optional: state=1,kind!=&apos;draft&apos;</source>
+        <translation>可选：state=1,kind!=&apos;draft&apos;</translation>
+    </message>
+    <message>
+        <source>%1 as %2</source>
+        <translation>%1（别名 %2）</translation>
+    </message>
+    <message>
+        <source>primary table</source>
+        <translation>主表</translation>
+    </message>
+    <message>
+        <source>does not fit</source>
+        <translation>不匹配</translation>
+    </message>
+    <message>
+        <source>No index serves this join, so its fan-out comes from a slow pass over the table. The last step shows the fix.</source>
+        <translation>此关联没有可用索引，扇出只能靠慢速扫表得出。最后一步会给出修复方法。</translation>
+    </message>
+    <message>
+        <source>yes</source>
+        <translation>有</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>Primary rows for each row of this table, by the server&apos;s estimates. The limit is %1.</source>
+        <translation>此表每行对应的主表行数，依据服务器的估算。上限为 %1。</translation>
+    </message>
+    <message>
+        <source>%1 : 1</source>
+        <translation>%1 : 1</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::JoinMap</name>
+    <message>
+        <source>Join map</source>
+        <translation>关联图</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::MainWindow</name>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>%1 · %2 – JoinWatch</source>
+        <translation>%1 · %2 – JoinWatch</translation>
+    </message>
+    <message>
+        <source>%1 · %2 (replay) – JoinWatch</source>
+        <translation>%1 · %2（回放） – JoinWatch</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::NoticeBar</name>
+    <message>
+        <source>Notices</source>
+        <translation>通知</translation>
+    </message>
+    <message>
+        <source>Fewer</source>
+        <translation>收起</translation>
+    </message>
+    <message>
+        <source>%1 more</source>
+        <translation>还有 %1 条</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::NoticeRow</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Read further back</source>
+        <translation>继续回溯</translation>
+    </message>
+    <message>
+        <source>Enter password…</source>
+        <translation>输入密码…</translation>
+    </message>
+    <message>
+        <source>Check the set-up…</source>
+        <translation>检查配置…</translation>
+    </message>
+    <message>
+        <source>History read</source>
+        <translation>历史读取进度</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::PasswordPrompt</name>
+    <message>
+        <source>Log in</source>
+        <translation>登录</translation>
+    </message>
+    <message>
+        <source>AccessKey id</source>
+        <translation>AccessKey ID</translation>
+    </message>
+    <message>
+        <source>AccessKey secret</source>
+        <translation>AccessKey Secret</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::PictureDialog</name>
+    <message>
+        <source>&amp;Mask key values and SQL literals</source>
+        <translation>对键值和 SQL 字面量脱敏(&amp;M)</translation>
+    </message>
+    <message>
+        <source>Export a picture</source>
+        <translation>导出图片</translation>
+    </message>
+    <message>
+        <source>The dashboard</source>
+        <translation>仪表盘</translation>
+    </message>
+    <message>
+        <source>As the window</source>
+        <translation>与窗口一致</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>深色</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>S&amp;how</source>
+        <translation>内容(&amp;H)</translation>
+    </message>
+    <message>
+        <source>&amp;Format</source>
+        <translation>格式(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Width</source>
+        <translation>宽度(&amp;W)</translation>
+    </message>
+    <message>
+        <source>H&amp;eight</source>
+        <translation>高度(&amp;E)</translation>
+    </message>
+    <message>
+        <source>Sc&amp;ale</source>
+        <translation>倍率(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Theme</source>
+        <translation>主题(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Save…</source>
+        <translation>保存(&amp;S)…</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::RequestPanel</name>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1到 %2</translation>
+    </message>
+    <message>
+        <source>Under %1 TPS, this range&apos;s primary changes wait at worst %2, and secondary ones %3.</source>
+        <translation>上限为 %1 TPS 时，此范围内主表变更最多等待 %2，附表变更最多等待 %3。</translation>
+    </message>
+    <message>
+        <source>The writer&apos;s capacity is taken as %1 TPS.</source>
+        <translation>写入能力按 %1 TPS 计算。</translation>
+    </message>
+    <message>
+        <source>The writer&apos;s capacity is assumed to be %1 (dashed) to %2 TPS.</source>
+        <translation>假设写入能力为 %1（虚线）到 %2 TPS。</translation>
+    </message>
+    <message>
+        <source>Keep fresh</source>
+        <translation>时效优先</translation>
+    </message>
+    <message>
+        <source>Primary changes</source>
+        <translation>主表变更</translation>
+    </message>
+    <message>
+        <source>Secondary changes</source>
+        <translation>附表变更</translation>
+    </message>
+    <message>
+        <source>Ask for</source>
+        <translation>申请</translation>
+    </message>
+    <message>
+        <source>What JoinWatch recommends</source>
+        <translation>按 JoinWatch 建议</translation>
+    </message>
+    <message>
+        <source>A raise</source>
+        <translation>提高上限</translation>
+    </message>
+    <message>
+        <source>A cap</source>
+        <translation>降低上限</translation>
+    </message>
+    <message>
+        <source>On your side:</source>
+        <translation>您可以采取的措施：</translation>
+    </message>
+    <message>
+        <source>Triggered limit</source>
+        <translation>触发更新上限</translation>
+    </message>
+    <message>
+        <source> TPS</source>
+        <translation> TPS</translation>
+    </message>
+    <message>
+        <source>Triggered &amp;limit</source>
+        <translation>触发更新上限(&amp;L)</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::RowsView</name>
+    <message>
+        <source>Copy as text</source>
+        <translation>复制为文本</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::SearchPage</name>
+    <message>
+        <source>Database: %1</source>
+        <translation>数据库：%1</translation>
+    </message>
+    <message>
+        <source>Primary table: %1</source>
+        <translation>主表：%1</translation>
+    </message>
+    <message>
+        <source>Joined: %1, on %2</source>
+        <translation>附表：%1，关联条件 %2</translation>
+    </message>
+    <message>
+        <source>Filter: %1</source>
+        <translation>过滤条件：%1</translation>
+    </message>
+    <message>
+        <source>Synced columns: %1</source>
+        <translation>同步字段：%1</translation>
+    </message>
+    <message>
+        <source>Use this layout</source>
+        <translation>使用此结构</translation>
+    </message>
+    <message>
+        <source>Search side</source>
+        <translation>搜索端</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>OpenSearch (opensearch.org)</source>
+        <translation>OpenSearch（opensearch.org）</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud OpenSearch</source>
+        <translation>阿里云 OpenSearch</translation>
+    </message>
+    <message>
+        <source>Optional. With it, JoinWatch also shows the writes that arrive and how stale search really is.</source>
+        <translation>可选。配置后，JoinWatch 还会显示已写入量和搜索端的实际延迟。</translation>
+    </message>
+    <message>
+        <source>OpenSearch</source>
+        <translation>OpenSearch</translation>
+    </message>
+    <message>
+        <source>URL</source>
+        <translation>URL</translation>
+    </message>
+    <message>
+        <source>Index or alias</source>
+        <translation>索引或别名</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>用户名</translation>
+    </message>
+    <message>
+        <source>Empty if it has no login</source>
+        <translation>无需登录则留空</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>Never written to the pipeline</source>
+        <translation>不会写入链路文件</translation>
+    </message>
+    <message>
+        <source>Password variable</source>
+        <translation>密码变量</translation>
+    </message>
+    <message>
+        <source>Its name in the environment</source>
+        <translation>环境变量名</translation>
+    </message>
+    <message>
+        <source>CA certificate</source>
+        <translation>CA 证书</translation>
+    </message>
+    <message>
+        <source>The system&apos;s</source>
+        <translation>默认用系统证书</translation>
+    </message>
+    <message>
+        <source>Pinned fingerprint</source>
+        <translation>固定指纹</translation>
+    </message>
+    <message>
+        <source>SHA-256</source>
+        <translation>SHA-256</translation>
+    </message>
+    <message>
+        <source>Measure freshness, with a few small searches each second</source>
+        <translation>测量时效（每秒执行几次轻量搜索）</translation>
+    </message>
+    <message>
+        <source>Region</source>
+        <translation>地域</translation>
+    </message>
+    <message>
+        <source>Profile</source>
+        <translation>Profile</translation>
+    </message>
+    <message>
+        <source>Optional: in ~/.aliyun/config.json</source>
+        <translation>可选：见 ~/.aliyun/config.json</translation>
+    </message>
+    <message>
+        <source>AccessKey id</source>
+        <translation>AccessKey ID</translation>
+    </message>
+    <message>
+        <source>Only without a profile or variables</source>
+        <translation>没有 profile 或环境变量时才需要</translation>
+    </message>
+    <message>
+        <source>AccessKey secret</source>
+        <translation>AccessKey Secret</translation>
+    </message>
+    <message>
+        <source>Endpoint</source>
+        <translation>接入点</translation>
+    </message>
+    <message>
+        <source>Optional: replaces the public hosts</source>
+        <translation>可选：代替公网地址</translation>
+    </message>
+    <message>
+        <source>List</source>
+        <translation>列出应用</translation>
+    </message>
+    <message>
+        <source>Application</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Measure freshness by searching, which spends quota</source>
+        <translation>通过搜索测量时效（会消耗配额）</translation>
+    </message>
+    <message>
+        <source>Imported layout</source>
+        <translation>导入的结构</translation>
+    </message>
+    <message>
+        <source>The application knows its tables, joins and filters. Import shows them here, and changes nothing until you confirm.</source>
+        <translation>应用中已有表、关联和过滤条件。导入后会显示在这里，确认之前不做任何更改。</translation>
+    </message>
+    <message>
+        <source>Import</source>
+        <translation>导入</translation>
+    </message>
+    <message>
+        <source>Join layout</source>
+        <translation>表关联结构</translation>
+    </message>
+    <message>
+        <source>Replace the tables with this layout</source>
+        <translation>用此结构替换现有的表</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::SearchSource</name>
+    <message>
+        <source>The search side is back.</source>
+        <translation>搜索端已恢复。</translation>
+    </message>
+    <message>
+        <source>The search side did not answer in time for the last reading.</source>
+        <translation>上次读取时搜索端响应超时。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::SettingsForm</name>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
+    </message>
+    <message>
+        <source>Browse for %1</source>
+        <translation>浏览：%1</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::SetupController</name>
+    <message>
+        <source>The keychain did not take the password, so JoinWatch will ask for it next time: %1</source>
+        <translation>密码未能存入密钥环，JoinWatch 下次会再询问：%1</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::SetupDialog</name>
+    <message>
+        <source>Back</source>
+        <translation>上一步</translation>
+    </message>
+    <message>
+        <source>Save and watch</source>
+        <translation>保存并监控</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>New pipeline</source>
+        <translation>新建链路</translation>
+    </message>
+    <message>
+        <source>Edit %1</source>
+        <translation>编辑 %1</translation>
+    </message>
+    <message>
+        <source>1  Connect</source>
+        <translation>1  连接</translation>
+    </message>
+    <message>
+        <source>2  Tables</source>
+        <translation>2  表</translation>
+    </message>
+    <message>
+        <source>3  Search</source>
+        <translation>3  搜索端</translation>
+    </message>
+    <message>
+        <source>4  Limits</source>
+        <translation>4  上限</translation>
+    </message>
+    <message>
+        <source>5  Check</source>
+        <translation>5  检查</translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation>步骤</translation>
+    </message>
+    <message>
+        <source>The pipeline has this layout now. The Tables step shows its ratios and indexes.</source>
+        <translation>链路已采用此结构。行数比和索引见“表”这一步。</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Connect</source>
+        <translation>连接</translation>
+    </message>
+    <message>
+        <source>Next</source>
+        <translation>下一步</translation>
+    </message>
+    <message>
+        <source>Save the pipeline as</source>
+        <translation>链路另存为</translation>
+    </message>
+    <message>
+        <source>Pipelines (*.toml)</source>
+        <translation>链路文件 (*.toml)</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>Reading the schema…</source>
+        <translation>正在读取表结构…</translation>
+    </message>
+    <message>
+        <source>Reading the joins&apos; ratios and indexes…</source>
+        <translation>正在读取各关联的行数比和索引…</translation>
+    </message>
+    <message>
+        <source>Asking Alibaba Cloud…</source>
+        <translation>正在查询阿里云…</translation>
+    </message>
+    <message>
+        <source>Checking…</source>
+        <translation>正在检查…</translation>
+    </message>
+    <message>
+        <source>Saving…</source>
+        <translation>正在保存…</translation>
+    </message>
+    <message>
+        <source>Pin this certificate</source>
+        <translation>固定此证书</translation>
+    </message>
+    <message>
+        <source>Connected to %1, but this account can see no database. It needs SELECT on the tables to watch.</source>
+        <translation>已连接到 %1，但此账号看不到任何数据库。它需要待监控表的 SELECT 权限。</translation>
+    </message>
+    <message>
+        <source>Connected to %1. Choose the database.</source>
+        <translation>已连接到 %1。请选择数据库。</translation>
+    </message>
+    <message>
+        <source>This account can see no table in %1.</source>
+        <translation>此账号在 %1 中看不到任何表。</translation>
+    </message>
+    <message>
+        <source>Pick the primary table, and JoinWatch proposes its joins.</source>
+        <translation>选择主表后，JoinWatch 会推荐其关联。</translation>
+    </message>
+    <message>
+        <source>Give the new join its table and its foreign key, or untick it.</source>
+        <translation>请为新关联填写表和外键，或取消勾选。</translation>
+    </message>
+    <message>
+        <source>Tick only the joins that the sync really makes: each one adds triggered writes.</source>
+        <translation>只勾选同步任务实际使用的关联：每个关联都会增加触发更新。</translation>
+    </message>
+    <message>
+        <source>No foreign key or column name suggests a join. Add any that the sync makes.</source>
+        <translation>未能从外键或列名推断出关联。请添加同步任务使用的关联。</translation>
+    </message>
+    <message>
+        <source>This account has no application in %1.</source>
+        <translation>此账号在 %1 没有应用。</translation>
+    </message>
+    <message>
+        <source>Applications found: %1. Pick one, and import its layout.</source>
+        <translation>找到 %1 个应用。请选择一个并导入其结构。</translation>
+    </message>
+    <message>
+        <source>Read the layout through. The pipeline changes only when you use it.</source>
+        <translation>请核对此结构。点击使用后链路才会更改。</translation>
+    </message>
+    <message>
+        <source>Save as…</source>
+        <translation>另存为…</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>替换</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::StartPage</name>
+    <message>
+        <source>Recent</source>
+        <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Last opened</source>
+        <translation>上次打开</translation>
+    </message>
+    <message>
+        <source>JoinWatch</source>
+        <translation>JoinWatch</translation>
+    </message>
+    <message>
+        <source>See why search is stale: update rates and join fan-out between MySQL and OpenSearch, against the sync&apos;s limits.</source>
+        <translation>查明搜索数据为何滞后：对照同步上限，查看 MySQL 与 OpenSearch 之间的更新速率和关联扇出。</translation>
+    </message>
+    <message>
+        <source>New pipeline…</source>
+        <translation>新建链路…</translation>
+    </message>
+    <message>
+        <source>Open…</source>
+        <translation>打开…</translation>
+    </message>
+    <message>
+        <source>Open the sample</source>
+        <translation>打开示例</translation>
+    </message>
+    <message>
+        <source>Watch a database</source>
+        <translation>监控数据库</translation>
+    </message>
+    <message>
+        <source>Connect, pick the primary table and confirm its joins. JoinWatch only reads.</source>
+        <translation>连接数据库，选择主表并确认关联。JoinWatch 只读不写。</translation>
+    </message>
+    <message>
+        <source>Open a file</source>
+        <translation>打开文件</translation>
+    </message>
+    <message>
+        <source>A pipeline to watch, or a recording that a colleague sent.</source>
+        <translation>要监控的链路，或同事发来的录制文件。</translation>
+    </message>
+    <message>
+        <source>Look at a sample incident</source>
+        <translation>查看示例故障</translation>
+    </message>
+    <message>
+        <source>Recorded from JoinWatch&apos;s test lab, not from production. It needs no server.</source>
+        <translation>录制自 JoinWatch 的测试环境，并非生产数据。无需服务器。</translation>
+    </message>
+    <message>
+        <source>The pipelines and recordings that you open will be listed here.</source>
+        <translation>打开过的链路和录制文件会列在这里。</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Remove from this list</source>
+        <translation>从列表中移除</translation>
+    </message>
+    <message>
+        <source>pipeline</source>
+        <translation>链路</translation>
+    </message>
+    <message>
+        <source>recording</source>
+        <translation>录制文件</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::StatusNotifier</name>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::TablesPage</name>
+    <message>
+        <source>Tables</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Rows, about</source>
+        <translation>大约行数</translation>
+    </message>
+    <message>
+        <source>Database</source>
+        <translation>数据库</translation>
+    </message>
+    <message>
+        <source>Choose the database</source>
+        <translation>选择数据库</translation>
+    </message>
+    <message>
+        <source>Find a table</source>
+        <translation>查找表</translation>
+    </message>
+    <message>
+        <source>Pick the table with one row per document</source>
+        <translation>选择每行对应一条文档的表</translation>
+    </message>
+    <message>
+        <source>%1 shards</source>
+        <translation>%1 张分表</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::Text</name>
+    <message>
+        <source>the file is cut short here</source>
+        <translation>文件在此处被截断</translation>
+    </message>
+    <message>
+        <source>Cannot read %1: %2.</source>
+        <translation>无法读取 %1：%2。</translation>
+    </message>
+    <message>
+        <source>the binlog is encrypted. Read it through its server, or copy it with mysqlbinlog --read-from-remote-server --raw</source>
+        <translation>binlog 已加密。请通过其服务器读取，或用 mysqlbinlog --read-from-remote-server --raw 复制</translation>
+    </message>
+    <message>
+        <source>the file is empty</source>
+        <translation>文件为空</translation>
+    </message>
+    <message>
+        <source>this is an archive, not a binlog. Unpack it first</source>
+        <translation>这是压缩包，不是 binlog。请先解压</translation>
+    </message>
+    <message>
+        <source>this is not a binlog file</source>
+        <translation>这不是 binlog 文件</translation>
+    </message>
+    <message>
+        <source>The server ended the binlog stream.</source>
+        <translation>服务器结束了 binlog 流。</translation>
+    </message>
+    <message>
+        <source>the column %1 is in MariaDB 5.3&apos;s time format, whose size is not logged</source>
+        <translation>列 %1 使用 MariaDB 5.3 的时间格式，日志中没有其长度</translation>
+    </message>
+    <message>
+        <source>the compressed event cannot be unpacked</source>
+        <translation>压缩事件无法解压</translation>
+    </message>
+    <message>
+        <source>the event is corrupt: its checksum does not match</source>
+        <translation>事件已损坏：校验和不符</translation>
+    </message>
+    <message>
+        <source>the event is corrupt: it ends before its data does</source>
+        <translation>事件已损坏：数据不完整</translation>
+    </message>
+    <message>
+        <source>%1, offset %2: %3.</source>
+        <translation>%1，偏移量 %2：%3。</translation>
+    </message>
+    <message>
+        <source>the event is corrupt: it claims a size of %1 bytes</source>
+        <translation>事件已损坏：其声明的大小为 %1 字节</translation>
+    </message>
+    <message>
+        <source>A transaction changed more than %L1 keys. The rest count with the mean N.</source>
+        <translation>有事务变更了超过 %L1 个键，其余的按平均 N 计算。</translation>
+    </message>
+    <message>
+        <source>Row events of %1 lack the join key, because of binlog_row_image or a schema change. They count with the mean N.</source>
+        <translation>由于 binlog_row_image 或表结构变更，%1 的行事件缺少关联键，按平均 N 计算。</translation>
+    </message>
+    <message>
+        <source>Row events of %1 lack a filter column, because of binlog_row_image or a schema change. They count as if they passed.</source>
+        <translation>由于 binlog_row_image 或表结构变更，%1 的行事件缺少过滤列，按通过过滤计算。</translation>
+    </message>
+    <message>
+        <source>A statement on another table was logged as text (binlog_format is not ROW). What it did to watched tables through a trigger, view or function is not counted.</source>
+        <translation>其他表上有语句以文本形式记录（binlog_format 不是 ROW）。它经触发器、视图或函数对监控表所做的变更未计入。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 were logged as statements, not as rows, and cannot be counted. Set binlog_format = ROW, in every session.</source>
+        <translation>%1 的变更按语句而非按行记录，无法统计。请在所有会话中设置 binlog_format = ROW。</translation>
+    </message>
+    <message>
+        <source>%1 changed rows of %2 without logging them.</source>
+        <translation>%1 变更了 %2 的行，但日志中没有这些行。</translation>
+    </message>
+    <message>
+        <source>a column of type %1 cannot be read</source>
+        <translation>无法读取类型为 %1 的列</translation>
+    </message>
+    <message>
+        <source>the table&apos;s columns are described in an unknown way</source>
+        <translation>无法识别该表的列描述</translation>
+    </message>
+    <message>
+        <source>A change to %1 may have cascaded through a foreign key, and the binlog omits cascaded changes.</source>
+        <translation>%1 的变更可能经外键级联，而 binlog 不记录级联变更。</translation>
+    </message>
+    <message>
+        <source>the rows do not fit their table map</source>
+        <translation>行数据与其表映射不符</translation>
+    </message>
+    <message>
+        <source>the server reports that changes are missing from its binlog</source>
+        <translation>服务器报告其 binlog 缺失部分变更</translation>
+    </message>
+    <message>
+        <source>an event of the unknown type %1 was skipped</source>
+        <translation>已跳过未知类型 %1 的事件</translation>
+    </message>
+    <message>
+        <source>the transaction has no end</source>
+        <translation>事务没有结束标记</translation>
+    </message>
+    <message>
+        <source>the rows belong to no known table or transaction</source>
+        <translation>行数据不属于任何已知的表或事务</translation>
+    </message>
+    <message>
+        <source>An XA transaction committed whose rows were logged before reading began.</source>
+        <translation>有 XA 事务提交，但其行数据在开始读取前就已写入日志。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a command. The commands are %2.</source>
+        <translation>“%1”不是命令。可用命令：%2。</translation>
+    </message>
+    <message>
+        <source>--%1 is not an option of “%2”. See %2 --help.</source>
+        <translation>--%1 不是“%2”的选项。参见 %2 --help。</translation>
+    </message>
+    <message>
+        <source>--%1 needs a value: %2.</source>
+        <translation>--%1 需要一个值：%2。</translation>
+    </message>
+    <message>
+        <source>--%1 takes one of %2, not “%3”.</source>
+        <translation>--%1 只能是 %2 之一，不能是“%3”。</translation>
+    </message>
+    <message>
+        <source>“%1” is one argument too many. Quote a value that holds a space.</source>
+        <translation>多了一个参数“%1”。含空格的值请加引号。</translation>
+    </message>
+    <message>
+        <source>--binlog needs a pipeline, which names the tables and joins. Put it before --binlog.</source>
+        <translation>--binlog 需要链路文件来指明表和关联。请把它写在 --binlog 之前。</translation>
+    </message>
+    <message>
+        <source>An argument is missing. Usage: joinwatch %1 %2</source>
+        <translation>缺少参数。用法：joinwatch %1 %2</translation>
+    </message>
+    <message>
+        <source>--from and --look-back both say where to start. Give one of them.</source>
+        <translation>--from 和 --look-back 都指定起点，请只用一个。</translation>
+    </message>
+    <message>
+        <source>--from must be earlier than --to.</source>
+        <translation>--from 必须早于 --to。</translation>
+    </message>
+    <message>
+        <source>%1 See joinwatch --help.</source>
+        <translation>%1参见 joinwatch --help。</translation>
+    </message>
+    <message>
+        <source>%1 holds no samples yet.</source>
+        <translation>%1 中还没有采样数据。</translation>
+    </message>
+    <message>
+        <source>%1 holds nothing in the window of time that was asked for. It covers %2.</source>
+        <translation>%1 中没有所选时间范围的数据。它覆盖的是 %2。</translation>
+    </message>
+    <message>
+        <source>At most %1 of a recording are read at once. Choose earlier ones with --to.</source>
+        <translation>录制文件一次最多读取 %1。更早的部分请用 --to 选择。</translation>
+    </message>
+    <message>
+        <source>%1 is a recording, and --binlog needs a pipeline.</source>
+        <translation>%1 是录制文件，而 --binlog 需要链路文件。</translation>
+    </message>
+    <message>
+        <source>%1 is a recording, and this command needs a pipeline.</source>
+        <translation>%1 是录制文件，而此命令需要链路文件。</translation>
+    </message>
+    <message>
+        <source>“%1” is skipped or repeated when the clocks change there. Give an offset, such as +02:00.</source>
+        <translation>“%1”在当地调整时钟时被跳过或重复。请给出偏移量，如 +02:00。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a duration. Give it a unit, as in 90s, 15m, 1h30m or 7d.</source>
+        <translation>“%1”不是时长。请带上单位，如 90s、15m、1h30m 或 7d。</translation>
+    </message>
+    <message>
+        <source>“%1” is longer than the limit of %2d.</source>
+        <translation>“%1”超过了 %2d 的上限。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a whole number of seconds.</source>
+        <translation>“%1”不是整数秒。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a date, time and zone. Write it as 2027-01-02T01:00:00Z or &quot;2027-01-02 09:00 +08:00&quot;.</source>
+        <translation>“%1”不是带时区的日期时间。请写成 2027-01-02T01:00:00Z 或 &quot;2027-01-02 09:00 +08:00&quot;。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a date and time that exists.</source>
+        <translation>“%1”这个日期时间不存在。</translation>
+    </message>
+    <message>
+        <source>“%1” has no time zone, and this machine&apos;s may not be the one you mean. Add Z or an offset. In this machine&apos;s zone it is %2.</source>
+        <translation>“%1”没有时区，本机时区未必是您想要的。请加上 Z 或偏移量。按本机时区为 %2。</translation>
+    </message>
+    <message>
+        <source>“%1” does not name one time zone. Use Z, an offset such as +08:00, or a name such as Asia/Shanghai.</source>
+        <translation>“%1”不能确定唯一的时区。请用 Z、偏移量（如 +08:00）或名称（如 Asia/Shanghai）。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a size. Give it a unit, as in 500MB or 2GB.</source>
+        <translation>“%1”不是大小。请带上单位，如 500MB 或 2GB。</translation>
+    </message>
+    <message>
+        <source>“%1” is not between 1B and 1000TB.</source>
+        <translation>“%1”不在 1B 到 1000TB 之间。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a width and height, such as 1920x1080.</source>
+        <translation>“%1”不是宽和高，应形如 1920x1080。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a whole number above zero.</source>
+        <translation>“%1”不是正整数。</translation>
+    </message>
+    <message>
+        <source>The metrics file is current again.</source>
+        <translation>指标文件已恢复更新。</translation>
+    </message>
+    <message>
+        <source>--metrics-file would overwrite %1. Give it a file of its own.</source>
+        <translation>--metrics-file 会覆盖 %1。请另选一个文件。</translation>
+    </message>
+    <message>
+        <source>Changes are being counted again.</source>
+        <translation>已恢复统计变更。</translation>
+    </message>
+    <message>
+        <source>The search side is back.</source>
+        <translation>搜索端已恢复。</translation>
+    </message>
+    <message>
+        <source>Recording again. Nothing was lost.</source>
+        <translation>已恢复录制，没有数据丢失。</translation>
+    </message>
+    <message>
+        <source>%1 Watching goes on, and is stored once that is fixed.</source>
+        <translation>%1监控仍在继续，问题解决后会补存。</translation>
+    </message>
+    <message>
+        <source>Recording “%1” to %2.</source>
+        <translation>正在将“%1”录制到 %2。</translation>
+    </message>
+    <message>
+        <source>%1 The last samples were not stored. Run the command again to read them from the binlog.</source>
+        <translation>%1最后的采样未保存。再次运行此命令即可从 binlog 补读。</translation>
+    </message>
+    <message>
+        <source>There are no applications in %1.</source>
+        <translation>%1 中没有应用。</translation>
+    </message>
+    <message>
+        <source>Choose one of these applications with --app.</source>
+        <translation>请用 --app 从这些应用中选择一个。</translation>
+    </message>
+    <message>
+        <source>The result could not be written: %1.</source>
+        <translation>无法写出结果：%1。</translation>
+    </message>
+    <message>
+        <source>Opens the window.</source>
+        <translation>打开窗口。</translation>
+    </message>
+    <message>
+        <source>Reports the rates and fan-out against the limits.</source>
+        <translation>对照上限报告速率和扇出。</translation>
+    </message>
+    <message>
+        <source>Drafts the ticket that raises or caps the limit.</source>
+        <translation>起草提高或降低上限的工单。</translation>
+    </message>
+    <message>
+        <source>Renders the dashboard, with no display needed.</source>
+        <translation>渲染仪表盘，无需显示器。</translation>
+    </message>
+    <message>
+        <source>Records until stopped. Resumes an existing file.</source>
+        <translation>持续录制直到停止。已有文件则续录。</translation>
+    </message>
+    <message>
+        <source>Checks the set-up, and prints the fix for each finding.</source>
+        <translation>检查配置，并给出每项问题的修复方法。</translation>
+    </message>
+    <message>
+        <source>Prints the pipeline of an Alibaba Cloud application.</source>
+        <translation>输出阿里云应用对应的链路。</translation>
+    </message>
+    <message>
+        <source>Default: text.</source>
+        <translation>默认：text。</translation>
+    </message>
+    <message>
+        <source>Whose freshness matters. Default: the side
+that is further behind.</source>
+        <translation>优先保证哪一方的时效。
+默认：延迟较大的一方。</translation>
+    </message>
+    <message>
+        <source>Draft this option, whatever is recommended.</source>
+        <translation>无论建议如何，都按此方案起草。</translation>
+    </message>
+    <message>
+        <source>Ask for this limit of triggered writes.</source>
+        <translation>申请将触发更新上限设为此值。</translation>
+    </message>
+    <message>
+        <source>Default: zh in a Chinese locale, else en.</source>
+        <translation>默认：中文环境为 zh，否则为 en。</translation>
+    </message>
+    <message>
+        <source>A .png, .svg or .pdf file.</source>
+        <translation>.png、.svg 或 .pdf 文件。</translation>
+    </message>
+    <message>
+        <source>Default: 1366x768.</source>
+        <translation>默认：1366x768。</translation>
+    </message>
+    <message>
+        <source>Pixels of a PNG per unit of size. Default: 1.</source>
+        <translation>PNG 的像素倍率。默认：1。</translation>
+    </message>
+    <message>
+        <source>Default: light.</source>
+        <translation>默认：light。</translation>
+    </message>
+    <message>
+        <source>The recording to create or add to.</source>
+        <translation>要新建或追加的录制文件。</translation>
+    </message>
+    <message>
+        <source>Keep this Prometheus text file current.</source>
+        <translation>持续更新此 Prometheus 文本文件。</translation>
+    </message>
+    <message>
+        <source>Such as cn-hangzhou.</source>
+        <translation>如 cn-hangzhou。</translation>
+    </message>
+    <message>
+        <source>Without it, the applications are listed.</source>
+        <translation>省略时列出所有应用。</translation>
+    </message>
+    <message>
+        <source>A profile of ~/.aliyun/config.json.</source>
+        <translation>~/.aliyun/config.json 中的 profile。</translation>
+    </message>
+    <message>
+        <source>Replaces Alibaba Cloud&apos;s public hosts.</source>
+        <translation>代替阿里云的公网地址。</translation>
+    </message>
+    <message>
+        <source>History to read first: 90s, 15m, 1h30m or 0s.
+Default: 1h; all of a recording or file.</source>
+        <translation>先读取多长的历史：90s、15m、1h30m 或 0s。
+默认：1h；录制或 binlog 文件则读取全部。</translation>
+    </message>
+    <message>
+        <source>How long to watch live; 0s is not at all.
+Default: 5s.</source>
+        <translation>实时监控多久；0s 表示不监控。
+默认：5s。</translation>
+    </message>
+    <message>
+        <source>How long to watch live. Default: until stopped.</source>
+        <translation>实时监控多久。默认：直到停止。</translation>
+    </message>
+    <message>
+        <source>Start here, in place of --look-back. Needs a zone:
+2027-01-02T01:00Z or &quot;2027-01-02 09:00 +08:00&quot;.</source>
+        <translation>从此刻开始，代替 --look-back。须带时区：
+2027-01-02T01:00Z 或 &quot;2027-01-02 09:00 +08:00&quot;。</translation>
+    </message>
+    <message>
+        <source>Count nothing from this time on.</source>
+        <translation>从此刻起不再统计。</translation>
+    </message>
+    <message>
+        <source>Read downloaded binlog files, not the stream.</source>
+        <translation>读取已下载的 binlog 文件，而非 binlog 流。</translation>
+    </message>
+    <message>
+        <source>The most binlog that a look-back reads from the
+server. Default: 2GB.</source>
+        <translation>回溯时最多从服务器读取多少 binlog。
+默认：2GB。</translation>
+    </message>
+    <message>
+        <source>Show key values and SQL literals.</source>
+        <translation>显示键值和 SQL 字面量。</translation>
+    </message>
+    <message>
+        <source>Show times in UTC, not in the local zone.</source>
+        <translation>用 UTC 而非本地时区显示时间。</translation>
+    </message>
+    <message>
+        <source>If SOURCE cannot be opened, say why on the start
+page instead of exiting.</source>
+        <translation>SOURCE 无法打开时不退出，
+而是在起始页说明原因。</translation>
+    </message>
+    <message>
+        <source>Keep no recording of what the window watches.</source>
+        <translation>不录制窗口监控的内容。</translation>
+    </message>
+    <message>
+        <source>JoinWatch shows update rates and join fan-out between MySQL and OpenSearch.</source>
+        <translation>JoinWatch 显示 MySQL 与 OpenSearch 之间的更新速率和关联扇出。</translation>
+    </message>
+    <message>
+        <source>Usage:</source>
+        <translation>用法：</translation>
+    </message>
+    <message>
+        <source>SOURCE is a pipeline file, which is watched live, or a recording.</source>
+        <translation>SOURCE 是链路文件（实时监控）或录制文件。</translation>
+    </message>
+    <message>
+        <source>Options:</source>
+        <translation>选项：</translation>
+    </message>
+    <message>
+        <source>Show this text. Each command has its own.</source>
+        <translation>显示本帮助。每个命令都有各自的帮助。</translation>
+    </message>
+    <message>
+        <source>Show the version.</source>
+        <translation>显示版本。</translation>
+    </message>
+    <message>
+        <source>Examples:</source>
+        <translation>示例：</translation>
+    </message>
+    <message>
+        <source>check exits 0 for ok, 1 for warning, 2 for critical and 3 for unknown.</source>
+        <translation>check 的退出码：0 正常，1 警告，2 严重，3 未知。</translation>
+    </message>
+    <message>
+        <source>doctor exits 0 when all is well, 1 for a warning and 2 for a problem.</source>
+        <translation>doctor 的退出码：0 正常，1 警告，2 问题。</translation>
+    </message>
+    <message>
+        <source>Every command exits 3 on an error.</source>
+        <translation>所有命令出错时退出码均为 3。</translation>
+    </message>
+    <message>
+        <source>Connection</source>
+        <translation>连接</translation>
+    </message>
+    <message>
+        <source>Check the user and the password. If they are right, this shows from which hosts the account may log in, and whether it needs TLS or a client certificate:</source>
+        <translation>请检查用户名和密码。若无误，可用以下语句查看该账号允许从哪些主机登录，以及是否需要 TLS 或客户端证书：</translation>
+    </message>
+    <message>
+        <source>In the pipeline, under [mysql]:</source>
+        <translation>在链路文件的 [mysql] 下：</translation>
+    </message>
+    <message>
+        <source>As an administrator, run:</source>
+        <translation>以管理员身份执行：</translation>
+    </message>
+    <message>
+        <source>Check host, port or socket under [mysql], that the server runs, and that its firewall or allow list admits this machine. Otherwise, use an SSH tunnel.</source>
+        <translation>请检查 [mysql] 下的 host、port 或 socket，确认服务器在运行，且防火墙或白名单放行本机。否则请使用 SSH 隧道。</translation>
+    </message>
+    <message>
+        <source>TLS</source>
+        <translation>TLS</translation>
+    </message>
+    <message>
+        <source>Off, on a connection within this machine.</source>
+        <translation>未启用，连接不出本机。</translation>
+    </message>
+    <message>
+        <source>Off, so every changed row crosses the network in plain text.</source>
+        <translation>未启用，所有变更行都以明文在网络上传输。</translation>
+    </message>
+    <message>
+        <source>%1, with the pinned certificate.</source>
+        <translation>%1，使用固定证书。</translation>
+    </message>
+    <message>
+        <source>%1, but the option file has the server&apos;s certificate go unchecked.</source>
+        <translation>%1，但选项文件关闭了服务器证书验证。</translation>
+    </message>
+    <message>
+        <source>%1, with a verified certificate.</source>
+        <translation>%1，证书已验证。</translation>
+    </message>
+    <message>
+        <source>On the server, `openssl x509 -noout -fingerprint -sha1 -in server-cert.pem` shows its fingerprint. If that is the same, set under [mysql]:</source>
+        <translation>在服务器上执行 `openssl x509 -noout -fingerprint -sha1 -in server-cert.pem` 可查看其指纹。若一致，请在 [mysql] 下设置：</translation>
+    </message>
+    <message>
+        <source>%1 at %2, as %3.</source>
+        <translation>%1，地址 %2，用户 %3。</translation>
+    </message>
+    <message>
+        <source>Clock</source>
+        <translation>时钟</translation>
+    </message>
+    <message>
+        <source>The server&apos;s clock agrees with this machine&apos;s.</source>
+        <translation>服务器时钟与本机一致。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s clock is %1 ahead of this machine&apos;s.</source>
+        <translation>服务器时钟比本机快 %1。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s clock is %1 behind this machine&apos;s.</source>
+        <translation>服务器时钟比本机慢 %1。</translation>
+    </message>
+    <message>
+        <source>JoinWatch goes by the server&apos;s clock, so its times will differ from other tools&apos;. On the machine that is wrong, run:</source>
+        <translation>JoinWatch 以服务器时钟为准，因此时间会与其他工具不同。请在时间不准的机器上执行：</translation>
+    </message>
+    <message>
+        <source>Set it in your cloud console, or run this. Open sessions keep the old value.</source>
+        <translation>请在云控制台设置，或执行以下语句。已有会话仍用旧值。</translation>
+    </message>
+    <message>
+        <source>Set it in your cloud console, or run this and add it to the server&apos;s option file. Open sessions keep the old value.</source>
+        <translation>请在云控制台设置，或执行以下语句并写入服务器的选项文件。已有会话仍用旧值。</translation>
+    </message>
+    <message>
+        <source>Grants</source>
+        <translation>权限</translation>
+    </message>
+    <message>
+        <source>This account may not read the binlog.</source>
+        <translation>此账号无权读取 binlog。</translation>
+    </message>
+    <message>
+        <source>Binlog</source>
+        <translation>Binlog</translation>
+    </message>
+    <message>
+        <source>The binlog is off.</source>
+        <translation>binlog 未开启。</translation>
+    </message>
+    <message>
+        <source>It takes a restart, so not during an incident. In the server&apos;s option file, under [mysqld], in place of any skip-log-bin:</source>
+        <translation>需要重启，请勿在故障期间操作。在服务器选项文件的 [mysqld] 下加入，并去掉 skip-log-bin：</translation>
+    </message>
+    <message>
+        <source>binlog_format is %1, which logs statements and not the rows that they change.</source>
+        <translation>binlog_format 为 %1，记录的是语句而非变更的行。</translation>
+    </message>
+    <message>
+        <source>Retention</source>
+        <translation>保留时长</translation>
+    </message>
+    <message>
+        <source>The server does not expire binlogs by age.</source>
+        <translation>服务器不按时间清理 binlog。</translation>
+    </message>
+    <message>
+        <source>Binlogs are kept for %1.</source>
+        <translation>binlog 保留 %1。</translation>
+    </message>
+    <message>
+        <source>Binlogs are kept for only %1, and a look-back reaches no further.</source>
+        <translation>binlog 只保留 %1，无法回溯到更早。</translation>
+    </message>
+    <message>
+        <source>This account may read the binlog.</source>
+        <translation>此账号可以读取 binlog。</translation>
+    </message>
+    <message>
+        <source>On, in row format, with full row images.</source>
+        <translation>已开启，ROW 格式，完整行镜像。</translation>
+    </message>
+    <message>
+        <source>binlog_row_image is %1, so some of a look-back&apos;s fan-out will be estimated.</source>
+        <translation>binlog_row_image 为 %1，回溯中的部分扇出将是估算值。</translation>
+    </message>
+    <message>
+        <source>Counters</source>
+        <translation>计数器</translation>
+    </message>
+    <message>
+        <source>performance_schema is off, so there are no counters to estimate from.</source>
+        <translation>performance_schema 未开启，没有可供估算的计数器。</translation>
+    </message>
+    <message>
+        <source>Use the binlog instead. Turning counters on takes a restart, with this under [mysqld]:</source>
+        <translation>建议改用 binlog。开启计数器需要重启，并在 [mysqld] 下加入：</translation>
+    </message>
+    <message>
+        <source>This account may not read the row counters.</source>
+        <translation>此账号无权读取行计数器。</translation>
+    </message>
+    <message>
+        <source>Figures will be estimated from row counters, with no look-back.</source>
+        <translation>数值将按行计数器估算，且无法回溯。</translation>
+    </message>
+    <message>
+        <source>For exact counts from the binlog, set under [mysql]:</source>
+        <translation>要从 binlog 精确统计，请在 [mysql] 下设置：</translation>
+    </message>
+    <message>
+        <source>Without PROCESS, large transactions show only once they have committed.</source>
+        <translation>没有 PROCESS 权限，大事务提交后才会显示。</translation>
+    </message>
+    <message>
+        <source>This is optional. As an administrator, run:</source>
+        <translation>此项可选。以管理员身份执行：</translation>
+    </message>
+    <message>
+        <source>Tables</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>The check was cancelled.</source>
+        <translation>检查已取消。</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索端</translation>
+    </message>
+    <message>
+        <source>There is no search side, so delivered writes and freshness are not measured.</source>
+        <translation>未配置搜索端，因此不测量已写入量和时效。</translation>
+    </message>
+    <message>
+        <source>This is optional. Add a [search] section with url and index, or with region and app.</source>
+        <translation>此项可选。添加 [search] 节，填写 url 和 index，或 region 和 app。</translation>
+    </message>
+    <message>
+        <source>%1 answers.</source>
+        <translation>%1 响应正常。</translation>
+    </message>
+    <message>
+        <source>%1 answers, and holds %2 documents.</source>
+        <translation>%1 响应正常，有 %2 条文档。</translation>
+    </message>
+    <message>
+        <source>This account may not read %1.%2.</source>
+        <translation>此账号无权读取 %1.%2。</translation>
+    </message>
+    <message>
+        <source>Check the name. If it is right, run as an administrator:</source>
+        <translation>请检查名称。若无误，以管理员身份执行：</translation>
+    </message>
+    <message>
+        <source>Key types</source>
+        <translation>键类型</translation>
+    </message>
+    <message>
+        <source>%1 differs from the key of %2 in type or collation, so no index can serve the join and its fan-out comes from a slow pass over the table.</source>
+        <translation>%1 与 %2 的键在类型或排序规则上不同，关联无法使用索引，扇出只能靠慢速扫表得出。</translation>
+    </message>
+    <message>
+        <source>This rebuilds the table, so plan it for a quiet hour:</source>
+        <translation>此操作会重建表，请安排在低峰期：</translation>
+    </message>
+    <message>
+        <source>Indexes</source>
+        <translation>索引</translation>
+    </message>
+    <message>
+        <source>No index starts with %1, so the fan-out of %2 comes from a slow pass over the table.</source>
+        <translation>没有以 %1 开头的索引，%2 的扇出只能靠慢速扫表得出。</translation>
+    </message>
+    <message>
+        <source>In a quiet hour, run:</source>
+        <translation>请在低峰期执行：</translation>
+    </message>
+    <message>
+        <source>%1 is joined on the indexed %2.</source>
+        <translation>%1 通过有索引的 %2 关联。</translation>
+    </message>
+    <message>
+        <source>Its ratio is about %1 : 1.</source>
+        <translation>行数比约为 %1 : 1。</translation>
+    </message>
+    <message>
+        <source>Cascades</source>
+        <translation>级联</translation>
+    </message>
+    <message>
+        <source>No foreign key changes watched rows behind the binlog&apos;s back.</source>
+        <translation>没有外键会绕过 binlog 变更监控表的行。</translation>
+    </message>
+    <message>
+        <source>Foreign keys cascade from %1 into watched tables. The binlog omits cascaded changes, so neither JoinWatch nor the sync sees them.</source>
+        <translation>有外键从 %1 级联到监控表。binlog 不记录级联变更，JoinWatch 和同步任务都看不到它们。</translation>
+    </message>
+    <message>
+        <source>First have the application change those rows itself. Then, in a quiet hour, run:</source>
+        <translation>请先让应用程序自行变更这些行，再在低峰期执行：</translation>
+    </message>
+    <message>
+        <source>%1 (about %2 rows)</source>
+        <translation>%1（约 %2 行）</translation>
+    </message>
+    <message>
+        <source>%1 (about %2 rows in %3 shards)</source>
+        <translation>%1（%3 张分表，约 %2 行）</translation>
+    </message>
+    <message>
+        <source>Found %1.</source>
+        <translation>已找到 %1。</translation>
+    </message>
+    <message>
+        <source>%1 has no primary key, so its rows cannot be found in search.</source>
+        <translation>%1 没有主键，无法在搜索端找到它的行。</translation>
+    </message>
+    <message>
+        <source>Under [primary], set key to the column that is the document id.</source>
+        <translation>请在 [primary] 下将 key 设为用作文档 ID 的列。</translation>
+    </message>
+    <message>
+        <source>The column %1 (%2) cannot be joined to %3 (%4).</source>
+        <translation>列 %1（%2）无法与 %3（%4）关联。</translation>
+    </message>
+    <message>
+        <source>The filter cannot compare the column %1 (%2) with &quot;%3&quot; in that way.</source>
+        <translation>过滤条件不能这样比较列 %1（%2）和“%3”。</translation>
+    </message>
+    <message>
+        <source>Primary rows kept joining or leaving a key while it was counted, so its N may be off by a few.</source>
+        <translation>统计某个键时，不断有主表行加入或离开该键，其 N 可能略有偏差。</translation>
+    </message>
+    <message>
+        <source>N is today&apos;s, because the binlog does not show how it has moved since the change: after a schema change, a partial row image or a change of path in a chain of joins.</source>
+        <translation>N 取当前值，因为 binlog 无法反映它在该变更之后的变化：其间有表结构变更、不完整的行镜像，或多级关联的路径变化。</translation>
+    </message>
+    <message>
+        <source>N is today&apos;s, because the binlog was not read up to the present.</source>
+        <translation>N 取当前值，因为 binlog 没有读到当前时刻。</translation>
+    </message>
+    <message>
+        <source>N is today&apos;s, because more keys changed than JoinWatch follows at once.</source>
+        <translation>N 取当前值，因为变更的键多于 JoinWatch 能同时跟踪的数量。</translation>
+    </message>
+    <message>
+        <source>No index serves a join, so its N comes from a pass over the table or is the mean.</source>
+        <translation>有关联没有可用索引，其 N 由扫表得出或取平均值。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because the server was busy or out of reach.</source>
+        <translation>部分变更按平均 N 计算，因为服务器繁忙或无法连接。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because %1.</source>
+        <translation>部分变更按平均 N 计算，因为%1。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because their keys are not known.</source>
+        <translation>部分变更按平均 N 计算，因为它们的键未知。</translation>
+    </message>
+    <message>
+        <source>%1.%2 is a view. The binlog records only tables, so name the table behind it.</source>
+        <translation>%1.%2 是视图。binlog 只记录表，请填写其基表。</translation>
+    </message>
+    <message>
+        <source>There is no table %1.%2, or this account lacks SELECT on it.</source>
+        <translation>表 %1.%2 不存在，或此账号没有它的 SELECT 权限。</translation>
+    </message>
+    <message>
+        <source>The table %1 has no primary key. Name its join columns with `key`.</source>
+        <translation>表 %1 没有主键。请用 `key` 指定关联列。</translation>
+    </message>
+    <message>
+        <source>The foreign key (%1) and the key of %2 (%3) differ in their number of columns.</source>
+        <translation>外键（%1）与 %2 的键（%3）列数不同。</translation>
+    </message>
+    <message>
+        <source>No index can serve the join to %1, because (%2) differs from its key in type or collation. N comes from a paced pass over the table.</source>
+        <translation>到 %1 的关联无法使用索引，因为（%2）与其键的类型或排序规则不同。N 由限速扫表得出。</translation>
+    </message>
+    <message>
+        <source>No index serves the join to %1, so N comes from a paced pass over the table. To add one: ALTER TABLE %2 ADD INDEX (%3);</source>
+        <translation>到 %1 的关联没有可用索引，N 由限速扫表得出。添加索引：ALTER TABLE %2 ADD INDEX (%3);</translation>
+    </message>
+    <message>
+        <source>The join to %1 crosses more than %2 combinations of shards.</source>
+        <translation>到 %1 的关联涉及的分表组合超过 %2 种。</translation>
+    </message>
+    <message>
+        <source>A foreign key cascades from %1 into watched tables. The binlog omits cascaded changes, so neither JoinWatch nor the sync sees them.</source>
+        <translation>有外键从 %1 级联到监控表。binlog 不记录级联变更，JoinWatch 和同步任务都看不到它们。</translation>
+    </message>
+    <message>
+        <source>%1 was written to without a trace in the binlog, as with sql_log_bin = 0.</source>
+        <translation>%1 有写入未记入 binlog，例如使用了 sql_log_bin = 0。</translation>
+    </message>
+    <message>
+        <source>the server did not answer in time</source>
+        <translation>服务器响应超时</translation>
+    </message>
+    <message>
+        <source>the server answered with error %1</source>
+        <translation>服务器返回错误 %1</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: %2.</source>
+        <translation>无法写入 %1：%2。</translation>
+    </message>
+    <message>
+        <source>There is no keychain in this session.</source>
+        <translation>当前会话没有密钥环。</translation>
+    </message>
+    <message>
+        <source>Option files are read with my_print_defaults, which is not installed. It comes with the mysql client; on Debian, in mariadb-client-core.</source>
+        <translation>读取选项文件需要 my_print_defaults，但它未安装。它随 mysql 客户端提供；在 Debian 上属于 mariadb-client-core。</translation>
+    </message>
+    <message>
+        <source>The option file could not be read: my_print_defaults did not finish.</source>
+        <translation>无法读取选项文件：my_print_defaults 未能结束。</translation>
+    </message>
+    <message>
+        <source>The option file could not be read: %1</source>
+        <translation>无法读取选项文件：%1</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot;, from the option file or MYSQL_TCP_PORT, is not a port number.</source>
+        <translation>选项文件或 MYSQL_TCP_PORT 中的“%1”不是端口号。</translation>
+    </message>
+    <message>
+        <source>The option file has ssl-mode=%1. Use DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.</source>
+        <translation>选项文件中有 ssl-mode=%1。请用 DISABLED、PREFERRED、REQUIRED、VERIFY_CA 或 VERIFY_IDENTITY。</translation>
+    </message>
+    <message>
+        <source>password_env names the environment variable %1, which is not set. Set it before starting JoinWatch, or remove password_env to be asked for the password.</source>
+        <translation>password_env 指定的环境变量 %1 未设置。请在启动 JoinWatch 前设置，或删除 password_env 改为手动输入密码。</translation>
+    </message>
+    <message>
+        <source>Password for %1: </source>
+        <translation>%1 的密码：</translation>
+    </message>
+    <message>
+        <source>There is no display to open the window on (%1). Use ssh -X, or a command that needs none: check, ticket, screenshot or record.</source>
+        <translation>没有可用于打开窗口的显示器（%1）。请用 ssh -X，或改用无需显示器的命令：check、ticket、screenshot 或 record。</translation>
+    </message>
+    <message>
+        <source>The sample could not be unpacked into %1.</source>
+        <translation>无法将示例解压到 %1。</translation>
+    </message>
+    <message>
+        <source>--size must be between %1x%2 and %3x%4.</source>
+        <translation>--size 必须在 %1x%2 到 %3x%4 之间。</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: the folder does not exist.</source>
+        <translation>无法写入 %1：文件夹不存在。</translation>
+    </message>
+    <message>
+        <source>The table %1.%2 has no column &quot;%3&quot;.</source>
+        <translation>表 %1.%2 没有列“%3”。</translation>
+    </message>
+    <message>
+        <source>%1.%2 matches more than %3 tables.</source>
+        <translation>%1.%2 匹配的表超过 %3 张。</translation>
+    </message>
+    <message>
+        <source>The wait was cancelled.</source>
+        <translation>等待已取消。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1: %2</source>
+        <translation>MySQL（%1）：%2</translation>
+    </message>
+    <message>
+        <source>The server did not answer in time.</source>
+        <translation>服务器响应超时。</translation>
+    </message>
+    <message>
+        <source>The server refuses connections from this host, or is not MySQL.</source>
+        <translation>服务器拒绝本机连接，或它不是 MySQL。</translation>
+    </message>
+    <message>
+        <source>This server is a replica, and its lag cannot be read. Watch its source, or run: %1</source>
+        <translation>此服务器是从库，无法读取其复制延迟。请监控其主库，或执行：%1</translation>
+    </message>
+    <message>
+        <source>This server is a replica that does not log what it applies (log_slave_updates is off). Watch its source.</source>
+        <translation>此服务器是从库，且不记录复制来的变更（log_slave_updates 未开启）。请监控其主库。</translation>
+    </message>
+    <message>
+        <source>This server is a replica whose replication has stopped. Watch its source, or run %1 if it is no longer a replica.</source>
+        <translation>此服务器是从库，复制已停止。请监控其主库；若它已不是从库，请执行 %1。</translation>
+    </message>
+    <message>
+        <source>This server is a replica that is more than %1 s behind. Watch its source.</source>
+        <translation>此服务器是从库，复制延迟超过 %1 秒。请监控其主库。</translation>
+    </message>
+    <message>
+        <source>The binlog is off (log_bin).</source>
+        <translation>binlog 未开启（log_bin）。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s binlog-do-db or binlog-ignore-db setting keeps the database %1 out of the binlog.</source>
+        <translation>服务器的 binlog-do-db 或 binlog-ignore-db 设置使数据库 %1 不写入 binlog。</translation>
+    </message>
+    <message>
+        <source>tls = &quot;pinned&quot; needs a tls_fingerprint: the SHA-1 or SHA-256 of the server&apos;s certificate, in hexadecimal.</source>
+        <translation>tls = &quot;pinned&quot; 需要 tls_fingerprint：服务器证书的 SHA-1 或 SHA-256，十六进制。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1 offers no TLS, so no login was sent. Turn TLS on at the server, use an SSH tunnel, or set tls = &quot;off&quot; if you trust the network.</source>
+        <translation>MySQL（%1）不提供 TLS，因此未发送登录信息。请在服务器上开启 TLS 或使用 SSH 隧道；若信任该网络，可设置 tls = &quot;off&quot;。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1 shows another certificate than the pinned one, so no login was sent. If it was replaced on purpose, set tls_fingerprint = &quot;%2&quot;.</source>
+        <translation>MySQL（%1）出示的证书与固定证书不同，因此未发送登录信息。若是有意更换，请设置 tls_fingerprint = &quot;%2&quot;。</translation>
+    </message>
+    <message>
+        <source>The certificate of MySQL at %1 cannot be verified (%2), so no login was sent. Set tls_ca to its authority&apos;s file or, if this is the server&apos;s fingerprint, set tls = &quot;pinned&quot; and tls_fingerprint = &quot;%3&quot;.</source>
+        <translation>无法验证 MySQL（%1）的证书（%2），因此未发送登录信息。请将 tls_ca 设为其 CA 文件；若这确是该服务器的指纹，也可设置 tls = &quot;pinned&quot; 和 tls_fingerprint = &quot;%3&quot;。</translation>
+    </message>
+    <message>
+        <source>The TLS file %1 does not exist or cannot be read.</source>
+        <translation>TLS 文件 %1 不存在或无法读取。</translation>
+    </message>
+    <message>
+        <source>a block of samples cannot be decoded</source>
+        <translation>有一块采样数据无法解码</translation>
+    </message>
+    <message>
+        <source>There are too many samples to store at once.</source>
+        <translation>采样数据太多，无法一次保存。</translation>
+    </message>
+    <message>
+        <source>%1 is damaged or was not copied whole (%2). It was left as it is.</source>
+        <translation>%1 已损坏或复制不完整（%2）。文件未被改动。</translation>
+    </message>
+    <message>
+        <source>%1 is not a JoinWatch recording.</source>
+        <translation>%1 不是 JoinWatch 录制文件。</translation>
+    </message>
+    <message>
+        <source>The disk that holds %1 is full.</source>
+        <translation>%1 所在的磁盘已满。</translation>
+    </message>
+    <message>
+        <source>Another program keeps %1 locked.</source>
+        <translation>%1 被其他程序锁定。</translation>
+    </message>
+    <message>
+        <source>%1 was written by a newer JoinWatch, in format %2. This one reads format %3: upgrade it.</source>
+        <translation>%1 由较新的 JoinWatch 写入，格式版本为 %2。当前程序只能读取格式 %3，请升级。</translation>
+    </message>
+    <message>
+        <source>“%1” is missing</source>
+        <translation>缺少“%1”</translation>
+    </message>
+    <message>
+        <source>%1 does not exist.</source>
+        <translation>%1 不存在。</translation>
+    </message>
+    <message>
+        <source>%1 is not a regular file.</source>
+        <translation>%1 不是普通文件。</translation>
+    </message>
+    <message>
+        <source>You have no permission to read %1.</source>
+        <translation>您没有读取 %1 的权限。</translation>
+    </message>
+    <message>
+        <source>the pipeline does not match its checksum</source>
+        <translation>链路与其校验和不符</translation>
+    </message>
+    <message>
+        <source>Nothing was seen in this time range, so there is nothing to save.</source>
+        <translation>此时间范围内没有数据，无可保存的内容。</translation>
+    </message>
+    <message>
+        <source>%1 was saved by the window, and cannot be added to. Record to another file.</source>
+        <translation>%1 由窗口保存，不能追加。请录制到其他文件。</translation>
+    </message>
+    <message>
+        <source>%1 is a recording of “%2”, whose server, tables, joins or index differ from this pipeline&apos;s. Record to another file.</source>
+        <translation>%1 录制的是“%2”，其服务器、表、关联或索引与当前链路不同。请录制到其他文件。</translation>
+    </message>
+    <message>
+        <source>Another JoinWatch is already recording to %1.</source>
+        <translation>另一个 JoinWatch 正在录制到 %1。</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: its folder is not writable.</source>
+        <translation>无法写入 %1：所在文件夹不可写。</translation>
+    </message>
+    <message>
+        <source>Cannot write %1: the disk is full or cannot be written.</source>
+        <translation>无法写入 %1：磁盘已满或不可写。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not a region id. They look like cn-hangzhou or ap-southeast-1.</source>
+        <translation>“%1”不是地域 ID，应形如 cn-hangzhou 或 ap-southeast-1。</translation>
+    </message>
+    <message>
+        <source>The endpoint must look like https://host, with no login or path. Plain HTTP is allowed only to this machine.</source>
+        <translation>接入点应形如 https://host，不含登录信息和路径。仅本机可用明文 HTTP。</translation>
+    </message>
+    <message>
+        <source>A key that holds &amp;&amp; cannot be searched for.</source>
+        <translation>无法搜索含有 &amp;&amp; 的键。</translation>
+    </message>
+    <message>
+        <source>The reply to the freshness search is not a search result.</source>
+        <translation>时效探测的响应不是搜索结果。</translation>
+    </message>
+    <message>
+        <source>The application has no index on the field %1 alone.</source>
+        <translation>该应用没有单独建在字段 %1 上的索引。</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud refuses this machine&apos;s clock as more than 15 minutes off. Set the clock.</source>
+        <translation>本机时钟偏差超过 15 分钟，被阿里云拒绝。请校准时钟。</translation>
+    </message>
+    <message>
+        <source>This machine&apos;s clock is %1 minutes off Alibaba Cloud&apos;s, which allows 15. Set the clock.</source>
+        <translation>本机时钟与阿里云相差 %1 分钟，最多允许 15 分钟。请校准时钟。</translation>
+    </message>
+    <message>
+        <source>The reply is not Alibaba Cloud&apos;s JSON.</source>
+        <translation>响应不是阿里云的 JSON。</translation>
+    </message>
+    <message>
+        <source>the keychain or the login dialog</source>
+        <translation>密钥环或登录对话框</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud %1 is throttling calls (%2), so JoinWatch waits.</source>
+        <translation>阿里云 %1 正在对调用限流（%2），JoinWatch 稍后重试。</translation>
+    </message>
+    <message>
+        <source>The security token from %1 has expired or is not valid (%2).</source>
+        <translation>安全令牌已过期或无效（%2）。来源：%1。</translation>
+    </message>
+    <message>
+        <source>The AccessKey secret from %1 is wrong (%2).</source>
+        <translation>AccessKey Secret 错误（%2）。来源：%1。</translation>
+    </message>
+    <message>
+        <source>The AccessKey id from %1 is unknown or disabled (%2).</source>
+        <translation>AccessKey ID 不存在或已禁用（%2）。来源：%1。</translation>
+    </message>
+    <message>
+        <source>The AccessKey from %1 lacks a permission (%2). Attach the policy Aliyun%3ReadOnlyAccess to its user.</source>
+        <translation>AccessKey 缺少权限（%2）。来源：%1。请为其用户授予 Aliyun%3ReadOnlyAccess 策略。</translation>
+    </message>
+    <message>
+        <source>There is no application %1 in the region %2. Check both.</source>
+        <translation>地域 %2 中没有应用 %1。请检查这两项。</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud %1 answered with the error %2.</source>
+        <translation>阿里云 %1 返回错误 %2。</translation>
+    </message>
+    <message>
+        <source>The reply holds no list of applications.</source>
+        <translation>响应中没有应用列表。</translation>
+    </message>
+    <message>
+        <source>The region has more than %1 applications. Name the one to import.</source>
+        <translation>该地域的应用超过 %1 个。请指定要导入的应用。</translation>
+    </message>
+    <message>
+        <source>No application is named.</source>
+        <translation>未指定应用。</translation>
+    </message>
+    <message>
+        <source>The reply does not describe the application %1.</source>
+        <translation>响应中没有应用 %1 的信息。</translation>
+    </message>
+    <message>
+        <source>The application %1 has no version in service yet (its status is %2).</source>
+        <translation>应用 %1 还没有线上版本（状态为 %2）。</translation>
+    </message>
+    <message>
+        <source>CloudMonitor&apos;s datapoints for %1 are not JSON.</source>
+        <translation>云监控返回的 %1 数据点不是 JSON。</translation>
+    </message>
+    <message>
+        <source>CloudMonitor&apos;s pages for %1 do not end.</source>
+        <translation>云监控返回的 %1 分页没有尽头。</translation>
+    </message>
+    <message>
+        <source>CloudMonitor lists no metric like %1 in a known unit.</source>
+        <translation>云监控中没有类似 %1 且单位已知的指标。</translation>
+    </message>
+    <message>
+        <source>CloudMonitor has no recent data for %1.</source>
+        <translation>云监控没有 %1 的近期数据。</translation>
+    </message>
+    <message>
+        <source>the ALIBABA_CLOUD_* variables</source>
+        <translation>ALIBABA_CLOUD_* 环境变量</translation>
+    </message>
+    <message>
+        <source>Only one of ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET is set.</source>
+        <translation>ALIBABA_CLOUD_ACCESS_KEY_ID 和 ALIBABA_CLOUD_ACCESS_KEY_SECRET 只设置了一个。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be read: %2.</source>
+        <translation>无法读取 %1：%2。</translation>
+    </message>
+    <message>
+        <source>%1 is over the limit of 1 MB.</source>
+        <translation>%1 超过了 1 MB 的上限。</translation>
+    </message>
+    <message>
+        <source>%1, line %2, is not valid JSON: %3.</source>
+        <translation>%1 第 %2 行不是有效的 JSON：%3。</translation>
+    </message>
+    <message>
+        <source>The profile %1 in %2 has the mode &quot;%3&quot;. JoinWatch reads only AK and StsToken profiles: name another, or put temporary keys in the ALIBABA_CLOUD_* variables.</source>
+        <translation>%2 中 profile %1 的模式为“%3”。JoinWatch 只读取 AK 和 StsToken 模式：请另选一个，或把临时密钥放入 ALIBABA_CLOUD_* 环境变量。</translation>
+    </message>
+    <message>
+        <source>the profile %1</source>
+        <translation>profile %1</translation>
+    </message>
+    <message>
+        <source>The profile %1 in %2 lacks its key id, its secret or its token.</source>
+        <translation>%2 中的 profile %1 缺少 AccessKey ID、Secret 或令牌。</translation>
+    </message>
+    <message>
+        <source>%1 has no profile named %2.</source>
+        <translation>%1 中没有名为 %2 的 profile。</translation>
+    </message>
+    <message>
+        <source>No Alibaba Cloud AccessKey was found. Set ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET, run `aliyun configure`, or enter one.</source>
+        <translation>未找到阿里云 AccessKey。请设置 ALIBABA_CLOUD_ACCESS_KEY_ID 和 ALIBABA_CLOUD_ACCESS_KEY_SECRET，运行 `aliyun configure`，或直接输入。</translation>
+    </message>
+    <message>
+        <source>Enter the Alibaba Cloud AccessKey as its id, a colon and its secret.</source>
+        <translation>请按“ID:Secret”的格式输入阿里云 AccessKey。</translation>
+    </message>
+    <message>
+        <source>The import was cancelled.</source>
+        <translation>导入已取消。</translation>
+    </message>
+    <message>
+        <source>The application&apos;s schema has no primary table.</source>
+        <translation>应用结构中没有主表。</translation>
+    </message>
+    <message>
+        <source>The primary table %1 has no RDS or PolarDB data source, so there is no binlog to watch. If it is pushed from MySQL by API, write the pipeline by hand.</source>
+        <translation>主表 %1 没有 RDS 或 PolarDB 数据源，因此没有可监控的 binlog。若它是通过 API 从 MySQL 推送的，请手写链路文件。</translation>
+    </message>
+    <message>
+        <source>Under [mysql], set host to the address of the instance %1, and user to a read-only account.</source>
+        <translation>请在 [mysql] 下将 host 设为实例 %1 的地址，将 user 设为只读账号。</translation>
+    </message>
+    <message>
+        <source>%1 is left out: no join leads to it from a watched table.</source>
+        <translation>已略过 %1：没有监控表与它关联。</translation>
+    </message>
+    <message>
+        <source>The application has more than %1 joins.</source>
+        <translation>该应用的关联超过 %1 个。</translation>
+    </message>
+    <message>
+        <source>The join to %1 is left out: no source column fills the field %2.</source>
+        <translation>已略过到 %1 的关联：字段 %2 没有对应的源列。</translation>
+    </message>
+    <message>
+        <source>%1 is left out: it has no RDS or PolarDB data source. Its changes still count against the limits.</source>
+        <translation>已略过 %1：它没有 RDS 或 PolarDB 数据源。其变更仍占用上限。</translation>
+    </message>
+    <message>
+        <source>%1 is left out: it is on another instance, %2. Its changes still count against the limits.</source>
+        <translation>已略过 %1：它在另一个实例 %2 上。其变更仍占用上限。</translation>
+    </message>
+    <message>
+        <source>Check the foreign key to %1. The application does not say which column of %2 it is; %3 is a guess.</source>
+        <translation>请核对指向 %1 的外键。应用未说明它是 %2 的哪一列，%3 只是推测。</translation>
+    </message>
+    <message>
+        <source>Some source columns of %1 fill no field of its schema, and count as not synced.</source>
+        <translation>%1 的部分源列没有对应的字段，按不同步计算。</translation>
+    </message>
+    <message>
+        <source>Automatic sync is off for %1, so its changes reach search only through your own DTS task or pushes.</source>
+        <translation>%1 未开启自动同步，其变更只能通过您自己的 DTS 任务或推送到达搜索端。</translation>
+    </message>
+    <message>
+        <source>The filter of %1 is left out, so all its rows are counted. %2</source>
+        <translation>已略过 %1 的过滤条件，因此统计其所有行。%2</translation>
+    </message>
+    <message>
+        <source>%1 has another source, %2.%3, which is left out. Its changes still count against the limits.</source>
+        <translation>%1 还有一个数据源 %2.%3，已略过。其变更仍占用上限。</translation>
+    </message>
+    <message>
+        <source>The sources of %1 are merged as %2. Check that no other table has such a name.</source>
+        <translation>%1 的各数据源已合并为 %2。请确认没有其他表匹配此名称。</translation>
+    </message>
+    <message>
+        <source>The key of %1 has several columns, so it is not the document id. Name them in `key`, and make them searchable fields.</source>
+        <translation>%1 的键有多列，因此不是文档 ID。请在 `key` 中列出，并将它们设为可搜索字段。</translation>
+    </message>
+    <message>
+        <source>The index has no searchable field %1 by which to find the documents of %2.</source>
+        <translation>索引中没有可搜索字段 %1，无法据此查找 %2 的文档。</translation>
+    </message>
+    <message>
+        <source>The index has no field %1 for the column %2 of %3. Name its field in `fields`.</source>
+        <translation>索引中没有与 %3 的列 %2 对应的字段 %1。请在 `fields` 中指定其字段。</translation>
+    </message>
+    <message>
+        <source>The field %1 may come from %2 rather than from %3. Name each one&apos;s field in `fields`.</source>
+        <translation>字段 %1 可能来自 %2 而非 %3。请在 `fields` 中分别指定字段。</translation>
+    </message>
+    <message>
+        <source>The type of the field %1 cannot be compared with the column %2 of %3.</source>
+        <translation>字段 %1 的类型无法与 %3 的列 %2 比较。</translation>
+    </message>
+    <message>
+        <source>The sampled rows of %1 went back to earlier values, so old and new look the same.</source>
+        <translation>%1 的采样行又改回了原值，无法区分新旧。</translation>
+    </message>
+    <message>
+        <source>The field %1 holds neither the old nor the new values of %2 in %3. The sync may transform them, or be behind by several changes.</source>
+        <translation>字段 %1 既不是 %3 中 %2 的旧值，也不是新值。同步任务可能转换了这些值，或已落后多次变更。</translation>
+    </message>
+    <message>
+        <source>No document has the key of a sampled row of %1 as its id.</source>
+        <translation>没有文档的 ID 等于 %1 采样行的键。</translation>
+    </message>
+    <message>
+        <source>No document was found for the sampled rows of %1.</source>
+        <translation>未找到 %1 采样行对应的文档。</translation>
+    </message>
+    <message>
+        <source>In the field %1, the old and the new values look the same.</source>
+        <translation>字段 %1 的新旧值无法区分。</translation>
+    </message>
+    <message>
+        <source>The sampled rows of %1 have too many documents to check without searching the field %2.</source>
+        <translation>%1 的采样行对应的文档太多，不搜索字段 %2 就无法核对。</translation>
+    </message>
+    <message>
+        <source>A change to %1 has not shown in search after %2 s, although later ones have. The sync may have skipped it.</source>
+        <translation>%1 的一次变更 %2 秒后仍未出现在搜索端，而更晚的变更已出现。同步任务可能漏掉了它。</translation>
+    </message>
+    <message>
+        <source>No recent update of a synced column has been followed into search yet.</source>
+        <translation>尚未跟踪到同步字段的近期更新到达搜索端。</translation>
+    </message>
+    <message>
+        <source>The freshness probe is off. Set probe = true under [search] to turn it on.</source>
+        <translation>时效探测未开启。在 [search] 下设置 probe = true 即可开启。</translation>
+    </message>
+    <message>
+        <source>The changes read end in the past, and the index can only be searched as it is now.</source>
+        <translation>所读变更止于过去，而索引只能按当前状态搜索。</translation>
+    </message>
+    <message>
+        <source>Freshness is measured on changes from the binlog, which is not being read.</source>
+        <translation>时效依据 binlog 中的变更测量，而当前未读取 binlog。</translation>
+    </message>
+    <message>
+        <source>Freshness cannot be measured while MySQL&apos;s changes cannot be read.</source>
+        <translation>读不到 MySQL 的变更时无法测量时效。</translation>
+    </message>
+    <message>
+        <source>The pipeline has no secondary table.</source>
+        <translation>链路中没有附表。</translation>
+    </message>
+    <message>
+        <source>The index statistics hold no usable %1.%2.</source>
+        <translation>索引统计中没有可用的 %1.%2。</translation>
+    </message>
+    <message>
+        <source>The reply holds no index statistics. Check that the url is that of OpenSearch&apos;s REST API.</source>
+        <translation>响应中没有索引统计。请确认 url 是 OpenSearch REST API 的地址。</translation>
+    </message>
+    <message>
+        <source>The name matches no open index with an active primary shard.</source>
+        <translation>该名称没有匹配到已打开且有活动主分片的索引。</translation>
+    </message>
+    <message>
+        <source>Shard %1 of %2 has no active primary.</source>
+        <translation>%2 的分片 %1 没有活动的主分片。</translation>
+    </message>
+    <message>
+        <source>The url under [search] must look like https://host:9200.</source>
+        <translation>[search] 下的 url 应形如 https://host:9200。</translation>
+    </message>
+    <message>
+        <source>The url under [search] must not hold a login. Use user and password_env.</source>
+        <translation>[search] 下的 url 不能含登录信息。请用 user 和 password_env。</translation>
+    </message>
+    <message>
+        <source>A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.</source>
+        <translation>不会通过明文 HTTP 向 %1 发送密码。请用 https://，或经 SSH 隧道连接 127.0.0.1。</translation>
+    </message>
+    <message>
+        <source>The [search] section names no index.</source>
+        <translation>[search] 节未指定索引。</translation>
+    </message>
+    <message>
+        <source>OpenSearch lists no fields for the index.</source>
+        <translation>OpenSearch 未列出该索引的任何字段。</translation>
+    </message>
+    <message>
+        <source>The freshness search timed out on the server.</source>
+        <translation>时效探测在服务器上超时。</translation>
+    </message>
+    <message>
+        <source>%1 exists already. Replace it?</source>
+        <translation>%1 已存在。要替换吗？</translation>
+    </message>
+    <message>
+        <source>%1 has changed since it was opened here. Replace it, and lose those changes and any comments?</source>
+        <translation>%1 在此处打开后已被修改。要替换它，并丢弃这些修改和所有注释吗？</translation>
+    </message>
+    <message>
+        <source>%1 has comments, which saving drops. Replace it?</source>
+        <translation>%1 含有注释，保存后会丢失。要替换吗？</translation>
+    </message>
+    <message>
+        <source>%1 at %2</source>
+        <translation>%1（%2）</translation>
+    </message>
+    <message>
+        <source>Another server now answers at this address, as after a failover.</source>
+        <translation>此地址现由另一台服务器响应，可能发生了主备切换。</translation>
+    </message>
+    <message>
+        <source>The binlog was purged or reset before it could be read.</source>
+        <translation>binlog 在读取前已被清理或重置。</translation>
+    </message>
+    <message>
+        <source>There are no row counters to estimate from, since performance_schema is off.</source>
+        <translation>performance_schema 未开启，没有可供估算的行计数器。</translation>
+    </message>
+    <message>
+        <source>The row counters are off. Enable the instrument wait/io/table/sql/handler and the consumer global_instrumentation in performance_schema.</source>
+        <translation>行计数器未开启。请在 performance_schema 中启用 instrument wait/io/table/sql/handler 和 consumer global_instrumentation。</translation>
+    </message>
+    <message>
+        <source>To estimate from row counters, run: %1</source>
+        <translation>要按行计数器估算，请执行：%1</translation>
+    </message>
+    <message>
+        <source>Estimated from performance_schema&apos;s row counters and the mean N, with no history. %1</source>
+        <translation>按 performance_schema 的行计数器和平均 N 估算，没有历史数据。%1</translation>
+    </message>
+    <message>
+        <source>Row counters have no history, so there is nothing to report without --for. %1</source>
+        <translation>行计数器没有历史数据，不加 --for 就没有可报告的内容。%1</translation>
+    </message>
+    <message>
+        <source>The row counters could not be read.</source>
+        <translation>无法读取行计数器。</translation>
+    </message>
+    <message>
+        <source>The binlog files overlap in time, so changes may be counted twice.</source>
+        <translation>这些 binlog 文件在时间上有重叠，变更可能被重复统计。</translation>
+    </message>
+    <message>
+        <source>Part of the binlog is missing between the files.</source>
+        <translation>这些文件之间缺少部分 binlog。</translation>
+    </message>
+    <message>
+        <source>Reading was cancelled.</source>
+        <translation>读取已取消。</translation>
+    </message>
+    <message>
+        <source>The files hold nothing of the time asked for.</source>
+        <translation>这些文件中没有所选时间的数据。</translation>
+    </message>
+    <message>
+        <source>Connected to MySQL.</source>
+        <translation>已连接到 MySQL。</translation>
+    </message>
+    <message>
+        <source>The look-back stopped early. %1</source>
+        <translation>回溯提前结束。%1</translation>
+    </message>
+    <message>
+        <source>The look-back starts later than asked, to stay within its budget of %1 of binlog.</source>
+        <translation>为使 binlog 读取量不超过 %1，回溯的起点晚于所选时间。</translation>
+    </message>
+    <message>
+        <source>The look-back starts at the server&apos;s oldest binlog.</source>
+        <translation>回溯从服务器最早的 binlog 开始。</translation>
+    </message>
+    <message>
+        <source>The look-back was cancelled.</source>
+        <translation>回溯已取消。</translation>
+    </message>
+    <message>
+        <source>Another server now answers at this address.</source>
+        <translation>此地址现由另一台服务器响应。</translation>
+    </message>
+    <message>
+        <source>For exact counts, set method = &quot;auto&quot; in the pipeline.</source>
+        <translation>要精确统计，请在链路文件中设置 method = &quot;auto&quot;。</translation>
+    </message>
+    <message>
+        <source>Exact counts need the binlog, which is off (log_bin).</source>
+        <translation>精确统计需要 binlog，但它未开启（log_bin）。</translation>
+    </message>
+    <message>
+        <source>Exact counts need row events, but binlog_format is %1. Run: SET GLOBAL binlog_format = ROW;</source>
+        <translation>精确统计需要行事件，但 binlog_format 为 %1。请执行：SET GLOBAL binlog_format = ROW;</translation>
+    </message>
+    <message>
+        <source>Exact counts need the binlog, which this account may not read. Run: %1</source>
+        <translation>精确统计需要 binlog，但此账号无权读取。请执行：%1</translation>
+    </message>
+    <message>
+        <source>The breach is over; this is for a repeat of it. %1</source>
+        <translation>超限已结束，以下建议用于应对再次发生。%1</translation>
+    </message>
+    <message>
+        <source>There is no data to base a request on.</source>
+        <translation>没有可作为申请依据的数据。</translation>
+    </message>
+    <message>
+        <source>Neither option is needed: triggered writes fit within the limit.</source>
+        <translation>两种方案都不需要：触发更新未超出上限。</translation>
+    </message>
+    <message>
+        <source>No cap is needed: the limit in force already leaves room for primary changes.</source>
+        <translation>无需降低上限：当前上限已为主表变更留出余量。</translation>
+    </message>
+    <message>
+        <source>Neither option helps: fan-out is not the cause.</source>
+        <translation>两种方案都无效：原因不在扇出。</translation>
+    </message>
+    <message>
+        <source>Neither option helps: primary changes leave the writer too little capacity.</source>
+        <translation>两种方案都无效：主表变更几乎占满了写入能力。</translation>
+    </message>
+    <message>
+        <source>Neither option helps: sync has stopped.</source>
+        <translation>两种方案都无效：同步已停止。</translation>
+    </message>
+    <message>
+        <source>No change of the limit is requested.</source>
+        <translation>不申请调整上限。</translation>
+    </message>
+    <message>
+        <source>Cap the triggered limit at %2 TPS, down from %1.</source>
+        <translation>将触发更新上限从 %1 降低到 %2 TPS。</translation>
+    </message>
+    <message>
+        <source>Raise the triggered limit from %1 to %2 TPS until the backlog has cleared.</source>
+        <translation>将触发更新上限从 %1 提高到 %2 TPS，直到积压消化完毕。</translation>
+    </message>
+    <message>
+        <source>Raise the triggered limit from %1 to %2 TPS.</source>
+        <translation>将触发更新上限从 %1 提高到 %2 TPS。</translation>
+    </message>
+    <message>
+        <source>%1 This is not recommended. %2</source>
+        <translation>%1不建议这样做。%2</translation>
+    </message>
+    <message>
+        <source>Secondary sync keeps up with the present load.</source>
+        <translation>附表同步能跟上当前负载。</translation>
+    </message>
+    <message>
+        <source>Secondary sync falls behind while this load lasts.</source>
+        <translation>只要该负载持续，附表同步就会不断落后。</translation>
+    </message>
+    <message>
+        <source>The backlog clears in about %1 instead of %2.</source>
+        <translation>积压约 %1消化完毕，原需 %2。</translation>
+    </message>
+    <message>
+        <source>The backlog clears in about %1.</source>
+        <translation>积压约 %1消化完毕。</translation>
+    </message>
+    <message>
+        <source>Primary changes stay on time.</source>
+        <translation>主表变更不会延迟。</translation>
+    </message>
+    <message>
+        <source>Primary changes are delayed whenever the new limit is used in full.</source>
+        <translation>新上限用满时，主表变更会延迟。</translation>
+    </message>
+    <message>
+        <source>Primary changes are delayed if the writer manages less than %1 documents a second.</source>
+        <translation>若写入能力低于每秒 %1 条文档，主表变更会延迟。</translation>
+    </message>
+    <message>
+        <source>Pace batch jobs on %1 at %2 rows a second or less.</source>
+        <translation>将 %1 上的批量任务控制在每秒 %2 行以内。</translation>
+    </message>
+    <message>
+        <source>%2 of the writes that %1 triggers come from updates that change no synced column. Keep those columns in another table, or stop touching the rows.</source>
+        <translation>%1 的触发更新中，有 %2 来自不涉及同步字段的更新。请把这些列移到其他表，或不再更新这些行。</translation>
+    </message>
+    <message>
+        <source>Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its fields up at query time.</source>
+        <translation>%1 的每次变更会重写 %2 条文档。请将它并入主表做成宽表，或在查询时再取其字段。</translation>
+    </message>
+    <message>
+        <source>Move busy tables that search does not use to another database.</source>
+        <translation>将搜索用不到的高频更新表迁到其他数据库。</translation>
+    </message>
+    <message>
+        <source>Check the sync task: its state, its password and grants, and whether its binlog was purged.</source>
+        <translation>请检查同步任务：运行状态、密码和权限，以及所需的 binlog 是否已被清理。</translation>
+    </message>
+    <message>
+        <source>%1 above the limit of %2 for %3, peak %4. %5</source>
+        <translation>%1超过上限 %2，持续 %3，峰值 %4。%5</translation>
+    </message>
+    <message>
+        <source>The connection to MySQL has failed.</source>
+        <translation>与 MySQL 的连接失败。</translation>
+    </message>
+    <message>
+        <source>JoinWatch is still connecting to MySQL.</source>
+        <translation>JoinWatch 仍在连接 MySQL。</translation>
+    </message>
+    <message>
+        <source>No second of this time range has been read.</source>
+        <translation>此时间范围的数据尚未读取。</translation>
+    </message>
+    <message>
+        <source>Nothing has been read from MySQL for %1.</source>
+        <translation>已有 %1未从 MySQL 读到数据。</translation>
+    </message>
+    <message>
+        <source>Some changes could not be counted.</source>
+        <translation>部分变更无法统计。</translation>
+    </message>
+    <message>
+        <source>Figures are estimated for %1, first at %2.</source>
+        <translation>有 %1的数值为估算，最早在 %2。</translation>
+    </message>
+    <message>
+        <source>There is no data for %1, first at %2.</source>
+        <translation>有 %1没有数据，最早在 %2。</translation>
+    </message>
+    <message>
+        <source>Counts are too low for %1, first at %2.</source>
+        <translation>有 %1的计数偏低，最早在 %2。</translation>
+    </message>
+    <message>
+        <source>N is still being looked up for %1, first at %2.</source>
+        <translation>有 %1的 N 仍在查询，最早在 %2。</translation>
+    </message>
+    <message>
+        <source>Only the last %1 are analysed; earlier changes are left out.</source>
+        <translation>只分析最近 %1，更早的变更未计入。</translation>
+    </message>
+    <message>
+        <source>History is still being read.</source>
+        <translation>仍在读取历史。</translation>
+    </message>
+    <message>
+        <source>The figures start later than asked. %1</source>
+        <translation>数据的起点晚于所选时间。%1</translation>
+    </message>
+    <message>
+        <source>Search shows a backlog that the model lacks. It may date from before %1: read further back to find its cause.</source>
+        <translation>搜索端存在模型之外的积压，可能产生于 %1 之前：请继续回溯以查找原因。</translation>
+    </message>
+    <message>
+        <source>Search is measured to be further along than the model, so the backlog follows the measurement. The limits in force may be higher than the pipeline says.</source>
+        <translation>实测显示搜索端的进度快于模型，积压以实测为准。实际生效的上限可能高于链路中的设置。</translation>
+    </message>
+    <message>
+        <source>The pipeline has no [search] section.</source>
+        <translation>链路中没有 [search] 节。</translation>
+    </message>
+    <message>
+        <source>No recent change has been followed into search.</source>
+        <translation>尚未跟踪到近期变更到达搜索端。</translation>
+    </message>
+    <message>
+        <source>The search side does not answer.</source>
+        <translation>搜索端没有响应。</translation>
+    </message>
+    <message>
+        <source>OK</source>
+        <translation>正常</translation>
+    </message>
+    <message>
+        <source>Warning</source>
+        <translation>警告</translation>
+    </message>
+    <message>
+        <source>Unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Critical</source>
+        <translation>严重</translation>
+    </message>
+    <message>
+        <source>measured</source>
+        <translation>实测</translation>
+    </message>
+    <message>
+        <source>estimated</source>
+        <translation>估算</translation>
+    </message>
+    <message>
+        <source>modelled</source>
+        <translation>模型推算</translation>
+    </message>
+    <message>
+        <source>Combined changes</source>
+        <translation>合计变更</translation>
+    </message>
+    <message>
+        <source>Triggered writes</source>
+        <translation>触发更新</translation>
+    </message>
+    <message>
+        <source>Fan-out N</source>
+        <translation>扇出 N</translation>
+    </message>
+    <message>
+        <source>Source volume</source>
+        <translation>源库增量</translation>
+    </message>
+    <message>
+        <source>Engine writes</source>
+        <translation>引擎写入量</translation>
+    </message>
+    <message>
+        <source>Real-time sync is not guaranteed for primary or secondary tables.</source>
+        <translation>主表和附表都无法保证实时同步。</translation>
+    </message>
+    <message>
+        <source>Sync of both primary and secondary tables may be delayed.</source>
+        <translation>主表和附表的同步都可能延迟。</translation>
+    </message>
+    <message>
+        <source>High fan-out raises the risk of exceeding the TPS limits.</source>
+        <translation>扇出过高会增加超出 TPS 上限的风险。</translation>
+    </message>
+    <message>
+        <source>Sync is throttled; unwatched tables of the database count too.</source>
+        <translation>同步会被限流；该库中未监控的表也计算在内。</translation>
+    </message>
+    <message>
+        <source>The speed of writes into the engine is capped.</source>
+        <translation>写入引擎的速度会受限。</translation>
+    </message>
+    <message>
+        <source>%1 TPS</source>
+        <translation>%1 TPS</translation>
+    </message>
+    <message>
+        <source>%1 MB/s</source>
+        <translation>%1 MB/s</translation>
+    </message>
+    <message>
+        <source>%1: %2, above the limit of %3.</source>
+        <translation>%1：%2，超过上限 %3。</translation>
+    </message>
+    <message>
+        <source>%1: back down to %2 against the limit of %3, but only for a few seconds so far.</source>
+        <translation>%1：已回落到 %2（上限 %3），但才持续几秒。</translation>
+    </message>
+    <message>
+        <source>%1: %2, close to the limit of %3.</source>
+        <translation>%1：%2，接近上限 %3。</translation>
+    </message>
+    <message>
+        <source>joined tables</source>
+        <translation>附表</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are at least %2 behind.</source>
+        <translation>%1的变更已延迟至少 %2。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 will wait at least %2.</source>
+        <translation>%1的变更将等待至少 %2。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are %2 behind, and will not catch up at this load.</source>
+        <translation>%1的变更已延迟 %2，按当前负载无法追平。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 will wait about %2, and will not catch up at this load.</source>
+        <translation>%1的变更将等待约 %2，按当前负载无法追平。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are %2 behind, and should catch up in about %3.</source>
+        <translation>%1的变更已延迟 %2，预计约 %3后追平。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 will wait about %2, and should catch up in about %3.</source>
+        <translation>%1的变更将等待约 %2，预计约 %3后追平。</translation>
+    </message>
+    <message>
+        <source>At %1 one transaction changed %2 row of %3 and caused %4 document writes.</source>
+        <translation>%1，一个事务变更了 %3 的 %2 行，产生 %4 条文档写入。</translation>
+    </message>
+    <message>
+        <source>At %1 one transaction changed %2 rows of %3 and caused %4 document writes.</source>
+        <translation>%1，一个事务变更了 %3 的 %2 行，产生 %4 条文档写入。</translation>
+    </message>
+    <message>
+        <source>Since %1, triggered writes have averaged %2 against a limit of %3, %4 of them from %5.</source>
+        <translation>自 %1 起，触发更新平均 %2（上限 %3），其中 %4 来自 %5。</translation>
+    </message>
+    <message>
+        <source>Since %1, combined changes have averaged %2 against a limit of %3, %4 of them to %5.</source>
+        <translation>自 %1 起，合计变更平均 %2（上限 %3），其中 %4 来自 %5。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are %2 behind.</source>
+        <translation>%1 的变更已延迟 %2。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are on time.</source>
+        <translation>%1 的变更没有延迟。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 should be on time.</source>
+        <translation>%1 的变更预计没有延迟。</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud is throttling %1 pushes a second.</source>
+        <translation>阿里云每秒限流 %1 次推送。</translation>
+    </message>
+    <message>
+        <source>Search shows a backlog that may date from before %1: read further back.</source>
+        <translation>搜索端的积压可能产生于 %1 之前：请继续回溯。</translation>
+    </message>
+    <message>
+        <source>Search is measured to be further along than the model.</source>
+        <translation>实测显示搜索端的进度快于模型。</translation>
+    </message>
+    <message>
+        <source>Sync has stopped: search has written nothing for a minute or more.</source>
+        <translation>同步已停止：搜索端至少一分钟没有任何写入。</translation>
+    </message>
+    <message>
+        <source>MySQL keeps changing, so check the sync task. A ticket about TPS limits will not help.</source>
+        <translation>MySQL 仍持续有变更，请检查同步任务。提工单调整 TPS 上限无济于事。</translation>
+    </message>
+    <message>
+        <source>Without data from MySQL, the cause is unknown.</source>
+        <translation>没有 MySQL 的数据，无法判断原因。</translation>
+    </message>
+    <message>
+        <source>Fan-out since %1 does not explain it.</source>
+        <translation>%1 以来的扇出不足以解释此延迟。</translation>
+    </message>
+    <message>
+        <source>%1 went above the limit of %2.</source>
+        <translation>%1超过了上限 %2。</translation>
+    </message>
+    <message>
+        <source>No data: changes in MySQL cannot be counted.</source>
+        <translation>无数据：无法统计 MySQL 的变更。</translation>
+    </message>
+    <message>
+        <source>No data from search, so its state is unknown.</source>
+        <translation>没有搜索端的数据，其状态未知。</translation>
+    </message>
+    <message>
+        <source>Rates in MySQL are within the limits.</source>
+        <translation>MySQL 的各项速率均未超限。</translation>
+    </message>
+    <message>
+        <source>Above it: %1</source>
+        <translation>超限后：%1</translation>
+    </message>
+    <message>
+        <source>This sync is not known to throttle. On Alibaba Cloud, above it: %1</source>
+        <translation>此同步任务未设为会限流。在阿里云上，超限后：%1</translation>
+    </message>
+    <message>
+        <source>In the last minute each secondary change rewrote %1 documents, above the advised %2.</source>
+        <translation>最近一分钟，每次附表变更重写 %1 条文档，高于建议值 %2。</translation>
+    </message>
+    <message>
+        <source>All rates are within their limits.</source>
+        <translation>各项速率均未超限。</translation>
+    </message>
+    <message>
+        <source>All rates are within their limits, but search is %1 behind.</source>
+        <translation>各项速率均未超限，但搜索端延迟 %1。</translation>
+    </message>
+    <message>
+        <source>All rates are within their limits, but search is writing more than they explain.</source>
+        <translation>各项速率均未超限，但搜索端的写入量高于这些速率所能解释的。</translation>
+    </message>
+    <message>
+        <source>All rates are within their limits, and search is up to date.</source>
+        <translation>各项速率均未超限，搜索端数据已是最新。</translation>
+    </message>
+    <message>
+        <source>The rates are estimates.</source>
+        <translation>速率为估算值。</translation>
+    </message>
+    <message>
+        <source>The last breach began at %1: %2, peak %3.</source>
+        <translation>最近一次超限始于 %1：%2，峰值 %3。</translation>
+    </message>
+    <message>
+        <source>Freshness in search is not measured.</source>
+        <translation>未测量搜索端的时效。</translation>
+    </message>
+    <message>
+        <source>%1 s</source>
+        <translation>%1 秒</translation>
+    </message>
+    <message>
+        <source>%1 min</source>
+        <translation>%1 分钟</translation>
+    </message>
+    <message>
+        <source>%1 h</source>
+        <translation>%1 小时</translation>
+    </message>
+    <message>
+        <source>%1 d</source>
+        <translation>%1 天</translation>
+    </message>
+    <message>
+        <source>Condition %1 is not of the form column=value. Use = != &lt;&gt; &lt; &lt;= &gt; &gt;=, quote values that hold punctuation, and separate conditions with a plain comma. OR, AND, IN, LIKE, IS NULL and functions are not supported.</source>
+        <translation>条件 %1 不是“列=值”的形式。请用 = != &lt;&gt; &lt; &lt;= &gt; &gt;=，含标点的值加引号，条件之间用半角逗号分隔。不支持 OR、AND、IN、LIKE、IS NULL 和函数。</translation>
+    </message>
+    <message>
+        <source>Condition %1 compares with null, which needs = or !=.</source>
+        <translation>条件 %1 与 null 比较，只能用 = 或 !=。</translation>
+    </message>
+    <message>
+        <source>This is required.</source>
+        <translation>此项必填。</translation>
+    </message>
+    <message>
+        <source>This must be the name of an environment variable, such as &quot;SHOP_PASSWORD&quot;: not the password, and with no $.</source>
+        <translation>此处应为环境变量名，如 &quot;SHOP_PASSWORD&quot;：不是密码本身，也不带 $。</translation>
+    </message>
+    <message>
+        <source>A pipeline never holds a secret, so an address has no login or query. Use the keys user and password_env.</source>
+        <translation>链路文件不保存任何密钥，因此地址不能含登录信息或查询串。请用 user 和 password_env。</translation>
+    </message>
+    <message>
+        <source>This must be an address such as &quot;https://search.example.com:9200&quot;.</source>
+        <translation>此处应为地址，如 &quot;https://search.example.com:9200&quot;。</translation>
+    </message>
+    <message>
+        <source>This must be a host alone. The port and the socket have keys of their own.</source>
+        <translation>此处只填主机。端口和套接字有各自的配置项。</translation>
+    </message>
+    <message>
+        <source>&quot;pinned&quot; needs tls_fingerprint.</source>
+        <translation>&quot;pinned&quot; 需要 tls_fingerprint。</translation>
+    </message>
+    <message>
+        <source>This key belongs to kind = &quot;%1&quot;.</source>
+        <translation>此配置项属于 kind = &quot;%1&quot;。</translation>
+    </message>
+    <message>
+        <source>This must be a region id, such as &quot;cn-hangzhou&quot;.</source>
+        <translation>此处应为地域 ID，如 &quot;cn-hangzhou&quot;。</translation>
+    </message>
+    <message>
+        <source>This must be the user alone. Name the password&apos;s variable with password_env.</source>
+        <translation>此处只填用户名。密码所在的环境变量请用 password_env 指定。</translation>
+    </message>
+    <message>
+        <source>This must be &quot;table&quot; or &quot;database.table&quot;.</source>
+        <translation>此处应为 &quot;表&quot; 或 &quot;数据库.表&quot;。</translation>
+    </message>
+    <message>
+        <source>No database is named. Set database in [mysql], or write &quot;database.table&quot;.</source>
+        <translation>未指定数据库。请在 [mysql] 下设置 database，或写成 &quot;数据库.表&quot;。</translation>
+    </message>
+    <message>
+        <source>This must have as many columns as foreign_key.</source>
+        <translation>列数必须与 foreign_key 相同。</translation>
+    </message>
+    <message>
+        <source>No other table is called &quot;%1&quot;.</source>
+        <translation>没有其他名为“%1”的表。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; could mean more than one table or join. Give the one that you mean an alias, and name that here.</source>
+        <translation>“%1”可能指多个表或关联。请给目标设置 alias，并在此填写该别名。</translation>
+    </message>
+    <message>
+        <source>Another table is already called &quot;%1&quot;.</source>
+        <translation>已有其他表名为“%1”。</translation>
+    </message>
+    <message>
+        <source>This join is already listed, and would be counted twice.</source>
+        <translation>此关联已经列出，会被重复统计。</translation>
+    </message>
+    <message>
+        <source>The parents form a cycle that never reaches the primary table.</source>
+        <translation>各 parent 构成了环，无法到达主表。</translation>
+    </message>
+    <message>
+        <source>A [primary] section that names the primary table is required.</source>
+        <translation>必须有指定主表的 [primary] 节。</translation>
+    </message>
+    <message>
+        <source>A pipeline can have at most %1 secondary tables.</source>
+        <translation>一条链路最多有 %1 张附表。</translation>
+    </message>
+    <message>
+        <source>Did you mean &quot;%1&quot;?</source>
+        <translation>是否想写“%1”？</translation>
+    </message>
+    <message>
+        <source>A pipeline never holds a secret. Remove this line, and name an environment variable with password_env or use an option file, a profile or the keychain.</source>
+        <translation>链路文件不保存任何密钥。请删除此行，改用 password_env 指定环境变量，或使用选项文件、profile 或密钥环。</translation>
+    </message>
+    <message>
+        <source>Write key = &quot;text&quot;, with straight quotes.</source>
+        <translation>请写成 key = &quot;文本&quot;，使用半角直引号。</translation>
+    </message>
+    <message>
+        <source>Save the file as UTF-8.</source>
+        <translation>请将文件保存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>This line holds a no-break or full-width space, or a lone carriage return. Type it again.</source>
+        <translation>此行含有不换行空格、全角空格或单独的回车符。请重新输入。</translation>
+    </message>
+    <message>
+        <source>Give each key and [section] once, and each joined table its own [[secondary]].</source>
+        <translation>每个配置项和 [节] 只写一次，每张附表各用一个 [[secondary]]。</translation>
+    </message>
+    <message>
+        <source>Put text that holds a backslash in single quotes.</source>
+        <translation>含反斜杠的文本请用单引号。</translation>
+    </message>
+    <message>
+        <source>This is not valid TOML (%1). %2</source>
+        <translation>这不是有效的 TOML（%1）。%2</translation>
+    </message>
+    <message>
+        <source>Unknown key. The keys here are: %1.</source>
+        <translation>未知的配置项。此处可用：%1。</translation>
+    </message>
+    <message>
+        <source>Unknown key.</source>
+        <translation>未知的配置项。</translation>
+    </message>
+    <message>
+        <source>Write this once, as a section that starts with [%1].</source>
+        <translation>此项只写一次，写成以 [%1] 开头的节。</translation>
+    </message>
+    <message>
+        <source>Write each as a section that starts with [[%1]].</source>
+        <translation>每项各写成以 [[%1]] 开头的节。</translation>
+    </message>
+    <message>
+        <source>This must be text in quotes.</source>
+        <translation>此处应为带引号的文本。</translation>
+    </message>
+    <message>
+        <source>This holds a control character. Put text that holds a backslash in single quotes.</source>
+        <translation>此处含有控制字符。含反斜杠的文本请用单引号。</translation>
+    </message>
+    <message>
+        <source>This must be true or false, without quotes.</source>
+        <translation>此处应为 true 或 false，不加引号。</translation>
+    </message>
+    <message>
+        <source>This must be a number from %1 to %2, without quotes or commas.</source>
+        <translation>此处应为 %1 到 %2 之间的数，不加引号和逗号。</translation>
+    </message>
+    <message>
+        <source>This must be a whole number from 1 to 65535, without quotes.</source>
+        <translation>此处应为 1 到 65535 之间的整数，不加引号。</translation>
+    </message>
+    <message>
+        <source>Write several columns as a list: [&quot;a&quot;, &quot;b&quot;].</source>
+        <translation>多列请写成列表：[&quot;a&quot;, &quot;b&quot;]。</translation>
+    </message>
+    <message>
+        <source>A column name is empty.</source>
+        <translation>有列名为空。</translation>
+    </message>
+    <message>
+        <source>A column is named twice.</source>
+        <translation>有列名重复。</translation>
+    </message>
+    <message>
+        <source>Write this as { column = &quot;field&quot; }.</source>
+        <translation>请写成 { 列 = &quot;字段&quot; }。</translation>
+    </message>
+    <message>
+        <source>This must be one of: &quot;%1&quot;.</source>
+        <translation>此处应为以下之一：&quot;%1&quot;。</translation>
+    </message>
+    <message>
+        <source>Figure</source>
+        <translation>指标</translation>
+    </message>
+    <message>
+        <source>Now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>Limit</source>
+        <translation>上限</translation>
+    </message>
+    <message>
+        <source>Peak</source>
+        <translation>峰值</translation>
+    </message>
+    <message>
+        <source>Time over</source>
+        <translation>超限时长</translation>
+    </message>
+    <message>
+        <source>Status</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Basis</source>
+        <translation>依据</translation>
+    </message>
+    <message>
+        <source>worst key %1</source>
+        <translation>单键最大 %1</translation>
+    </message>
+    <message>
+        <source>Backlog: none since %1 (%2).</source>
+        <translation>积压：自 %1 起没有（%2）。</translation>
+    </message>
+    <message>
+        <source>Backlog: %1 documents, clearing in about %2 (%3).</source>
+        <translation>积压：%1 条文档，约 %2消化完毕（%3）。</translation>
+    </message>
+    <message>
+        <source>Backlog: %1 documents, not clearing at this load (%2).</source>
+        <translation>积压：%1 条文档，按当前负载无法消化（%2）。</translation>
+    </message>
+    <message>
+        <source>Delivered: %1 documents and %2 no-ops (measured).</source>
+        <translation>已写入：%1 条文档，另有 %2 次空更新（实测）。</translation>
+    </message>
+    <message>
+        <source>%1: not measured. %2</source>
+        <translation>%1：未测量。%2</translation>
+    </message>
+    <message>
+        <source>%1: at least %2 (measured).</source>
+        <translation>%1：至少 %2（实测）。</translation>
+    </message>
+    <message>
+        <source>%1: %2 (measured).</source>
+        <translation>%1：%2（实测）。</translation>
+    </message>
+    <message>
+        <source>Primary delay</source>
+        <translation>主表延迟</translation>
+    </message>
+    <message>
+        <source>Secondary delay</source>
+        <translation>附表延迟</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Inserts</source>
+        <translation>插入</translation>
+    </message>
+    <message>
+        <source>Updates</source>
+        <translation>更新</translation>
+    </message>
+    <message>
+        <source>Deletes</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Documents</source>
+        <translation>文档数</translation>
+    </message>
+    <message>
+        <source>Share</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Weighted N</source>
+        <translation>加权 N</translation>
+    </message>
+    <message>
+        <source>Ratio</source>
+        <translation>行数比</translation>
+    </message>
+    <message>
+        <source>Avoidable</source>
+        <translation>可避免</translation>
+    </message>
+    <message>
+        <source>Safe rows/s</source>
+        <translation>安全速率（行/秒）</translation>
+    </message>
+    <message>
+        <source>Hot key</source>
+        <translation>热点键</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>变更次数</translation>
+    </message>
+    <message>
+        <source>Transaction</source>
+        <translation>事务</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>行数</translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation>位点</translation>
+    </message>
+    <message>
+        <source>Statement</source>
+        <translation>语句</translation>
+    </message>
+    <message>
+        <source>%1 earlier, not listed.</source>
+        <translation>更早的 %1 次未列出。</translation>
+    </message>
+    <message>
+        <source>complete</source>
+        <translation>完整</translation>
+    </message>
+    <message>
+        <source>incomplete</source>
+        <translation>不完整</translation>
+    </message>
+    <message>
+        <source>Sync</source>
+        <translation>同步</translation>
+    </message>
+    <message>
+        <source>In all: %1 changed rows and %2 triggered writes (%3).</source>
+        <translation>总计：变更 %1 行，触发更新 %2 次（%3）。</translation>
+    </message>
+    <message>
+        <source>Breaches</source>
+        <translation>超限记录</translation>
+    </message>
+    <message>
+        <source>Notes</source>
+        <translation>说明</translation>
+    </message>
+    <message>
+        <source>ok</source>
+        <translation>正常</translation>
+    </message>
+    <message>
+        <source>note</source>
+        <translation>提示</translation>
+    </message>
+    <message>
+        <source>warning</source>
+        <translation>警告</translation>
+    </message>
+    <message>
+        <source>problem</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Ready to watch.</source>
+        <translation>可以开始监控。</translation>
+    </message>
+    <message>
+        <source>JoinWatch can watch this pipeline, with the limits that the warnings name.</source>
+        <translation>JoinWatch 可以监控此链路，但有警告中所述的局限。</translation>
+    </message>
+    <message>
+        <source>JoinWatch cannot watch all of this pipeline until the problems are fixed.</source>
+        <translation>解决这些问题之前，JoinWatch 无法完整监控此链路。</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
+    </message>
+    <message>
+        <source>Pick the primary table first.</source>
+        <translation>请先选择主表。</translation>
+    </message>
+    <message>
+        <source>binlog</source>
+        <translation>binlog</translation>
+    </message>
+    <message>
+        <source>counters</source>
+        <translation>计数器</translation>
+    </message>
+    <message>
+        <source>connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>login refused</source>
+        <translation>登录被拒</translation>
+    </message>
+    <message>
+        <source>failed, retrying</source>
+        <translation>失败，正在重试</translation>
+    </message>
+    <message>
+        <source>not live</source>
+        <translation>非实时</translation>
+    </message>
+    <message>
+        <source>no data yet</source>
+        <translation>暂无数据</translation>
+    </message>
+    <message>
+        <source>%1 old</source>
+        <translation>%1前</translation>
+    </message>
+    <message>
+        <source>Reading history from the binlog: %1 of %2 MB.</source>
+        <translation>正在从 binlog 读取历史：%1 / %2 MB。</translation>
+    </message>
+    <message>
+        <source>Reading history from the binlog.</source>
+        <translation>正在从 binlog 读取历史。</translation>
+    </message>
+    <message>
+        <source>The backlog began before %1, so its cause is not in this history.</source>
+        <translation>积压始于 %1 之前，其原因不在已读取的历史中。</translation>
+    </message>
+    <message>
+        <source>no search side</source>
+        <translation>未配置搜索端</translation>
+    </message>
+    <message>
+        <source>Add the search side to the pipeline to see delivered writes and freshness.</source>
+        <translation>在链路中添加搜索端，即可查看已写入量和时效。</translation>
+    </message>
+    <message>
+        <source>%1 documents</source>
+        <translation>%1 条文档</translation>
+    </message>
+    <message>
+        <source>no data</source>
+        <translation>无数据</translation>
+    </message>
+    <message>
+        <source>load on MySQL: %1 connection, %2 queries/s</source>
+        <translation>对 MySQL 的负载：%1 个连接，%2 次查询/秒</translation>
+    </message>
+    <message>
+        <source>load on MySQL: %1 connections, %2 queries/s</source>
+        <translation>对 MySQL 的负载：%1 个连接，%2 次查询/秒</translation>
+    </message>
+    <message>
+        <source>limits: combined %1, triggered %2, N %3, source %4, engine %5</source>
+        <translation>上限：合计 %1，触发 %2，N %3，源库 %4，引擎 %5</translation>
+    </message>
+    <message>
+        <source>limits, not enforced: combined %1, triggered %2, N %3, source %4, engine %5</source>
+        <translation>上限（不限流）：合计 %1，触发 %2，N %3，源库 %4，引擎 %5</translation>
+    </message>
+    <message>
+        <source>MySQL refused the login.</source>
+        <translation>MySQL 拒绝登录。</translation>
+    </message>
+    <message>
+        <source>JoinWatch keeps trying, and recovers by itself.</source>
+        <translation>JoinWatch 会持续重试并自动恢复。</translation>
+    </message>
+    <message>
+        <source>A transaction open since %1 has changed %2 rows and has not committed yet.</source>
+        <translation>一个始于 %1 的事务已变更 %2 行，尚未提交。</translation>
+    </message>
+    <message>
+        <source>%1 rows/s</source>
+        <translation>%1 行/秒</translation>
+    </message>
+    <message>
+        <source>not committed</source>
+        <translation>未提交</translation>
+    </message>
+    <message>
+        <source>Open since %1. Its writes reach search only once it commits.</source>
+        <translation>始于 %1。提交后其写入才会到达搜索端。</translation>
+    </message>
+    <message>
+        <source>Breach</source>
+        <translation>超限</translation>
+    </message>
+    <message>
+        <source>Schema</source>
+        <translation>表结构</translation>
+    </message>
+    <message>
+        <source>Index</source>
+        <translation>索引</translation>
+    </message>
+    <message>
+        <source>Documents caused</source>
+        <translation>产生文档数</translation>
+    </message>
+    <message>
+        <source>Documents that the sync has to write.</source>
+        <translation>同步任务需要写入的文档数。</translation>
+    </message>
+    <message>
+        <source>Rows inserted in the range.</source>
+        <translation>此范围内插入的行数。</translation>
+    </message>
+    <message>
+        <source>Rows updated in the range.</source>
+        <translation>此范围内更新的行数。</translation>
+    </message>
+    <message>
+        <source>Rows deleted in the range.</source>
+        <translation>此范围内删除的行数。</translation>
+    </message>
+    <message>
+        <source>Documents for each changed row, over the range.</source>
+        <translation>此范围内每个变更行对应的文档数。</translation>
+    </message>
+    <message>
+        <source>Its part of all documents caused.</source>
+        <translation>在产生的全部文档中所占的比例。</translation>
+    </message>
+    <message>
+        <source>The part of its triggered writes that came from updates changing no synced column. Needs the table&apos;s columns in the pipeline.</source>
+        <translation>其触发更新中，来自不涉及同步字段的更新的比例。需要在链路中填写该表的 columns。</translation>
+    </message>
+    <message>
+        <source>Safe pace</source>
+        <translation>安全速率</translation>
+    </message>
+    <message>
+        <source>How fast a batch job can change this table and stay within the limits, beside the other tables&apos; load.</source>
+        <translation>计入其他表的负载后，批量任务变更此表而不超限的最高速率。</translation>
+    </message>
+    <message>
+        <source>Largest transaction</source>
+        <translation>最大事务</translation>
+    </message>
+    <message>
+        <source>Documents caused by one commit.</source>
+        <translation>单次提交产生的文档数。</translation>
+    </message>
+    <message>
+        <source>No changes have been read for this range.</source>
+        <translation>此范围内尚未读到变更。</translation>
+    </message>
+    <message>
+        <source>Hot keys</source>
+        <translation>热点键</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>The key of a secondary row.</source>
+        <translation>附表行的键。</translation>
+    </message>
+    <message>
+        <source>A lower bound: only the hottest keys are tracked.</source>
+        <translation>这是下限：只跟踪最热的键。</translation>
+    </message>
+    <message>
+        <source>N</source>
+        <translation>N</translation>
+    </message>
+    <message>
+        <source>Documents for each change of this key.</source>
+        <translation>此键每次变更对应的文档数。</translation>
+    </message>
+    <message>
+        <source>Its part of all triggered writes.</source>
+        <translation>在全部触发更新中所占的比例。</translation>
+    </message>
+    <message>
+        <source>Busiest at</source>
+        <translation>高峰时刻</translation>
+    </message>
+    <message>
+        <source>No secondary key was seen changing in this range.</source>
+        <translation>此范围内未见附表键变更。</translation>
+    </message>
+    <message>
+        <source>Transactions</source>
+        <translation>事务</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>When it committed, or started if it is still open.</source>
+        <translation>提交时间；未提交的事务为开始时间。</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>The id of the MySQL connection.</source>
+        <translation>MySQL 连接的 ID。</translation>
+    </message>
+    <message>
+        <source>GTID or position</source>
+        <translation>GTID 或位点</translation>
+    </message>
+    <message>
+        <source>Shown where the server logs it.</source>
+        <translation>服务器有记录时才显示。</translation>
+    </message>
+    <message>
+        <source>No transaction was seen in this range.</source>
+        <translation>此范围内未见事务。</translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation>事件</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Event</source>
+        <translation>事件</translation>
+    </message>
+    <message>
+        <source>No breach, schema change or reconnection was seen in this range.</source>
+        <translation>此范围内未见超限、表结构变更或重连。</translation>
+    </message>
+    <message>
+        <source>%1 primary rows for each of its rows (%2).</source>
+        <translation>每行对应 %1 个主表行（%2）。</translation>
+    </message>
+    <message>
+        <source>Keys over the fan-out limit: %1. The worst has N = %2.</source>
+        <translation>超过扇出上限的键：%1 个，最大 N = %2。</translation>
+    </message>
+    <message>
+        <source>The join has no usable index.</source>
+        <translation>此关联没有可用索引。</translation>
+    </message>
+    <message>
+        <source>%1 is the primary table: %2.</source>
+        <translation>%1 是主表：%2。</translation>
+    </message>
+    <message>
+        <source>primary · %1</source>
+        <translation>主表 · %1</translation>
+    </message>
+    <message>
+        <source>%1 is joined by %2 of %3: %4.</source>
+        <translation>%1 通过 %3 的 %2 关联：%4。</translation>
+    </message>
+    <message>
+        <source>Fan-out</source>
+        <translation>扇出</translation>
+    </message>
+    <message>
+        <source>This pipeline has no secondary table.</source>
+        <translation>此链路没有附表。</translation>
+    </message>
+    <message>
+        <source>Fan-out of %1</source>
+        <translation>%1 的扇出</translation>
+    </message>
+    <message>
+        <source>limit %1</source>
+        <translation>上限 %1</translation>
+    </message>
+    <message>
+        <source>No keys have been counted yet.</source>
+        <translation>尚未统计任何键。</translation>
+    </message>
+    <message>
+        <source>The census is turned off in the pipeline.</source>
+        <translation>链路中已关闭普查。</translation>
+    </message>
+    <message>
+        <source>p50 %1 · p99 %2 · max %3</source>
+        <translation>p50 %1 · p99 %2 · 最大 %3</translation>
+    </message>
+    <message>
+        <source>%1 counted · max so far %2</source>
+        <translation>已统计 %1 · 目前最大 %2</translation>
+    </message>
+    <message>
+        <source>not exact</source>
+        <translation>不精确</translation>
+    </message>
+    <message>
+        <source>others</source>
+        <translation>其他</translation>
+    </message>
+    <message>
+        <source>Over the limit: %1</source>
+        <translation>超限后：%1</translation>
+    </message>
+    <message>
+        <source>Backlog, documents (modelled)</source>
+        <translation>积压文档数（模型推算）</translation>
+    </message>
+    <message>
+        <source>Documents waiting to be written, from a model of the sync&apos;s queues and limits. What was queued before the history starts is not in it.</source>
+        <translation>等待写入的文档数，按同步任务的队列和上限建模得出。不含历史起点之前已有的积压。</translation>
+    </message>
+    <message>
+        <source>No backlog is modelled, since this sync does not throttle at the limits. If it does, set limits.enforced in the pipeline.</source>
+        <translation>此同步任务不按上限限流，因此不推算积压。若它会限流，请在链路中设置 limits.enforced。</translation>
+    </message>
+    <message>
+        <source>primary</source>
+        <translation>主表</translation>
+    </message>
+    <message>
+        <source>secondary</source>
+        <translation>附表</translation>
+    </message>
+    <message>
+        <source>Demand and delivered, documents/s</source>
+        <translation>应写入与已写入（文档/秒）</translation>
+    </message>
+    <message>
+        <source>Demand is primary changes plus triggered writes. Delivered is what the search side reports as indexed or deleted. No-ops are updates that changed nothing.</source>
+        <translation>应写入是主表变更加触发更新。已写入是搜索端报告已索引或已删除的文档。空更新是没有改变任何内容的更新。</translation>
+    </message>
+    <message>
+        <source>demand</source>
+        <translation>应写入</translation>
+    </message>
+    <message>
+        <source>delivered</source>
+        <translation>已写入</translation>
+    </message>
+    <message>
+        <source>delivered (not measured)</source>
+        <translation>已写入（未测量）</translation>
+    </message>
+    <message>
+        <source>no-ops</source>
+        <translation>空更新</translation>
+    </message>
+    <message>
+        <source>Freshness, delay (measured)</source>
+        <translation>时效：延迟（实测）</translation>
+    </message>
+    <message>
+        <source>The time from a commit in MySQL until search shows it.</source>
+        <translation>从 MySQL 提交到搜索端可见所用的时间。</translation>
+    </message>
+    <message>
+        <source>Not measured. %1</source>
+        <translation>未测量。%1</translation>
+    </message>
+    <message>
+        <source>pushes throttled</source>
+        <translation>推送被限流</translation>
+    </message>
+    <message>
+        <source>Backlog (modelled)</source>
+        <translation>积压（模型推算）</translation>
+    </message>
+    <message>
+        <source>Demand and delivered</source>
+        <translation>应写入与已写入</translation>
+    </message>
+    <message>
+        <source>Freshness</source>
+        <translation>时效</translation>
+    </message>
+    <message>
+        <source>Combined changes, rows/s</source>
+        <translation>合计变更（行/秒）</translation>
+    </message>
+    <message>
+        <source>Rows inserted, updated or deleted each second, by table.</source>
+        <translation>各表每秒插入、更新或删除的行数。</translation>
+    </message>
+    <message>
+        <source>Triggered writes, documents/s</source>
+        <translation>触发更新（文档/秒）</translation>
+    </message>
+    <message>
+        <source>Documents rewritten each second because a secondary row changed, by table.</source>
+        <translation>各附表的行变更每秒导致重写的文档数。</translation>
+    </message>
+    <message>
+        <source>No data</source>
+        <translation>无数据</translation>
+    </message>
+    <message>
+        <source>Over</source>
+        <translation>超限</translation>
+    </message>
+    <message>
+        <source>Was over</source>
+        <translation>曾超限</translation>
+    </message>
+    <message>
+        <source>Near</source>
+        <translation>接近上限</translation>
+    </message>
+    <message>
+        <source>peak %1</source>
+        <translation>峰值 %1</translation>
+    </message>
+    <message>
+        <source>Documents rewritten for each changed secondary row, over the last 60 s. The worst key is the largest N that any one key has.</source>
+        <translation>最近 60 秒内，每个变更的附表行导致重写的文档数。“单键最大”是所有键中最大的 N。</translation>
+    </message>
+    <message>
+        <source>/ %1 weighted</source>
+        <translation>/ %1 加权</translation>
+    </message>
+    <message>
+        <source>At risk</source>
+        <translation>有风险</translation>
+    </message>
+    <message>
+        <source>no secondary change in 60 s</source>
+        <translation>60 秒内无附表变更</translation>
+    </message>
+    <message>
+        <source>Volume</source>
+        <translation>数据量</translation>
+    </message>
+    <message>
+        <source>Binlog written by the source database, unwatched tables included, over the last 10 s. The engine figure is demand times the size of a document.</source>
+        <translation>最近 10 秒源库写入的 binlog，含未监控的表。引擎写入量是应写入的文档数乘以文档大小。</translation>
+    </message>
+    <message>
+        <source>engine %1 / %2</source>
+        <translation>引擎 %1 / %2</translation>
+    </message>
+    <message>
+        <source>Engine</source>
+        <translation>引擎</translation>
+    </message>
+    <message>
+        <source>Backlog</source>
+        <translation>积压</translation>
+    </message>
+    <message>
+        <source>Documents waiting to be written, and the time until none are, from a model of the sync&apos;s queues.</source>
+        <translation>等待写入的文档数及消化完毕所需的时间，按同步任务的队列建模得出。</translation>
+    </message>
+    <message>
+        <source>not modelled: limits not enforced</source>
+        <translation>未推算：同步不限流</translation>
+    </message>
+    <message>
+        <source>documents</source>
+        <translation>条文档</translation>
+    </message>
+    <message>
+        <source>It is a lower bound: what was queued before %1 is unknown.</source>
+        <translation>这是下限：%1 之前已有的积压未知。</translation>
+    </message>
+    <message>
+        <source>Not clearing</source>
+        <translation>无法消化</translation>
+    </message>
+    <message>
+        <source>Inherited</source>
+        <translation>遗留积压</translation>
+    </message>
+    <message>
+        <source>growing %1/s</source>
+        <translation>每秒增加 %1</translation>
+    </message>
+    <message>
+        <source>falling %1/s</source>
+        <translation>每秒减少 %1</translation>
+    </message>
+    <message>
+        <source>since %1</source>
+        <translation>自 %1 起</translation>
+    </message>
+    <message>
+        <source>The time from a commit in MySQL until search shows it, for the side that is further behind.</source>
+        <translation>从 MySQL 提交到搜索端可见所用的时间，取延迟较大的一方。</translation>
+    </message>
+    <message>
+        <source>Not measured</source>
+        <translation>未测量</translation>
+    </message>
+    <message>
+        <source>Stale</source>
+        <translation>滞后</translation>
+    </message>
+    <message>
+        <source>Waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>secondary %1</source>
+        <translation>附表 %1</translation>
+    </message>
+    <message>
+        <source>primary %1</source>
+        <translation>主表 %1</translation>
+    </message>
+    <message>
+        <source>secondary not measured</source>
+        <translation>附表未测量</translation>
+    </message>
+    <message>
+        <source>primary not measured</source>
+        <translation>主表未测量</translation>
+    </message>
+    <message>
+        <source>Combined</source>
+        <translation>合计变更</translation>
+    </message>
+    <message>
+        <source>Rows inserted, updated or deleted in all watched tables each second, as a mean of the last 10 s. The peak is the busiest second of the range.</source>
+        <translation>所有监控表每秒插入、更新或删除的行数，取最近 10 秒的平均值。峰值是此范围内最繁忙的一秒。</translation>
+    </message>
+    <message>
+        <source>Triggered</source>
+        <translation>触发更新</translation>
+    </message>
+    <message>
+        <source>Documents rewritten each second because a secondary row changed, as a mean of the last 10 s. The peak is the busiest second of the range.</source>
+        <translation>附表行变更每秒导致重写的文档数，取最近 10 秒的平均值。峰值是此范围内最繁忙的一秒。</translation>
+    </message>
+    <message>
+        <source>keys masked</source>
+        <translation>键值已脱敏</translation>
+    </message>
+    <message>
+        <source>The name of a picture must end in .png, .svg or .pdf, and %1 does not.</source>
+        <translation>图片文件名须以 .png、.svg 或 .pdf 结尾，%1 不符合。</translation>
+    </message>
+    <message>
+        <source>A picture cannot be %1. Choose a size from %2 to %3.</source>
+        <translation>图片尺寸不能是 %1。请在 %2 到 %3 之间选择。</translation>
+    </message>
+    <message>
+        <source>The scale of a picture must be from 1 to %1.</source>
+        <translation>图片倍率须在 1 到 %1 之间。</translation>
+    </message>
+    <message>
+        <source>This must be a number above zero, such as 1500 or 2.5.</source>
+        <translation>此处应为正数，如 1500 或 2.5。</translation>
+    </message>
+    <message>
+        <source>Keep passwords in the system keychain</source>
+        <translation>将密码保存在系统密钥环中</translation>
+    </message>
+    <message>
+        <source>There is no keychain here, so JoinWatch asks for passwords again each time it starts.</source>
+        <translation>本机没有密钥环，JoinWatch 每次启动都会询问密码。</translation>
+    </message>
+    <message>
+        <source>This must be a number from 1 to 65535.</source>
+        <translation>此处应为 1 到 65535 之间的数。</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>As in ~/.my.cnf, or else localhost</source>
+        <translation>取自 ~/.my.cnf，否则为 localhost</translation>
+    </message>
+    <message>
+        <source>Port</source>
+        <translation>端口</translation>
+    </message>
+    <message>
+        <source>MySQL or MariaDB server</source>
+        <translation>MySQL 或 MariaDB 服务器</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>用户名</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>Never written to the pipeline</source>
+        <translation>不会写入链路文件</translation>
+    </message>
+    <message>
+        <source>JoinWatch only reads. The account needs SELECT on the watched tables, REPLICATION SLAVE and REPLICATION CLIENT. The last step checks them, and shows the GRANT for any that is missing.</source>
+        <translation>JoinWatch 只读不写。账号需要监控表的 SELECT 权限，以及 REPLICATION SLAVE 和 REPLICATION CLIENT。最后一步会检查权限，并为缺少的给出 GRANT 语句。</translation>
+    </message>
+    <message>
+        <source>Only if you need them</source>
+        <translation>按需填写</translation>
+    </message>
+    <message>
+        <source>Option file</source>
+        <translation>选项文件</translation>
+    </message>
+    <message>
+        <source>Socket</source>
+        <translation>套接字</translation>
+    </message>
+    <message>
+        <source>In place of host and port</source>
+        <translation>代替主机和端口</translation>
+    </message>
+    <message>
+        <source>Password variable</source>
+        <translation>密码变量</translation>
+    </message>
+    <message>
+        <source>Its name in the environment</source>
+        <translation>环境变量名</translation>
+    </message>
+    <message>
+        <source>Verify, unless the server is local</source>
+        <translation>验证（本机服务器除外）</translation>
+    </message>
+    <message>
+        <source>Verify</source>
+        <translation>验证</translation>
+    </message>
+    <message>
+        <source>Pinned certificate</source>
+        <translation>固定证书</translation>
+    </message>
+    <message>
+        <source>Off</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>CA certificate</source>
+        <translation>CA 证书</translation>
+    </message>
+    <message>
+        <source>The system&apos;s</source>
+        <translation>默认用系统证书</translation>
+    </message>
+    <message>
+        <source>Pinned fingerprint</source>
+        <translation>固定指纹</translation>
+    </message>
+    <message>
+        <source>SHA-1 or SHA-256</source>
+        <translation>SHA-1 或 SHA-256</translation>
+    </message>
+    <message>
+        <source>Client certificate</source>
+        <translation>客户端证书</translation>
+    </message>
+    <message>
+        <source>Client key</source>
+        <translation>客户端私钥</translation>
+    </message>
+    <message>
+        <source>Sync limits</source>
+        <translation>同步上限</translation>
+    </message>
+    <message>
+        <source>Combined changes, TPS</source>
+        <translation>合计变更（TPS）</translation>
+    </message>
+    <message>
+        <source>Triggered writes, TPS</source>
+        <translation>触发更新（TPS）</translation>
+    </message>
+    <message>
+        <source>Source volume, MB/s</source>
+        <translation>源库增量（MB/s）</translation>
+    </message>
+    <message>
+        <source>Engine writes, MB/s</source>
+        <translation>引擎写入量（MB/s）</translation>
+    </message>
+    <message>
+        <source>Writer&apos;s capacity, TPS</source>
+        <translation>写入能力（TPS）</translation>
+    </message>
+    <message>
+        <source>Unknown: a range is assumed</source>
+        <translation>未知：按假设的范围计算</translation>
+    </message>
+    <message>
+        <source>The sync really throttles at these limits</source>
+        <translation>同步任务确实按这些上限限流</translation>
+    </message>
+    <message>
+        <source>The defaults are Alibaba Cloud&apos;s; change them when a ticket has. If the sync does not throttle, a limit gives at most a warning and no backlog is modelled.</source>
+        <translation>默认值是阿里云的上限；通过工单调整后请在此修改。若同步任务不限流，超限最多只是警告，也不推算积压。</translation>
+    </message>
+    <message>
+        <source>Counting</source>
+        <translation>统计</translation>
+    </message>
+    <message>
+        <source>Binlog, or else counters</source>
+        <translation>优先 binlog，否则用计数器</translation>
+    </message>
+    <message>
+        <source>Binlog only: exact</source>
+        <translation>仅 binlog：精确</translation>
+    </message>
+    <message>
+        <source>Counters only: estimated</source>
+        <translation>仅计数器：估算</translation>
+    </message>
+    <message>
+        <source>Method</source>
+        <translation>方式</translation>
+    </message>
+    <message>
+        <source>Take a census of the fan-out of all keys</source>
+        <translation>普查所有键的扇出</translation>
+    </message>
+    <message>
+        <source>The census is a paced walk along each join&apos;s index, which yields when the server is busy. The fan-out histogram needs it; the rates do not.</source>
+        <translation>普查会限速遍历每个关联的索引，服务器繁忙时自动让步。扇出直方图需要它，速率不需要。</translation>
+    </message>
+    <message>
+        <source>&amp;Theme</source>
+        <translation>主题(&amp;T)</translation>
+    </message>
+    <message>
+        <source>As the &amp;system</source>
+        <translation>跟随系统(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Light</source>
+        <translation>浅色(&amp;L)</translation>
+    </message>
+    <message>
+        <source>&amp;Dark</source>
+        <translation>深色(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>&amp;Reading the charts</source>
+        <translation>图表说明(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Reading the charts</source>
+        <translation>图表说明</translation>
+    </message>
+    <message>
+        <source>Drag to select a range: the tiles, tables, ticket and exports follow it. Turn the wheel to zoom, and drag with Shift to pan.
+
+Each point is the busiest second that it covers. An arrow marks a burst that runs off the top. Hatching means no data, and a dotted underline means that the counts are not exact.
+
+Rest the pointer on any figure for its definition.</source>
+        <translation>拖动可选择时间范围，指标卡、表格、工单和导出都随之变化。滚轮缩放，按住 Shift 拖动可平移。
+
+每个点取其覆盖时段内最繁忙的一秒。箭头表示超出图表顶部的突发。斜线区域表示没有数据，点状下划线表示计数不精确。
+
+将指针停在任一数值上可查看其定义。</translation>
+    </message>
+    <message>
+        <source>&amp;About JoinWatch</source>
+        <translation>关于 JoinWatch(&amp;A)</translation>
+    </message>
+    <message>
+        <source>About JoinWatch</source>
+        <translation>关于 JoinWatch</translation>
+    </message>
+    <message>
+        <source>JoinWatch %1 shows update rates and join fan-out between MySQL and OpenSearch.
+
+It is free software under the GNU General Public License, version 3.</source>
+        <translation>JoinWatch %1 显示 MySQL 与 OpenSearch 之间的更新速率和关联扇出。
+
+本程序是自由软件，采用 GNU 通用公共许可证第 3 版。</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;New pipeline…</source>
+        <translation>新建链路(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>&amp;Open a pipeline or recording…</source>
+        <translation>打开链路或录制文件(&amp;O)…</translation>
+    </message>
+    <message>
+        <source>Open &amp;binlog files…</source>
+        <translation>打开 binlog 文件(&amp;B)…</translation>
+    </message>
+    <message>
+        <source>&amp;Edit the pipeline and limits…</source>
+        <translation>编辑链路和上限(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>Check the &amp;set-up…</source>
+        <translation>检查配置(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>&amp;Close</source>
+        <translation>关闭(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>&amp;Time</source>
+        <translation>时间(&amp;T)</translation>
+    </message>
+    <message>
+        <source>5 minutes</source>
+        <translation>5 分钟</translation>
+    </message>
+    <message>
+        <source>5m</source>
+        <translation>5分钟</translation>
+    </message>
+    <message>
+        <source>15 minutes</source>
+        <translation>15 分钟</translation>
+    </message>
+    <message>
+        <source>15m</source>
+        <translation>15分钟</translation>
+    </message>
+    <message>
+        <source>1 hour</source>
+        <translation>1 小时</translation>
+    </message>
+    <message>
+        <source>1h</source>
+        <translation>1小时</translation>
+    </message>
+    <message>
+        <source>6 hours</source>
+        <translation>6 小时</translation>
+    </message>
+    <message>
+        <source>6h</source>
+        <translation>6小时</translation>
+    </message>
+    <message>
+        <source>24 hours</source>
+        <translation>24 小时</translation>
+    </message>
+    <message>
+        <source>24h</source>
+        <translation>24小时</translation>
+    </message>
+    <message>
+        <source>Everything</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>All</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>&amp;Pause</source>
+        <translation>暂停(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Go to the la&amp;test</source>
+        <translation>转到最新(&amp;T)</translation>
+    </message>
+    <message>
+        <source>Zoom &amp;in</source>
+        <translation>放大(&amp;I)</translation>
+    </message>
+    <message>
+        <source>Zoom &amp;out</source>
+        <translation>缩小(&amp;O)</translation>
+    </message>
+    <message>
+        <source>&amp;Earlier</source>
+        <translation>前移(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;Later</source>
+        <translation>后移(&amp;L)</translation>
+    </message>
+    <message>
+        <source>Read further &amp;back</source>
+        <translation>继续回溯(&amp;B)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>Times in &amp;UTC</source>
+        <translation>使用 UTC 时间(&amp;U)</translation>
+    </message>
+    <message>
+        <source>&amp;Export</source>
+        <translation>导出(&amp;E)</translation>
+    </message>
+    <message>
+        <source>Draft &amp;ticket</source>
+        <translation>起草工单(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Copy a picture</source>
+        <translation>复制图片(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Save a &amp;picture…</source>
+        <translation>保存图片(&amp;P)…</translation>
+    </message>
+    <message>
+        <source>Save the &amp;series as CSV…</source>
+        <translation>将时序数据保存为 CSV(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>Save ticket, picture &amp;and CSV…</source>
+        <translation>保存工单、图片和 CSV(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>Save &amp;incident…</source>
+        <translation>保存故障现场(&amp;I)…</translation>
+    </message>
+    <message>
+        <source>&amp;Mask key values and SQL literals</source>
+        <translation>对键值和 SQL 字面量脱敏(&amp;M)</translation>
+    </message>
+    <message>
+        <source>%1: This is not a pipeline: it is larger than %2 MB.</source>
+        <translation>%1：这不是链路文件，它大于 %2 MB。</translation>
+    </message>
+    <message>
+        <source>A line can hold at most %1 dots.</source>
+        <translation>一行最多有 %1 个点号。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::TicketDialog</name>
+    <message>
+        <source>&amp;Mask key values</source>
+        <translation>键值脱敏(&amp;M)</translation>
+    </message>
+    <message>
+        <source>Replace with the new draft</source>
+        <translation>替换为新草稿</translation>
+    </message>
+    <message>
+        <source>&amp;Copy ticket</source>
+        <translation>复制工单(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Draft a ticket</source>
+        <translation>起草工单</translation>
+    </message>
+    <message>
+        <source>Figures of %1</source>
+        <translation>数据范围：%1</translation>
+    </message>
+    <message>
+        <source>Plain text</source>
+        <translation>纯文本</translation>
+    </message>
+    <message>
+        <source>Markdown</source>
+        <translation>Markdown</translation>
+    </message>
+    <message>
+        <source>Ticket text</source>
+        <translation>工单正文</translation>
+    </message>
+    <message>
+        <source>Your edits are kept, so the text lacks the latest figures and choices.</source>
+        <translation>已保留您的修改，因此正文不含最新的数据和选项。</translation>
+    </message>
+    <message>
+        <source>&amp;Refresh figures</source>
+        <translation>刷新数据(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Save with picture and CSV…</source>
+        <translation>连同图片和 CSV 保存(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Copied</source>
+        <translation>已复制</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::TimeChart</name>
+    <message>
+        <source>no data</source>
+        <translation>无数据</translation>
+    </message>
+    <message>
+        <source>limit %1</source>
+        <translation>上限 %1</translation>
+    </message>
+    <message>
+        <source>%1, peak of %2</source>
+        <translation>%1，%2内的峰值</translation>
+    </message>
+    <message>
+        <source>opened</source>
+        <translation>打开时刻</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::TimeControls</name>
+    <message>
+        <source>Replay</source>
+        <translation>回放</translation>
+    </message>
+    <message>
+        <source>Moment of the recording</source>
+        <translation>录制中的时刻</translation>
+    </message>
+    <message>
+        <source>Shows the screen as it was at any moment.</source>
+        <translation>显示任一时刻的画面。</translation>
+    </message>
+    <message>
+        <source>&amp;Pause</source>
+        <translation>暂停(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Back to li&amp;ve</source>
+        <translation>回到实时(&amp;V)</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::VerdictBanner</name>
+    <message>
+        <source>at %1</source>
+        <translation>%1 时</translation>
+    </message>
+    <message>
+        <source>Status: %1</source>
+        <translation>状态：%1</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::WhatIfChart</name>
+    <message>
+        <source>Worst delay against the triggered limit</source>
+        <translation>最大延迟与触发更新上限的关系</translation>
+    </message>
+    <message>
+        <source>Worst delay (modelled)</source>
+        <translation>最大延迟（模型推算）</translation>
+    </message>
+    <message>
+        <source>There is no data to replay.</source>
+        <translation>没有可回放的数据。</translation>
+    </message>
+    <message>
+        <source>primary</source>
+        <translation>主表</translation>
+    </message>
+    <message>
+        <source>secondary</source>
+        <translation>附表</translation>
+    </message>
+    <message>
+        <source>low capacity</source>
+        <translation>低写入能力</translation>
+    </message>
+    <message>
+        <source>now %1</source>
+        <translation>当前 %1</translation>
+    </message>
+    <message>
+        <source>ask for %1</source>
+        <translation>申请 %1</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::WindowController</name>
+    <message>
+        <source>This shows 14 days of the recording. To see earlier ones, open it with --to.</source>
+        <translation>这里显示录制文件中的 14 天。要看更早的，请用 --to 打开。</translation>
+    </message>
+    <message>
+        <source>not recording</source>
+        <translation>未录制</translation>
+    </message>
+    <message>
+        <source>Not recording, but watching goes on. %1</source>
+        <translation>未在录制，但监控仍在继续。%1</translation>
+    </message>
+    <message>
+        <source>recording, kept %1 days</source>
+        <translation>录制中，保留 %1 天</translation>
+    </message>
+    <message>
+        <source>Recording again. Nothing was lost.</source>
+        <translation>已恢复录制，没有数据丢失。</translation>
+    </message>
+    <message>
+        <source>Saved the incident to %1.</source>
+        <translation>故障现场已保存到 %1。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::alibaba::AlibabaSource</name>
+    <message>
+        <source>%1 switched from version %2 to %3.</source>
+        <translation>%1 已从版本 %2 切换到 %3。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::alibaba::Client</name>
+    <message>
+        <source>There is no host %1. Check the region %2, and this machine&apos;s network.</source>
+        <translation>找不到主机 %1。请检查地域 %2 和本机网络。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::opensearch::Client</name>
+    <message>
+        <source>The reply is not OpenSearch&apos;s JSON. Check that the url is that of its REST API.</source>
+        <translation>响应不是 OpenSearch 的 JSON。请确认 url 是其 REST API 的地址。</translation>
+    </message>
+    <message>
+        <source>%1 of the %2 shards of %3 failed to answer.</source>
+        <translation>%3 的 %2 个分片中有 %1 个未响应。</translation>
+    </message>
+    <message>
+        <source>OpenSearch asks for a login. Set user under [search].</source>
+        <translation>OpenSearch 要求登录。请在 [search] 下设置 user。</translation>
+    </message>
+    <message>
+        <source>OpenSearch refused the password of %1.</source>
+        <translation>OpenSearch 拒绝了 %1 的密码。</translation>
+    </message>
+    <message>
+        <source>OpenSearch denies access to %1. Grant the permission %2 on it.</source>
+        <translation>OpenSearch 拒绝访问 %1。请授予它的 %2 权限。</translation>
+    </message>
+    <message>
+        <source>OpenSearch is rejecting requests as overloaded.</source>
+        <translation>OpenSearch 过载，正在拒绝请求。</translation>
+    </message>
+    <message>
+        <source>OpenSearch has no index or alias named %1.</source>
+        <translation>OpenSearch 中没有名为 %1 的索引或别名。</translation>
+    </message>
+    <message>
+        <source>The index %1 is closed.</source>
+        <translation>索引 %1 已关闭。</translation>
+    </message>
+    <message>
+        <source>The server has no statistics API (HTTP %1), so delivered writes are unknown. Serverless offerings have none; otherwise check the url.</source>
+        <translation>服务器没有统计 API（HTTP %1），因此已写入量未知。Serverless 版本不提供此 API；否则请检查 url。</translation>
+    </message>
+    <message>
+        <source>OpenSearch answered %1 with HTTP %2.</source>
+        <translation>OpenSearch 对 %1 返回 HTTP %2。</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::opensearch::OpenSearchSource</name>
+    <message>
+        <source>%1 moved from %2 to %3.</source>
+        <translation>%1 已从 %2 切换到 %3。</translation>
+    </message>
+    <message>
+        <source>The index behind %1 was created again, restored or recovered.</source>
+        <translation>%1 对应的索引已重建、还原或恢复。</translation>
+    </message>
+</context>
+</TS>
