@@ -4130,6 +4130,10 @@ It is free software under the GNU General Public License, version 3.</source>
         <source>A line can hold at most %1 dots.</source>
         <translation>一行最多有 %1 个点号。</translation>
     </message>
+    <message>
+        <source>Behind</source>
+        <translation>有延迟</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>
@@ -4232,7 +4236,7 @@ It is free software under the GNU General Public License, version 3.</source>
     <name>joinwatch::VerdictBanner</name>
     <message>
         <source>at %1</source>
-        <translation>%1 时</translation>
+        <translation>截至 %1</translation>
     </message>
     <message>
         <source>Status: %1</source>

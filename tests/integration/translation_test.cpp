@@ -1,10 +1,9 @@
 #include "tests/support/suite.h"
 
 #include <QFile>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QSet>
 #include <QTest>
 #include <QXmlStreamReader>
 
@@ -88,15 +87,17 @@ private slots:
 
     void outputForScriptsIgnoresTheLocale_data()
     {
-        QTest::newRow("check --format csv");
-        QTest::newRow("check --format prometheus");
-        QTest::newRow("ticket --lang en");
-        QTest::newRow("ticket --lang zh --format json");
+        QTest::addColumn<QString>("command");
+        QTest::newRow("CSV") << "check --format csv";
+        QTest::newRow("Prometheus") << "check --format prometheus";
+        QTest::newRow("English ticket") << "ticket --lang en";
+        QTest::newRow("Chinese ticket") << "ticket --lang zh --format json";
     }
 
     void outputForScriptsIgnoresTheLocale()
     {
-        const QStringList arguments = QProcess::splitCommand(QString(QTest::currentDataTag())) << sample();
+        QFETCH(const QString, command);
+        const QStringList arguments = command.split(u' ') << sample();
         const QString english = outputOf(arguments, "en_US.UTF-8");
         QVERIFY(!english.isEmpty());
         QCOMPARE(outputOf(arguments, "zh_CN.UTF-8"), english);
@@ -105,15 +106,17 @@ private slots:
 
     void onlyTheSentencesInJsonAreTranslated()
     {
-        const auto reportIn = [](const QString &locale) {
-            return QJsonDocument::fromJson(outputOf({"check", sample(), "--format", "json"}, locale).toUtf8()).object();
-        };
-        QJsonObject english = reportIn("en_US.UTF-8");
-        QJsonObject chinese = reportIn("zh_CN.UTF-8");
-        QCOMPARE_NE(chinese.take("verdict").toString(), english.take("verdict").toString());
-        english.remove("notes");
-        chinese.remove("notes");
-        QCOMPARE(chinese, english);
+        const QStringList arguments{"check", sample(), "--format", "json"};
+        const QStringList english = outputOf(arguments, "en_US.UTF-8").split(u'\n');
+        const QStringList chinese = outputOf(arguments, "zh_CN.UTF-8").split(u'\n');
+        QCOMPARE(chinese.size(), english.size());
+        QSet<QString> translatedKeys;
+        for (qsizetype line = 0; line < english.size(); ++line) {
+            if (chinese[line] != english[line]) {
+                translatedKeys.insert(chinese[line].section(u'"', 1, 1));
+            }
+        }
+        QCOMPARE(translatedKeys, (QSet<QString>{"effect", "verdict"}));
     }
 
 private:
