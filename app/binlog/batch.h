@@ -75,6 +75,7 @@ struct Remarks
     std::vector<Doubt> doubts;
     QStringList schemaChanges;
     std::vector<SampledRow> samples;
+    bool mayMoveFilterColumns = false; ///< One of the schema changes may.
 
     bool isEmpty() const { return doubts.empty() && schemaChanges.isEmpty() && samples.empty(); }
 };

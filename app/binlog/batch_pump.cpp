@@ -47,6 +47,9 @@ void BatchPump::pump(const std::stop_token &stop)
         }
         m_reader.consume(*event, m_source->fileName());
         reached = event->end;
+        if (m_reader.bytesInBatch() > bytesPerBatch) {
+            m_isAdvancingSilently.store(m_reader.isInTransaction(), std::memory_order_relaxed);
+        }
         if (m_reader.isInTransaction() || m_reader.bytesInBatch() == 0) {
             continue;
         }

@@ -19,6 +19,8 @@ public:
     /// Unset if none came in time. What the reader threw is thrown here, after the batches before it.
     std::optional<Batch> take(Milliseconds timeout);
     bool hasEnded();
+    /// Whether it has got further into a large transaction since the last call. No batch comes until that ends.
+    bool isAdvancingSilently() { return m_isAdvancingSilently.exchange(false); }
 
 private:
     void run(const std::stop_token &stop);
@@ -29,6 +31,7 @@ private:
     TransactionReader &m_reader;
     LogPosition m_cutAt;
 
+    std::atomic<bool> m_isAdvancingSilently = false;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
     std::deque<Batch> m_batches;

@@ -60,6 +60,7 @@ LocalBinlog LocalBinlog::inspect(const QString &path)
     }
     binlog.serverId = first->serverId;
     binlog.created = first->time;
+    binlog.wasInUse = (first->flags & LogEvent::fileInUseFlag) != 0;
     binlog.opening.remove(0, static_cast<qsizetype>(first->end.offset)); // Closing a file changes its first event.
     return binlog;
 }

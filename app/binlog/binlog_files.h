@@ -17,7 +17,8 @@ struct LocalBinlog
     qint64 size = 0;
     quint32 serverId = 0;
     Time created;
-    QByteArray opening; ///< Its first bytes, which tell a second copy from another file.
+    bool wasInUse = false; ///< It was copied before the server closed it, so its end may be missing.
+    QByteArray opening;    ///< Its first bytes, which tell a second copy from another file.
 
     /// Throws Error that names the file and says what it is instead.
     static LocalBinlog inspect(const QString &path);

@@ -53,6 +53,7 @@ bool noteStatementEffects(const Statement &statement, const QString &defaultData
 
     for (const int role : affected.roles) {
         work.rowsOf(plan.pipeline.tableOf(role));
+        work.remarks().mayMoveFilterColumns |= statement.kind == ReshapesTables && !plan.roles[role].filter.empty();
         if (statement.kind != ExtendsTables) {
             work.addBreak(role);
         }

@@ -48,6 +48,13 @@ TransactionReader::TransactionReader(ReadingContext context)
 
 Batch TransactionReader::takeBatch()
 {
+    if (m_context.isLive && !m_isOpen && m_plan != m_context.planAfter({})) {
+        m_plan = m_context.planAfter({});
+        m_tables.clear();
+        m_work.addBreak(0);
+        m_transaction = {.start = m_batch.end};
+        commit();
+    }
     Batch next{.file = m_batch.file, .end = m_batch.end, .latest = m_batch.latest};
     next.transactions.reserve(m_batch.transactions.size());
     next.rows.reserve(m_batch.rows.size());

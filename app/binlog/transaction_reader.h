@@ -16,6 +16,7 @@ struct ReadingContext
     std::function<PreciseTime()> now;
     FollowedRows *followed = nullptr; ///< Null where freshness is not probed.
     Time skipBefore;                  ///< Rows of earlier transactions are not decoded.
+    bool isLive = false;              ///< Then a plan that could be read only after a retry is taken over.
 };
 
 /// Turns binlog events into batches of committed transactions.

@@ -13,6 +13,11 @@ constexpr Seconds restWhenBusy{2};
 constexpr Seconds progressInterval{1};
 constexpr size_t maxRowsPerRange = 200'000;
 
+/// Even the smallest piece of a join's census takes longer than a query may.
+struct TooCostly : std::exception
+{
+};
+
 class CensusTaker
 {
 public:
@@ -25,13 +30,14 @@ public:
     void run();
 
 private:
-    /// Returns the rows that it covered.
+    /// Returns the rows that it covered. Must keep nothing if it throws, since a smaller range is then tried.
     using RangeHandler = std::function<qint64(Connection &, const QByteArray &range)>;
 
     void walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRange);
     qint64 countRows(int role);
     void countByIndex(Census &census);
     std::shared_ptr<const FullPass> countByPass(Census &census);
+    void take(int role);
     void publish(const Census &census);
     Census estimate(int role) const;
 
@@ -39,6 +45,7 @@ private:
     const std::shared_ptr<const JoinPlan> m_plan;
     const std::function<void(double)> &m_onProgress;
     std::map<qint64, qint64> m_keysByFanout;
+    std::optional<qint64> m_primaryRows;
     double m_rowsWalked = 0;
     double m_rowsToWalk = 1;
     SteadyClock::time_point m_lastPublished;
@@ -46,6 +53,9 @@ private:
 
 void CensusTaker::walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRange)
 {
+    if (walk.isOneLargeRange()) {
+        throw TooCostly();
+    }
     while (!walk.isDone()) {
         while (m_server.isBusy() && m_server.sleep(restWhenBusy)) {
         }
@@ -54,10 +64,19 @@ void CensusTaker::walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRa
         qint64 covered = 0;
         m_server.background().use([&](Connection &connection) {
             const auto started = SteadyClock::now();
-            covered = onRange(connection, walk.nextRange(connection, rows));
+            try {
+                covered = onRange(connection, walk.nextRange(connection, rows));
+                walk.advance();
+            } catch (const MysqlError &error) {
+                if (!error.ranTooLong()) {
+                    throw;
+                }
+                if (rows == 1) {
+                    throw TooCostly();
+                }
+            }
             took = SteadyClock::now() - started;
         });
-        walk.advance();
         size.adaptTo(rows, took);
         m_rowsWalked += static_cast<double>(covered);
         m_onProgress(std::min(m_rowsWalked / m_rowsToWalk, 0.99));
@@ -93,15 +112,17 @@ void CensusTaker::countByIndex(Census &census)
 {
     const PlannedRole &planned = m_plan->roles[census.role];
     const KeyQueries queries(*m_plan, census.role);
-    ChunkSize size(16, maxKeysPerQuery * 8);
+    const double keysInFirstRange = std::clamp(20'000 / (m_plan->estimatedRatio(census.role) + 1), 1.0, 16.0);
+    ChunkSize size(static_cast<size_t>(keysInFirstRange), maxKeysPerQuery * 8);
     qint64 rowsSeen = 0;
     for (const TableSchema &table : planned.tables) {
         const IndexWalk ranges = IndexWalk::ofPrimaryKey(table);
         const QByteArray select = "SELECT " + keyColumnsSql(table, planned.key) + " FROM " + ranges.tableSql();
         walk(ranges, size, [&](Connection &connection, const QByteArray &range) {
             StringPool keys;
+            qint64 rowsInRange = 0;
             connection.query(select + " WHERE " + range + filterSql(planned, "t0"), [&](auto fields) {
-                ++rowsSeen;
+                ++rowsInRange;
                 if (const std::string key = keyFromResult(table, planned.key, fields); !key.empty()) {
                     keys.add(key);
                 }
@@ -120,6 +141,7 @@ void CensusTaker::countByIndex(Census &census)
                 ++m_keysByFanout[rows];
                 joinedRows += rows;
             }
+            rowsSeen += rowsInRange;
             census.progress =
                 std::min(static_cast<double>(rowsSeen) / static_cast<double>(census.secondaryRows + 1), 0.99);
             publish(census);
@@ -139,17 +161,14 @@ std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
     ChunkSize size(2000, maxRowsPerRange);
     for (const TableSchema &table : m_plan->roles.front().tables) {
         walk(IndexWalk::ofPrimaryKey(table), size, [&](Connection &connection, const QByteArray &range) {
+            std::vector<std::pair<std::string, qint64>> counts;
+            queries.countRows(connection, table, range,
+                              [&](Bytes canonical, qint64 rows) { counts.emplace_back(canonical, rows); });
             qint64 joinedRows = 0;
-            queries.countRows(connection, table, range, [&](Bytes canonical, qint64 rows) {
+            for (const auto &[canonical, rows] : counts) {
                 joinedRows += rows;
-                if (pass->keys.size() == FullPass::maxKeys && !pass->keys.find(canonical)) {
-                    pass->isComplete = false;
-                    return;
-                }
-                const quint32 key = pass->keys.add(canonical);
-                pass->counts.resize(pass->keys.size());
-                pass->counts[key] += static_cast<qint32>(rows);
-            });
+                pass->add(canonical, rows);
+            }
             return joinedRows;
         });
     }
@@ -184,6 +203,31 @@ void CensusTaker::publish(const Census &census)
     m_server.publish(std::move(update));
 }
 
+void CensusTaker::take(int role)
+{
+    Census census = estimate(role);
+    m_keysByFanout.clear();
+    std::shared_ptr<const FullPass> pass;
+    if (census.indexed) {
+        countByIndex(census);
+    } else {
+        pass = countByPass(census);
+    }
+    double joinedRows = 0;
+    for (const auto &[fanout, keys] : m_keysByFanout) {
+        joinedRows += static_cast<double>(fanout * keys);
+    }
+    m_server.storeCensus(role, joinedRows / static_cast<double>(std::max<qint64>(census.secondaryRows, 1)), pass);
+
+    if (!m_primaryRows) {
+        m_primaryRows = countRows(0);
+    }
+    census.primaryRows = *m_primaryRows;
+    census.finished = !pass || pass->isComplete;
+    census.progress = 1;
+    publish(census);
+}
+
 void CensusTaker::run()
 {
     std::vector<int> roles;
@@ -204,35 +248,27 @@ void CensusTaker::run()
     std::ranges::stable_partition(roles, [this](int role) { return !m_plan->roles[role].indexed; });
     m_rowsToWalk += static_cast<double>(m_plan->roles.front().estimatedRows()) * static_cast<double>(roles.size() + 1);
 
-    std::optional<qint64> primaryRows;
     for (const int role : roles) {
-        Census census = estimate(role);
-        m_keysByFanout.clear();
-        std::shared_ptr<const FullPass> pass;
-        if (census.indexed) {
-            countByIndex(census);
-        } else {
-            pass = countByPass(census);
+        try {
+            take(role);
+        } catch (const TooCostly &) {
+            continue; // Its figures stay the server's estimates.
         }
-        qint64 joinedRows = 0;
-        for (const auto &[fanout, keys] : m_keysByFanout) {
-            joinedRows += fanout * keys;
-        }
-        m_server.storeCensus(
-            role, static_cast<double>(joinedRows) / static_cast<double>(std::max<qint64>(census.secondaryRows, 1)),
-            pass);
-
-        if (!primaryRows) {
-            primaryRows = countRows(0);
-        }
-        census.primaryRows = *primaryRows;
-        census.finished = !pass || pass->isComplete;
-        census.progress = 1;
-        publish(census);
     }
 }
 
 } // namespace
+
+void FullPass::add(Bytes canonical, qint64 rows)
+{
+    if (keys.size() == maxKeys && !keys.find(canonical)) {
+        isComplete = false;
+        return;
+    }
+    const quint32 key = keys.add(canonical);
+    counts.resize(keys.size());
+    counts[key] += static_cast<qint32>(rows);
+}
 
 void takeCensus(WatchedServer &server, const std::function<void(double)> &onProgress)
 {

@@ -20,6 +20,8 @@ struct FullPass
     StringPool keys; ///< Canonical forms.
     std::vector<qint32> counts;
     bool isComplete = true; ///< False if there were more keys than it holds.
+
+    void add(Bytes canonical, qint64 rows);
 };
 
 /// Takes the census of every join, publishing as it goes, in short queries with rests between them.

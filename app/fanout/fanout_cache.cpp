@@ -32,6 +32,13 @@ FanoutCache::FanoutCache(WatchedServer &server, Session &session, PreciseTime se
     forgetKeys(seenFrom);
 }
 
+bool FanoutCache::refreshPlan()
+{
+    const std::shared_ptr<const JoinPlan> old = std::exchange(m_plan, m_server.plan());
+    return old == m_plan
+           || std::ranges::equal(old->roles, m_plan->roles, {}, &PlannedRole::keyParts, &PlannedRole::keyParts);
+}
+
 bool FanoutCache::isFull() const
 {
     size_t keys = 0;
@@ -64,7 +71,6 @@ bool FanoutCache::ignoresMove(int role, PreciseTime visible) const
 
 void FanoutCache::prepare(const Batch &batch)
 {
-    m_plan = m_server.plan();
     m_recently = m_server.now();
     bool needsServer = false;
     for (int role = 1; role < std::ssize(m_joins); ++role) {

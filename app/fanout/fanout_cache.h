@@ -32,9 +32,12 @@ public:
     const KeyTable &table(int role) const { return *m_tables[role]; }
     bool isIndexed(int role) const { return m_plan->roles[role].indexed; }
     double meanFanout(int role) const { return m_server.meanFanout(role); }
+    const JoinPlan &plan() const { return *m_plan; }
     LookUps &lookUps() { return m_lookUps; }
     const LookUps &lookUps() const { return m_lookUps; }
 
+    /// Takes over the server's latest plan. Returns false if keys compare differently under it: then forget them.
+    bool refreshPlan();
     bool isFull() const;
     void forgetKeys(PreciseTime visible);
 

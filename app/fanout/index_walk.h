@@ -17,6 +17,8 @@ public:
     /// Walks the primary key; a table without one is a single range.
     static IndexWalk ofPrimaryKey(const TableSchema &table);
 
+    /// A large table without a usable key cannot be read in pieces.
+    bool isOneLargeRange() const { return m_columns.isEmpty() && m_table.estimatedRows > 200'000; }
     bool isDone() const { return m_isDone; }
     /// "`db`.`table` t0", with an index hint.
     QByteArray tableSql() const;

@@ -26,6 +26,12 @@ std::vector<TableSchema> loadRoleTables(Connection &connection, const JoinPlan &
         throw Error(Text::tr("There is no table %1.%2, or this account lacks SELECT on it.")
                         .arg(pattern.database, pattern.table));
     }
+    if (const auto versioned = std::ranges::find(tables, true, &TableSchema::isSystemVersioned);
+        versioned != tables.end()) {
+        throw Error(Text::tr("%1.%2 is system-versioned. The binlog mixes its history rows with real changes, so it "
+                             "cannot be counted.")
+                        .arg(versioned->database, versioned->name));
+    }
     return tables;
 }
 
@@ -36,6 +42,20 @@ void requireColumns(const PlannedRole &planned, const QStringList &columns)
             table.column(column);
         }
     }
+}
+
+/// Whether a column's collation differs between shards. Throws Error if its type does.
+bool collationVaries(const PlannedRole &role, const QString &name)
+{
+    const ColumnSchema &first = role.tables.front().column(name);
+    for (const TableSchema &shard : role.tables) {
+        if (shard.column(name).kind != first.kind) {
+            throw Error(Text::tr("The column %1 differs in type between the shards %2 and %3.")
+                            .arg(name, role.tables.front().name, shard.name));
+        }
+    }
+    return std::ranges::any_of(
+        role.tables, [&](const TableSchema &shard) { return shard.column(name).collation != first.collation; });
 }
 
 void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedRole &planned)
@@ -52,6 +72,8 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
     for (qsizetype part = 0; part < planned.key.size(); ++part) {
         planned.keyParts.push_back(planComparing(connection, parent.tables.front().column(role.foreignKey[part]),
                                                  planned.tables.front().column(planned.key[part])));
+        planned.keyParts.back().convertsForeignKey |= collationVaries(parent, role.foreignKey[part]);
+        planned.keyParts.back().convertsKey |= collationVaries(planned, planned.key[part]);
     }
 
     const auto unindexed = std::ranges::find_if(

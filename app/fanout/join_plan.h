@@ -15,6 +15,8 @@ struct Comparing
     bool ignoresTrailingSpaces = false;
     bool convertsForeignKey = false; ///< Then no index on the foreign key can serve the join.
     bool convertsKey = false;
+
+    bool operator==(const Comparing &) const = default;
 };
 
 /// A filter term, checked against its column's type.

@@ -17,7 +17,9 @@ constexpr Seconds patienceAtEnd{3};
 constexpr Seconds patienceForPass{30};
 constexpr Seconds behindAfter{3};
 constexpr size_t maxOpenChanges = 4'000'000;
+/// Beyond the first, only the largest transactions are kept once their N is in; beyond the second, at once.
 constexpr size_t maxOpenTransactions = 20'000;
+constexpr size_t maxUnrankedTransactions = 300'000;
 /// A large transaction is written and synced after its commit time is taken, and is visible only then.
 constexpr qint64 slowestCommitBytesPerMs = 50'000;
 
@@ -46,25 +48,51 @@ void Ledger::startCoverageAt(Time time)
     m_unloggedWrites.startAt(time + Seconds(1) + visibilityMargin(m_settings), m_server.pipeline().tables().size());
 }
 
-void Ledger::add(Batch batch)
+void Ledger::forgetKeys()
 {
-    size_t openChanges = 0;
-    size_t openTransactions = 0;
+    closeAccounts();
+    m_cache.forgetKeys(m_clock + visibilityMargin(m_settings));
+}
+
+void Ledger::keepLeadersBeyond(size_t transactions)
+{
+    size_t kept = 0;
     for (OpenAccount &open : m_open | std::views::reverse) {
-        openChanges += open.account.changeCount();
-        openTransactions += open.account.transactionCount();
-        if (openTransactions > maxOpenTransactions && open.account.transactionCount() > 0) {
+        kept += open.account.transactionCount();
+        if (kept > transactions && open.account.transactionCount() > 0) {
             open.account.keepLeaders();
         }
     }
-    if (m_cache.isFull() || openChanges > maxOpenChanges) {
-        while (hasLookUpsDue() && !m_server.isStopping()) {
-            lookUp();
-        }
-        const QScopedValueRollback overflowing(m_isOverflowing, true);
-        closeAccounts();
-        m_cache.forgetKeys(m_clock + visibilityMargin(m_settings));
+}
+
+void Ledger::boundMemory()
+{
+    size_t changes = 0;
+    size_t transactions = 0;
+    for (const OpenAccount &open : m_open) {
+        changes += open.account.changeCount();
+        transactions += open.account.transactionCount();
     }
+    const bool overflows = m_cache.isFull() || changes > maxOpenChanges;
+    if (!overflows && transactions <= maxUnrankedTransactions) {
+        return;
+    }
+    while (hasLookUpsDue() && !m_server.isStopping()) {
+        lookUp();
+    }
+    keepLeadersBeyond(maxOpenTransactions);
+    if (overflows) {
+        const QScopedValueRollback overflowing(m_isOverflowing, true);
+        forgetKeys();
+    }
+}
+
+void Ledger::add(Batch batch)
+{
+    if (!m_cache.refreshPlan()) {
+        forgetKeys();
+    }
+    boundMemory();
     m_cache.prepare(batch);
 
     m_now = m_server.now();
@@ -95,6 +123,13 @@ void Ledger::add(Batch batch)
         }
         m_open.push_back(std::move(open));
     }
+}
+
+void Ledger::beginReading()
+{
+    restartPatience();
+    m_readingBegan = m_server.now();
+    m_resumedAt = m_span.isLive ? covered().to : Time();
 }
 
 void Ledger::add(Mark mark)
@@ -138,19 +173,19 @@ void Ledger::advanceTo(LogPosition position)
 void Ledger::findUnloggedWrites(const Mark &mark)
 {
     for (const auto &[table, time] : m_unloggedWrites.find(mark.lastWrites)) {
-        const QString cause = Text::tr("%1 was written to without a trace in the binlog, as with sql_log_bin = 0.")
-                                  .arg(m_server.pipeline().tables().at(table));
-        if (time < m_end.value_or(Time::max())) {
-            addCoverage(m_update, {oneSecond(time), Quality::Incomplete, cause});
+        const UnloggedEffect effect = effectOfUnloggedWrite(m_cache.plan(), table);
+        const Time end = m_end.value_or(Time::max());
+        addCoverage(m_update, {{time, std::min(time + Seconds(1), end)}, effect.quality, effect.cause});
+        if (!effect.mayMoveFanout) {
+            continue;
         }
-        // The write may have moved N. That spoils what the live cache says after it, and what a look-back undoes
-        // before.
+        // That spoils what the live cache has said since, and what a look-back undoes before it.
+        const TimeRange spoilt =
+            m_span.isLive ? TimeRange{time, covered().to} : TimeRange{m_coveredFrom, std::min(time, end)};
+        addCoverage(m_update, {spoilt, Quality::Estimated, effect.cause});
         if (m_span.isLive) {
             m_cache.breakJoins(0, time + Seconds(1));
         }
-        const TimeRange spoilt = m_span.isLive ? TimeRange{time, covered().to}
-                                               : TimeRange{m_coveredFrom, std::min(time, m_end.value_or(time))};
-        addCoverage(m_update, {spoilt, Quality::Estimated, cause});
     }
 }
 
@@ -181,6 +216,12 @@ void Ledger::replay(const Batch &batch, size_t index, OpenAccount &open)
         return;
     }
     const Remarks &remarks = batch.remarks[transaction.remarks];
+    if (remarks.mayMoveFilterColumns && m_clock < m_readingBegan) {
+        addCoverage(m_update,
+                    {{std::max(m_coveredFrom, m_resumedAt), std::min(time + Seconds(1), m_end.value_or(Time::max()))},
+                     Quality::Estimated,
+                     Text::tr("A filtered table was altered later, so the filter may have read another column.")});
+    }
     if (counts) {
         noteRemarks(remarks, time, open);
     }
@@ -234,13 +275,20 @@ void Ledger::noteRemarks(const Remarks &remarks, Time time, OpenAccount &open)
 
 void Ledger::lookUp()
 {
+    if (!m_cache.refreshPlan()) {
+        forgetKeys();
+    }
     LookUps &lookUps = m_cache.lookUps();
     const qint64 answersBefore = lookUps.firstAnswers();
-    lookUps.run(m_read);
-    if (lookUps.firstAnswers() > answersBefore && (lookUps.hasQueuedKeys() || hasEnded())) {
+    lookUps.run(m_cache.plan(), m_read);
+    // On a busy server, figures become estimates rather than late.
+    if (lookUps.firstAnswers() > answersBefore && (lookUps.hasQueuedKeys() || hasEnded()) && !m_server.isBusy()) {
         restartPatience();
     }
     m_cache.adoptPasses(m_read);
+    if (!lookUps.hasQueuedKeys() && !awaitsPass()) {
+        keepLeadersBeyond(maxOpenTransactions);
+    }
 }
 
 bool Ledger::awaitsPass() const

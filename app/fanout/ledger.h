@@ -37,6 +37,8 @@ class Ledger
 public:
     Ledger(WatchedServer &server, Session &session, const CountedSpan &span);
 
+    /// A reader starts, with today's schema.
+    void beginReading();
     /// Throws only if the connection is lost, and has then taken in nothing.
     void add(Batch batch);
     void add(Mark mark);
@@ -50,7 +52,7 @@ public:
     /// Gives every open account its best price.
     void closeAccounts();
     void setBlindSpot(const QString &cause) { m_coverage.setBlindSpot(cause); }
-    /// Time without a connection must not count as time spent waiting for keys to settle.
+    /// Time spent reading must not count as time spent waiting for keys to settle.
     void restartPatience() { m_lastProgress = SteadyClock::now(); }
 
     bool hasEnded() const { return m_end.has_value(); }
@@ -79,6 +81,9 @@ private:
     };
 
     void startCoverageAt(Time time);
+    void forgetKeys();
+    void keepLeadersBeyond(size_t transactions);
+    void boundMemory();
     void advanceTo(LogPosition position);
     void findUnloggedWrites(const Mark &mark);
     void replay(const Batch &batch, size_t index, OpenAccount &open);
@@ -108,6 +113,8 @@ private:
     qint64 m_countedBytesRead = 0;
     PreciseTime m_clock; ///< Of the log at m_read. Never runs backwards.
     PreciseTime m_now;
+    PreciseTime m_readingBegan;
+    Time m_resumedAt;
     Time m_coveredFrom;
     std::optional<Time> m_end;
     SteadyClock::time_point m_lastProgress = SteadyClock::now();

@@ -5,8 +5,6 @@
 
 #include <QScopeGuard>
 
-#include <mysqld_error.h>
-
 namespace joinwatch {
 namespace {
 
@@ -44,12 +42,7 @@ bool LookUps::hasQueuedKeys() const
     return std::ranges::any_of(m_tables, [](const auto &table) { return !table->queue().empty(); });
 }
 
-std::optional<LogPosition> LookUps::awaitedPosition() const
-{
-    return m_rounds.empty() ? std::nullopt : std::optional(m_rounds.back().after);
-}
-
-void LookUps::run(LogPosition read)
+void LookUps::run(const JoinPlan &plan, LogPosition read)
 {
     const auto started = SteadyClock::now();
     if (started < m_restUntil) {
@@ -62,7 +55,7 @@ void LookUps::run(LogPosition read)
         return;
     }
     try {
-        m_session.use([&](Connection &connection) { runRound(connection, read); });
+        m_session.use([&](Connection &connection) { runRound(connection, plan, read); });
     } catch (const MysqlError &error) {
         if (error.isConnectionLost()) {
             throw;
@@ -85,9 +78,8 @@ void LookUps::run(LogPosition read)
     advanceTo(read);
 }
 
-void LookUps::runRound(Connection &connection, LogPosition read)
+void LookUps::runRound(Connection &connection, const JoinPlan &plan, LogPosition read)
 {
-    const std::shared_ptr<const JoinPlan> plan = m_server.plan();
     const auto deadline = SteadyClock::now() + (m_server.isBusy() ? longestRoundWhenBusy : longestRound);
     const bool hasSnapshots = connection.version().isMariaDb;
 
@@ -112,7 +104,7 @@ void LookUps::runRound(Connection &connection, LogPosition read)
         round.before = hasSnapshots ? beginSnapshot(connection) : readPositionIfPermitted(connection);
         while (hasQueuedKeys() && (round.answers.empty() || SteadyClock::now() < deadline)) {
             for (int role = 1; role < std::ssize(m_tables); ++role) {
-                askOnce(connection, *plan, role, round);
+                askOnce(connection, plan, role, round);
             }
         }
     } catch (const MysqlError &error) {
@@ -155,7 +147,7 @@ void LookUps::askOnce(Connection &connection, const JoinPlan &plan, int role, Ro
             }
         });
     } catch (const MysqlError &error) {
-        if (error.isTimeLimit() && error.code() != ER_LOCK_WAIT_TIMEOUT) {
+        if (error.ranTooLong()) {
             m_chunkSizes[role].adaptTo(count, SteadyClock::now() - started);
             if (count == 1) {
                 table.postpone(queue.front(), m_server.now() + restOfCostlyKey);

@@ -16,7 +16,7 @@ public:
     LookUps(WatchedServer &server, Session &session, KeyTables &tables, Milliseconds leastInterval);
 
     /// Runs one short round, unless it is time to rest. Throws only if the connection is lost.
-    void run(LogPosition read);
+    void run(const JoinPlan &plan, LogPosition read);
     /// The reader has taken in everything before this position.
     void advanceTo(LogPosition read)
     {
@@ -27,8 +27,6 @@ public:
 
     bool hasQueuedKeys() const;
     bool isDue() const { return hasQueuedKeys() && SteadyClock::now() >= m_restUntil; }
-    /// The position up to which the reader must go before every answer counts.
-    std::optional<LogPosition> awaitedPosition() const;
     /// How many keys have had their first answer.
     qint64 firstAnswers() const { return m_firstAnswers; }
     /// Why the last round failed; empty if it did not.
@@ -54,7 +52,7 @@ private:
         std::vector<Answer> answers;
     };
 
-    void runRound(Connection &connection, LogPosition read);
+    void runRound(Connection &connection, const JoinPlan &plan, LogPosition read);
     void askOnce(Connection &connection, const JoinPlan &plan, int role, Round &round);
     void keep(Round round);
     void applyRounds(LogPosition read);

@@ -1,6 +1,7 @@
 #include "app/fanout/unlogged_writes.h"
 
 #include "app/mysql/connection.h"
+#include "models/core/text.h"
 
 namespace joinwatch {
 
@@ -32,6 +33,25 @@ LastWrites readLastWrites(Connection &connection, const JoinPlan &plan)
         }
     }
     return lastWrites;
+}
+
+UnloggedEffect effectOfUnloggedWrite(const JoinPlan &plan, int table)
+{
+    UnloggedEffect effect{.cause =
+                              Text::tr("%1 was written to without a trace in the binlog: with sql_log_bin = 0, or by a "
+                                       "statement that was undone.")
+                                  .arg(plan.pipeline.tables().at(table))};
+    for (int role = 0; role < std::ssize(plan.roles); ++role) {
+        if (plan.pipeline.tableOf(role) != table) {
+            continue;
+        }
+        effect.mayMoveFanout |= plan.subtreeOf(role).size() > 1;
+        // An INSERT IGNORE that a second unique key refuses looks the same, and is too common to blind the dashboard.
+        if (std::ranges::any_of(plan.roles[role].tables, &TableSchema::hasSecondUniqueKey)) {
+            effect.quality = Quality::Estimated;
+        }
+    }
+    return effect;
 }
 
 std::vector<UnloggedWrites::Found> UnloggedWrites::find(const LastWrites &lastWrites)

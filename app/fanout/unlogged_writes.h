@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/fanout/join_plan.h"
-#include "models/core/time.h"
+#include "models/timeline/samples.h"
 
 namespace joinwatch {
 
@@ -9,6 +9,15 @@ namespace joinwatch {
 using LastWrites = std::vector<std::optional<Time>>;
 
 LastWrites readLastWrites(Connection &connection, const JoinPlan &plan);
+
+struct UnloggedEffect
+{
+    Quality quality = Quality::Incomplete;
+    QString cause;
+    bool mayMoveFanout = false;
+};
+
+UnloggedEffect effectOfUnloggedWrite(const JoinPlan &plan, int table);
 
 /// Finds writes that bypassed the binlog, as with sql_log_bin = 0: InnoDB saw one later than the log's last.
 class UnloggedWrites

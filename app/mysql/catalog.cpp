@@ -187,6 +187,7 @@ std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &
         TableSchema table{.database = QString::fromUtf8(row[1]),
                           .name = QString::fromUtf8(row[0]),
                           .isView = row[2] == "VIEW",
+                          .isSystemVersioned = row[2] == "SYSTEM VERSIONED",
                           .estimatedRows = row[3].toLongLong()};
         if (matchesPattern(pattern, table.database, table.name, sensitivity)) {
             byName.emplace(row[0], std::move(table));
@@ -211,7 +212,7 @@ std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &
 
     const QByteArray visible = version.isMariaDb ? (version.number >= 100600 ? " AND IGNORED = 'NO'" : "")
                                                  : (version.number >= 80000 ? " AND IS_VISIBLE = 'YES'" : "");
-    forEachRow("SELECT TABLE_NAME, INDEX_NAME, COLUMN_NAME FROM information_schema.STATISTICS" + where
+    forEachRow("SELECT TABLE_NAME, INDEX_NAME, COLUMN_NAME, NON_UNIQUE FROM information_schema.STATISTICS" + where
                    + " AND INDEX_TYPE = 'BTREE'" + visible + " ORDER BY INDEX_NAME, SEQ_IN_INDEX",
                [](TableSchema &table, const QByteArrayList &row) {
                    const QString index = QString::fromUtf8(row[1]);
@@ -219,6 +220,7 @@ std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &
                        table.indexes.push_back({.name = index});
                    }
                    table.indexes.back().columns.append(QString::fromUtf8(row[2]));
+                   table.hasSecondUniqueKey |= index != "PRIMARY" && row[3] == "0";
                    if (index == "PRIMARY") {
                        table.primaryKey = table.indexes.back().columns;
                    }

@@ -44,6 +44,8 @@ struct TableSchema
     QString database;
     QString name;
     bool isView = false;
+    bool isSystemVersioned = false;
+    bool hasSecondUniqueKey = false;
     qint64 estimatedRows = 0;
     std::vector<ColumnSchema> columns;
     QStringList primaryKey;

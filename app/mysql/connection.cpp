@@ -100,7 +100,12 @@ bool MysqlError::isPermissionDenied() const
 
 bool MysqlError::isTimeLimit() const
 {
-    return m_code == mysqlQueryTimeout || m_code == ER_STATEMENT_TIMEOUT || m_code == ER_LOCK_WAIT_TIMEOUT;
+    return ranTooLong() || m_code == ER_LOCK_WAIT_TIMEOUT;
+}
+
+bool MysqlError::ranTooLong() const
+{
+    return m_code == mysqlQueryTimeout || m_code == ER_STATEMENT_TIMEOUT;
 }
 
 bool MysqlError::isConnectionLost() const

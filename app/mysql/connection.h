@@ -29,7 +29,9 @@ public:
     unsigned code() const { return m_code; }
     bool isLoginRefused() const;
     bool isPermissionDenied() const;
+    /// It ran too long, or waited too long for a lock.
     bool isTimeLimit() const;
+    bool ranTooLong() const;
     bool isConnectionLost() const;
 
 private:

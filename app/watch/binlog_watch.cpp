@@ -50,7 +50,8 @@ void BinlogWatch::startLedger(const Present &present)
     m_file = present.file;
     m_ledger = std::make_unique<Ledger>(
         m_server, m_server.foreground(),
-        CountedSpan{.from = present.second, .start = present.position, .file = present.file, .to = m_end, .isLive = true});
+        CountedSpan{
+            .from = present.second, .start = present.position, .file = present.file, .to = m_end, .isLive = true});
     // Stored before any history is, so that a restart never reads that history again.
     m_server.publish({.checkpoint = m_ledger->checkpoint()});
 }
@@ -71,8 +72,7 @@ void BinlogWatch::resume()
     LogPosition position = m_ledger->read();
     if (isSameServer && holdsPosition(files, position) && m_unreadableAttempts < attemptsAtUnreadablePosition) {
         const QString file = fileNameAt(position, m_file);
-        // After RESET MASTER the same name and offset can belong to another log.
-        if (readCreationTime(m_server.login(), file) <= m_ledger->checkpoint().time + Seconds(1)) {
+        if (wasBegunBy(m_ledger->checkpoint().time, m_server.login(), file)) {
             m_stream = std::make_unique<BinlogStream>(m_server.login(), file, position.offset);
             return;
         }
@@ -83,6 +83,11 @@ void BinlogWatch::resume()
                               ? m_unreadable
                               : Text::tr("The binlog was purged or reset before it could be read.");
     const Present present = readPresent();
+    const auto next = std::ranges::find_if(
+        files, [&](const BinlogFile &file) { return LogPosition::in(file.name, 0).file > position.file; });
+    const bool hasLaterFiles = isSameServer && next != files.end();
+    const Time nextCreated = hasLaterFiles ? readCreationTime(m_server.login(), next->name) : Time();
+    // Nothing may fail from here on, or the old ledger would go on with the new stream.
     m_stream = std::make_unique<BinlogStream>(m_server.login(), present.file, present.position.offset);
     m_unreadableAttempts = 0;
 
@@ -93,11 +98,9 @@ void BinlogWatch::resume()
     const Time found = std::max(present.second, lost) + Seconds(1);
     m_server.publish({.coverage = {{{lost, found}, Quality::Gap, cause}},
                       .events = {{present.second, EventKind::Connection, cause}}});
-    const auto next = std::ranges::find_if(
-        files, [&](const BinlogFile &file) { return LogPosition::in(file.name, 0).file > position.file; });
-    if (isSameServer && next != files.end()) {
+    if (hasLaterFiles) {
         position = LogPosition::in(next->name, firstEventOffset);
-        const Time begun = std::clamp(readCreationTime(m_server.login(), next->name), lost, found);
+        const Time begun = std::clamp(nextCreated, lost, found);
         m_server.publish({.coverage = {{oneSecond(begun), Quality::Incomplete, cause}}});
         m_history.readGap({.from = std::min(begun, present.second),
                            .start = position,
@@ -120,7 +123,7 @@ void BinlogWatch::run(const std::atomic<bool> &finishNow)
     bool isFinishing = false;
     const auto onTurn = [&] {
         m_health.tick();
-        m_ledger->setBlindSpot(m_health.blindSpot() ? m_health.blindSpot()->cause : QString());
+        m_ledger->setBlindSpot(m_health.blindSpot() ? m_health.blindSpot()->cause : m_server.planProblem());
         if (finishNow && !std::exchange(isFinishing, true)) {
             const Present present = readPresent();
             m_ledger->endAt(present.position, present.second);

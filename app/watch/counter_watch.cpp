@@ -122,7 +122,7 @@ void CounterWatch::run(const std::atomic<bool> &finishNow)
     std::optional<Time> polled;
     while (!finishNow && polled.value_or(Time()) < m_end.value_or(Time::max())) {
         m_health.tick();
-        if (secondOf(m_server.now()) != polled) {
+        if (secondOf(m_server.now()) > polled) {
             Counters counters;
             m_server.foreground().use([&](Connection &connection) {
                 m_server.synchroniseClock(connection);

@@ -68,10 +68,11 @@ bool FileReplay::follows(const LocalBinlog &previous, const LocalBinlog &file) c
     if (file.serverId != previous.serverId) {
         return false;
     }
-    if (file.number != 0 && previous.number != 0) {
-        return file.number == previous.number + 1;
+    const bool followsInTime = std::chrono::abs(file.created - m_ledger->checkpoint().time) <= rotationTolerance;
+    if (file.number == 0 || previous.number == 0) {
+        return followsInTime;
     }
-    return std::chrono::abs(file.created - m_ledger->checkpoint().time) <= rotationTolerance;
+    return file.number == previous.number + 1 && (!previous.wasInUse || followsInTime);
 }
 
 Following FileReplay::following(bool reachesPresent)
@@ -100,8 +101,7 @@ bool FileReplay::read(LocalBinlog file)
         file.number = 0; // Its positions must never be taken to have passed those of look-ups.
     }
     try {
-        followLog(following(false), std::make_unique<BinlogFileReader>(file), *m_reader);
-        return !m_isCancelled && m_ledger->read() == LogPosition{file.number, static_cast<quint64>(file.size)};
+        return followLog(following(false), std::make_unique<BinlogFileReader>(file), *m_reader);
     } catch (const MysqlError &) {
         throw;
     } catch (const Error &error) {

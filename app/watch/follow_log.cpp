@@ -33,11 +33,11 @@ void publishLedger(WatchedServer &server, Ledger &ledger)
     }
 }
 
-void followLog(const Following &following, std::unique_ptr<EventSource> source, TransactionReader &reader)
+bool followLog(const Following &following, std::unique_ptr<EventSource> source, TransactionReader &reader)
 {
     auto &[server, session, ledger, onTurn, reachesPresent, seeksUnloggedWrites] = following;
     BatchPump pump(std::move(source), reader, ledger.until());
-    ledger.restartPatience();
+    ledger.beginReading();
     Time markedSecond = secondOf(server.now() - markDelay);
     int marks = 0;
     bool hasLastMark = false;
@@ -49,6 +49,9 @@ void followLog(const Following &following, std::unique_ptr<EventSource> source, 
         for (int taken = 0; batch; batch = ++taken < BatchPump::maxQueuedBatches ? pump.take({}) : std::nullopt) {
             ledger.add(std::move(*batch));
         }
+        if (pump.isAdvancingSilently()) {
+            ledger.restartPatience();
+        }
         ledger.lookUp();
 
         const Time second = secondOf(server.now() - markDelay);
@@ -58,10 +61,14 @@ void followLog(const Following &following, std::unique_ptr<EventSource> source, 
             addMark(following, hasLastMark || ++marks % marksPerInspection == 0);
         }
         publishLedger(server, ledger);
-        if (pump.hasEnded() || (reachesPresent ? hasLastMark && ledger.isSettled() : ledger.hasEnded())) {
-            return;
+        if (pump.hasEnded()) {
+            return true;
+        }
+        if (reachesPresent ? hasLastMark && ledger.isSettled() : ledger.hasEnded()) {
+            break;
         }
     }
+    return false;
 }
 
 void settleWithTodaysFanout(const Following &following)

@@ -18,7 +18,8 @@ struct Following
 };
 
 /// Feeds a source to the ledger and publishes what comes of it, until the source ends or the ledger is settled.
-void followLog(const Following &following, std::unique_ptr<EventSource> source, TransactionReader &reader);
+/// Returns whether the source ended.
+bool followLog(const Following &following, std::unique_ptr<EventSource> source, TransactionReader &reader);
 
 /// Without the rest of the log: waits for today's N of the remaining keys, then closes the accounts.
 void settleWithTodaysFanout(const Following &following);

@@ -32,7 +32,7 @@ void History::readFirst(const CountedSpan &span, const std::optional<Checkpoint>
         const LogPosition start = LogPosition::in(checkpoint->file, checkpoint->offset);
         const std::vector<BinlogFile> files = m_server.foreground().read(readBinlogFiles);
         const bool isSameLog = checkpoint->serverIdentity == m_server.settings().identity && holdsPosition(files, start)
-                               && readCreationTime(m_server.login(), checkpoint->file) <= checkpoint->time + Seconds(1);
+                               && wasBegunBy(checkpoint->time, m_server.login(), checkpoint->file);
         if (isSameLog && bytesBetween(files, start, span.until) <= byteBudget) {
             request.span.from = std::min(checkpoint->time, span.untilSecond);
             request.span.start = start;
@@ -59,6 +59,7 @@ void History::enqueue(const Request &request)
     const std::scoped_lock lock(m_mutex);
     m_isCancelled = false;
     m_requests.push_back(request);
+    m_requests.back().serverIdentity = m_server.settings().identity;
     m_changed.notify_all();
 }
 
@@ -88,7 +89,10 @@ void History::run()
             read(request);
         } else if (m_earlier && request.span.from <= m_earlier->untilSecond && !m_unfinished) {
             m_earlier->from = request.span.from;
-            read({*m_earlier, request.byteBudget});
+            read({.span = *m_earlier,
+                  .byteBudget = request.byteBudget,
+                  .serverIdentity = m_identity,
+                  .isFurther = true});
         }
         m_progress.running = false;
         m_progress.hasOlderLog |= m_unfinished.has_value();
@@ -96,6 +100,17 @@ void History::run()
         lock.lock();
         m_requests.pop_front();
         m_changed.notify_all();
+    }
+}
+
+void History::requireSameLog(const Request &request)
+{
+    const CountedSpan &span = request.span;
+    const bool isSameServer = m_server.background().read(readSettings).identity == request.serverIdentity;
+    const std::vector<BinlogFile> files = m_server.background().read(readBinlogFiles);
+    if (!isSameServer || !holdsPosition(files, span.until)
+        || !wasBegunBy(span.untilSecond, m_server.login(), fileNameAt(span.until, files.front().name))) {
+        throw Error(Text::tr("The server no longer has that part of the binlog, as after a purge or a failover."));
     }
 }
 
@@ -108,6 +123,7 @@ void History::read(Request request)
 {
     const CountedSpan &span = request.span;
     if (request.extendsHistory) {
+        m_identity = request.serverIdentity;
         m_earlier = CountedSpan{.until = span.until, .untilSecond = span.untilSecond};
         m_progress.hasOlderLog = true;
     }
@@ -122,6 +138,9 @@ void History::read(Request request)
     QString failure;
     try {
         m_server.background().dropIfDead();
+        if (request.isFurther) {
+            requireSameLog(request);
+        }
         stretch = findStretch(m_server, span, request.byteBudget);
         m_progress.bytesTotal = stretch.bytes;
         if (!stretch.firstFile.isEmpty()) {
@@ -156,6 +175,7 @@ void History::read(Request request)
         if (hasRead && !ledger.hasEnded()) {
             const Checkpoint reached = ledger.checkpoint();
             request.extendsHistory = false;
+            request.isFurther = true;
             if (reached.time >= span.from) {
                 request.span.from = reached.time;
                 request.span.start = ledger.read();
@@ -187,9 +207,13 @@ void History::follow(const Request &request, Ledger &ledger, const QString &file
 
     ++m_streams;
     const auto countStream = qScopeGuard([this] { --m_streams; });
+    bool isRetry = false;
     for (int attempt = 1;; ++attempt) {
         const LogPosition read = ledger.read();
         try {
+            if (std::exchange(isRetry, true)) {
+                requireSameLog(request);
+            }
             const LogPosition start = read == LogPosition() ? LogPosition::in(file, firstEventOffset) : read;
             TransactionReader reader(
                 m_server.readingContext(session, request.span.start ? Time() : request.span.from - leadIn));
@@ -201,9 +225,6 @@ void History::follow(const Request &request, Ledger &ledger, const QString &file
             if (!error.isConnectionLost() || attempt == attemptsWithoutProgress
                 || !m_server.sleep(pauseBetweenAttempts)) {
                 throw;
-            }
-            if (m_server.settings().identity != settings.identity) {
-                throw Error(Text::tr("Another server now answers at this address."));
             }
         }
     }

@@ -29,13 +29,15 @@ private:
         CountedSpan span;
         qint64 byteBudget = 0;
         bool extendsHistory = true; ///< Then its start is where a later request ends.
-        bool isFurther = false;     ///< Then its end is filled in when its turn comes.
+        QString serverIdentity;
+        bool isFurther = false; ///< Then its end is filled in when its turn comes.
     };
 
     void enqueue(const Request &request);
     void run();
     void read(Request request);
     void follow(const Request &request, Ledger &ledger, const QString &file, bool reachesPresent);
+    void requireSameLog(const Request &request);
     void publishProgress();
 
     WatchedServer &m_server;
@@ -49,6 +51,7 @@ private:
 
     // For the history thread alone.
     LookBackProgress m_progress;
+    QString m_identity;                   ///< Of the server whose positions the next two hold.
     std::optional<CountedSpan> m_earlier; ///< Ends where what has been read begins.
     std::optional<Request> m_unfinished;
 

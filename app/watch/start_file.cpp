@@ -31,6 +31,11 @@ Time readCreationTime(const Login &login, const QString &file)
     return stream.next()->time;
 }
 
+bool wasBegunBy(Time noted, const Login &login, const QString &file)
+{
+    return readCreationTime(login, file) <= noted + Seconds(1);
+}
+
 bool holdsPosition(std::span<const BinlogFile> files, LogPosition position)
 {
     // A stream can be asked to start only within the first 4 GB of a file.

@@ -20,6 +20,9 @@ LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 by
 /// When the server began a binlog file.
 Time readCreationTime(const Login &login, const QString &file);
 
+/// After RESET MASTER, a name and offset that were noted at some time can belong to a newer log.
+bool wasBegunBy(Time noted, const Login &login, const QString &file);
+
 bool holdsPosition(std::span<const BinlogFile> files, LogPosition position);
 qint64 bytesBetween(std::span<const BinlogFile> files, LogPosition from, LogPosition to);
 

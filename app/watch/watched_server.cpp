@@ -105,11 +105,11 @@ QString WatchedServer::planProblem() const
 
 ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
 {
-    const auto planAfter = [this, &session](PreciseTime changed) {
+    const bool isLive = &session == &m_foreground && m_readsStream;
+    const auto planAfter = [this, &session, isLive](PreciseTime changed) {
         std::unique_lock lock(m_mutex);
         // The look-back reads DDL that the plan already shows; the live reader reloads for what comes later.
-        const bool mayBeOutdated =
-            &session == &m_foreground && m_readsStream ? changed != PreciseTime() : changed >= m_planRead;
+        const bool mayBeOutdated = isLive ? changed != PreciseTime() : changed >= m_planRead;
         lock.unlock();
         if (mayBeOutdated) {
             session.use([this](Connection &connection) { reloadPlan(connection); });
@@ -122,7 +122,8 @@ ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
         return session.read([&](Connection &connection) { return connection.rows(sql).at(0).at(0) == "1"; });
     };
     const bool probes = m_pipeline.search && m_pipeline.search->probe;
-    return {planAfter, compareOnServer, [this] { return now(); }, probes ? &m_followedRows : nullptr, skipBefore};
+    return {planAfter,  compareOnServer, [this] { return now(); }, probes ? &m_followedRows : nullptr,
+            skipBefore, isLive};
 }
 
 double WatchedServer::meanFanout(int role) const

@@ -226,6 +226,26 @@ private slots:
         QCOMPARE(counted.quality(), Quality::Estimated);
     }
 
+    void doubtsAFilterFromBeforeItsTableWasAltered()
+    {
+        prepare("ALTER TABLE items ADD old_flag INT DEFAULT 0, ADD state INT DEFAULT 1");
+        VERIFY_MARKED(countAfter("UPDATE items SET price = 1; ALTER TABLE items DROP old_flag",
+                                 QString(smallShopTables).replace("[[", "filter = 'state=1'\n[[")),
+                      Quality::Estimated, "altered later");
+    }
+
+    void countsKeysAfterTheirTypeChanges()
+    {
+        prepare();
+        Counted &counted = m_counted.emplace(*m_server, smallShopTables, Counted::live()).waitUntilLive();
+        m_server->root().exec("UPDATE sellers SET visits = 1");
+        counted.waitFor(
+            [&] { return counted.counts("sellers").triggered == 13 && counted.quality() == Quality::Measured; });
+        m_server->root().exec("ALTER TABLE sellers MODIFY id VARCHAR(9); ALTER TABLE items MODIFY seller_id VARCHAR(9);"
+                              "UPDATE sellers SET visits = 2");
+        QCOMPARE(counted.finish().counts("sellers").triggered, 26);
+    }
+
     void dropsCachedNAtTruncate()
     {
         prepare();

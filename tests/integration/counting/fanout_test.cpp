@@ -274,6 +274,32 @@ private slots:
             [&] { return counted.counts("sellers").triggered == 10 || counted.notes().contains("in time"); });
     }
 
+    void findsTheCostlyTransactionAmongManySmallOnes()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + R"(
+            CREATE PROCEDURE touch(times INT) WHILE times > 0 DO
+                UPDATE sellers SET visits = visits + 1 WHERE id = 2; SET times = times - 1;
+            END WHILE)");
+        server.root().exec("CALL touch(500); UPDATE sellers SET visits = 1 WHERE id = 1; CALL touch(25000)");
+        Counted counted(server, smallShopTables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished()
+                     .timeline()
+                     .largestTransactions(Counted::always(), 1)
+                     .at(0)
+                     .parts.at(0)
+                     .documents,
+                 10);
+    }
+
+    void refusesATableWhoseHistoryRowsAreLogged()
+    {
+        if (m_flavour == Flavour::MariaDb) {
+            auto &server = m_servers.withShop(m_flavour, smallShopSql + "ALTER TABLE items ADD SYSTEM VERSIONING");
+            Counted counted(server, smallShopTables, Counted::lookBack());
+            QVERIFY(counted.waitUntilFinished().observation().mysql.problem.contains("system-versioned"));
+        }
+    }
+
     void namesTheColumnThatDoesNotExist()
     {
         auto &server = m_servers.withShop(m_flavour);

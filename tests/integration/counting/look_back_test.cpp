@@ -127,6 +127,29 @@ private slots:
         QCOMPARE(counted.counts("sellers").updates, 30);
     }
 
+    void refusesToLookFurtherBackInALogThatWasReset()
+    {
+        fillFile();
+        Counted counted(*m_server, smallShopTables, Counted::live());
+        counted.waitUntilLive();
+        const bool isRenamed = m_server->flavour() == Flavour::MySql && m_server->version() >= 80200;
+        m_server->root().exec(isRenamed ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER");
+        counted.source().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
+        counted.waitFor([&] { return counted.observation().lookBack.note.contains("no longer has"); });
+        QCOMPARE(counted.counts("sellers").rows(), 0);
+    }
+
+    void marksTheMissingEndOfAFileCopiedInUse()
+    {
+        m_server->root().exec("UPDATE sellers SET visits = 1");
+        const QString source = m_server->binlogFiles()[0];
+        const QString early = save(QFileInfo(source).fileName(), contentOf(source));
+        m_server->root().exec("DO SLEEP(3.1)");
+        fillFile();
+        Counted counted(*m_server, smallShopTables, Counted::files({early, m_server->binlogFiles()[1]}));
+        VERIFY_MARKED(counted.waitUntilFinished(), Quality::Incomplete, "missing between");
+    }
+
     void resumesFromACheckpoint()
     {
         Counted first(*m_server, smallShopTables, Counted::live());
