@@ -4236,7 +4236,7 @@ It is free software under the GNU General Public License, version 3.</source>
     <name>joinwatch::VerdictBanner</name>
     <message>
         <source>at %1</source>
-        <translation>截至 %1</translation>
+        <translation>%1 时</translation>
     </message>
     <message>
         <source>Status: %1</source>
