@@ -27,7 +27,7 @@ SetupController::~SetupController()
 }
 
 template <typename Work, typename OnResult>
-void SetupController::runInBackground(QObject *receiver, Work work, OnResult onResult)
+void SetupController::runInBackground(QObject *receiver, const Work &work, const OnResult &onResult)
 {
     // An answer can still be on its way when this controller has gone and its receiver has not.
     const QPointer<SetupController> self(this);

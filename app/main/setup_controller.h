@@ -36,7 +36,7 @@ signals:
 
 private:
     template <typename Work, typename OnResult>
-    void runInBackground(QObject *receiver, Work work, OnResult onResult);
+    void runInBackground(QObject *receiver, const Work &work, const OnResult &onResult);
 
     void openDialog(SetupDraft draft, QWidget *window, SetupStep step);
     void openPrompt(const QString &account, PasswordPrompt::Kind kind, QWidget *window);

@@ -69,7 +69,7 @@ public:
                 write(element);
             }
         } else {
-            std::apply([this](const auto &...fields) { (write(fields), ...); }, layout::fieldsOf(value));
+            std::apply([this](const auto &...fields) { (this->write(fields), ...); }, layout::fieldsOf(value));
         }
     }
 
@@ -131,7 +131,7 @@ public:
                 read(value.emplace_back());
             }
         } else {
-            std::apply([this](auto &...fields) { (read(fields), ...); }, layout::fieldsOf(value));
+            std::apply([this](auto &...fields) { (this->read(fields), ...); }, layout::fieldsOf(value));
         }
     }
 

@@ -51,7 +51,7 @@ private slots:
         reported(further);
 
         QCOMPARE(m_timeline.values({}, {at(0), at(101)}), std::vector<qint64>(101, 10));
-        QCOMPARE(m_timeline.coverage().spans({at(0), at(101)}).size(), 1);
+        QCOMPARE(m_timeline.coverage().spans({at(0), at(101)}).size(), 1U);
     }
 
     void withoutACheckpointAPartlyRecordedSecondIsReadAgain()
@@ -79,7 +79,7 @@ private slots:
         m_seam.prepareToLookBack();
         reported(tenRowsEachSecond(20, 5003));
         QCOMPARE(m_timeline.values({}, {at(0), at(5003)}), std::vector<qint64>(5003, 10));
-        QCOMPARE(m_timeline.coverage().spans({at(0), at(5003)}).size(), 1);
+        QCOMPARE(m_timeline.coverage().spans({at(0), at(5003)}).size(), 1U);
     }
 
     void changesCountedPastACheckpointVoidIt()
