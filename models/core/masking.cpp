@@ -24,7 +24,7 @@ void markLiterals(const QString &statement, const QRegularExpression &tokens, st
 
 QRegularExpression sqlTokens(const char *strings)
 {
-    const QString comments = QStringLiteral(R"(/\*.*?(?:\*/|\z)|(?:#|--\s)[^\n]*+)");
+    const QString comments = QStringLiteral(R"(/\*.*?(?:\*/|\z)|(?:#|--(?=\s))[^\n]*+)");
     const QString numbers = QStringLiteral(R"(\.?\d(?:[eE][-+]\d|[\w.])*+)");
     const QString rest = QStringLiteral(R"((?<name>`[^`]*+`|[\w$]++|.))");
     return QRegularExpression(QStringList{QString::fromLatin1(strings), comments, numbers, rest}.join(u'|'),

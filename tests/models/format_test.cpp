@@ -54,6 +54,11 @@ private slots:
         QCOMPARE(maskSql("INSERT INTO t VALUES ('cut sho"), "INSERT INTO t VALUES (?");
     }
 
+    void anEmptyCommentEndsWithItsLine()
+    {
+        QCOMPARE(maskSql("SET --\nnote = 'dear\nsecret', id = 7"), "SET ?\nnote = ?, id = ?");
+    }
+
     void masksLiteralsHoweverBackslashesAreRead()
     {
         QVERIFY(!maskSql("SET a='x\\', b='secret'").contains("secret"));
