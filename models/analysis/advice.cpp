@@ -206,6 +206,7 @@ Advice advise(const Observation &observation, const Analysis &analysis, const Ch
     advice.option = chosen.value_or(advice.recommended);
     advice.basedOn = basis.judgedAt;
     advice.load = basis.load;
+    advice.capacity = advice.prefer == Side::Primary ? basis.capacity.low : basis.capacity.high;
     advice.backlog = basis.backlog.secondaryDocuments;
     advice.clearsInUnchanged = options.clearsIn(limit);
     advice.remedies = remediesFor(basis, advice);

@@ -37,6 +37,7 @@ struct Advice
 
     Time basedOn; ///< The end of the range, or its worst moment when the trouble is over by then.
     Load load;
+    double capacity = 0; ///< The end of its range that the preferred side was judged by.
     double backlog = 0;
     bool temporary = false;                    ///< The load alone fits the limit in force: only a backlog needs more.
     std::optional<FractionalSeconds> clearsIn; ///< Under the proposed limit. Unset: not at this load.

@@ -8,9 +8,9 @@ namespace {
 
 using Obstacle = Advice::Obstacle;
 
-QString sentenceOn(Obstacle obstacle)
+QString reasonAgainst(const Advice &advice)
 {
-    switch (obstacle) {
+    switch (advice.obstacle) {
     case Obstacle::NoData:
         return Text::tr("There is no data to base a request on.");
     case Obstacle::WithinLimits:
@@ -20,7 +20,9 @@ QString sentenceOn(Obstacle obstacle)
     case Obstacle::NotFanout:
         return Text::tr("Neither option helps: fan-out is not the cause.");
     case Obstacle::NoSpareCapacity:
-        return Text::tr("Neither option helps: primary changes leave the writer too little capacity.");
+        return Text::tr("Neither option helps: of a capacity of %1 documents a second, primary changes take %2, "
+                        "which leaves too little for another limit to help.")
+            .arg(formatExact(advice.capacity), formatExact(advice.load.primary));
     case Obstacle::SyncStopped:
         return Text::tr("Neither option helps: sync has stopped.");
     case Obstacle::None:
@@ -34,7 +36,7 @@ QString sentenceOn(Obstacle obstacle)
 QString summaryOf(const Advice &advice, double limit)
 {
     if (advice.option == TicketOption::None) {
-        return sentenceOn(advice.obstacle);
+        return reasonAgainst(advice);
     }
     QString sentence = Text::tr("Cap the triggered limit at %2 TPS, down from %1.");
     if (advice.option == TicketOption::Raise) {
@@ -45,7 +47,7 @@ QString summaryOf(const Advice &advice, double limit)
     sentence = sentence.arg(formatExact(limit), formatExact(*advice.proposedTps));
     return advice.obstacle == Obstacle::None
                ? sentence
-               : Text::tr("%1 This is not recommended. %2").arg(sentence, sentenceOn(advice.obstacle));
+               : Text::tr("%1 This is not recommended. %2").arg(sentence, reasonAgainst(advice));
 }
 
 QString priceOf(const Advice &advice, const Capacity &capacity)

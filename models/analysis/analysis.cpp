@@ -37,10 +37,11 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
 {
     const Timeline &timeline = observation.timeline;
     const TimeRange range = moment.counted;
-    const auto judge = [&](RateFigure &figure, std::vector<qint64> counts, Basis basis) {
+    const auto judge = [&](RateFigure &figure, std::vector<qint64> counts, Basis basis, Basis rangeBasis) {
         const LimitedSeries series{figure.kind, figure.limit, range.from, std::move(counts)};
         figure = judgeRate(series, observation, moment);
         figure.basis = basis;
+        figure.rangeBasis = std::max(basis, rangeBasis);
         if (figure.timeOverLimit > Seconds()) {
             std::ranges::copy(findBreaches(series), std::back_inserter(analysis.breaches));
         }
@@ -49,14 +50,17 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
     const bool fromCounters = analysis.method == Method::Counters;
     const Basis ofRows = fromCounters || !moment.problem.isEmpty() ? Basis::Estimated : Basis::Measured;
     const Basis ofFanout = std::max(ofRows, basisOf(observation, moment.last(judgingPeriod)));
-    judge(analysis.combined, timeline.values({Metric::Rows}, range), ofRows);
-    judge(analysis.triggered, timeline.values({Metric::Triggered}, range), ofFanout);
+    const bool missesRows = std::ranges::any_of(
+        timeline.coverage().spans(range), [](const Coverage &span) { return span.quality == Quality::Incomplete; });
+    const Basis ofAllRows = missesRows ? Basis::Estimated : Basis::Measured;
+    judge(analysis.combined, timeline.values({Metric::Rows}, range), ofRows, ofAllRows);
+    judge(analysis.triggered, timeline.values({Metric::Triggered}, range), ofFanout, analysis.basis);
     if (!fromCounters) {
-        judge(analysis.sourceVolume, timeline.values({Metric::BinlogBytes}, range), ofRows);
+        judge(analysis.sourceVolume, timeline.values({Metric::BinlogBytes}, range), ofRows, ofAllRows);
     }
     if (const std::optional<double> documentBytes = bytesPerDocument(observation)) {
         judge(analysis.engineVolume, engineBytes(observation, range, analysis.backlog, *documentBytes),
-              Basis::Estimated);
+              Basis::Estimated, Basis::Estimated);
     }
     std::ranges::stable_sort(analysis.breaches, {}, [](const Breach &breach) { return breach.range.from; });
 }

@@ -17,10 +17,11 @@ struct RateFigure
     std::optional<double> value; ///< The mean of the last 10 s.
     double limit = 0;
     Status status = Status::Unknown;
-    Basis basis = Basis::Measured;
-    std::optional<double> mean; ///< Over the seen seconds of the range.
-    std::optional<Peak> peak;   ///< The busiest second of the range.
-    Seconds timeOverLimit{};    ///< Seconds of the range whose count is above the limit.
+    Basis basis = Basis::Measured;      ///< Of `value`.
+    std::optional<double> mean;         ///< Over the seen seconds of the range.
+    std::optional<Peak> peak;           ///< The busiest second of the range.
+    Seconds timeOverLimit{};            ///< Seconds of the range whose count is above the limit.
+    Basis rangeBasis = Basis::Measured; ///< Of `mean`, `peak` and `timeOverLimit`.
 };
 
 struct FanoutFigure
@@ -29,7 +30,7 @@ struct FanoutFigure
     std::optional<double> overRange; ///< Weighted N over the whole range.
     double limit = 0;
     Status status = Status::Unknown;
-    Basis basis = Basis::Measured;
+    Basis basis = Basis::Measured;  ///< Of `value`. That of `overRange` is Analysis::basis.
     std::optional<qint64> worstKey; ///< The largest N in any census.
     bool atRisk = false;            ///< A ratio or some key is above the limit. Does not colour the verdict.
 };
@@ -90,6 +91,7 @@ struct Delivery
 {
     std::optional<qint64> delivered; ///< Over the polled seconds of the range.
     std::optional<qint64> noOps;
+    Seconds polled{};                         ///< How much of the range search was watched for.
     std::optional<double> perSecond;          ///< The mean of the last 10 s.
     std::optional<double> throttledPerSecond; ///< Alibaba Cloud's latest figure.
     bool stopped = false;                     ///< Nothing for a minute, although there was demand.

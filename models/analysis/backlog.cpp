@@ -80,7 +80,22 @@ bool areNewerChangesArriving(const Timeline &timeline, Side side, FractionalSeco
     return modelled > onTimeDelay && evidence >= enoughEvidence;
 }
 
-void followFasterSync(Backlog &backlog, const Timeline &timeline, const Moment &moment)
+/// The share of a side's modelled backlog that its measured delay bears out: all of it, unless that is far shorter.
+double shareBorneOut(const Timeline &timeline, Side side, const Freshness &measured, FractionalSeconds modelled,
+                     const Moment &moment)
+{
+    // Prompt changes can be strays, and are weighed in areNewerChangesArriving().
+    if (!measured.delay || measured.atLeast || *measured.delay <= onTimeDelay) {
+        return 1;
+    }
+    // The delay may have grown ever since it was measured.
+    const DelaySample latest = currentDelays(timeline, side, moment).back();
+    const Seconds age = moment.counted.to - latest.time + latest.period;
+    constexpr Seconds tolerance{60};
+    return modelled - age > 2 * *measured.delay + tolerance ? *measured.delay / modelled : 1;
+}
+
+void followFasterSync(Backlog &backlog, const Timeline &timeline, const Moment &moment, const Analysis &analysis)
 {
     const std::optional<TimeRange> last = lastPolled(timeline, Seconds(1), moment);
     const std::optional<TimeRange> polled = last ? lastPolled(timeline, last->to - *backlog.began, moment) : last;
@@ -92,27 +107,22 @@ void followFasterSync(Backlog &backlog, const Timeline &timeline, const Moment &
             return;
         }
     }
-    if (isCatchingUp(timeline, moment)) {
-        return;
-    }
-    const bool primary = areNewerChangesArriving(timeline, Side::Primary, backlog.primaryDelay, moment);
-    const bool secondary = areNewerChangesArriving(timeline, Side::Secondary, backlog.secondaryDelay, moment);
-    if (primary || secondary) {
-        shrink(backlog, primary ? 0 : 1, secondary ? 0 : 1);
+    const bool catchingUp = isCatchingUp(timeline, moment);
+    const auto shareOf = [&](Side side, const Freshness &measured, FractionalSeconds modelled) {
+        const bool isClear = !catchingUp && areNewerChangesArriving(timeline, side, modelled, moment);
+        return isClear ? 0 : shareBorneOut(timeline, side, measured, modelled, moment);
+    };
+    const double primary = shareOf(Side::Primary, analysis.primaryFreshness, backlog.primaryDelay);
+    const double secondary = shareOf(Side::Secondary, analysis.secondaryFreshness, backlog.secondaryDelay);
+    if (primary < 1 || secondary < 1) {
+        shrink(backlog, primary, secondary);
     }
 }
 
 /// Nothing drains while the sync is stopped, whatever the model says.
 void followStoppedSync(Backlog &backlog, const Timeline &timeline, const Moment &moment)
 {
-    TimeRange silent = *lastPolled(timeline, Seconds(1), moment);
-    for (Seconds step : {Seconds(3600), Seconds(60), Seconds(1)}) {
-        while (timeline.deliveryCoverage().seenLength({silent.from - step, silent.from}) == step
-               && writesHandled(timeline, {silent.from - step, silent.from}) <= 0) {
-            silent.from -= step;
-        }
-    }
-    silent.to = moment.counted.to;
+    const TimeRange silent{silenceBegan(timeline, lastPolled(timeline, Seconds(1), moment)->from), moment.counted.to};
     const auto primary = static_cast<double>(timeline.sum({Metric::Rows, Series::primaryTable}, silent));
     const auto triggered = static_cast<double>(timeline.sum({Metric::Triggered}, silent));
     backlog.primaryDocuments = std::max(backlog.primaryDocuments, primary);
@@ -169,7 +179,7 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
         return backlog;
     }
     if (isLate(backlog)) {
-        followFasterSync(backlog, timeline, moment);
+        followFasterSync(backlog, timeline, moment, analysis);
     }
 
     const FractionalSeconds measured = std::max(analysis.primaryFreshness.delay.value_or(FractionalSeconds()),

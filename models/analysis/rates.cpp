@@ -54,6 +54,31 @@ Breach breachWithin(const LimitedSeries &series, qsizetype from, qsizetype to)
             series.limit};
 }
 
+/// How many more calm seconds would complete the cycle of the last burst, going by the bursts before it.
+double restOfCycle(const std::vector<qsizetype> &busySeconds, qsizetype end)
+{
+    qsizetype cycles = 0;
+    qsizetype paused = 0;
+    qsizetype lastStart = busySeconds.front();
+    for (std::size_t index = 1; index < busySeconds.size(); ++index) {
+        if (const qsizetype pause = busySeconds[index] - busySeconds[index - 1] - 1; pause > 0) {
+            ++cycles;
+            paused += pause;
+            lastStart = busySeconds[index];
+        }
+    }
+    if (cycles == 0) {
+        return 0;
+    }
+    const auto restOf = [cycles](qsizetype inAllCycles, qsizetype soFar) {
+        return std::max(0.0,
+                        static_cast<double>(inAllCycles) / static_cast<double>(cycles) - static_cast<double>(soFar));
+    };
+    // Neither a dip in a flood nor a spike long before it makes the flood a burst.
+    return std::min(restOf(lastStart - busySeconds.front(), end - lastStart),
+                    restOf(paused, end - busySeconds.back() - 1));
+}
+
 } // namespace
 
 RateFigure judgeRate(const LimitedSeries &series, const Observation &observation, const Moment &moment)
@@ -157,7 +182,10 @@ double steadyRate(const Timeline &timeline, Series series, double limit, const M
         const bool hasLasted = calm.empty() || busySeconds.back() - busySeconds.front() + 1 >= shortestOverload;
         const qsizetype pause = std::ssize(counts) - busySeconds.back() - 1;
         if (hasLasted && pause <= 2 * longestPause + 1) {
-            return *meanOf(std::span(counts).subspan(busySeconds.front()));
+            const auto soFar = static_cast<double>(std::ssize(counts) - busySeconds.front());
+            const double rest = restOfCycle(busySeconds, std::ssize(counts));
+            return (*meanOf(std::span(counts).subspan(busySeconds.front())) * soFar + meanOf(calm).value_or(0) * rest)
+                   / (soFar + rest);
         }
     }
 

@@ -43,7 +43,7 @@ bool hasSyncStopped(const Timeline &timeline, const Moment &moment)
     }
     // Recent changes may still be on their way, and a few primary updates may have touched no synced column.
     constexpr qint64 fewestMissingWrites = 50;
-    const TimeRange overdue{minute->from, minute->to - Seconds(30)};
+    const TimeRange overdue{silenceBegan(timeline, minute->from), minute->to - Seconds(30)};
     return timeline.sum({Metric::Demand}, overdue) - timeline.sum({Metric::Avoidable}, overdue) >= fewestMissingWrites;
 }
 
@@ -51,6 +51,7 @@ bool hasSyncStopped(const Timeline &timeline, const Moment &moment)
 bool isWriterSaturated(const Observation &observation, TimeRange range)
 {
     const Timeline &timeline = observation.timeline;
+    const Limits &limits = observation.pipeline.limits;
     const std::vector<DelaySample> delays = timeline.delays(Side::Primary, range, plateauLength / 3);
     constexpr Seconds leastGrowth{1};
     if (delays.size() < 3 || delays[1].delay < delays[0].delay + leastGrowth
@@ -59,13 +60,18 @@ bool isWriterSaturated(const Observation &observation, TimeRange range)
     }
     // Over the combined limit the delay grows at the source instead.
     const TimeRange queuedDuring{range.from - std::chrono::ceil<Seconds>(delays[2].delay), range.to};
-    const auto rowsAllowed = observation.pipeline.limits.combinedTps * (queuedDuring.length() / FractionalSeconds(1));
+    const auto rowsAllowed = limits.combinedTps * (queuedDuring.length() / FractionalSeconds(1));
     if (static_cast<double>(timeline.sum({Metric::Rows}, queuedDuring)) > rowsAllowed) {
         return false;
     }
-    // A throughput that merely follows demand says nothing about capacity.
+    // A throughput that merely follows demand, or what the triggered limit lets through, says nothing about capacity.
+    const auto follows = [handled = writesHandled(timeline, range)](double offered) {
+        return std::abs(handled - offered) <= 0.05 * offered;
+    };
     const auto demand = static_cast<double>(timeline.sum({Metric::Demand}, range));
-    return std::abs(writesHandled(timeline, range) - demand) > 0.05 * demand;
+    const auto primary = static_cast<double>(timeline.sum({Metric::Rows, Series::primaryTable}, range));
+    const double letThrough = primary + limits.triggeredTps * (range.length() / FractionalSeconds(1));
+    return !follows(demand) && !(limits.enforced && follows(letThrough));
 }
 
 struct Throughput
@@ -131,6 +137,18 @@ double writesHandled(const Timeline &timeline, TimeRange range)
     return static_cast<double>(timeline.sum({Metric::Delivered}, range) + timeline.sum({Metric::NoOps}, range));
 }
 
+Time silenceBegan(const Timeline &timeline, Time silentAt)
+{
+    Time began = silentAt;
+    for (const Seconds step : {Seconds(3600), Seconds(60), Seconds(1)}) {
+        while (timeline.deliveryCoverage().seenLength({began - step, began}) == step
+               && writesHandled(timeline, {began - step, began}) <= 0) {
+            began -= step;
+        }
+    }
+    return began;
+}
+
 std::optional<double> bytesPerDocument(const Observation &observation)
 {
     // A small index is mostly fixed overhead.
@@ -177,7 +195,8 @@ Delivery deliveryOf(const Observation &observation, const Moment &moment)
     const Time end = moment.counted.to;
     Delivery delivery;
     const TimeRange whole{moment.counted.from, moment.searchEnd};
-    if (timeline.deliveryCoverage().seenLength(whole) > Seconds() || writesHandled(timeline, whole) > 0) {
+    delivery.polled = timeline.deliveryCoverage().seenLength(whole);
+    if (delivery.polled > Seconds() || writesHandled(timeline, whole) > 0) {
         delivery.delivered = timeline.sum({Metric::Delivered}, whole);
         delivery.noOps = timeline.sum({Metric::NoOps}, whole);
     }

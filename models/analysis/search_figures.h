@@ -17,6 +17,9 @@ std::optional<TimeRange> lastPolled(const Timeline &timeline, Seconds length, co
 /// Delivered writes and no-ops: all that the sync has worked through.
 double writesHandled(const Timeline &timeline, TimeRange range);
 
+/// The start of the polled seconds without a write that lead up to `silentAt`.
+Time silenceBegan(const Timeline &timeline, Time silentAt);
+
 /// What one document costs against the engine's byte limit.
 std::optional<double> bytesPerDocument(const Observation &observation);
 

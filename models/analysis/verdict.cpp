@@ -1,6 +1,7 @@
 #include "models/analysis/verdict.h"
 
 #include "models/analysis/backlog.h"
+#include "models/analysis/culprit.h"
 #include "models/analysis/rates.h"
 #include "models/analysis/search_figures.h"
 #include "models/core/format.h"
@@ -149,40 +150,6 @@ private:
             .arg(subject, delay, formatDuration(*backlog.clearsIn));
     }
 
-    /// Names the transaction that caused most of the excess, or else the table.
-    QString culprit(LimitKind kind) const
-    {
-        const Timeline &timeline = m_observation.timeline;
-        const bool isFanout = kind == LimitKind::Triggered;
-        const Metric metric = isFanout ? Metric::Triggered : Metric::Rows;
-        const double limit = isFanout ? m_analysis.triggered.limit : m_analysis.combined.limit;
-        const TimeRange range = troubleRange();
-        const TableFigures &table = *std::ranges::max_element(m_analysis.tables, {}, [&](const TableFigures &figures) {
-            return timeline.sum({metric, figures.table}, range);
-        });
-        const auto seconds = static_cast<double>(range.length().count());
-        const auto total = static_cast<double>(timeline.sum({metric}, range));
-        const auto own = static_cast<double>(timeline.sum({metric, table.table}, range));
-
-        if (const std::optional<Transaction> largest = timeline.largestTransactionByTable(range)[table.table]) {
-            const auto part = std::ranges::find(largest->parts, table.table, &Transaction::Part::table);
-            const auto amount = static_cast<double>(isFanout ? part->documents : part->rows);
-            if (amount > limit && 2 * amount >= std::min(own, std::max(total - limit * seconds, own / 2))) {
-                return (part->rows == 1
-                            ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
-                            : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes."))
-                    .arg(formatClock(largest->time, m_zone), formatCount(static_cast<double>(part->rows)), table.name,
-                         formatCount(static_cast<double>(part->documents)));
-            }
-        }
-        return (isFanout ? Text::tr("Since %1, triggered writes have averaged %2 against a limit of %3, %4 of them "
-                                    "from %5.")
-                         : Text::tr("Since %1, combined changes have averaged %2 against a limit of %3, %4 of them "
-                                    "to %5."))
-            .arg(formatClock(range.from, m_zone), formatAgainst(kind, total / seconds), formatAgainst(kind, limit),
-                 formatPercent(own / std::max(total, 1.0)), table.name);
-    }
-
     QString primaryState() const
     {
         const QString &table = m_observation.pipeline.primary().table;
@@ -242,7 +209,7 @@ private:
         if (kind == LimitKind::Triggered || kind == LimitKind::Combined) {
             verdict.diagnosis =
                 kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
-            detail.append(culprit(*kind));
+            detail.append(sentenceOnCulprit(m_observation, *kind, troubleRange(), m_zone));
         } else if (!late.isEmpty()) {
             const RateFigure &bytes =
                 kind == LimitKind::SourceBytes ? m_analysis.sourceVolume : m_analysis.engineVolume;
@@ -291,16 +258,35 @@ private:
         return {Diagnosis::NearLimit, throttling(), Text::tr("Rates in MySQL are within the limits.")};
     }
 
+    /// What keeps search from being called up to date. Empty when a change has arrived on every side.
+    QString freshnessInDoubt() const
+    {
+        if (!m_analysis.primaryFreshness.delay && !m_analysis.secondaryFreshness.delay) {
+            return Text::tr("Freshness in search is not measured.");
+        }
+        const auto doubtAbout = [](const Freshness &freshness, const QString &subject) {
+            if (!freshness.delay) {
+                return Text::tr("The freshness of changes to %1 is not measured.").arg(subject);
+            }
+            return freshness.atLeast ? Text::tr("A change to %1 has not shown in search yet.").arg(subject) : QString();
+        };
+        QStringList doubts{doubtAbout(m_analysis.primaryFreshness, m_observation.pipeline.primary().table)};
+        if (!m_analysis.joins.empty()) {
+            doubts.append(doubtAbout(m_analysis.secondaryFreshness, Text::tr("joined tables")));
+        }
+        return inOneParagraph(doubts);
+    }
+
     Verdict healthy() const
     {
-        const bool isMeasured = m_analysis.primaryFreshness.delay || m_analysis.secondaryFreshness.delay;
+        const QString doubt = freshnessInDoubt();
         QString headline = Text::tr("All rates are within their limits.");
         if (longestDelay() > onTimeDelay) {
             headline = Text::tr("All rates are within their limits, but search is %1 behind.")
                            .arg(formatDuration(longestDelay()));
         } else if (m_analysis.backlog.inherited) {
             headline = Text::tr("All rates are within their limits, but search is writing more than they explain.");
-        } else if (isMeasured) {
+        } else if (doubt.isEmpty()) {
             headline = Text::tr("All rates are within their limits, and search is up to date.");
         }
         QStringList detail{measurementOverModel()};
@@ -313,9 +299,7 @@ private:
                               .arg(formatClock(last.range.from, m_zone), labelOf(last.kind),
                                    formatAgainst(last.kind, last.peak.value)));
         }
-        if (!isMeasured) {
-            detail.append(Text::tr("Freshness in search is not measured."));
-        }
+        detail.append(doubt);
         return {Diagnosis::Healthy, headline, inOneParagraph(detail)};
     }
 

@@ -60,7 +60,8 @@ QJsonObject rateJson(const RateFigure &rate)
     QJsonObject json = knownIf(rate.peak.has_value(), {{"peak", toJson(peak.value)},
                                                        {"peak_at", toJson(peak.time)},
                                                        {"over_limit_s", toJson(rate.timeOverLimit)},
-                                                       {"basis", idOf(rate.basis)}});
+                                                       {"basis", idOf(rate.basis)},
+                                                       {"range_basis", idOf(rate.rangeBasis)}});
     json["current"] = toJson(rate.value);
     json["mean"] = toJson(rate.mean);
     json["limit"] = rate.limit;
@@ -143,6 +144,7 @@ QJsonObject backlogJson(const Backlog &backlog)
 QJsonObject searchJson(const Analysis &analysis)
 {
     QJsonObject json{{"delivered", toJson(analysis.delivery.delivered)},
+                     {"polled_s", toJson(analysis.delivery.polled)},
                      {"no_ops", toJson(analysis.delivery.noOps)},
                      {"throttled_per_s", toJson(analysis.delivery.throttledPerSecond)},
                      {"basis", idOf(Basis::Measured)}};
@@ -220,6 +222,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
                                {"limit", fanout.limit},
                                {"status", idOf(fanout.status)},
                                {"basis", fanout.value ? idOf(fanout.basis) : QJsonValue()},
+                               {"range_basis", fanout.overRange ? idOf(analysis.basis) : QJsonValue()},
                                {"at_risk", fanout.atRisk}}},
         {"tables", tables},
         {"joins", joinsJson(observation.pipeline, analysis)},

@@ -60,6 +60,14 @@ QString listBlock(const QString &heading, const QStringList &items)
     return alignedBlock(rows);
 }
 
+QString basisCell(const RateFigure &rate)
+{
+    if (rate.basis == rate.rangeBasis) {
+        return labelOf(rate.basis);
+    }
+    return Text::tr("%1 now, %2 over the range").arg(labelOf(rate.basis), labelOf(rate.rangeBasis));
+}
+
 TextRows limitRows(const Analysis &analysis, const QTimeZone &zone)
 {
     TextRows rows{{Text::tr("Figure"), Text::tr("Now"), Text::tr("Limit"), Text::tr("Peak"), Text::tr("Time over"),
@@ -73,7 +81,7 @@ TextRows limitRows(const Analysis &analysis, const QTimeZone &zone)
         };
         rows.append({labelOf(rate->kind), cellOf(rate->value, against), against(rate->limit),
                      Text::tr("%1 at %2").arg(against(rate->peak->value), formatClock(rate->peak->time, zone)),
-                     formatDuration(rate->timeOverLimit), labelOf(rate->status), labelOf(rate->basis)});
+                     formatDuration(rate->timeOverLimit), labelOf(rate->status), basisCell(*rate)});
     }
     const FanoutFigure &fanout = analysis.fanout;
     rows.append({labelOf(LimitKind::Fanout), cellOf(fanout.value, formatNumber), formatNumber(fanout.limit),
@@ -101,8 +109,9 @@ QStringList syncLines(const Analysis &analysis, const QTimeZone &zone)
         lines.append(backlogLine(analysis.backlog, zone));
     }
     if (analysis.delivery.delivered) {
-        lines.append(Text::tr("Delivered: %1 documents and %2 no-ops (measured).")
-                         .arg(formatExact(*analysis.delivery.delivered), formatExact(*analysis.delivery.noOps)));
+        lines.append(Text::tr("Delivered: %1 documents and %2 no-ops in the %3 that search was watched (measured).")
+                         .arg(formatExact(*analysis.delivery.delivered), formatExact(*analysis.delivery.noOps),
+                              formatDuration(analysis.delivery.polled)));
     }
     const auto addDelay = [&lines](const QString &name, const Freshness &freshness) {
         if (!freshness.delay) {

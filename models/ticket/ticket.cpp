@@ -79,6 +79,7 @@ private:
         set("clears_in_unchanged", advice.clearsIn ? duration(advice.clearsInUnchanged) : QString());
         if (m_analysis.hasData) {
             set("load_primary", formatExact(advice.load.primary));
+            set("advice_capacity", formatExact(advice.capacity));
             set("load_triggered", formatExact(advice.load.triggered));
             set("capacity_needed", formatExact(advice.load.primary + advice.proposedTps.value_or(0)));
         }
@@ -148,6 +149,7 @@ private:
         set("total_triggered", formatExact(m_analysis.totals.triggered));
         set("weighted", number(m_analysis.fanout.overRange));
         set("delivered", exact(m_analysis.delivery.delivered));
+        set("polled", duration(m_analysis.delivery.polled));
         set("throttled", number(m_analysis.delivery.throttledPerSecond));
         for (const RateFigure *rate : m_analysis.rates()) {
             if (!rate->peak) {
@@ -155,14 +157,13 @@ private:
             }
             const bool isTps = rate->kind == LimitKind::Combined || rate->kind == LimitKind::Triggered;
             const auto format = isTps ? formatExact : formatMegabytes;
-            const Basis basis = rate->kind == LimitKind::Triggered ? m_analysis.basis : rate->basis;
             m_facts.lists[isTps ? "tps" : "bytes"].push_back({{"name", m_wording.word(idOf(rate->kind))},
                                                               {"rate_limit", format(rate->limit)},
                                                               {"mean", format(*rate->mean)},
                                                               {"peak", format(rate->peak->value)},
                                                               {"peak_time", time(rate->peak->time)},
                                                               {"time_over", duration(rate->timeOverLimit)},
-                                                              {"basis", word(basis)}});
+                                                              {"basis", word(rate->rangeBasis)}});
         }
     }
 

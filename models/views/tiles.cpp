@@ -27,6 +27,12 @@ QString definitionWithEffect(const QString &definition, LimitKind limit)
     return definition + u'\n' + Text::tr("Over the limit: %1").arg(effectOf(limit));
 }
 
+/// The tile's basis is that of the current value, so a peak that is less certain says so itself.
+QString peakDetail(const RateFigure &figure, const QString &peak)
+{
+    return (figure.rangeBasis == figure.basis ? Text::tr("peak %1") : Text::tr("estimated peak %1")).arg(peak);
+}
+
 Tile rateTile(const QString &title, const RateFigure &figure, const QString &definition)
 {
     Tile tile{.title = title,
@@ -40,7 +46,7 @@ Tile rateTile(const QString &title, const RateFigure &figure, const QString &def
         tile.value = formatNumber(*figure.value);
     }
     if (figure.peak) {
-        tile.detail = Text::tr("peak %1").arg(formatCount(figure.peak->value));
+        tile.detail = peakDetail(figure, formatCount(figure.peak->value));
     }
     if (figure.value || figure.peak) {
         tile.basis = labelOf(figure.basis);
@@ -83,7 +89,7 @@ Tile volumeTile(const RateFigure &source, const RateFigure &engine)
         tile.value = formatMegabytes(*source.value);
     }
     if (source.peak) {
-        tile.detail = Text::tr("peak %1").arg(formatAgainst(source.kind, source.peak->value));
+        tile.detail = peakDetail(source, formatAgainst(source.kind, source.peak->value));
     }
     if (engine.value) {
         tile.detail =

@@ -21,6 +21,44 @@ class AnalysisTest : public QObject
     }
 
 private slots:
+    void searchIsUpToDateOnlyWhenAChangeHasArrivedOnEverySide()
+    {
+        Scenario scenario;
+        scenario.run(20s, {.primary = 100, .primaryDelay = 1});
+        QVERIFY(!scenario.analysis().verdict.headline.contains("up to date"));
+        QCOMPARE(scenario.analysis().verdict.detail, "The freshness of changes to joined tables is not measured.");
+
+        scenario.observation.apply(
+            {.delays = {{.time = scenario.now, .side = Side::Secondary, .delay = 8s, .stillWaiting = true}}});
+        scenario.run(1s, {.primary = 100, .primaryDelay = 1});
+        QVERIFY(!scenario.analysis().verdict.headline.contains("up to date"));
+        QCOMPARE(scenario.analysis().verdict.detail, "A change to joined tables has not shown in search yet.");
+
+        scenario.run(10s, {.primary = 100, .primaryDelay = 1, .secondaryDelay = 1});
+        QVERIFY(scenario.analysis().verdict.headline.contains("up to date"));
+    }
+
+    void withoutJoinsThePrimarySideAloneIsUpToDate()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.roles.resize(1);
+        Scenario scenario(pipeline);
+        scenario.now += 20s;
+        scenario.observation.apply({.coverage = {{{Scenario::start, scenario.now}, Quality::Measured}},
+                                    .delays = {{scenario.now - 1s, Side::Primary, 1s}}});
+        QVERIFY(scenario.analysis().verdict.headline.contains("up to date"));
+    }
+
+    void aYoungFloodIsAveragedOverItsOwnSeconds()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 300});
+        scenario.run(8s, {.primary = 2500});
+        const QString detail = scenario.analysis().verdict.detail;
+        QVERIFY2(detail.startsWith("From 01:01:00 to 01:01:08, combined changes averaged 2,500 TPS"),
+                 qPrintable(detail));
+    }
+
     void judgesARateAgainstItsLimit_data()
     {
         QTest::addColumn<qint64>("primary");

@@ -122,6 +122,27 @@ private slots:
         QVERIFY(!scenario.analysis().backlog.clearsIn);
     }
 
+    void recurringBurstsAreAveragedOverWholeCycles()
+    {
+        for (const Seconds sinceLast : {1s, 5s, 10s}) {
+            Scenario scenario;
+            for (const Seconds pause : {25s, 25s, 25s, sinceLast}) {
+                scenario.commit(Scenario::brands, 10, 20'000);
+                scenario.run(pause, {.triggered = 80});
+            }
+            QCOMPARE(qRound(scenario.analysis().load.triggered), 20'000 / 25 + 80);
+        }
+    }
+
+    void aDipDoesNotTurnAFloodIntoBursts()
+    {
+        Scenario scenario;
+        scenario.run(58s, {.triggered = 2000});
+        scenario.run(1s, {.triggered = 800});
+        scenario.run(1s, {.triggered = 2000});
+        QVERIFY(scenario.analysis().load.triggered > 1950);
+    }
+
     void aSharedWriterDelaysThePrimary()
     {
         Pipeline pipeline = Scenario::shop();
@@ -209,6 +230,21 @@ private slots:
         QVERIFY(scenario.analysis().verdict.detail.endsWith("Changes to items are on time."));
     }
 
+    void aFarShorterMeasuredDelayShrinksTheBacklog()
+    {
+        Scenario scenario = Scenario::brandsJob();
+        scenario.run(1s, {.primary = 400, .triggered = 200, .secondaryDelay = 30});
+        const Backlog backlog = scenario.analysis().backlog;
+        QVERIFY(backlog.contradicted);
+        QCOMPARE(qRound(*backlog.documents), qRound((2'700'000 - 1201 * 800) * 30.0 / 1201));
+        QVERIFY(*backlog.clearsIn < 1min);
+
+        scenario.observation.apply(
+            {.delays = {{.time = scenario.now, .side = Side::Secondary, .delay = 31s, .stillWaiting = true}}});
+        scenario.run(1s, {.primary = 400, .triggered = 200});
+        QVERIFY(!scenario.analysis().backlog.contradicted);
+    }
+
     void noticesABacklogFromBeforeTheHistory()
     {
         Scenario byDelivery;
@@ -239,6 +275,29 @@ private slots:
         }
         QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Observed);
         QCOMPARE(scenario.analysis().capacity.high, 1700.0);
+    }
+
+    void aThroughputHeldByTheTriggeredLimitIsNoCapacity()
+    {
+        Scenario scenario;
+        scenario.commit(Scenario::brands, 200, 100'000);
+        for (int second = 0; second < 60; ++second) {
+            scenario.run(1s, {.primary = 300, .delivered = 1320, .primaryDelay = 1 + second / 6.0});
+        }
+        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
+    }
+
+    void aSyncStaysStoppedUntilItWrites()
+    {
+        Scenario scenario;
+        scenario.run(10s, {.delivered = 0});
+        scenario.commit(Scenario::brands, 200, 40'000);
+        scenario.run(10min, {.delivered = 0});
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+        QCOMPARE(scenario.analysis().backlog.documents, 40'000.0);
+        scenario.run(40s, {.delivered = 1000});
+        scenario.run(2min, {.delivered = 0});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
     void aStoppedSyncQueuesEverything()

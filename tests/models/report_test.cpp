@@ -117,6 +117,42 @@ private slots:
         QCOMPARE(missingFrom(jsonReport(scenario.observation, analysis, Masking::Shown), secrets), QStringList());
     }
 
+    void anEstimatedPeakIsNotCalledMeasured()
+    {
+        Scenario scenario;
+        scenario.commit(Scenario::brands, 10, 5000);
+        scenario.run(60s, {.quality = Quality::Estimated});
+        scenario.run(90s, {.triggered = 80});
+        const QJsonDocument json = jsonOf(scenario);
+        QCOMPARE(json["rates"]["triggered"]["basis"], "measured");
+        QCOMPARE(json["rates"]["triggered"]["range_basis"], "estimated");
+        QCOMPARE(json["rates"]["combined"]["range_basis"], "measured");
+        QCOMPARE(json["fanout"]["range_basis"], "estimated");
+        QVERIFY(
+            textReport(scenario.observation, scenario.analysis()).contains("measured now, estimated over the range"));
+    }
+
+    void deliveredWritesComeWithHowLongSearchWasWatched()
+    {
+        Scenario scenario;
+        scenario.run(1h, {.primary = 100});
+        scenario.run(5s, {.primary = 100, .delivered = 100});
+        QCOMPARE(jsonOf(scenario)["search"]["polled_s"], 5.0);
+        QVERIFY(
+            textReport(scenario.observation, scenario.analysis()).contains("500 documents and 0 no-ops in the 5 s"));
+        QVERIFY(ticketOf(scenario).text.contains("in the 5 s that we watched it: 500"));
+    }
+
+    void aTicketWithoutSpareCapacityGivesTheFigures()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.limits.capacityTps = 1320;
+        const Scenario scenario = Scenario::brandsJob(pipeline);
+        const QString figures = "capacity of 1,320 documents a second, primary changes take 400,";
+        QVERIFY(ticketOf(scenario).text.contains(figures));
+        QVERIFY(advise(scenario.observation, scenario.analysis()).summary.contains(figures));
+    }
+
     void textStartsWithTheVerdict()
     {
         const Scenario scenario = hotSeller();

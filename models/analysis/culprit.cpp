@@ -1,0 +1,81 @@
+#include "models/analysis/culprit.h"
+
+#include "models/analysis/rates.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
+
+namespace joinwatch {
+namespace {
+
+/// What was counted against one limit in a range, and the table that had most of it.
+struct Blame
+{
+    double allowed = 0;
+    double total = 0;
+    int table = 0;
+    double ofTable = 0;
+};
+
+Blame blameWithin(const Observation &observation, Metric metric, double limit, TimeRange range)
+{
+    Blame blame{.allowed = limit * static_cast<double>(range.length().count()),
+                .total = static_cast<double>(observation.timeline.sum({metric}, range))};
+    const qsizetype tableCount = observation.pipeline.tables().size();
+    for (int table = 0; table < tableCount; ++table) {
+        const auto count = static_cast<double>(observation.timeline.sum({metric, table}, range));
+        if (count > blame.ofTable) {
+            blame.table = table;
+            blame.ofTable = count;
+        }
+    }
+    return blame;
+}
+
+/// Leaves out the calm around the breaches, which would bring their average below the limit.
+TimeRange breachedPart(const Timeline &timeline, LimitKind kind, Metric metric, double limit, TimeRange trouble)
+{
+    const std::vector<Breach> breaches = findBreaches({kind, limit, trouble.from, timeline.values({metric}, trouble)});
+    if (breaches.empty()) {
+        return trouble;
+    }
+    const TimeRange all{breaches.front().range.from, breaches.back().range.to};
+    const double mean = static_cast<double>(timeline.sum({metric}, all)) / static_cast<double>(all.length().count());
+    return mean > limit ? all : breaches.back().range;
+}
+
+} // namespace
+
+QString sentenceOnCulprit(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone)
+{
+    const Timeline &timeline = observation.timeline;
+    const QStringList names = observation.pipeline.tables();
+    const bool isFanout = kind == LimitKind::Triggered;
+    const Metric metric = isFanout ? Metric::Triggered : Metric::Rows;
+    const double limit = isFanout ? observation.pipeline.limits.triggeredTps : observation.pipeline.limits.combinedTps;
+
+    const Blame blame = blameWithin(observation, metric, limit, trouble);
+    if (const std::optional<Transaction> largest = timeline.largestTransactionByTable(trouble)[blame.table]) {
+        const auto part = std::ranges::find(largest->parts, blame.table, &Transaction::Part::table);
+        const auto amount = static_cast<double>(isFanout ? part->documents : part->rows);
+        const double excess = std::clamp(blame.total - blame.allowed, blame.ofTable / 2, blame.ofTable);
+        if (amount > limit && 2 * amount >= excess) {
+            return (part->rows == 1
+                        ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
+                        : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes."))
+                .arg(formatClock(largest->time, zone), formatCount(static_cast<double>(part->rows)), names[blame.table],
+                     formatCount(static_cast<double>(part->documents)));
+        }
+    }
+
+    const TimeRange range = breachedPart(timeline, kind, metric, limit, trouble);
+    const Blame inBreach = blameWithin(observation, metric, limit, range);
+    const double mean = inBreach.total / static_cast<double>(range.length().count());
+    return (isFanout
+                ? Text::tr("From %1 to %2, triggered writes averaged %3 against a limit of %4, %5 of them from %6.")
+                : Text::tr("From %1 to %2, combined changes averaged %3 against a limit of %4, %5 of them to %6."))
+        .arg(formatClock(range.from, zone), formatClock(range.to, zone), formatAgainst(kind, mean),
+             formatAgainst(kind, limit), formatPercent(inBreach.ofTable / std::max(inBreach.total, 1.0)),
+             names[inBreach.table]);
+}
+
+} // namespace joinwatch
