@@ -119,6 +119,7 @@ void Desktop::addWindow(const OpenedFile &file)
     }
     window->show();
     if (earlier != nullptr) {
+        window->adoptTicketEdits(earlier->window());
         earlier->window().close();
     }
     if (file.path.isEmpty()) {

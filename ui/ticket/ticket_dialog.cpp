@@ -80,6 +80,16 @@ Markup TicketDialog::markup() const
     return static_cast<Markup>(m_markup->checkedId());
 }
 
+void TicketDialog::adoptEdits(const TicketDialog &other)
+{
+    m_language->button(other.m_language->checkedId())->setChecked(true);
+    m_markup->button(other.m_markup->checkedId())->setChecked(true);
+    m_shownDraft = other.m_shownDraft;
+    m_shownText = other.m_shownText;
+    m_editor->setPlainText(other.text());
+    redraft();
+}
+
 QLayout *TicketDialog::newTextColumn()
 {
     auto *styles = new QHBoxLayout;
@@ -135,7 +145,7 @@ void TicketDialog::redraft()
     m_request->setAdvice(scene, advice);
     const TicketStyle style{static_cast<Language>(m_language->checkedId()), markup(), scene.zone, scene.masking};
     m_draft = draftTicket(*scene.observation, scene.analysis, advice, style).text;
-    if (text() == m_shownText) {
+    if (!isEdited()) {
         showDraft();
     }
     showEditState();
@@ -144,7 +154,7 @@ void TicketDialog::redraft()
 void TicketDialog::showDraft()
 {
     const int scrolled = m_editor->verticalScrollBar()->value();
-    if (text() == m_shownText) {
+    if (!isEdited()) {
         m_editor->setPlainText(m_draft);
     } else {
         // Through the cursor, so that Undo brings the edits back.
@@ -161,9 +171,8 @@ void TicketDialog::showDraft()
 
 void TicketDialog::showEditState()
 {
-    const bool behind = m_draft != m_shownDraft;
-    m_editState->setVisible(behind);
-    m_replace->setVisible(behind);
+    m_editState->setVisible(isBehindDraft());
+    m_replace->setVisible(isBehindDraft());
 }
 
 void TicketDialog::copyText()

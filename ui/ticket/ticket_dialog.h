@@ -27,6 +27,11 @@ public:
     const Scene &scene() const { return *m_scene; }
     QString text() const;
     Markup markup() const;
+    bool isEdited() const { return text() != m_shownText; }
+    /// Edits keep the text from following the figures, the choices and the masking.
+    bool isBehindDraft() const { return m_draft != m_shownDraft; }
+    /// Goes on with the text of another window's ticket, as edits to an earlier draft.
+    void adoptEdits(const TicketDialog &other);
 
 signals:
     void refreshRequested();

@@ -32,13 +32,19 @@ ExportControls::ExportControls(const WindowActions &actions, const Dashboard *da
     onExport(m_actions.saveIncident, [this](const Scene &scene) { m_exporter->chooseIncidentFile(scene); });
     connect(m_actions.saveAll, &QAction::triggered, this, [this] {
         refreshTicket();
-        saveAll();
+        if (m_ticket->isBehindDraft()) {
+            // The edited text may be stale, or unmasked, and only the dialog shows that.
+            showTicket();
+            emit reported(tr("Nothing was saved: the edited ticket lacks the latest figures or masking. Check it, and "
+                             "save from there."),
+                          Tone::Warning);
+        } else {
+            saveAll();
+        }
     });
     connect(m_actions.draftTicket, &QAction::triggered, this, [this] {
         refreshTicket();
-        m_ticket->show();
-        m_ticket->raise();
-        m_ticket->activateWindow();
+        showTicket();
     });
     connect(m_actions.mask, &QAction::toggled, this, &ExportControls::refreshOpenTicket);
     connect(m_exporter, &Exporter::reported, this, &ExportControls::reported);
@@ -49,6 +55,15 @@ void ExportControls::refreshOpenTicket()
 {
     if (m_ticket != nullptr && m_ticket->isVisible()) {
         refreshTicket();
+    }
+}
+
+void ExportControls::adoptTicketEdits(const ExportControls &other)
+{
+    if (other.m_ticket != nullptr && other.m_ticket->isEdited()) {
+        refreshTicket();
+        m_ticket->adoptEdits(*other.m_ticket);
+        showTicket();
     }
 }
 
@@ -78,6 +93,13 @@ void ExportControls::refreshTicket()
         connect(m_ticket, &TicketDialog::maskingChosen, m_actions.mask, &QAction::setChecked);
     }
     m_ticket->setScene(exportedScene());
+}
+
+void ExportControls::showTicket()
+{
+    m_ticket->show();
+    m_ticket->raise();
+    m_ticket->activateWindow();
 }
 
 /// Of the ticket's own scene, so that the three files agree.

@@ -27,6 +27,7 @@ public:
     ExportControls(const WindowActions &actions, const Dashboard *dashboard, SceneSource source, QWidget *window);
 
     void refreshOpenTicket();
+    void adoptTicketEdits(const ExportControls &other);
 
 signals:
     void reported(const QString &message, joinwatch::Tone tone);
@@ -36,6 +37,7 @@ private:
     Scene exportedScene() const;
     PictureOptions pictureOptions(const Scene &scene) const;
     void refreshTicket();
+    void showTicket();
     void saveAll();
 
     const WindowActions &m_actions;

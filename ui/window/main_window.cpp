@@ -125,6 +125,11 @@ void MainWindow::refresh()
     m_actions.lookFurtherBack->setEnabled(m_observation.lookBack.hasOlderLog && !m_observation.lookBack.running);
 }
 
+void MainWindow::adoptTicketEdits(const MainWindow &earlier)
+{
+    m_exports->adoptTicketEdits(*earlier.m_exports);
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     saveLayout();

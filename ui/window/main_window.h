@@ -31,6 +31,8 @@ public:
 
     const Observation &observation() const { return m_observation; }
     TimeRange selectedRange() const;
+    /// Keeps what was typed into the ticket of a window that this one replaces.
+    void adoptTicketEdits(const MainWindow &earlier);
 
 public slots:
     void apply(const joinwatch::Update &update);
