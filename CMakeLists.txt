@@ -33,14 +33,15 @@ include_directories(${PROJECT_SOURCE_DIR})
 # Gives a target every source below a folder. Unity builds compile each subfolder as one unit.
 function(joinwatch_sources target folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    list(FILTER sources EXCLUDE REGEX "/(main|[a-z_]+_main)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/(main|[a-z_]+_main)\\.cpp$|/app/main/[^/]+$")
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH parent)
         cmake_path(GET parent FILENAME group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
     target_sources(${target} PRIVATE ${sources})
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    # Without the second property, moc misses a file that the glob finds in an existing build folder.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP AUTOGEN_TARGET_DEPENDS "${sources}")
     target_precompile_headers(${target} PRIVATE
         <QDateTime> <QHash> <QJsonObject> <QObject> <QCoreApplication> <algorithm> <chrono> <map> <span> ${ARGN})
 endfunction()
@@ -64,9 +65,6 @@ target_link_libraries(joinwatch_ui PUBLIC joinwatch_models Qt6::Widgets PRIVATE 
 
 # app/main is the only place that knows both the window and the back end.
 file(GLOB main_sources CONFIGURE_DEPENDS app/main/*.cpp app/main/*.h)
-get_target_property(backend_sources joinwatch_backend SOURCES)
-list(FILTER backend_sources EXCLUDE REGEX "/app/main/[^/]+$")
-set_target_properties(joinwatch_backend PROPERTIES SOURCES "${backend_sources}")
 add_executable(joinwatch ${main_sources})
 target_link_libraries(joinwatch PRIVATE joinwatch_backend joinwatch_ui)
 

@@ -1,3 +1,4 @@
+#include "tests/bench/process_usage.h"
 #include "tests/lab/require.h"
 #include "tests/lab/workload.h"
 #include "tests/support/lab_watch.h"
@@ -5,8 +6,6 @@
 #include "tests/support/suite.h"
 
 #include <QElapsedTimer>
-#include <QFile>
-#include <QRegularExpression>
 #include <QTest>
 
 using namespace joinwatch;
@@ -16,14 +15,6 @@ using namespace joinwatch::test;
 class LargeTableBench : public QObject
 {
     Q_OBJECT
-
-    /// Of this whole process, which holds Qt Widgets and the workload as well as the back end.
-    static int peakMemoryMegabytes()
-    {
-        QFile status("/proc/self/status");
-        const QString text = status.open(QIODevice::ReadOnly) ? QString::fromUtf8(status.readAll()) : QString();
-        return QRegularExpression(R"(VmHWM:\s*(\d+) kB)").match(text).captured(1).toInt() / 1024;
-    }
 
 private slots:
     void firstFiguresAndMemory_data()
@@ -60,7 +51,8 @@ private slots:
         QVERIFY(watch.catchesUp());
         QTest::qWait(5000);
         qInfo("triggered: counted %lld, truth %lld", watch.counted().triggered(), shop.tally().triggered());
-        qInfo("peak memory %d MB (target 200)", peakMemoryMegabytes());
+        // This process holds Qt Widgets and the workload as well as the back end.
+        qInfo("peak memory %d MB (target 200)", peakMegabytesOf(QCoreApplication::applicationPid()));
     }
 
 private:

@@ -1,7 +1,8 @@
+#include "tests/bench/process_usage.h"
 #include "tests/lab/require.h"
 #include "tests/lab/tcp_proxy.h"
 #include "tests/lab/workload.h"
-#include "tests/support/lab_watch.h"
+#include "tests/support/lab_command.h"
 #include "tests/support/private_home.h"
 #include "tests/support/suite.h"
 
@@ -42,6 +43,27 @@ private slots:
         std::ranges::sort(latenciesMs);
         qInfo("commit to critical, over %d bursts: median %lld ms, worst %lld ms (target 2000)", bursts,
               latenciesMs[bursts / 2], latenciesMs.back());
+    }
+
+    /// The whole program with its window open off screen and recording, as it is by default.
+    void costOfWatching()
+    {
+        LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
+        constexpr int watchedSeconds = 30;
+        lab::MysqlServer server(lab::Flavour::MySql);
+        const lab::Shop shop(server);
+        const lab::Workload workload(shop, {.priceUpdates = 1355, .listings = 10, .sellerUpdates = 125});
+        const LabCommand window("--utc", shop.pipeline(server.port()), {});
+        QVERIFY(becomesWatched(server));
+        QTest::qWait(10'000);
+
+        const double before = cpuSecondsOf(window.pid());
+        const qint64 rowsBefore = shop.tally().combined();
+        QTest::qWait(watchedSeconds * 1000);
+        qInfo("at %lld TPS: %.1f%% of a core (target 3), %d MB at most (target 150)",
+              (shop.tally().combined() - rowsBefore) / watchedSeconds,
+              100 * (cpuSecondsOf(window.pid()) - before) / watchedSeconds, peakMegabytesOf(window.pid()));
+        window.sendSignal(SIGKILL);
     }
 
     void quitWhileFrozen()

@@ -1,3 +1,4 @@
+#include "tests/bench/process_usage.h"
 #include "tests/lab/child_process.h"
 #include "tests/lab/require.h"
 #include "tests/support/lab_watch.h"
@@ -7,8 +8,6 @@
 #include <QFile>
 #include <QStandardPaths>
 #include <QTest>
-
-#include <ctime>
 
 using namespace joinwatch;
 using namespace joinwatch::test;
@@ -35,15 +34,6 @@ class ServerLoadBench : public QObject
         foreign_key = "k"
     )";
 
-    static double cpuSeconds(const lab::MysqlServer &server)
-    {
-        clockid_t clock = 0;
-        timespec used{};
-        clock_getcpuclockid(static_cast<pid_t>(server.pid()), &clock);
-        clock_gettime(clock, &used);
-        return used.tv_sec + used.tv_nsec / 1e9;
-    }
-
     /// Of the server's threads that serve JoinWatch: a part of the cost, but one that noise does not hide.
     static double servingMicroseconds(lab::MysqlServer &server, const QString &commandTest)
     {
@@ -69,11 +59,11 @@ class ServerLoadBench : public QObject
     static double cpuMicrosecondsPerTransaction(const lab::MysqlServer &server, int tableRows, int seconds)
     {
         const int transactions = transactionsPerSecond * seconds;
-        const double before = cpuSeconds(server);
+        const double before = cpuSecondsOf(server.pid());
         sysbench(server, tableRows,
                  {"--threads=4", "--time=0", QString("--rate=%1").arg(transactionsPerSecond),
                   QString("--events=%1").arg(transactions), "run"});
-        return (cpuSeconds(server) - before) * 1e6 / transactions;
+        return (cpuSecondsOf(server.pid()) - before) * 1e6 / transactions;
     }
 
     static double median(std::vector<double> values)

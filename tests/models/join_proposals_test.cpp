@@ -173,7 +173,7 @@ private slots:
             for (const QString &name : names) {
                 TableOutline &added = schema.emplace_back(table(name, "id"));
                 std::ranges::copy_if(columns, std::back_inserter(added.columns),
-                                     [&](auto) { return random.bounded(2) == 0; });
+                                     [&](const auto &) { return random.bounded(2) == 0; });
                 added.foreignKeys = {{{"ref"}, names[random.bounded(names.size())], {"id"}}};
             }
             JoinChoices choices = propose(schema);

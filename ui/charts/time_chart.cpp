@@ -24,7 +24,8 @@ void hatch(QPainter &painter, const QRectF &band, const QColor &colour)
     painter.save();
     painter.setPen(QPen(colour, 1));
     const qreal slant = band.height();
-    for (qreal x = std::floor((band.left() - slant) / spacing) * spacing; x < band.right(); x += spacing) {
+    for (int line = qFloor((band.left() - slant) / spacing); line * spacing < band.right(); ++line) {
+        const qreal x = line * spacing;
         const qreal from = std::max(x, band.left());
         const qreal to = std::min(x + slant, band.right());
         if (from < to) {

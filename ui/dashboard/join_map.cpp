@@ -8,6 +8,8 @@
 #include <QPainterPath>
 #include <QToolTip>
 
+#include <ranges>
+
 namespace joinwatch {
 namespace {
 
@@ -85,11 +87,11 @@ void JoinMap::paintEvent(QPaintEvent * /*event*/)
     const QColor shade = blend(theme.panel, chosen, 0.18F);
     drawBox(painter, boxOf(m_chosenRole), shade, hasFocus() ? chosen : shade, fitsAsBoxes() ? 6 : 3);
     // From the last line up, so that each edge ends under its parent and its earlier siblings.
-    for (auto role = m_rolesByLine.rbegin(); role != m_rolesByLine.rend(); ++role) {
+    for (const int role : m_rolesByLine | std::views::reverse) {
         if (fitsAsBoxes()) {
-            drawAsBox(painter, *role);
+            drawAsBox(painter, role);
         } else {
-            drawAsLine(painter, *role);
+            drawAsLine(painter, role);
         }
     }
 }
