@@ -134,6 +134,7 @@ void LookUps::askOnce(Connection &connection, const JoinPlan &plan, int role, Ro
         return;
     }
     std::vector<Bytes> spellings;
+    spellings.reserve(count);
     absl::flat_hash_map<KeyTable::Key, qint32> counts;
     for (size_t index = 0; index < count; ++index) {
         spellings.push_back(table.spellingOf(queue[index]));
