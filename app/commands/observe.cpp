@@ -6,13 +6,16 @@
 #include "app/login/terminal_prompt.h"
 #include "app/monitor.h"
 #include "app/recording/merging.h"
+#include "app/search/alibaba/credentials.h"
 #include "app/search/secret.h"
 #include "models/core/error.h"
 #include "models/core/format.h"
 #include "models/core/text.h"
 
+#include <QCoreApplication>
 #include <QEventLoop>
 #include <QThread>
+#include <QTimer>
 
 namespace joinwatch {
 namespace {
@@ -48,6 +51,36 @@ Observed conclude(Tally tally, const Invocation &invocation, bool isLive)
     return {std::move(tally.observation), {std::min(from, to), to}, tally.declared.to};
 }
 
+/// Only the calling thread asks, so that no source stands still at a prompt.
+std::unique_ptr<Secrets> secretsWithPrompt()
+{
+    return std::make_unique<Secrets>([mainThread = QThread::currentThread()](const QString &account) {
+        return QThread::currentThread() == mainThread ? askOnTerminal(account) : std::nullopt;
+    });
+}
+
+void askAhead(const std::function<void()> &findSecret)
+{
+    if (!isInputATerminal()) {
+        return;
+    }
+    try {
+        findSecret();
+    } catch (const Error &) {
+        return; // The source meets the same failure, and reports it.
+    }
+}
+
+void findSearchSecret(const SearchSettings &search, Secrets &secrets)
+{
+    const SecretProvider secret = searchSecretOf(search, secrets);
+    if (search.kind == SearchKind::Alibaba) {
+        alibaba::findCredentials(search.profile, alibaba::CredentialPlaces::ofUser(), secret);
+    } else if (!search.user.isEmpty()) {
+        secret({});
+    }
+}
+
 Observed observeRecording(const Invocation &invocation)
 {
     const Recording recording = readRecording(invocation.source, excerptFor(invocation));
@@ -76,7 +109,9 @@ Observed observeRecording(const Invocation &invocation)
 Observed observePipeline(const Invocation &invocation)
 {
     const Pipeline pipeline = readPipeline(invocation.source);
-    const std::unique_ptr<Secrets> secrets = secretsFor(pipeline);
+    // Downloaded files are read without the search side.
+    const bool asksSearchSide = invocation.watch.binlogFiles.isEmpty();
+    const std::unique_ptr<Secrets> secrets = secretsFor(asksSearchSide ? pipeline : Pipeline{.mysql = pipeline.mysql});
     Tally tally{Observation(pipeline)};
 
     Monitor monitor(pipeline, watchFor(invocation), *secrets);
@@ -116,23 +151,18 @@ Excerpt excerptFor(const Invocation &invocation)
 
 std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline)
 {
-    auto secrets = std::make_unique<Secrets>([mainThread = QThread::currentThread()](const QString &account) {
-        return QThread::currentThread() == mainThread ? askOnTerminal(account) : std::nullopt;
-    });
-    if (!isInputATerminal()) {
-        return secrets;
+    std::unique_ptr<Secrets> secrets = secretsWithPrompt();
+    askAhead([&] { resolveLogin(pipeline.mysql, *secrets); });
+    if (pipeline.search) {
+        askAhead([&] { findSearchSecret(*pipeline.search, *secrets); });
     }
-    const auto ask = [](const std::function<void()> &findSecret) {
-        try {
-            findSecret();
-        } catch (const Error &) {
-            return; // The source meets the same failure, and reports it.
-        }
-    };
-    ask([&] { resolveLogin(pipeline.mysql, *secrets); });
-    if (pipeline.search && !pipeline.search->user.isEmpty()) {
-        ask([&] { searchSecretOf(*pipeline.search, *secrets)({}); });
-    }
+    return secrets;
+}
+
+std::unique_ptr<Secrets> secretsFor(const SearchSettings &search)
+{
+    std::unique_ptr<Secrets> secrets = secretsWithPrompt();
+    askAhead([&] { findSearchSecret(search, *secrets); });
     return secrets;
 }
 
@@ -144,14 +174,19 @@ Pipeline pipelineFor(const Invocation &invocation)
     return readPipeline(invocation.source);
 }
 
-void runUntilFinished(Source &source)
+void runUntilFinished(Source &source, std::optional<Milliseconds> patience)
 {
     QEventLoop loop;
     const StopRequest stop;
     QObject::connect(&stop, &StopRequest::received, &source, &Source::finish);
     QObject::connect(&source, &Source::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
+    if (patience) {
+        QObject::connect(&stop, &StopRequest::received, &loop,
+                         [&] { QTimer::singleShot(*patience, &loop, &QEventLoop::quit); });
+    }
     source.start();
     loop.exec();
+    QCoreApplication::sendPostedEvents(); // Reports that were on their way when patience ran out.
 }
 
 } // namespace joinwatch

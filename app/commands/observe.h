@@ -24,11 +24,13 @@ Excerpt excerptFor(const Invocation &invocation);
 
 /// Asks on the terminal for the passwords that are found nowhere else, before the clock starts and threads would.
 std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline);
+std::unique_ptr<Secrets> secretsFor(const SearchSettings &search);
 
 /// For the commands that take no recording. Throws Error.
 Pipeline pipelineFor(const Invocation &invocation);
 
-/// Starts the source, and returns when it has finished. SIGINT and SIGTERM finish it early.
-void runUntilFinished(Source &source);
+/// Starts the source, and returns when it has finished. SIGINT and SIGTERM finish it early, and it is then
+/// waited for no longer than `patience`.
+void runUntilFinished(Source &source, std::optional<Milliseconds> patience = {});
 
 } // namespace joinwatch

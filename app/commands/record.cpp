@@ -16,6 +16,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// A frozen server must not hold up a service's stop. What is unsettled lies past the checkpoint, for the next run.
+constexpr Milliseconds patienceWhenStopped{800};
+
 /// Logs a condition when it begins, changes or ends, and not each time that it is seen.
 class ConditionLog
 {
@@ -146,7 +149,7 @@ ExitCode runRecord(const Invocation &invocation)
     });
 
     printMessage(Text::tr("Recording “%1” to %2.").arg(pipeline.name, invocation.output));
-    runUntilFinished(watch);
+    runUntilFinished(watch, patienceWhenStopped);
 
     if (const QString problem = watch.stopRecording(); !problem.isEmpty()) {
         throw Error(Text::tr("%1 The last samples were not stored. Run the command again to read them from the binlog.")

@@ -26,8 +26,8 @@ ExitCode runDoctorCommand(const Invocation &invocation)
 ExitCode runImport(const Invocation &invocation)
 {
     const SearchSettings &settings = invocation.alibaba;
-    Secrets secrets;
-    const SecretProvider keychain = searchSecretOf(settings, secrets);
+    const std::unique_ptr<Secrets> secrets = secretsFor(settings);
+    const SecretProvider keychain = searchSecretOf(settings, *secrets);
 
     if (settings.app.isEmpty()) {
         QString names;

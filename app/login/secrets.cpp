@@ -5,6 +5,11 @@
 #include <QUrl>
 
 namespace joinwatch {
+namespace {
+
+constexpr QLatin1StringView alibabaScheme("alibaba://");
+
+} // namespace
 
 QString accountOf(const Login &login)
 {
@@ -14,11 +19,16 @@ QString accountOf(const Login &login)
 QString accountOf(const SearchSettings &search)
 {
     if (search.kind == SearchKind::Alibaba) {
-        return QStringLiteral("alibaba://") + (search.endpoint.isEmpty() ? search.region : search.endpoint);
+        return alibabaScheme + (search.endpoint.isEmpty() ? search.region : search.endpoint);
     }
     QUrl server = QUrl(search.url).adjusted(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery);
     server.setUserName(search.user);
     return server.toString();
+}
+
+bool isAlibabaAccount(const QString &account)
+{
+    return account.startsWith(alibabaScheme);
 }
 
 Secrets::Secrets(Prompt prompt, std::chrono::milliseconds keychainPatience)

@@ -14,6 +14,7 @@ namespace joinwatch {
 /// The names that secrets are kept under. Each holds its server, so that a pipeline cannot send a secret to another.
 QString accountOf(const Login &login);
 QString accountOf(const SearchSettings &search);
+bool isAlibabaAccount(const QString &account);
 
 /// The secrets of one run: those typed since it started, and those in the keychain. Any thread may call.
 /// An Alibaba Cloud secret is "<AccessKey id>:<AccessKey secret>".

@@ -1,5 +1,6 @@
 #include "app/login/terminal_prompt.h"
 
+#include "app/login/secrets.h"
 #include "models/core/text.h"
 
 #include <QScopeGuard>
@@ -42,6 +43,10 @@ std::optional<QString> askOnTerminal(const QString &account)
         return std::nullopt;
     }
     const auto restoreEcho = qScopeGuard([] { setTerminalEcho(true); });
+    if (isAlibabaAccount(account)) {
+        const QString form = Text::tr("Enter the Alibaba Cloud AccessKey as its id, a colon and its secret.");
+        std::cerr << form.toLocal8Bit().constData() << '\n';
+    }
     std::cerr << Text::tr("Password for %1: ").arg(account).toLocal8Bit().constData();
     std::string line;
     std::getline(std::cin, line);

@@ -16,23 +16,22 @@ namespace {
 
 constexpr int automaticHashDigits = 16;
 
-/// A copy that the user has made or renamed is theirs, so the name must be one that JoinWatch gives.
-bool hasAutomaticName(const QString &fileName)
+/// A copy that the user has made or renamed is theirs, so the name must be the very one that JoinWatch gave.
+bool hasAutomaticName(Database &file, const QString &folder)
 {
-    const QRegularExpression ending(QStringLiteral("-[0-9a-f]{%1}\\%2$").arg(automaticHashDigits).arg(recordingSuffix));
-    return fileName.contains(ending);
+    return QFileInfo(file.path()).fileName() == QFileInfo(automaticRecordingPath(folder, pipelineOf(file))).fileName();
 }
 
 void forEachAutomaticRecording(const QString &folder, const std::function<void(Database &)> &visit)
 {
     for (const QFileInfo &entry : QDir(folder).entryInfoList(QDir::Files | QDir::NoSymLinks)) {
-        if (!hasAutomaticName(entry.fileName())) {
+        if (!entry.fileName().endsWith(recordingSuffix)) {
             continue;
         }
         try {
             requireRecording(entry.filePath());
             Database file(entry.filePath(), Database::Access::Write);
-            if (isOfKind(file, RecordingKind::Automatic)) {
+            if (isOfKind(file, RecordingKind::Automatic) && hasAutomaticName(file, folder)) {
                 visit(file);
             }
         } catch (const Error &) {

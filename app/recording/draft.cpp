@@ -37,6 +37,8 @@ void writeThroughDraft(const QString &path, const std::function<void(const QStri
         throw Error(error.message().replace(draft.filePath(), path));
     }
 
+    // SQLite would roll a journal that a crash left of the old file back into the new one.
+    QFile::remove(target.filePath() + QStringLiteral("-journal"));
     std::error_code failure;
     std::filesystem::rename(draft.filesystemFilePath(), target.filesystemFilePath(), failure);
     if (failure) {

@@ -5,6 +5,8 @@
 #include "app/recording/recording_writer.h"
 #include "models/core/text.h"
 
+#include <QRegularExpression>
+
 #include <limits>
 
 namespace joinwatch {
@@ -108,6 +110,46 @@ void maskUserData(Update &update, KeyMask &mask)
     }
 }
 
+/// Matches the pipeline's user names, and the accounts and client addresses that MySQL's errors and GRANT advice quote.
+QRegularExpression accountPatternOf(const Pipeline &pipeline)
+{
+    QStringList patterns{QStringLiteral(R"('[^']*'@'[^']*')"), QStringLiteral(R"(`(?:[^`]|``)*`@`[^`]*`)"),
+                         QStringLiteral(R"((?<=Host '|User ')[^']+)"),
+                         QStringLiteral(R"((?<=User )\S+(?= already has))")};
+    const SearchSettings search = pipeline.search.value_or(SearchSettings());
+    for (const QString &name : {pipeline.mysql.user, search.user, search.profile}) {
+        if (!name.isEmpty()) {
+            patterns.append(QStringLiteral(R"((?<!\w)%1(?!\w))").arg(QRegularExpression::escape(name)));
+        }
+    }
+    return QRegularExpression(patterns.join(u'|'));
+}
+
+void maskAccounts(Update &update, const QRegularExpression &accounts)
+{
+    const auto mask = [&accounts](QString &message) {
+        message.replace(accounts, QStringLiteral("?"));
+    };
+    for (Event &event : update.events) {
+        mask(event.text);
+    }
+    for (Coverage &coverage : update.coverage) {
+        mask(coverage.cause);
+    }
+    if (update.mysql) {
+        mask(update.mysql->problem);
+        std::ranges::for_each(update.mysql->advice, mask);
+    }
+    if (update.search) {
+        mask(update.search->problem);
+        mask(update.search->primaryNotMeasured);
+        mask(update.search->secondaryNotMeasured);
+    }
+    if (update.lookBack) {
+        mask(update.lookBack->note);
+    }
+}
+
 Pipeline withoutLogins(Pipeline pipeline)
 {
     pipeline.mysql = {.host = pipeline.mysql.host, .database = pipeline.mysql.database};
@@ -140,10 +182,12 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
     writeThroughDraft(path, [&](const QString &draftPath) {
         RecordingWriter writer(draftPath, RecordingKind::Incident, withoutLogins(observation.pipeline));
         KeyMask mask;
+        const QRegularExpression accounts = accountPatternOf(observation.pipeline);
         retell(observation, seen, [&](Update update) {
             dropOutsideNews(update, observation, seen);
             if (masking == Masking::Masked) {
                 maskUserData(update, mask);
+                maskAccounts(update, accounts);
             }
             writer.store(update);
         });

@@ -36,7 +36,9 @@ void RecordedWatch::start()
 {
     replayOrStopRecording([this] { return m_history; });
     m_history.blocks.clear();
-    // The last census stands until the new one reports.
+    replayBackOverGap();
+    // The last census stands until a new one is finished.
+    m_seam.note({.censuses = m_history.state.censuses});
     emit updated({.censuses = m_history.state.censuses});
 
     const Watch resumed = m_seam.resume(m_watch, m_history.state.checkpoint);
@@ -49,6 +51,7 @@ void RecordedWatch::start()
 
 void RecordedWatch::finish()
 {
+    m_holeToFill.reset();
     m_monitor->finish();
 }
 
@@ -96,6 +99,16 @@ void RecordedWatch::replayBackTo(Time from)
     if (std::max(from, m_history.span.from) < m_history.range.from) {
         const Excerpt older{.from = from, .to = std::exchange(m_history.range.from, from), .last = {}};
         replayOrStopRecording([&] { return readRecording(m_history.path, older); });
+    }
+}
+
+/// The checkpoint, or the place where a catch-up was cut short, may lie days before the end of the file. The seam
+/// finds neither unless it knows where the gap begins.
+void RecordedWatch::replayBackOverGap()
+{
+    const Time earliest = std::max<Time>(m_history.span.from, m_history.span.to - Timeline::capacity);
+    while (m_history.range.from > earliest && m_seam.isGap(m_history.range.from)) {
+        replayBackTo(std::max<Time>(earliest, m_history.range.from - historyAtStart));
     }
 }
 

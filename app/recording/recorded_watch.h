@@ -42,6 +42,7 @@ signals:
 private:
     void replayOrStopRecording(const std::function<Recording()> &read);
     void replayBackTo(Time from);
+    void replayBackOverGap();
     void admit(const Update &report);
 
     Pipeline m_pipeline;

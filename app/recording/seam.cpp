@@ -37,11 +37,27 @@ void Seam::note(const Update &recorded)
             m_edges[sample.time].push_back(sample);
         }
     }
+    noteCensuses(recorded);
+}
+
+void Seam::noteCensuses(const Update &update)
+{
+    for (const Census &census : update.censuses) {
+        if (census.finished) {
+            m_rolesWithCensus.insert(census.role);
+        }
+    }
+}
+
+bool Seam::isGap(Time time) const
+{
+    return m_covered.at(time) == Quality::Gap;
 }
 
 Watch Seam::resume(Watch watch, const std::optional<Checkpoint> &checkpoint)
 {
     const bool hasCheckpoint = checkpoint && !checkpoint->file.isEmpty();
+    m_isCheckpointInherited = hasCheckpoint;
     if (recorded().isEmpty() && (!hasCheckpoint || m_edges.empty())) {
         return watch;
     }
@@ -53,7 +69,6 @@ Watch Seam::resume(Watch watch, const std::optional<Checkpoint> &checkpoint)
     if (hasCheckpoint) {
         watch.resumeFrom = checkpoint;
         m_resumedAt = end;
-        m_checkedAt = end;
     }
     return watch;
 }
@@ -84,16 +99,19 @@ Update Seam::admit(Update update)
 {
     // A look-back shares the second of the first checkpoint. Counters report later ones, and have no checkpoints.
     const auto outrunsCheckpoint = [this](const ChangeSample &sample) {
-        return m_checkedAt && sample.time > *m_checkedAt && countsRows(sample);
+        // A live stream reports its checkpoint before any change, so a watch that has not will report none.
+        return m_isCheckpointInherited || (m_checkedAt && sample.time > *m_checkedAt && countsRows(sample));
     };
     admitChanges(update);
     admitCoverage(update);
+    admitCensuses(update);
     if (update.checkpoint) {
         m_checkedAt = update.checkpoint->time;
     } else if (std::ranges::any_of(update.changes, outrunsCheckpoint)) {
         update.checkpoint = Checkpoint();
         m_checkedAt.reset();
     }
+    m_isCheckpointInherited = m_isCheckpointInherited && !update.checkpoint;
     return update;
 }
 
@@ -101,7 +119,7 @@ void Seam::admitChanges(Update &update)
 {
     // Loads of keys are lower bounds, so leaving some out is safe where adding them twice is not.
     std::erase_if(update.keys, [this](const KeyLoad &load) {
-        return !isOpen(load.time) && (m_covered.at(load.time) != Quality::Gap || m_edges.contains(load.time));
+        return !isOpen(load.time) && (!isGap(load.time) || m_edges.contains(load.time));
     });
     std::erase_if(update.transactions,
                   [this](const Transaction &each) { return !isOpen(each.time) && !isAtGap(each.time); });
@@ -136,6 +154,13 @@ void Seam::admitCoverage(Update &update) const
     }
 }
 
+void Seam::admitCensuses(Update &update)
+{
+    noteCensuses(update);
+    std::erase_if(update.censuses,
+                  [this](const Census &census) { return !census.finished && m_rolesWithCensus.contains(census.role); });
+}
+
 bool Seam::isOpen(Time time) const
 {
     return m_resumedAt && time >= *m_resumedAt - commitDisorder;
@@ -143,7 +168,7 @@ bool Seam::isOpen(Time time) const
 
 bool Seam::isAtGap(Time time) const
 {
-    return m_covered.at(time) == Quality::Gap || m_covered.at(time - Seconds(1)) == Quality::Gap;
+    return isGap(time) || isGap(time - Seconds(1));
 }
 
 TimeRange Seam::recorded() const

@@ -4,6 +4,7 @@
 #include "models/timeline/coverage_map.h"
 
 #include <map>
+#include <set>
 
 namespace joinwatch {
 
@@ -15,8 +16,11 @@ namespace joinwatch {
 class Seam
 {
 public:
-    /// Takes note of recorded samples. All of the latest must be noted before resume().
+    /// Takes note of recorded samples and censuses. All of the latest must be noted before resume().
     void note(const Update &recorded);
+
+    /// Whether nothing that was noted covers this second.
+    bool isGap(Time time) const;
 
     /// Starts the watch where the recording stopped. `checkpoint` is the recording's.
     Watch resume(Watch watch, const std::optional<Checkpoint> &checkpoint);
@@ -37,11 +41,15 @@ private:
     TimeRange recorded() const;
     void admitChanges(Update &update);
     void admitCoverage(Update &update) const;
+    void admitCensuses(Update &update);
+    void noteCensuses(const Update &update);
 
     CoverageMap m_covered;
     std::map<Time, std::vector<ChangeSample>> m_edges; ///< What was recorded of the seconds at gaps.
     std::optional<Time> m_resumedAt;                   ///< From about here on, the checkpoint decides what is new.
-    std::optional<Time> m_checkedAt;                   ///< The time of the stored checkpoint, while it holds.
+    std::optional<Time> m_checkedAt;                   ///< The time of this watch's checkpoint, while it holds.
+    bool m_isCheckpointInherited = false;              ///< The stored checkpoint is still that of an earlier watch.
+    std::set<int> m_rolesWithCensus;                   ///< Those with a finished one.
 };
 
 } // namespace joinwatch

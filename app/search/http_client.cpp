@@ -1,6 +1,7 @@
 #include "app/search/http_client.h"
 
-#include <QHostAddress>
+#include "app/login/resolve_login.h"
+
 #include <QNetworkAccessManager>
 #include <QNetworkProxy>
 #include <QNetworkReply>
@@ -9,11 +10,6 @@
 #include <utility>
 
 namespace joinwatch {
-
-bool isLoopback(const QUrl &url)
-{
-    return url.host() == u"localhost" || QHostAddress(url.host()).isLoopback();
-}
 
 HttpClient::HttpClient(TlsTrust trust, Milliseconds timeout, QObject *parent)
     : QObject(parent)
@@ -50,7 +46,7 @@ void HttpClient::send(const HttpRequest &request, OnReply onReply, OnFailure onF
     applyTrust(outgoing);
 
     // Plain HTTP may carry credentials on loopback, so it must not leave through the system's proxy.
-    m_network->setProxy(isLoopback(request.url) ? QNetworkProxy::NoProxy : QNetworkProxy::DefaultProxy);
+    m_network->setProxy(isLoopbackHost(request.url.host()) ? QNetworkProxy::NoProxy : QNetworkProxy::DefaultProxy);
     m_reply = request.method == "POST" ? m_network->post(outgoing, request.body) : m_network->get(outgoing);
     m_onReply = std::move(onReply);
     m_onFailure = std::move(onFailure);

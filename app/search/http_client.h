@@ -41,8 +41,6 @@ struct TlsTrust
     QString fingerprint; ///< SHA-256 of the server's certificate, in hex. Replaces every other check.
 };
 
-bool isLoopback(const QUrl &url);
-
 /// Sends one request at a time, within limits of time and size, and follows no redirect.
 class HttpClient : public QObject
 {

@@ -1,6 +1,8 @@
+#include "app/login/secrets.h"
 #include "app/recording/block.h"
 #include "app/recording/incident.h"
 #include "app/recording/merging.h"
+#include "app/recording/recorded_watch.h"
 #include "app/recording/recorder.h"
 #include "app/recording/recording_writer.h"
 #include "models/report/report.h"
@@ -228,8 +230,86 @@ private slots:
             QCOMPARE(transaction.statement, "UPDATE side1 SET note = ?");
         }
         QCOMPARE(replay.openTransactions.at(0).statement, "DELETE FROM items WHERE owner = ?");
-        QVERIFY(!content().contains("watcher") && !content().contains("MADE_UP"));
+        QVERIFY(replay.pipeline.mysql.user.isEmpty() && replay.pipeline.mysql.passwordEnv.isEmpty());
         QCOMPARE(filesInFolder().size(), 1);
+    }
+
+    void aMaskedIncidentNamesNoAccount_data()
+    {
+        QTest::addColumn<QString>("message");
+        QTest::addColumn<QString>("masked");
+        QTest::newRow("error") << "Can't log in: denied for 'monitor'@'10.0.0.5'." << "Can't log in: denied for ?.";
+        QTest::newRow("grant") << "GRANT SELECT ON `shop`.* TO `monitor`@`10.%`;" << "GRANT SELECT ON `shop`.* TO ?;";
+        QTest::newRow("host") << "Host '10.0.0.5' is blocked" << "Host '?' is blocked";
+        QTest::newRow("quota") << "User monitor already has more" << "User ? already has more";
+        QTest::newRow("search") << "It refused the password of finder." << "It refused the password of ?.";
+        QTest::newRow("no account") << "There is no table 'finders'." << "There is no table 'finders'.";
+    }
+
+    void aMaskedIncidentNamesNoAccount()
+    {
+        QFETCH(QString, message);
+        QFETCH(QString, masked);
+        Observation live = record(10);
+        live.pipeline.search = SearchSettings{.url = "https://search.example", .index = "items"};
+        live.pipeline.search->user = "finder";
+        live.apply({.coverage = {{secondsFrom(10, 11), Quality::Incomplete, message}},
+                    .events = {{historyStart, EventKind::Connection, message}},
+                    .mysql = MysqlHealth{.link = Link::Live, .problem = message, .advice = {message}},
+                    .search = SearchHealth{.problem = message, .primaryNotMeasured = message},
+                    .lookBack = LookBackProgress{.note = message}});
+        saveIncident(live, live.timeline.extent(), m_path, Masking::Masked);
+
+        const Recording saved = readRecording(m_path);
+        const Timeline timeline = replayed(saved).timeline;
+        QCOMPARE(timeline.events(secondsFrom(0, 11)).at(0).text, masked);
+        QCOMPARE(timeline.coverage().spans(secondsFrom(10, 11)).at(0).cause, masked);
+        QCOMPARE(saved.state.mysql.value().problem, masked);
+        QCOMPARE(saved.state.mysql.value().advice, QStringList(masked));
+        QCOMPARE(saved.state.search.value().problem, masked);
+        QCOMPARE(saved.state.search.value().primaryNotMeasured, masked);
+        QCOMPARE(saved.state.lookBack.value().note, masked);
+    }
+
+    void aCrashedWritersJournalIsNotRolledIntoTheFileThatReplacesIt()
+    {
+        const Observation live = record(300);
+        const QString journal = m_path + "-journal";
+        const QString copy = m_folder->filePath("journal");
+        {
+            Database file(m_path, Database::Access::Write);
+            file.run("PRAGMA synchronous = OFF"); // The journal is then valid before the commit.
+            file.transaction([&] {
+                file.run("DELETE FROM blocks");
+                QVERIFY(QFile::copy(journal, copy));
+            });
+        }
+        QVERIFY(QFile::rename(copy, journal));
+
+        saveIncident(live, secondsFrom(0, 5), m_path, Masking::Masked);
+        QCOMPARE(readRecording(m_path).span, secondsFrom(0, 5));
+    }
+
+    void aRestartReadsBackToWhatWasCountedBeforeALongGap()
+    {
+        Pipeline pipeline = madeUpPipeline();
+        pipeline.mysql.host.clear();
+        pipeline.mysql.socket = m_folder->filePath("no server");
+        const Time friday = secondOf(localNow()) - std::chrono::days(3);
+        {
+            RecordingWriter writer(m_path, RecordingKind::Manual, pipeline);
+            const TimeRange counted{friday, friday + Seconds(1)};
+            writer.store({.changes = {{friday, {{.updates = 7}}}}, .coverage = {{counted}}});
+            writer.store({.events = {{friday + std::chrono::hours(70), EventKind::Connection, "Refused."}}});
+        }
+
+        Secrets secrets;
+        Timeline timeline(3);
+        RecordedWatch watch(pipeline, {}, secrets);
+        connect(&watch, &Source::updated, [&timeline](const Update &update) { timeline.apply(update); });
+        watch.recordTo(m_path, RecordingKind::Manual);
+        watch.start();
+        QCOMPARE(timeline.at({}, friday), 7);
     }
 
     void aLaterOutageDoesNotColourAnEarlierTime()

@@ -30,7 +30,7 @@ private slots:
     {
         const QString closed = record("closed", RecordingKind::Automatic, {0});
         const QString open = record("open", RecordingKind::Automatic, {0});
-        const RecordingWriter writer(open, RecordingKind::Automatic, madeUpPipeline());
+        const RecordingWriter writer(open, RecordingKind::Automatic, readRecording(open).pipeline);
         pruneAutomaticRecordings(m_folder->path(), {}, day(30));
 
         QVERIFY(!QFile::exists(closed));
@@ -58,9 +58,12 @@ private slots:
         const QString incident = record("incident", RecordingKind::Incident, {0});
         const QString renamed = m_folder->filePath("keep this.jwrec");
         QVERIFY(QFile::rename(record("renamed", RecordingKind::Automatic, {0}), renamed));
+        const QFileInfo original(record("shop", RecordingKind::Automatic, {0}));
+        const QString prefixed = m_folder->filePath("KEEP-" + original.fileName());
+        QVERIFY(QFile::rename(original.filePath(), prefixed));
         pruneAutomaticRecordings(m_folder->path(), {.bytes = 1}, day(30));
 
-        for (const QString &path : {manual, incident, renamed}) {
+        for (const QString &path : {manual, incident, renamed, prefixed}) {
             QCOMPARE(readRecording(path).span.length(), Seconds(secondsPerDay));
         }
     }

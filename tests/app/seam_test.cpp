@@ -92,6 +92,37 @@ private slots:
         QVERIFY(voided && voided->file.isEmpty());
     }
 
+    void aWatchWithNoLivePartVoidsTheRecordingsCheckpoint()
+    {
+        for (const std::optional<Time> from : {std::optional<Time>(), std::optional(at(5000))}) {
+            init();
+            recorded(tenRowsEachSecond(0, 100));
+            m_seam.resume({.from = from, .liveFor = Seconds(0)}, checkpointAt(100));
+            QVERIFY(!m_seam.admit({.mysql = MysqlHealth()}).checkpoint);
+
+            const ChangeSample onlyBytes{from.value_or(at(100)), {}, 300};
+            const std::optional<Checkpoint> voided = m_seam.admit({.changes = {onlyBytes}}).checkpoint;
+            QVERIFY(voided && voided->file.isEmpty());
+        }
+    }
+
+    void aCatchUpLeavesTheLiveCheckpointAlone()
+    {
+        recorded(tenRowsEachSecond(0, 100));
+        m_seam.resume({}, checkpointAt(100));
+        m_seam.admit({.checkpoint = checkpointAt(200)});
+        QVERIFY(!m_seam.admit(tenRowsEachSecond(100, 200)).checkpoint);
+    }
+
+    void anEstimateDoesNotReplaceAFinishedCensus()
+    {
+        recorded({.censuses = {{.role = 1, .finished = true}, {.role = 2}}});
+        const Update estimates = m_seam.admit({.censuses = {{.role = 1}, {.role = 2}}});
+        QCOMPARE(estimates.censuses.size(), 1U);
+        QCOMPARE(estimates.censuses.front().role, 2);
+        QCOMPARE(m_seam.admit({.censuses = {{.role = 1, .finished = true}}}).censuses.size(), 1U);
+    }
+
     void aLaterStartThanTheRecordingsEndIsKept()
     {
         recorded(tenRowsEachSecond(0, 100));

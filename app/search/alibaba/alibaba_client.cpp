@@ -31,7 +31,7 @@ QUrl serverOf(Service service, const SearchSettings &settings)
 
     const QUrl server(settings.endpoint.contains(u"://") ? settings.endpoint : u"https://"_s + settings.endpoint,
                       QUrl::StrictMode);
-    const bool isSafe = server.scheme() == u"https" || (server.scheme() == u"http" && isLoopback(server));
+    const bool isSafe = server.scheme() == u"https" || (server.scheme() == u"http" && isLoopbackHost(server.host()));
     if (!isSafe || server.host().isEmpty() || !server.userInfo().isEmpty() || server.path().size() > 1) {
         throw Error(Text::tr("The endpoint must look like https://host, with no login or path. Plain HTTP is allowed "
                              "only to this machine."));

@@ -18,7 +18,7 @@ QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
     if (!server.userInfo().isEmpty()) {
         throw Error(Text::tr("The url under [search] must not hold a login. Use user and password_env."));
     }
-    if (!settings.user.isEmpty() && !isSecure && !isLoopback(server)) {
+    if (!settings.user.isEmpty() && !isSecure && !isLoopbackHost(server.host())) {
         throw Error(
             Text::tr("A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
                 .arg(server.host()));
