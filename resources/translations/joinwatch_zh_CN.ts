@@ -85,6 +85,13 @@
     </message>
 </context>
 <context>
+    <name>joinwatch::ExportControls</name>
+    <message>
+        <source>Nothing was saved: the edited ticket lacks the latest figures or masking. Check it, and save from there.</source>
+        <translation>未保存任何内容：修改过的工单不含最新的数据或脱敏设置。请检查工单，并在那里保存。</translation>
+    </message>
+</context>
+<context>
     <name>joinwatch::Exporter</name>
     <message>
         <source>Could not save %1: %2</source>
@@ -1775,10 +1782,6 @@ page instead of exiting.</source>
         <translation>有外键从 %1 级联到监控表。binlog 不记录级联变更，JoinWatch 和同步任务都看不到它们。</translation>
     </message>
     <message>
-        <source>%1 was written to without a trace in the binlog, as with sql_log_bin = 0.</source>
-        <translation>%1 有写入未记入 binlog，例如使用了 sql_log_bin = 0。</translation>
-    </message>
-    <message>
         <source>the server did not answer in time</source>
         <translation>服务器响应超时</translation>
     </message>
@@ -2379,10 +2382,6 @@ page instead of exiting.</source>
         <translation>回溯已取消。</translation>
     </message>
     <message>
-        <source>Another server now answers at this address.</source>
-        <translation>此地址现由另一台服务器响应。</translation>
-    </message>
-    <message>
         <source>For exact counts, set method = &quot;auto&quot; in the pipeline.</source>
         <translation>要精确统计，请在链路文件中设置 method = &quot;auto&quot;。</translation>
     </message>
@@ -2417,10 +2416,6 @@ page instead of exiting.</source>
     <message>
         <source>Neither option helps: fan-out is not the cause.</source>
         <translation>两种方案都无效：原因不在扇出。</translation>
-    </message>
-    <message>
-        <source>Neither option helps: primary changes leave the writer too little capacity.</source>
-        <translation>两种方案都无效：主表变更几乎占满了写入能力。</translation>
     </message>
     <message>
         <source>Neither option helps: sync has stopped.</source>
@@ -2689,14 +2684,6 @@ page instead of exiting.</source>
     <message>
         <source>At %1 one transaction changed %2 rows of %3 and caused %4 document writes.</source>
         <translation>%1，一个事务变更了 %3 的 %2 行，产生 %4 条文档写入。</translation>
-    </message>
-    <message>
-        <source>Since %1, triggered writes have averaged %2 against a limit of %3, %4 of them from %5.</source>
-        <translation>自 %1 起，触发更新平均 %2（上限 %3），其中 %4 来自 %5。</translation>
-    </message>
-    <message>
-        <source>Since %1, combined changes have averaged %2 against a limit of %3, %4 of them to %5.</source>
-        <translation>自 %1 起，合计变更平均 %2（上限 %3），其中 %4 来自 %5。</translation>
     </message>
     <message>
         <source>Changes to %1 are %2 behind.</source>
@@ -3025,10 +3012,6 @@ page instead of exiting.</source>
     <message>
         <source>Backlog: %1 documents, not clearing at this load (%2).</source>
         <translation>积压：%1 条文档，按当前负载无法消化（%2）。</translation>
-    </message>
-    <message>
-        <source>Delivered: %1 documents and %2 no-ops (measured).</source>
-        <translation>已写入：%1 条文档，另有 %2 次空更新（实测）。</translation>
     </message>
     <message>
         <source>%1: not measured. %2</source>
@@ -4133,6 +4116,58 @@ It is free software under the GNU General Public License, version 3.</source>
     <message>
         <source>Behind</source>
         <translation>有延迟</translation>
+    </message>
+    <message>
+        <source>%1.%2 is system-versioned. The binlog mixes its history rows with real changes, so it cannot be counted.</source>
+        <translation>%1.%2 是系统版本表。binlog 把它的历史行与实际变更混在一起，因此无法统计。</translation>
+    </message>
+    <message>
+        <source>The column %1 differs in type between the shards %2 and %3.</source>
+        <translation>列 %1 在分表 %2 和 %3 中类型不同。</translation>
+    </message>
+    <message>
+        <source>A filtered table was altered later, so the filter may have read another column.</source>
+        <translation>带过滤条件的表后来改过结构，过滤条件读到的可能是另一列。</translation>
+    </message>
+    <message>
+        <source>%1 was written to without a trace in the binlog: with sql_log_bin = 0, or by a statement that was undone.</source>
+        <translation>%1 有写入未记入 binlog：使用了 sql_log_bin = 0，或语句已被回滚。</translation>
+    </message>
+    <message>
+        <source>The server no longer has that part of the binlog, as after a purge or a failover.</source>
+        <translation>服务器上已没有这部分 binlog，可能发生了清理或主备切换。</translation>
+    </message>
+    <message>
+        <source>Neither option helps: of a capacity of %1 documents a second, primary changes take %2, which leaves too little for another limit to help.</source>
+        <translation>两种方案都无效：每秒 %1 条文档的写入能力中，主表变更占用 %2 条，剩余部分不足以让调整上限见效。</translation>
+    </message>
+    <message>
+        <source>From %1 to %2, triggered writes averaged %3 against a limit of %4, %5 of them from %6.</source>
+        <translation>%1 至 %2，触发更新平均 %3（上限 %4），其中 %5 来自 %6。</translation>
+    </message>
+    <message>
+        <source>From %1 to %2, combined changes averaged %3 against a limit of %4, %5 of them to %6.</source>
+        <translation>%1 至 %2，合计变更平均 %3（上限 %4），其中 %5 来自 %6。</translation>
+    </message>
+    <message>
+        <source>The freshness of changes to %1 is not measured.</source>
+        <translation>未测量%1变更的时效。</translation>
+    </message>
+    <message>
+        <source>A change to %1 has not shown in search yet.</source>
+        <translation>%1的一次变更尚未出现在搜索端。</translation>
+    </message>
+    <message>
+        <source>%1 now, %2 over the range</source>
+        <translation>当前 %1，整个范围 %2</translation>
+    </message>
+    <message>
+        <source>Delivered: %1 documents and %2 no-ops in the %3 that search was watched (measured).</source>
+        <translation>已写入：监控搜索端的 %3内共 %1 条文档，另有 %2 次空更新（实测）。</translation>
+    </message>
+    <message>
+        <source>estimated peak %1</source>
+        <translation>估算峰值 %1</translation>
     </message>
 </context>
 <context>
