@@ -35,6 +35,13 @@ FanoutCache::FanoutCache(WatchedServer &server, Session &session, PreciseTime se
 bool FanoutCache::refreshPlan()
 {
     const std::shared_ptr<const JoinPlan> old = std::exchange(m_plan, m_server.plan());
+    const auto shardCount = [](const PlannedRole &role) {
+        return role.tables.size();
+    };
+    if (!std::ranges::equal(old->roles, m_plan->roles, {}, shardCount, shardCount)) {
+        // A look-up made after a shard appeared, but before the reader knew, has left that shard's rows out.
+        m_lookUps.askAgain();
+    }
     return old == m_plan
            || std::ranges::equal(old->roles, m_plan->roles, {}, &PlannedRole::keyParts, &PlannedRole::keyParts);
 }

@@ -177,6 +177,17 @@ void LookUps::keep(Round round)
     m_rounds.push_back(std::move(round));
 }
 
+void LookUps::askAgain()
+{
+    for (const Round &round : std::exchange(m_rounds, {})) {
+        for (const Answer &answer : round.answers) {
+            KeyTable &table = *m_tables[answer.role];
+            table[answer.key].trust = KeyTable::Trust::Unasked;
+            table.want(answer.key, round.started);
+        }
+    }
+}
+
 void LookUps::applyRounds(LogPosition read)
 {
     for (; !m_rounds.empty() && m_rounds.front().before <= read; m_rounds.pop_front()) {

@@ -31,6 +31,8 @@ public:
     qint64 firstAnswers() const { return m_firstAnswers; }
     /// Why the last round failed; empty if it did not.
     const QString &problem() const { return m_problem; }
+    /// Queues again the keys of every answer that does not count yet.
+    void askAgain();
     void forgetAnswers() { m_rounds.clear(); }
 
 private:

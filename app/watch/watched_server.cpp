@@ -109,7 +109,7 @@ ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
     const auto planAfter = [this, &session, isLive](PreciseTime changed) {
         std::unique_lock lock(m_mutex);
         // The look-back reads DDL that the plan already shows; the live reader reloads for what comes later.
-        const bool mayBeOutdated = isLive ? changed != PreciseTime() : changed >= m_planRead;
+        const bool mayBeOutdated = isLive ? changed != PreciseTime() : changed + Seconds(1) >= m_planRead;
         lock.unlock();
         if (mayBeOutdated) {
             session.use([this](Connection &connection) { reloadPlan(connection); });

@@ -10,7 +10,8 @@ class BinlogFormatsTest : public QObject
 {
     Q_OBJECT
 
-    SharedServers m_servers;
+    // From MySQL 9.5 GTIDs are on by default, and they forbid some of these statements.
+    SharedServers m_servers{{"--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF"}};
     Flavour m_flavour{};
     lab::MysqlServer *m_server = nullptr;
     std::optional<Counted> m_counted;
