@@ -4159,7 +4159,7 @@ It is free software under the GNU General Public License, version 3.</source>
     </message>
     <message>
         <source>%1 now, %2 over the range</source>
-        <translation>当前 %1，整个范围 %2</translation>
+        <translation>当前为%1，整个范围为%2</translation>
     </message>
     <message>
         <source>Delivered: %1 documents and %2 no-ops in the %3 that search was watched (measured).</source>
