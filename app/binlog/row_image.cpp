@@ -33,11 +33,17 @@ void RowImage::read(ByteReader &rows)
     Cell *const cells = m_cells.data();
     size_t index = 0;
     for (const Step step : m_steps) {
-        if (isBitSet(nulls, index++)) {
+        if (isBitSet(nulls, index++)) [[unlikely]] {
             cells[step.cell] = {.state = Cell::State::Null};
             continue;
         }
-        const Bytes value = reader.take(step.lengthBytes == 0 ? step.size : reader.number(step.lengthBytes));
+        size_t size = step.size;
+        if (step.lengthBytes != 0) {
+            size = step.lengthBytes == 1   ? reader.number(1)
+                   : step.lengthBytes == 2 ? reader.number(2)
+                                           : reader.number(step.lengthBytes);
+        }
+        const Bytes value = reader.take(size);
         cells[step.cell] = {value.data(), static_cast<quint32>(value.size()), Cell::State::Present};
     }
     for (const quint16 cell : m_absent) {

@@ -20,9 +20,46 @@ QByteArray literalSql(const Comparing &comparing, const Value &value)
     return isPlain ? value.sqlLiteral() : convertedSql(comparing, value.sqlLiteral());
 }
 
+/// Consecutive integers, as a batch job changes them, become one range: the server then seeks once, not once a key.
+QByteArray isOneOfIntegersSql(const QByteArray &column, std::span<const Bytes> spellings)
+{
+    constexpr size_t shortestRange = 4;
+    QByteArrayList alternatives;
+    QByteArrayList singles;
+    std::vector<qint64> numbers;
+    for (const Bytes spelling : spellings) {
+        const Value value = keyParts(spelling).front();
+        if (value.form == Value::Form::Integer) {
+            numbers.push_back(value.integer);
+        } else {
+            singles.append(value.sqlLiteral());
+        }
+    }
+    std::ranges::sort(numbers);
+    for (size_t first = 0, end = 0; first < numbers.size(); first = end) {
+        for (end = first + 1; end < numbers.size() && numbers[end] - 1 == numbers[end - 1]; ++end) {
+        }
+        if (end - first >= shortestRange) {
+            alternatives.append(column + " BETWEEN " + QByteArray::number(numbers[first]) + " AND "
+                                + QByteArray::number(numbers[end - 1]));
+            continue;
+        }
+        for (size_t index = first; index < end; ++index) {
+            singles.append(QByteArray::number(numbers[index]));
+        }
+    }
+    if (!singles.isEmpty()) {
+        alternatives.append(column + " IN (" + singles.join(',') + ')');
+    }
+    return '(' + alternatives.join(" OR ") + ')';
+}
+
 /// Row constructors in an IN list do not use an index on every version; this form does.
 QByteArray isOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts, std::span<const Bytes> spellings)
 {
+    if (parts.size() == 1 && parts[0].as == Comparing::As::Integer) {
+        return isOneOfIntegersSql(columns[0], spellings);
+    }
     QByteArrayList alternatives;
     for (const Bytes spelling : spellings) {
         const std::vector<Value> values = keyParts(spelling);

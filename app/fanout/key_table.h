@@ -50,6 +50,7 @@ public:
     std::optional<Key> findSpelling(Bytes spelling) const;
     Key keyOfCanonical(Bytes canonical);
     std::optional<Key> findCanonical(Bytes canonical) const { return m_canonical.find(canonical); }
+    Bytes canonicalOf(Key key) const { return m_canonical[key]; }
     Bytes spellingOf(Key key) const { return m_isLocal ? m_canonical[key] : m_spellings[m_states[key].spelling]; }
 
     quint32 epoch() const { return m_epoch; }

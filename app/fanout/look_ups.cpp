@@ -135,16 +135,18 @@ void LookUps::askOnce(Connection &connection, const JoinPlan &plan, int role, Ro
     }
     std::vector<Bytes> spellings;
     spellings.reserve(count);
-    absl::flat_hash_map<KeyTable::Key, qint32> counts;
+    absl::flat_hash_map<Bytes, qint32> counts; // By canonical form.
+    counts.reserve(count);
     for (size_t index = 0; index < count; ++index) {
         spellings.push_back(table.spellingOf(queue[index]));
+        counts.emplace(table.canonicalOf(queue[index]), 0);
     }
 
     const auto started = SteadyClock::now();
     try {
         KeyQueries(plan, role).count(connection, spellings, [&](Bytes canonical, qint64 rows) {
-            if (const std::optional<KeyTable::Key> key = table.findCanonical(canonical)) {
-                counts[*key] += static_cast<qint32>(rows);
+            if (const auto asked = counts.find(canonical); asked != counts.end()) {
+                asked->second += static_cast<qint32>(rows);
             }
         });
     } catch (const MysqlError &error) {
@@ -159,7 +161,7 @@ void LookUps::askOnce(Connection &connection, const JoinPlan &plan, int role, Ro
     }
     m_chunkSizes[role].adaptTo(count, SteadyClock::now() - started);
     for (size_t index = 0; index < count; ++index) {
-        round.answers.push_back({role, queue.front(), counts[queue.front()]});
+        round.answers.push_back({role, queue.front(), counts[table.canonicalOf(queue.front())]});
         queue.pop_front();
     }
 }

@@ -36,7 +36,10 @@ void publishLedger(WatchedServer &server, Ledger &ledger)
 bool followLog(const Following &following, std::unique_ptr<EventSource> source, TransactionReader &reader)
 {
     auto &[server, session, ledger, onTurn, reachesPresent, seeksUnloggedWrites] = following;
-    BatchPump pump(std::move(source), reader, ledger.until());
+    // Reading on only to trace N back is over once it reaches the present, which need not wait for a heartbeat.
+    const LogPosition goal =
+        reachesPresent && ledger.hasEnded() ? session.read(readBinlogStatus).position : ledger.until();
+    BatchPump pump(std::move(source), reader, goal);
     ledger.beginReading();
     Time markedSecond = secondOf(server.now() - markDelay);
     int marks = 0;
