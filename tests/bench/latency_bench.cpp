@@ -53,7 +53,7 @@ private slots:
         lab::MysqlServer server(lab::Flavour::MySql);
         const lab::Shop shop(server);
         const lab::Workload workload(shop, {.priceUpdates = 1355, .listings = 10, .sellerUpdates = 125});
-        const LabCommand window("--utc", shop.pipeline(server.port()), {});
+        const LabCommand window("--look-back=1h", shop.pipeline(server.port()), {});
         QVERIFY(becomesWatched(server));
         QTest::qWait(10'000);
 

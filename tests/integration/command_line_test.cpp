@@ -1,5 +1,7 @@
 #include "app/recording/recording_writer.h"
+#include "models/pipeline/pipeline_file.h"
 #include "tests/lab/machine.h"
+#include "tests/support/alibaba_stand_in.h"
 #include "tests/support/made_up_history.h"
 #include "tests/support/suite.h"
 
@@ -125,6 +127,19 @@ private slots:
         QCOMPARE(run("--version").result, "joinwatch " JOINWATCH_VERSION "\n");
     }
 
+    void importPrintsAPipelineWithoutTheDatabasePassword()
+    {
+        const AlibabaStandIn cloud;
+        const QString import = "import --region cn-hangzhou --endpoint " + cloud.url();
+        QCOMPARE(run(import).result, "shop_search\n");
+        QCOMPARE(run(import + " --app other").exitCode, 3);
+
+        const Outcome outcome = run(import + " --app shop_search");
+        QCOMPARE(outcome.exitCode, 0);
+        QCOMPARE(parsePipeline(outcome.result, {}).roles.at(1).foreignKey, QStringList{"shop_id"});
+        QVERIFY(!(outcome.result + outcome.messages).contains(AlibabaStandIn::databasePassword));
+    }
+
 private:
     struct Outcome
     {
@@ -141,12 +156,16 @@ private:
         environment.insert("HOME", m_folder.path());
         environment.insert("LANG", "C.UTF-8");
         environment.insert("MADE_UP", "password");
+        environment.insert("ALIBABA_CLOUD_ACCESS_KEY_ID", AlibabaStandIn::accessKeyId);
+        environment.insert("ALIBABA_CLOUD_ACCESS_KEY_SECRET", AlibabaStandIn::accessKeySecret);
         QProcess process;
         process.setProcessEnvironment(environment);
         process.setWorkingDirectory(m_folder.path());
         process.setStandardOutputFile(resultFile);
         process.start(JOINWATCH_BINARY, QProcess::splitCommand(arguments));
-        const bool exited = process.waitForFinished(60'000) && process.exitStatus() == QProcess::NormalExit;
+        // A stand-in answers from this thread's event loop.
+        const bool hasEnded = QTest::qWaitFor([&] { return process.state() == QProcess::NotRunning; }, 60'000);
+        const bool exited = hasEnded && process.exitStatus() == QProcess::NormalExit;
         return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
     }
 

@@ -100,6 +100,25 @@ private slots:
         QCOMPARE(text(), edited);
     }
 
+    void editsMoveToTheWindowThatReplacesTheirs()
+    {
+        QTest::keyClicks(editor(), "Call me. ");
+        WindowDriver successor;
+        successor.feed(successor.incident.history());
+        successor.window.adoptTicketEdits(m_driver->window);
+        QCOMPARE(successor.named<QPlainTextEdit>("Ticket text")->toPlainText(), text());
+    }
+
+    void savingEverythingShowsAnEditedTicketThatIsBehind()
+    {
+        QTest::keyClicks(editor(), "Call me. ");
+        m_driver->click("Close");
+        m_driver->advance(Seconds(75));
+        m_driver->press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        QTRY_VERIFY(m_driver->button("Replace with the new draft") != nullptr);
+        QVERIFY(text().contains("Call me."));
+    }
+
     void masksLiteralsUnlessToldOtherwise()
     {
         QVERIFY(!text().contains(SyntheticIncident::secretLiteral) && !text().contains(SyntheticIncident::secretKey));
