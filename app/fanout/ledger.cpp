@@ -97,10 +97,9 @@ void Ledger::add(Batch batch)
 
     m_now = m_server.now();
     if (m_file.isEmpty() && !m_span.start) {
-        startCoverageAt(std::max(m_span.from, batch.fileCreated.value_or(m_span.from)));
-        if (m_coveredFrom > m_span.from) {
-            m_firstCounted = LogPosition{LogPosition::in(batch.file, 0).file, firstEventOffset};
-        }
+        const Time created = batch.fileCreated.value_or(Time());
+        m_span.from = std::max(m_span.from, created + Seconds(m_skipsFirstSecond ? 1 : 0));
+        startCoverageAt(m_span.from);
     }
     m_file = batch.file;
     m_countedBytesRead += hasEnded() ? 0 : batch.bytesRead;

@@ -37,6 +37,8 @@ class Ledger
 public:
     Ledger(WatchedServer &server, Session &session, const CountedSpan &span);
 
+    /// The second in which the first file was begun has changes in an older file too, so it must not count.
+    void skipFirstSecond() { m_skipsFirstSecond = true; }
     /// A reader starts, with today's schema.
     void beginReading();
     /// Throws only if the connection is lost, and has then taken in nothing.
@@ -115,6 +117,7 @@ private:
     PreciseTime m_now;
     PreciseTime m_readingBegan;
     Time m_resumedAt;
+    bool m_skipsFirstSecond = false;
     Time m_coveredFrom;
     std::optional<Time> m_end;
     SteadyClock::time_point m_lastProgress = SteadyClock::now();

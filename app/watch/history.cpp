@@ -124,6 +124,7 @@ void History::read(Request request)
     const CountedSpan &span = request.span;
     if (request.extendsHistory) {
         m_identity = request.serverIdentity;
+        m_earliestFile = request.isFurther ? m_earliestFile : span.until.file + 1;
         m_earlier = CountedSpan{.until = span.until, .untilSecond = span.untilSecond};
         m_progress.hasOlderLog = true;
     }
@@ -141,7 +142,11 @@ void History::read(Request request)
         if (request.isFurther) {
             requireSameLog(request);
         }
-        stretch = findStretch(m_server, span, request.byteBudget);
+        stretch = findStretch(m_server, span, request.byteBudget,
+                              request.isFurther ? std::optional(m_earliestFile) : std::nullopt);
+        if (stretch.startsAtBudget) {
+            ledger.skipFirstSecond();
+        }
         m_progress.bytesTotal = stretch.bytes;
         if (!stretch.firstFile.isEmpty()) {
             follow(request, ledger, stretch.firstFile, stretch.reachesPresent);
@@ -165,7 +170,9 @@ void History::read(Request request)
         m_progress.note = Text::tr("The look-back starts at the server's oldest binlog.");
     }
     if (request.extendsHistory && hasRead) {
-        m_earlier = CountedSpan{.until = ledger.firstCounted(), .untilSecond = covered.from};
+        m_earliestFile = LogPosition::in(stretch.firstFile, 0).file;
+        m_earlier =
+            CountedSpan{.until = ledger.firstCounted(), .untilSecond = std::min(covered.from, span.untilSecond)};
         m_progress.hasOlderLog = stretch.hasOlderFiles || covered.from == span.from;
     }
     if (!failure.isEmpty() || (m_isCancelled && !ledger.hasEnded())) {

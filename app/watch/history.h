@@ -51,7 +51,8 @@ private:
 
     // For the history thread alone.
     LookBackProgress m_progress;
-    QString m_identity;                   ///< Of the server whose positions the next two hold.
+    QString m_identity; ///< Of the server whose positions the next three hold.
+    quint32 m_earliestFile = 0;
     std::optional<CountedSpan> m_earlier; ///< Ends where what has been read begins.
     std::optional<Request> m_unfinished;
 

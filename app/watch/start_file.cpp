@@ -56,7 +56,8 @@ qint64 bytesBetween(std::span<const BinlogFile> files, LogPosition from, LogPosi
     return static_cast<qint64>(bytes);
 }
 
-LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 byteBudget)
+LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 byteBudget,
+                       std::optional<quint32> earliestRead)
 {
     const std::vector<BinlogFile> all = server.background().read(readBinlogFiles);
     std::span<const BinlogFile> files(
@@ -76,9 +77,11 @@ LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 by
         stretch.bytes = bytesBetween(all, *span.start, end);
         return stretch;
     }
+    const size_t leastFiles = std::ranges::count_if(
+        files, [&](const BinlogFile &file) { return earliestRead && startOf(file).file + 1 >= *earliestRead; });
     const auto affordable = std::ranges::partition_point(
         files, [&](const BinlogFile &file) { return bytesBetween(all, startOf(file), end) > byteBudget; });
-    const std::span<const BinlogFile> candidates(affordable, files.end());
+    const std::span<const BinlogFile> candidates = files.last(std::max<size_t>(files.end() - affordable, leastFiles));
     if (candidates.empty()) {
         stretch.startsAtBudget = true;
         return stretch;

@@ -15,7 +15,9 @@ struct LogStretch
 };
 
 /// Finds the files by their creation times, opening few of them and reading none.
-LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 byteBudget);
+/// When the user asks for more, it takes at least the file before `earliestRead`, even if that exceeds the budget.
+LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 byteBudget,
+                       std::optional<quint32> earliestRead);
 
 /// When the server began a binlog file.
 Time readCreationTime(const Login &login, const QString &file);

@@ -4,6 +4,7 @@
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -57,7 +58,8 @@ struct WindowDriver
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
     {
         window.activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(&window));
+        // A window counts as active while one of its dialogs is, but shortcuts go by the focus.
+        QTRY_COMPARE(QGuiApplication::focusWindow(), window.windowHandle());
         QTest::keyClick(&window, key, modifiers);
     }
 

@@ -87,9 +87,11 @@ private slots:
 
     void staysWithinItsBudgetAndReadsFurtherOnRequest()
     {
-        for (int file = 0; file < 4; ++file) {
+        for (int file = 0; file < 3; ++file) {
             fillFile();
         }
+        awaitNextSecond(); // The second in which the first file within the budget was begun is left out.
+        fillFile();
         const QStringList files = m_server->binlogFiles();
         const qint64 budget = QFileInfo(files[3]).size() + QFileInfo(files[4]).size() + 100;
         Counted counted(*m_server, smallShopTables, {.byteBudget = budget});
@@ -99,10 +101,20 @@ private slots:
         QVERIFY(progress.hasOlderLog);
         QVERIFY(progress.note.contains("budget"));
 
-        counted.source().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
+        const Time hourAgo = secondOf(localNow()) - Seconds(3600);
+        counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
         counted.waitFor([&] { return !progress.hasOlderLog && !progress.running; });
         QCOMPARE(counted.finish().counts("sellers").triggered, 52);
         VERIFY_EXACT(counted);
+
+        // Each request gains a file, however small its budget.
+        Counted frugal(*m_server, smallShopTables, Counted::live());
+        frugal.waitUntilLive();
+        for (qsizetype request = 0; request < files.size(); ++request) {
+            frugal.source().lookFurtherBack(hourAgo, 1);
+        }
+        frugal.waitFor([&] { return frugal.counts("sellers").updates >= 12; });
+        QCOMPARE(frugal.finish().counts("sellers").updates, 12);
     }
 
     void finishesACancelledLookBackOnRequest()
