@@ -180,9 +180,10 @@ private slots:
     void aFileOfMoreThanFourGigabytes()
     {
         m_server->root().exec("CREATE TABLE sink (data LONGBLOB) ENGINE = BLACKHOLE");
-        writeLog("UPDATE sellers SET visits = 0 WHERE id = 2; INSERT INTO sink SELECT REPEAT('x', 1000000) FROM items "
+        writeLog("UPDATE sellers SET visits = visits + 1 WHERE id = 2; INSERT INTO sink SELECT REPEAT('x', 1000000) "
+                 "FROM items "
                  "LIMIT 4400;"
-                 "UPDATE sellers SET visits = 0 WHERE id = 3",
+                 "UPDATE sellers SET visits = visits + 1 WHERE id = 3",
                  1);
         for (const QStringList &options :
              {QStringList{"--for", "0s", "--byte-budget", "20GB"}, QStringList("--binlog") + m_server->binlogFiles()}) {
