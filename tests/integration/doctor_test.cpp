@@ -214,7 +214,7 @@ private slots:
         use(flavour);
         m_server->root().exec(
             "ALTER TABLE items_0 ADD FOREIGN KEY (`seller id`) REFERENCES `卖家``s` (id) ON DELETE CASCADE;"
-            "ALTER TABLE items_1 ADD CONSTRAINT `a``b` FOREIGN KEY (`seller id`)"
+            "ALTER TABLE items_1 ADD CONSTRAINT `a b` FOREIGN KEY (`seller id`)"
             " REFERENCES `卖家``s` (id) ON UPDATE SET NULL");
         const bool logsCascades = flavour == lab::Flavour::MySql && m_server->version() >= 90600;
         QCOMPARE(complaints(), logsCascades ? QStringList() : QStringList{"warning Cascades"});
