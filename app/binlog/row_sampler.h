@@ -53,7 +53,6 @@ public:
     /// A large transaction is wanted more, since its last row waits longest.
     bool wants(int role, qint64 rowsSoFar) const;
     void offer(SampledRow sample);
-    bool hasOffer(int role) const { return m_offers[role == 0 ? 0 : 1].has_value(); }
     /// The row changed again in the same transaction, so the offered value will never show.
     void withdraw(int role, Bytes key);
     void withdrawAll() { m_offers = {}; }

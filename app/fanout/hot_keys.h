@@ -4,11 +4,6 @@
 
 namespace joinwatch {
 
-inline auto minuteOf(Time time)
-{
-    return std::chrono::floor<std::chrono::minutes>(time);
-}
-
 /// Tallies documents by key, and reports each minute's hottest.
 class HotKeys
 {

@@ -44,11 +44,6 @@ void forEachSampleList(auto &update, const auto &visit)
     visit(update.events);
 }
 
-Time minuteOf(Time time)
-{
-    return std::chrono::floor<std::chrono::minutes>(time);
-}
-
 void sumChangesBySecond(std::vector<ChangeSample> &changes)
 {
     std::ranges::stable_sort(changes, {}, &ChangeSample::time);

@@ -37,6 +37,11 @@ inline Time secondOf(PreciseTime time)
     return std::chrono::floor<Seconds>(time);
 }
 
+inline Time minuteOf(Time time)
+{
+    return std::chrono::floor<std::chrono::minutes>(time);
+}
+
 /// This machine's clock. Models never call it: they are given the time.
 inline PreciseTime localNow()
 {
