@@ -2,7 +2,7 @@
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/x-joinwatch-recording">
     <comment>JoinWatch recording</comment>
-    <comment xml:lang="zh_CN">JoinWatch 记录</comment>
+    <comment xml:lang="zh_CN">JoinWatch 录制</comment>
     <sub-class-of type="application/vnd.sqlite3"/>
     <icon name="joinwatch"/>
     <glob pattern="*.jwrec"/>

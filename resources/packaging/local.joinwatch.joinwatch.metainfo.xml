@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <component type="desktop-application">
-  <id>org.joinwatch.JoinWatch</id>
+  <!-- The id must read as a reversed domain. The project owns none, and nobody can own one under .local. -->
+  <id>local.joinwatch.joinwatch</id>
   <name>JoinWatch</name>
   <summary>Update rates and join fan-out between MySQL and OpenSearch</summary>
   <metadata_license>CC0-1.0</metadata_license>
