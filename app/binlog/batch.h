@@ -45,6 +45,12 @@ inline Step takeStep(ByteReader &steps)
             steps.take(qFromLittleEndian<quint16>(head + 2)), qFromLittleEndian<qint32>(head + 4)};
 }
 
+/// Tells apart the keys of different roles: the role in one byte, then the key.
+inline std::string withRole(int role, Bytes key)
+{
+    return std::string(1, static_cast<char>(role)).append(key);
+}
+
 struct TableRows
 {
     int table = 0;

@@ -32,7 +32,7 @@ void OpenWork::addSurplusStep(const Step &step)
     }
     m_droppedMoves |= m_surplusKeys->size() == maxSteps;
     if (!m_droppedMoves) {
-        const quint32 key = m_surplusKeys->add(static_cast<char>(step.role) + std::string(step.key));
+        const quint32 key = m_surplusKeys->add(withRole(step.role, step.key));
         m_surplusMoves.resize(m_surplusKeys->size());
         m_surplusMoves[key] += step.count;
     }

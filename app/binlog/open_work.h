@@ -52,7 +52,7 @@ private:
 
     std::string m_steps;
     size_t m_stepCount = 0;
-    std::unique_ptr<StringPool> m_surplusKeys; ///< Each a role in one byte, then a key.
+    std::unique_ptr<StringPool> m_surplusKeys; ///< As withRole() makes them.
     std::vector<qint32> m_surplusMoves;
     bool m_droppedMoves = false;
     std::vector<TableRows> m_rows;

@@ -176,8 +176,7 @@ void RoleReader::sample(const ChangedRow &row, bool mayStart, RowSampler &sample
         return;
     }
     sampler.withdraw(m_role, m_packedKey);
-    m_rowName.assign(1, static_cast<char>(m_role)).append(m_packedKey);
-    const FollowedRows::Interest interest = sampler.followed().noteChange(m_rowName, sampler.time());
+    const FollowedRows::Interest interest = sampler.followed().noteChange(m_role, m_packedKey, sampler.time());
     if (interest == FollowedRows::Interest::None && !mayStart) {
         return;
     }

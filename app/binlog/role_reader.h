@@ -60,7 +60,6 @@ private:
     Passes m_passesBefore = Passes::No;
     Passes m_passesAfter = Passes::No;
     std::string m_packedKey;
-    std::string m_rowName;
 };
 
 } // namespace joinwatch

@@ -12,7 +12,7 @@ constexpr qint64 largeTransactionRows = 100;
 std::optional<SampledRow> FollowedRows::follow(const SampledRow &sample)
 {
     const RowChange &change = sample.change;
-    const auto [row, isNew] = m_rows.try_emplace(nameOf(change.role, sample.key), Following{change.committed, 0});
+    const auto [row, isNew] = m_rows.try_emplace(withRole(change.role, sample.key), Following{change.committed, 0});
     row->second = {std::min(row->second.since, change.committed), maxReportsPerRow};
     if (isNew) {
         m_farewells.push_back({{.role = change.role, .key = change.key, .isFollowUp = true}, sample.key});
@@ -22,14 +22,14 @@ std::optional<SampledRow> FollowedRows::follow(const SampledRow &sample)
     }
     SampledRow farewell = std::move(m_farewells.front());
     m_farewells.pop_front();
-    m_rows.erase(nameOf(farewell.change.role, farewell.key));
+    m_rows.erase(withRole(farewell.change.role, farewell.key));
     farewell.change.committed = change.committed;
     return farewell;
 }
 
-FollowedRows::Interest FollowedRows::noteChange(const std::string &name, PreciseTime time)
+FollowedRows::Interest FollowedRows::noteChange(int role, Bytes key, PreciseTime time)
 {
-    const auto row = m_rows.find(name);
+    const auto row = m_rows.find(withRole(role, key));
     if (row == m_rows.end() || time < row->second.since || row->second.reportsLeft == 0) {
         return Interest::None;
     }

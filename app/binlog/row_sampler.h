@@ -14,9 +14,6 @@ namespace joinwatch {
 class FollowedRows
 {
 public:
-    /// A row's name is its role in one byte, then its key.
-    static std::string nameOf(int role, Bytes key) { return static_cast<char>(role) + std::string(key); }
-
     std::mutex &mutex() { return m_mutex; }
 
     /// Returns the farewell to a row that it stops following to make room.
@@ -24,7 +21,7 @@ public:
 
     enum class Interest { None, Report, LastReport };
     /// Counts a change to the row. A row that changes very often is given up, so that it cannot flood the probe.
-    Interest noteChange(const std::string &name, PreciseTime time);
+    Interest noteChange(int role, Bytes key, PreciseTime time);
 
 private:
     struct Following
