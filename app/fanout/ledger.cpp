@@ -2,16 +2,12 @@
 
 #include "models/core/text.h"
 
-#include <QScopedValueRollback>
-
 #include <ranges>
 
 namespace joinwatch {
 namespace {
 
 constexpr Milliseconds liveLookUpInterval{400};
-/// How long an account waits for exact N before it is shown with today's.
-constexpr Milliseconds provisionalAfter{600};
 constexpr Seconds patienceWhileCounting{10};
 constexpr Seconds patienceAtEnd{3};
 constexpr Seconds patienceForPass{30};
@@ -31,7 +27,7 @@ Ledger::Ledger(WatchedServer &server, Session &session, const CountedSpan &span)
     , m_span(span)
     , m_cache(server, session, span.start ? span.from + Seconds(1) + visibilityMargin(m_settings) : PreciseTime(),
               span.isLive ? liveLookUpInterval : Milliseconds())
-    , m_hotKeys(server.pipeline(), m_cache)
+    , m_open(server.pipeline(), m_cache, m_coverage)
     , m_file(span.file)
     , m_read(span.start.value_or(LogPosition()))
     , m_countedUpTo(m_read)
@@ -48,42 +44,24 @@ void Ledger::startCoverageAt(Time time)
     m_unloggedWrites.startAt(time + Seconds(1) + visibilityMargin(m_settings), m_server.pipeline().tables().size());
 }
 
-void Ledger::forgetKeys()
+void Ledger::forgetKeys(Inexact why)
 {
-    closeAccounts();
+    report(SteadyClock::time_point::max(), why);
     m_cache.forgetKeys(m_clock + visibilityMargin(m_settings));
-}
-
-void Ledger::keepLeadersBeyond(size_t transactions)
-{
-    size_t kept = 0;
-    for (OpenAccount &open : m_open | std::views::reverse) {
-        kept += open.account.transactionCount();
-        if (kept > transactions && open.account.transactionCount() > 0) {
-            open.account.keepLeaders();
-        }
-    }
 }
 
 void Ledger::boundMemory()
 {
-    size_t changes = 0;
-    size_t transactions = 0;
-    for (const OpenAccount &open : m_open) {
-        changes += open.account.changeCount();
-        transactions += open.account.transactionCount();
-    }
-    const bool overflows = m_cache.isFull() || changes > maxOpenChanges;
-    if (!overflows && transactions <= maxUnrankedTransactions) {
+    const bool overflows = m_cache.isFull() || m_open.changeCount() > maxOpenChanges;
+    if (!overflows && m_open.transactionCount() <= maxUnrankedTransactions) {
         return;
     }
     while (hasLookUpsDue() && !m_server.isStopping()) {
         lookUp();
     }
-    keepLeadersBeyond(maxOpenTransactions);
+    m_open.keepLeadersBeyond(maxOpenTransactions);
     if (overflows) {
-        const QScopedValueRollback overflowing(m_isOverflowing, true);
-        forgetKeys();
+        forgetKeys(Inexact::Overflowed);
     }
 }
 
@@ -117,10 +95,7 @@ void Ledger::add(Batch batch)
 
     if (!open.account.isEmpty() || !open.samples.empty()) {
         open.account.close(std::move(batch));
-        for (const Account::Second &second : open.account.seconds()) {
-            m_coverage.open(second.time);
-        }
-        m_open.push_back(std::move(open));
+        m_open.add(std::move(open));
     }
 }
 
@@ -286,7 +261,7 @@ void Ledger::lookUp()
     }
     m_cache.adoptPasses(m_read);
     if (!lookUps.hasQueuedKeys() && !awaitsPass()) {
-        keepLeadersBeyond(maxOpenTransactions);
+        m_open.keepLeadersBeyond(maxOpenTransactions);
     }
 }
 
@@ -302,77 +277,30 @@ bool Ledger::awaitsPass() const
 
 bool Ledger::hasAllAnswers() const
 {
-    return m_open.empty() || (!m_cache.lookUps().hasQueuedKeys() && !awaitsPass()) || givesUpOn(m_open.back());
+    return !m_open.hasAnyOpenedSince(endOfPatience()) || (!m_cache.lookUps().hasQueuedKeys() && !awaitsPass());
 }
 
-bool Ledger::givesUpOn(const OpenAccount &open) const
+SteadyClock::time_point Ledger::endOfPatience() const
 {
     const Milliseconds patience = awaitsPass() ? patienceForPass : hasEnded() ? patienceAtEnd : patienceWhileCounting;
-    return SteadyClock::now() > std::max(open.opened, m_lastProgress) + patience + visibilityMargin(m_settings);
+    const SteadyClock::time_point waitingSince = SteadyClock::now() - patience - visibilityMargin(m_settings);
+    return m_lastProgress < waitingSince ? waitingSince : SteadyClock::time_point::min();
 }
 
 void Ledger::closeAccounts()
 {
-    report(true);
+    report(SteadyClock::time_point::max());
 }
 
-void Ledger::report(bool closesAll)
+void Ledger::report(SteadyClock::time_point givesUpBefore, Inexact whyUnanchored)
 {
-    auto open = m_open.begin();
-    while (open != m_open.end()) {
-        const bool isFinal = closesAll || open->account.isResolved() || givesUpOn(*open);
-        if (!open->isReported && !isFinal && SteadyClock::now() < open->opened + provisionalAfter) {
-            break; // Accounts are first reported in log order, so that a checkpoint divides them.
-        }
-        if (isFinal || !open->isReported) {
-            open->account.price(m_update);
-        }
-        if (!std::exchange(open->isReported, true)) {
-            reportFirst(*open);
-        }
-        if (isFinal) {
-            close(*open);
-        }
-        open = isFinal ? m_open.erase(open) : std::next(open);
-    }
-    m_hotKeys.report(m_update);
+    m_open.report(givesUpBefore, whyUnanchored, m_update);
 
-    const bool reportedAll = open == m_open.end();
-    const Time limit = m_end.value_or(Time::max());
-    const Time readUntil = reportedAll ? m_end.value_or(secondOf(m_clock)) : std::min(open->start.time, limit);
+    const std::optional<Checkpoint> unreported = m_open.firstUnreported();
+    const Time readUntil =
+        unreported ? std::min(unreported->time, m_end.value_or(Time::max())) : m_end.value_or(secondOf(m_clock));
     const bool endsAtPosition = m_span.until != LogPosition::never() && !hasEnded();
     m_coverage.coverUntil(endsAtPosition ? std::min(readUntil, m_span.untilSecond) : readUntil, m_update);
-}
-
-void Ledger::reportFirst(OpenAccount &open)
-{
-    for (const Coverage &doubt : open.remarks.coverage) {
-        addCoverage(m_update, doubt);
-    }
-    std::ranges::move(open.remarks.events, std::back_inserter(m_update.events));
-    for (SampledRow &sample : std::exchange(open.samples, {})) {
-        const KeyTable &table = m_cache.table(sample.change.role);
-        const std::optional<KeyTable::Key> key =
-            sample.change.role == 0 ? std::nullopt : table.findSpelling(sample.key);
-        const bool hasNoDocuments = key && table[*key].counted == 0;
-        if (!hasNoDocuments || sample.change.isFollowUp) {
-            m_update.rowChanges.push_back(std::move(sample.change));
-        }
-    }
-}
-
-void Ledger::close(OpenAccount &open)
-{
-    open.account.attribute(m_update, m_hotKeys);
-    for (const Account::Second &second : open.account.seconds()) {
-        m_coverage.close(second.time, m_update);
-        if (second.inexact != Inexact::No) {
-            const Inexact why =
-                m_isOverflowing && second.inexact == Inexact::Unanchored ? Inexact::Overflowed : second.inexact;
-            addCoverage(m_update,
-                        {oneSecond(second.time), Quality::Estimated, explain(why, m_cache.lookUps().problem())});
-        }
-    }
 }
 
 Checkpoint Ledger::checkpoint() const
@@ -383,14 +311,13 @@ Checkpoint Ledger::checkpoint() const
 
 std::optional<Update> Ledger::takeUpdate()
 {
-    report(false);
+    report(endOfPatience());
     if (m_update.coverage.empty() && m_update.changes.empty() && m_update.keys.empty() && m_update.transactions.empty()
         && m_update.rowChanges.empty()) {
         return std::nullopt;
     }
     if (m_span.isLive) {
-        const auto unreported = std::ranges::find(m_open, false, &OpenAccount::isReported);
-        m_update.checkpoint = unreported == m_open.end() ? checkpoint() : unreported->start;
+        m_update.checkpoint = m_open.firstUnreported().value_or(checkpoint());
     }
     return std::exchange(m_update, {});
 }

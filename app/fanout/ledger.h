@@ -1,11 +1,7 @@
 #pragma once
 
-#include "app/fanout/account.h"
-#include "app/fanout/coverage_book.h"
-#include "app/fanout/hot_keys.h"
+#include "app/fanout/open_accounts.h"
 #include "app/fanout/unlogged_writes.h"
-
-#include <list>
 
 namespace joinwatch {
 
@@ -58,7 +54,7 @@ public:
     void restartPatience() { m_lastProgress = SteadyClock::now(); }
 
     bool hasEnded() const { return m_end.has_value(); }
-    bool isSettled() const { return hasEnded() && m_open.empty() && m_marks.empty(); }
+    bool isSettled() const { return hasEnded() && m_open.isEmpty() && m_marks.empty(); }
     /// Whether today's N is in for every key, or will not come.
     bool hasAllAnswers() const;
     bool hasLookUpsDue() const { return m_cache.lookUps().isDue(); }
@@ -72,38 +68,25 @@ public:
     Checkpoint checkpoint() const;
 
 private:
-    struct OpenAccount
-    {
-        Account account;
-        SteadyClock::time_point opened;
-        Checkpoint start;
-        Update remarks;
-        std::vector<SampledRow> samples;
-        bool isReported = false;
-    };
-
     void startCoverageAt(Time time);
-    void forgetKeys();
-    void keepLeadersBeyond(size_t transactions);
+    void forgetKeys(Inexact why = Inexact::Unanchored);
     void boundMemory();
     void advanceTo(LogPosition position);
     void findUnloggedWrites(const Mark &mark);
     void replay(const Batch &batch, size_t index, OpenAccount &open);
     void applySteps(Bytes steps, PreciseTime visible, Account *account);
     void noteRemarks(const Remarks &remarks, Time time, OpenAccount &open);
-    void report(bool closesAll);
-    void reportFirst(OpenAccount &open);
-    void close(OpenAccount &open);
-    bool givesUpOn(const OpenAccount &open) const;
+    void report(SteadyClock::time_point givesUpBefore, Inexact whyUnanchored = Inexact::Unanchored);
+    /// Accounts opened before this have waited long enough for N.
+    SteadyClock::time_point endOfPatience() const;
     bool awaitsPass() const;
 
     WatchedServer &m_server;
     const ServerSettings m_settings;
     CountedSpan m_span;
     FanoutCache m_cache;
-    HotKeys m_hotKeys;
     CoverageBook m_coverage;
-    std::list<OpenAccount> m_open;
+    OpenAccounts m_open;
     std::deque<Mark> m_marks;
     UnloggedWrites m_unloggedWrites;
     Update m_update;
@@ -121,7 +104,6 @@ private:
     Time m_coveredFrom;
     std::optional<Time> m_end;
     SteadyClock::time_point m_lastProgress = SteadyClock::now();
-    bool m_isOverflowing = false; ///< Set while accounts are closed early to bound memory.
 };
 
 } // namespace joinwatch
