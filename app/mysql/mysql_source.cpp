@@ -1,19 +1,13 @@
 #include "app/mysql/mysql_source.h"
 
-#include "app/mysql/tls.h"
 #include "app/watch/census_thread.h"
 #include "app/watch/file_replay.h"
 #include "app/watch/method_choice.h"
+#include "app/watch/retry_pace.h"
 
 namespace joinwatch {
 namespace {
 
-constexpr Milliseconds firstRetry{500};
-constexpr Milliseconds longestRetry{4000};
-/// Servers can lock an account after repeated wrong passwords.
-constexpr Milliseconds longestRetryAfterRefusal{15000};
-/// After 100 broken-off handshakes (max_connect_errors) a server blocks the host, and with it the DBA's own client.
-constexpr Milliseconds longestRetryAfterTlsError = std::chrono::hours(24);
 constexpr Milliseconds longestWaitForCensus{15000};
 
 } // namespace
@@ -131,7 +125,7 @@ void MysqlSource::Workers::watchLive()
 {
     ChosenMethod chosen;
     std::optional<Time> end;
-    Milliseconds retry = firstRetry;
+    RetryPace retries;
     while (!m_server.isStopping()) {
         const auto attempted = SteadyClock::now();
         try {
@@ -149,11 +143,8 @@ void MysqlSource::Workers::watchLive()
             }
             m_health.setFailed(error);
             const bool isOver = chosen.watch ? end && m_server.now() >= *end : m_watch.liveFor.has_value();
-            const bool isTlsRefused = dynamic_cast<const TlsError *>(&error) != nullptr;
-            const Milliseconds longest = m_health.isLoginRefused() ? longestRetryAfterRefusal : longestRetry;
-            retry = SteadyClock::now() - attempted > longestRetryAfterRefusal ? firstRetry : retry;
-            retry = std::min(retry, isTlsRefused ? longestRetryAfterTlsError : longest);
-            if (isOver || !pause(retry)) {
+            const auto lasted = std::chrono::ceil<Milliseconds>(SteadyClock::now() - attempted);
+            if (isOver || !pause(retries.pauseAfter(error, lasted))) {
                 if (chosen.watch) {
                     chosen.watch->abandon(error.message());
                 } else {
@@ -162,7 +153,6 @@ void MysqlSource::Workers::watchLive()
                 }
                 return;
             }
-            retry *= 2;
         }
     }
 }
