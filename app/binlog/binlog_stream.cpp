@@ -43,7 +43,7 @@ quint64 unwrapOffset(quint64 previous, quint32 wrapped)
 
 } // namespace
 
-BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offset)
+BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offset, AtEnd atEnd)
     : m_connection(login)
     , m_file(file)
     , m_position(LogPosition::in(file, offset))
@@ -59,7 +59,8 @@ BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offs
     const std::unique_ptr<MARIADB_RPL, decltype(&mariadb_rpl_close)> request(mariadb_rpl_init(m_connection.handle()),
                                                                              mariadb_rpl_close);
     const QByteArray name = file.toUtf8();
-    const unsigned flags = m_connection.version().isMariaDb ? MARIADB_RPL_BINLOG_SEND_ANNOTATE_ROWS : 0;
+    const unsigned flags = (m_connection.version().isMariaDb ? MARIADB_RPL_BINLOG_SEND_ANNOTATE_ROWS : 0)
+                           | (atEnd == AtEnd::HangUp ? MARIADB_RPL_BINLOG_DUMP_NON_BLOCK : 0);
     mariadb_rpl_optionsv(request.get(), MARIADB_RPL_FILENAME, name.constData(), static_cast<size_t>(name.size()));
     mariadb_rpl_optionsv(request.get(), MARIADB_RPL_START, static_cast<unsigned long>(offset));
     mariadb_rpl_optionsv(request.get(), MARIADB_RPL_SERVER_ID, serverId);

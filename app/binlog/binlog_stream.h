@@ -9,8 +9,11 @@ namespace joinwatch {
 class BinlogStream : public EventSource
 {
 public:
+    /// A server keeps the connection of a waiting stream until it next sends, even if the reader has left.
+    enum class AtEnd { Wait, HangUp };
+
     /// Throws MysqlError if the server refuses.
-    BinlogStream(const Login &login, const QString &file, quint64 offset);
+    BinlogStream(const Login &login, const QString &file, quint64 offset, AtEnd atEnd = AtEnd::Wait);
 
     const LogEvent *next() override;
     const QString &fileName() const override { return m_file; }

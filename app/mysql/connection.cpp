@@ -114,6 +114,11 @@ bool MysqlError::isConnectionLost() const
            || m_code == ER_CONNECTION_KILLED;
 }
 
+bool MysqlError::isTooManyConnections() const
+{
+    return m_code == ER_CON_COUNT_ERROR || m_code == ER_TOO_MANY_USER_CONNECTIONS || m_code == ER_USER_LIMIT_REACHED;
+}
+
 QString ServerVersion::text() const
 {
     return QStringLiteral("%1 %2.%3.%4")

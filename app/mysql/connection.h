@@ -33,6 +33,8 @@ public:
     bool isTimeLimit() const;
     bool ranTooLong() const;
     bool isConnectionLost() const;
+    /// The server or the account has no connection to spare.
+    bool isTooManyConnections() const;
 
 private:
     unsigned m_code;

@@ -114,6 +114,25 @@ void History::requireSameLog(const Request &request)
     }
 }
 
+void History::persist(const Ledger &ledger, const std::function<void(bool)> &work)
+{
+    int failures = 0;
+    for (bool isRetry = false;; isRetry = true) {
+        const LogPosition read = ledger.read();
+        try {
+            work(isRetry);
+            return;
+        } catch (const MysqlError &error) {
+            failures = ledger.read() == read ? failures + 1 : 0;
+            const bool mayPass = error.isConnectionLost() || error.isTooManyConnections();
+            if (!mayPass || failures == attemptsWithoutProgress || m_isCancelled
+                || !m_server.sleep(pauseBetweenAttempts)) {
+                throw;
+            }
+        }
+    }
+}
+
 void History::publishProgress()
 {
     m_server.publish({.lookBack = m_progress});
@@ -139,11 +158,13 @@ void History::read(Request request)
     QString failure;
     try {
         m_server.background().dropIfDead();
-        if (request.isFurther) {
-            requireSameLog(request);
-        }
-        stretch = findStretch(m_server, span, request.byteBudget,
-                              request.isFurther ? std::optional(m_earliestFile) : std::nullopt);
+        persist(ledger, [&](bool isRetry) {
+            if (request.isFurther || isRetry) {
+                requireSameLog(request);
+            }
+            stretch = findStretch(m_server, span, request.byteBudget,
+                                  request.isFurther ? std::optional(m_earliestFile) : std::nullopt);
+        });
         if (stretch.startsAtBudget) {
             ledger.skipFirstSecond();
         }
@@ -214,27 +235,17 @@ void History::follow(const Request &request, Ledger &ledger, const QString &file
 
     ++m_streams;
     const auto countStream = qScopeGuard([this] { --m_streams; });
-    bool isRetry = false;
-    for (int attempt = 1;; ++attempt) {
-        const LogPosition read = ledger.read();
-        try {
-            if (std::exchange(isRetry, true)) {
-                requireSameLog(request);
-            }
-            const LogPosition start = read == LogPosition() ? LogPosition::in(file, firstEventOffset) : read;
-            TransactionReader reader(
-                m_server.readingContext(session, request.span.start ? Time() : request.span.from - leadIn));
-            followLog(following,
-                      std::make_unique<BinlogStream>(m_server.login(), fileNameAt(start, file), start.offset), reader);
-            break;
-        } catch (const MysqlError &error) {
-            attempt = ledger.read() == read ? attempt : 0;
-            if (!error.isConnectionLost() || attempt == attemptsWithoutProgress
-                || !m_server.sleep(pauseBetweenAttempts)) {
-                throw;
-            }
+    persist(ledger, [&](bool isRetry) {
+        if (isRetry) {
+            requireSameLog(request);
         }
-    }
+        const LogPosition start =
+            ledger.read() == LogPosition() ? LogPosition::in(file, firstEventOffset) : ledger.read();
+        TransactionReader reader(
+            m_server.readingContext(session, request.span.start ? Time() : request.span.from - leadIn));
+        followLog(following, std::make_unique<BinlogStream>(m_server.login(), fileNameAt(start, file), start.offset),
+                  reader);
+    });
     settleWithTodaysFanout(following);
     m_progress.bytesRead = m_progress.bytesTotal;
 }

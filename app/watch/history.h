@@ -37,6 +37,8 @@ private:
     void run();
     void read(Request request);
     void follow(const Request &request, Ledger &ledger, const QString &file, bool reachesPresent);
+    /// Repeats the work after a failure that may pass, unless the ledger gets no further time after time.
+    void persist(const Ledger &ledger, const std::function<void(bool isRetry)> &work);
     void requireSameLog(const Request &request);
     void publishProgress();
 

@@ -27,7 +27,7 @@ size_t fileHolding(Time time, std::span<const BinlogFile> files, const Login &lo
 
 Time readCreationTime(const Login &login, const QString &file)
 {
-    BinlogStream stream(login, file, firstEventOffset);
+    BinlogStream stream(login, file, firstEventOffset, BinlogStream::AtEnd::HangUp);
     return stream.next()->time;
 }
 

@@ -1,3 +1,4 @@
+#include "app/mysql/connection.h"
 #include "tests/lab/require.h"
 #include "tests/lab/tcp_proxy.h"
 #include "tests/lab/workload.h"
@@ -108,6 +109,30 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(watch->observation().mysql.connections, connectionsOnServer(server), labPatienceMs);
         watch.reset();
         QTRY_COMPARE_WITH_TIMEOUT(connectionsOnServer(server), 0, labPatienceMs);
+    }
+
+    void aLookBackWaitsForAConnectionToBeFree_data() { lab::addFlavourRows(); }
+    void aLookBackWaitsForAConnectionToBeFree()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::MysqlServer server(flavour);
+        const lab::Shop shop(server, smallShop);
+        server.root().exec("ALTER USER monitor WITH MAX_USER_CONNECTIONS 4; FLUSH BINARY LOGS;"
+                           "UPDATE shop.sellers SET rating = 1; FLUSH BINARY LOGS");
+        std::optional<Connection> colleague(Login{.host = lab::MysqlServer::host,
+                                                  .port = server.port(),
+                                                  .user = lab::MysqlServer::monitorUser,
+                                                  .password = lab::MysqlServer::monitorPassword,
+                                                  .tls = TlsMode::Off});
+        const QString refusals = "SHOW GLOBAL STATUS LIKE 'Aborted_connects'";
+        const QList<QStringList> refusedBefore = server.root().rows(refusals);
+
+        const LabWatch watch(shop.pipeline(server.port()), Watch());
+        QTRY_VERIFY_WITH_TIMEOUT(server.root().rows(refusals) != refusedBefore, labPatienceMs);
+        colleague.reset();
+
+        QTRY_COMPARE_WITH_TIMEOUT(watch.counted().sellers.updates, smallShop.sellers, labPatienceMs);
     }
 
     void itHoldsNoLockThatKeepsDdlWaiting_data() { lab::addFlavourRows(); }
