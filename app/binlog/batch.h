@@ -100,6 +100,9 @@ struct Slice
     }
 };
 
+/// How far the log's times can be out of order while the server's clock runs steadily.
+constexpr Seconds clockTolerance{3};
+
 /// A committed transaction that touched a source database.
 struct LoggedTransaction
 {
@@ -113,6 +116,7 @@ struct LoggedTransaction
     Slice gtidTag;
     Slice statement;
     int remarks = -1;
+    bool isMistimed = false; ///< Its commit time contradicts the order of the log, or the present.
 };
 
 /// Whole transactions from one stretch of one binlog file.

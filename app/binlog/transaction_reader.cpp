@@ -189,6 +189,7 @@ void TransactionReader::begin(const LogEvent &event)
     m_awaitsCommit = header.impliesBegin;
     m_hasCommitTime = header.committed.has_value();
     advanceClock(header.committed.value_or(event.time));
+    m_transaction.isMistimed = m_hasCommitTime && std::chrono::abs(*header.committed - m_batch.latest) > clockTolerance;
     // Before MySQL 8.0 the last event can be later than the first, so the rows may turn out to be in the window.
     const bool isTimeFinal = m_hasCommitTime || event.type == EventType::MariaGtid;
     m_skipsRows = isTimeFinal && m_batch.latest < m_context.skipBefore && header.xa == TransactionHeader::Xa::No;

@@ -19,6 +19,12 @@ constexpr size_t maxUnrankedTransactions = 300'000;
 /// A large transaction is written and synced after its commit time is taken, and is visible only then.
 constexpr qint64 slowestCommitBytesPerMs = 50'000;
 
+QString clockSetBackCause()
+{
+    return Text::tr("The server's clock was set back. Changes are not counted while it repeats a time that has been "
+                    "counted already.");
+}
+
 } // namespace
 
 Ledger::Ledger(WatchedServer &server, Session &session, const CountedSpan &span)
@@ -108,8 +114,14 @@ void Ledger::beginReading()
 
 void Ledger::add(Mark mark)
 {
+    m_isServerClockBehind = mark.time + clockTolerance < m_clock;
     m_marks.push_back(std::move(mark));
     advanceTo(m_read);
+}
+
+QString Ledger::problem() const
+{
+    return m_isServerClockBehind ? clockSetBackCause() : QString();
 }
 
 void Ledger::endAt(LogPosition position, Time second)
@@ -177,7 +189,12 @@ void Ledger::replay(const Batch &batch, size_t index, OpenAccount &open)
 
     const bool endsAtPosition = m_span.until != LogPosition::never();
     const Time time = endsAtPosition ? std::min(secondOf(m_clock), m_span.untilSecond) : secondOf(m_clock);
-    const bool counts = !hasEnded() && time >= m_span.from;
+    bool counts = !hasEnded() && time >= m_span.from;
+    if (counts && (transaction.isMistimed || m_isServerClockBehind)) [[unlikely]] {
+        // All such changes would fall in this one second, and look like a burst.
+        addCoverage(m_update, {oneSecond(time), Quality::Incomplete, clockSetBackCause()});
+        counts = false;
+    }
     if (counts) {
         m_firstCounted = m_firstCounted.value_or(transaction.start);
         open.account.beginTransaction(index, time, batch);

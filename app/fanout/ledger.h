@@ -55,6 +55,8 @@ public:
 
     bool hasEnded() const { return m_end.has_value(); }
     bool isSettled() const { return hasEnded() && m_open.isEmpty() && m_marks.empty(); }
+    /// Why changes are passed over at present; empty if they are not.
+    QString problem() const;
     /// Whether today's N is in for every key, or will not come.
     bool hasAllAnswers() const;
     bool hasLookUpsDue() const { return m_cache.lookUps().isDue(); }
@@ -97,6 +99,7 @@ private:
     std::optional<LogPosition> m_firstCounted;
     qint64 m_countedBytesRead = 0;
     PreciseTime m_clock; ///< Of the log at m_read. Never runs backwards.
+    bool m_isServerClockBehind = false;
     PreciseTime m_now;
     PreciseTime m_readingBegan;
     Time m_resumedAt;

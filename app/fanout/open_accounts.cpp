@@ -70,7 +70,8 @@ void OpenAccounts::close(OpenAccount &open, Inexact whyUnanchored, Update &updat
         m_coverage.close(second.time, update);
         if (second.inexact != Inexact::No) {
             const Inexact why = second.inexact == Inexact::Unanchored ? whyUnanchored : second.inexact;
-            addCoverage(update, {oneSecond(second.time), Quality::Estimated, explain(why, m_cache.lookUps().problem())});
+            addCoverage(update,
+                        {oneSecond(second.time), Quality::Estimated, explain(why, m_cache.lookUps().problem())});
         }
     }
 }

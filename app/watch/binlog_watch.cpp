@@ -122,8 +122,9 @@ void BinlogWatch::run(const std::atomic<bool> &finishNow)
     }
     bool isFinishing = false;
     const auto onTurn = [&] {
+        m_health.setReaderProblem(m_ledger->problem());
         m_health.tick();
-        m_ledger->setBlindSpot(m_health.blindSpot() ? m_health.blindSpot()->cause : m_server.planProblem());
+        m_ledger->setBlindSpot(m_health.logProblem());
         if (finishNow && !std::exchange(isFinishing, true)) {
             const Present present = readPresent();
             m_ledger->endAt(present.position, present.second);

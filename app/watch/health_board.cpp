@@ -103,7 +103,7 @@ void HealthBoard::tick()
 void HealthBoard::publish(Update update)
 {
     if (m_health.link == Link::Live) {
-        m_health.problem = m_blindSpot ? m_blindSpot->cause : m_server.planProblem();
+        m_health.problem = m_readerProblem.isEmpty() ? logProblem() : m_readerProblem;
         m_health.advice = m_methodAdvice + m_server.plan()->advice;
     }
     m_health.clockOffset = m_server.clockOffset();

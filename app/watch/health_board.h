@@ -15,7 +15,8 @@ public:
     void setFailed(const Error &error);
     /// The watch is over; a problem that stands is kept.
     void setEnded();
-    bool isLoginRefused() const { return m_health.loginRefused; }
+    /// What keeps the live reader from counting, though it is connected; empty if nothing does.
+    void setReaderProblem(const QString &problem) { m_readerProblem = problem; }
     /// Streams belong to other threads, which count them here.
     std::atomic<int> &streams() { return m_streams; }
 
@@ -23,7 +24,8 @@ public:
     void tick();
     /// Runs the checks that tick() spreads out.
     void inspect();
-    const std::optional<BlindSpot> &blindSpot() const { return m_blindSpot; }
+    /// Why the log, as it is read now, lacks changes; empty if it does not.
+    QString logProblem() const { return m_blindSpot ? m_blindSpot->cause : m_server.planProblem(); }
 
 private:
     void publish(Update update = {});
@@ -32,6 +34,7 @@ private:
     MysqlHealth m_health;
     QStringList m_methodAdvice;
     std::optional<BlindSpot> m_blindSpot;
+    QString m_readerProblem;
     bool m_maySeeOpenTransactions = true;
     std::atomic<int> m_streams = 0;
     SteadyClock::time_point m_lastTick;

@@ -6,6 +6,7 @@
 #include "tests/support/suite.h"
 
 #include <QDeadlineTimer>
+#include <QRegularExpression>
 #include <QTest>
 
 using namespace joinwatch;
@@ -219,6 +220,77 @@ private slots:
         verifyCountsAgain(scene, watch);
     }
 
+    void aClashOfServerIdsMakesItTakeAnother_data() { lab::addFlavourRows(); }
+    void aClashOfServerIdsMakesItTakeAnother()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        Scene scene(flavour);
+        if (flavour == lab::Flavour::MySql) {
+            scene.server.root().exec("SET GLOBAL log_error_verbosity = 3");
+        }
+        const LabWatch watch(scene.pipeline());
+        begin(scene, watch);
+        const quint32 taken = readerIds(scene.server).last();
+
+        lab::SqlClient replica = scene.server.connect();
+        replica.followBinlog(taken);
+        QTRY_VERIFY_WITH_TIMEOUT(readerIds(scene.server).size() >= 3, labPatienceMs);
+
+        verifyExact(scene, watch);
+        QCOMPARE(readerIds(scene.server).count(taken), 2);
+        QCOMPARE(scene.server.root().number("SELECT COUNT(*) FROM information_schema.PROCESSLIST "
+                                            "WHERE user = 'root' AND command LIKE 'Binlog Dump%'"),
+                 1);
+    }
+
+    void aSkewedServerClockChangesNoCountAndNoStatus_data()
+    {
+        QTest::addColumn<lab::Flavour>("flavour");
+        QTest::addColumn<int>("skewSeconds");
+        QTest::newRow("mariadb behind") << lab::Flavour::MariaDb << -7200;
+        QTest::newRow("mysql ahead") << lab::Flavour::MySql << 7200;
+    }
+    void aSkewedServerClockChangesNoCountAndNoStatus()
+    {
+        QFETCH(lab::Flavour, flavour);
+        QFETCH(int, skewSeconds);
+        LAB_REQUIRE_MYSQL(flavour);
+        Scene scene(flavour);
+        scene.server.shiftClock(Seconds(skewSeconds));
+        const LabWatch watch(scene.pipeline());
+        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.link, Link::Live, labPatienceMs);
+        begin(scene, watch);
+
+        verifyExact(scene, watch);
+        const Seconds shownAhead = watch.timeline().extent().to - secondOf(localNow());
+        QCOMPARE_LT(std::abs(shownAhead.count() - skewSeconds), 600);
+    }
+
+    void aClockThatIsSetBackMakesNoSpike_data() { lab::addFlavourRows(); }
+    void aClockThatIsSetBackMakesNoSpike()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        Scene scene(flavour);
+        scene.server.shiftClock(Seconds(0));
+        const LabWatch watch(scene.pipeline());
+        begin(scene, watch);
+
+        scene.server.shiftClock(Seconds(-3600));
+        QTRY_VERIFY_WITH_TIMEOUT(watch.analysis().problem.contains("clock was set back"), labPatienceMs);
+        QCOMPARE(idOf(watch.analysis().status), "unknown");
+        const qint64 updatesAtStep = scene.shop.tally().items.updates;
+        QVERIFY(scene.works(3));
+        scene.workload.reset();
+        scene.server.shiftClock(Seconds(0));
+        QTRY_VERIFY_WITH_TIMEOUT(watch.observation().mysql.problem.isEmpty(), labPatienceMs);
+
+        verifyCountsAgain(scene, watch);
+        QCOMPARE_LT(watch.counted().items.updates, updatesAtStep + 2 * load.priceUpdates);
+        QVERIFY(!watch.analysis().complete);
+    }
+
     void quittingDoesNotWaitForAFrozenServer_data()
     {
         QTest::addColumn<bool>("isLive");
@@ -247,6 +319,19 @@ private slots:
     }
 
 private:
+    /// The server ids of all who have asked for the binlog, from the error log.
+    static QList<quint32> readerIds(const lab::MysqlServer &server)
+    {
+        static const QRegularExpression request(R"(Start binlog_dump to .*_server\((\d+)\))");
+        QFile log(server.logFile());
+        const QString text = log.open(QIODevice::ReadOnly) ? QString::fromUtf8(log.readAll()) : QString();
+        QList<quint32> ids;
+        for (const QRegularExpressionMatch &match : request.globalMatch(text)) {
+            ids.append(match.captured(1).toUInt());
+        }
+        return ids;
+    }
+
     /// Whatever was lost, the changes from here on are counted exactly.
     static void verifyCountsAgain(Scene &scene, const LabWatch &watch)
     {

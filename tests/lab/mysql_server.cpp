@@ -62,7 +62,14 @@ void MysqlServer::start()
               << QString("--server-id=%1").arg(m_port) << "--skip-name-resolve" << "--loose-mysqlx=OFF"
               << "--log-bin=binlog" << "--binlog-format=ROW" << "--sync-binlog=0" << "--max-allowed-packet=256M"
               << "--character-set-server=utf8mb4" << m_options;
-    m_process = std::make_unique<ChildProcess>(serverProgram(m_flavour), arguments, logFile());
+    arguments.prepend(serverProgram(m_flavour));
+    if (QFile::exists(clockFile())) {
+        // The loader expands $LIB.
+        arguments = QStringList{"env", "LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME_CACHE_DURATION=1",
+                                "FAKETIME_DONT_FAKE_MONOTONIC=1", "FAKETIME_TIMESTAMP_FILE=" + clockFile()}
+                    + arguments;
+    }
+    m_process = std::make_unique<ChildProcess>(arguments.first(), arguments.sliced(1), logFile());
     m_process->waitUntil([this] {
         try {
             m_root = std::make_unique<SqlClient>(socketPath());
@@ -90,6 +97,15 @@ void MysqlServer::restart()
 {
     stop();
     start();
+}
+
+void MysqlServer::shiftClock(std::chrono::seconds offset)
+{
+    const bool isShifted = QFile::exists(clockFile());
+    writeFile(clockFile(), QByteArray(offset.count() < 0 ? "" : "+") + QByteArray::number(qint64(offset.count())));
+    if (!isShifted) {
+        restart();
+    }
 }
 
 qint64 MysqlServer::pid() const

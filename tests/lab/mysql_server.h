@@ -4,6 +4,7 @@
 
 #include <QTemporaryDir>
 
+#include <chrono>
 #include <memory>
 
 namespace joinwatch::lab {
@@ -38,6 +39,8 @@ public:
     void kill();
     void stop();
     void restart();
+    /// Sets the server's clock to this machine's plus the offset, within a second. The first call restarts the server.
+    void shiftClock(std::chrono::seconds offset);
 
     /// A root connection that the server keeps; start() replaces it.
     SqlClient &root() { return *m_root; }
@@ -52,12 +55,13 @@ public:
     QString socketPath() const { return m_folder.filePath("mysql.sock"); }
     /// Holds binlog.000001 and the rest, and on MySQL the generated ca.pem and server-cert.pem.
     QString dataDir() const { return m_folder.filePath("data"); }
+    QString logFile() const { return m_folder.filePath("server.log"); }
     /// Full paths, oldest first.
     QStringList binlogFiles();
 
 private:
     QStringList storageOptions(const QString &dataDir) const;
-    QString logFile() const { return m_folder.filePath("server.log"); }
+    QString clockFile() const { return m_folder.filePath("clock"); }
     void initialise(const QString &dataDir) const;
     void createData() const;
     void createAccounts();

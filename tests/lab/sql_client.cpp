@@ -4,6 +4,8 @@
 
 #include <mysql.h>
 
+#include <mariadb_rpl.h>
+
 namespace joinwatch::lab {
 namespace {
 
@@ -52,6 +54,19 @@ QString SqlClient::value(const QString &sql)
         throw LabError("No row came from: " + sql);
     }
     return result.first().first();
+}
+
+void SqlClient::followBinlog(quint32 serverId)
+{
+    exec("SET @master_binlog_checksum = @@global.binlog_checksum, @source_binlog_checksum = @@global.binlog_checksum,"
+         " @mariadb_slave_capability = 4, SESSION net_write_timeout = 600");
+    const std::unique_ptr<MARIADB_RPL, decltype(&mariadb_rpl_close)> request(mariadb_rpl_init(m_mysql.get()),
+                                                                             mariadb_rpl_close);
+    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_START, 4UL);
+    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_SERVER_ID, serverId);
+    if (mariadb_rpl_open(request.get()) != 0) {
+        throw LabError(QString::fromUtf8(mysql_error(m_mysql.get())));
+    }
 }
 
 qint64 SqlClient::run(const QString &sql, QList<QStringList> &rows)

@@ -21,6 +21,8 @@ public:
     /// The first column of the first row; there must be one.
     QString value(const QString &sql);
     qint64 number(const QString &sql) { return value(sql).toLongLong(); }
+    /// Asks for the binlog as the replica with this id does, and reads none of it.
+    void followBinlog(quint32 serverId);
 
 private:
     qint64 run(const QString &sql, QList<QStringList> &rows);
