@@ -2,6 +2,7 @@
 
 #include "models/analysis/advice_text.h"
 #include "models/analysis/backlog.h"
+#include "models/analysis/delay_model.h"
 #include "models/core/text.h"
 
 #include <cmath>
@@ -127,11 +128,7 @@ public:
     {
         const Load &load = m_analysis.load;
         const double spare = std::min(limit, m_analysis.capacity.high - load.primary) - load.triggered;
-        const double documents = m_analysis.backlog.secondaryDocuments;
-        if (spare < 0 || (spare <= 0 && documents > 0)) {
-            return std::nullopt;
-        }
-        return FractionalSeconds(documents > 0 ? documents / spare : 0);
+        return timeToDrain(m_analysis.backlog.secondaryDocuments, spare, m_analysis.jobs.triggered);
     }
 
 private:

@@ -1,9 +1,12 @@
 #include "models/analysis/analysis.h"
 
 #include "models/analysis/backlog.h"
+#include "models/analysis/capacity.h"
+#include "models/analysis/delivery.h"
 #include "models/analysis/notes.h"
 #include "models/analysis/rates.h"
 #include "models/analysis/search_figures.h"
+#include "models/analysis/steady_rate.h"
 #include "models/analysis/table_figures.h"
 #include "models/analysis/verdict.h"
 #include "models/core/format.h"
@@ -65,13 +68,15 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
     std::ranges::stable_sort(analysis.breaches, {}, [](const Breach &breach) { return breach.range.from; });
 }
 
-Load steadyLoad(const Observation &observation, const Moment &moment)
+void addSteadyLoad(Analysis &analysis, const Observation &observation, const Moment &moment)
 {
     const Timeline &timeline = observation.timeline;
     const Limits &limits = observation.pipeline.limits;
-    return {.primary = steadyRate(timeline, {Metric::Rows, Series::primaryTable}, limits.combinedTps, moment),
-            .combined = steadyRate(timeline, {Metric::Rows}, limits.combinedTps, moment),
-            .triggered = steadyRate(timeline, {Metric::Triggered}, limits.triggeredTps, moment)};
+    const SteadyRate primary = steadyRate(timeline, {Metric::Rows, Series::primaryTable}, limits.combinedTps, moment);
+    const SteadyRate combined = steadyRate(timeline, {Metric::Rows}, limits.combinedTps, moment);
+    const SteadyRate triggered = steadyRate(timeline, {Metric::Triggered}, limits.triggeredTps, moment);
+    analysis.load = {primary.mean, combined.mean, triggered.mean};
+    analysis.jobs = {primary.job, combined.job, triggered.job};
 }
 
 Status statusOf(const Observation &observation, const Moment &moment, const Analysis &analysis)
@@ -121,7 +126,7 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
     analysis.delivery = deliveryOf(observation, moment);
     analysis.capacity = capacityOf(observation, moment);
     if (analysis.hasData) {
-        analysis.load = steadyLoad(observation, moment);
+        addSteadyLoad(analysis, observation, moment);
         analysis.backlog = backlogOf(observation, moment, analysis);
         addRates(analysis, observation, moment);
     }

@@ -54,6 +54,24 @@ struct Load
     double triggered = 0;
 };
 
+/// A job that keeps coming back. Its size is what one run adds; without such a job, that is zero.
+struct RecurringJob
+{
+    double size = 0;
+    FractionalSeconds period{1};
+    FractionalSeconds dueIn{};
+
+    double rate() const { return size / period.count(); }
+};
+
+/// The heaviest recurring job within each part of a Load.
+struct RecurringJobs
+{
+    RecurringJob primary;
+    RecurringJob combined;
+    RecurringJob triggered;
+};
+
 /// Documents not yet written at the end of the range. A lower bound, since what was queued before `since` is unknown.
 struct Backlog
 {
@@ -94,7 +112,8 @@ struct Delivery
     Seconds polled{};                         ///< How much of the range search was watched for.
     std::optional<double> perSecond;          ///< The mean of the last 10 s.
     std::optional<double> throttledPerSecond; ///< Alibaba Cloud's latest figure.
-    bool stopped = false;                     ///< Nothing for a minute, although there was demand.
+    bool stopped = false;                     ///< Nothing for a minute, although writes were due.
+    qint64 unansweredUpdates = 0; ///< Primary updates in such a silence that may have changed no synced column.
 };
 
 /// A stretch in which a rate's 10 s mean was above its limit.
@@ -183,6 +202,7 @@ struct Analysis
     Delivery delivery;
     Capacity capacity;
     Load load;
+    RecurringJobs jobs;
 
     TableCounts totals;               ///< rows() is the combined count.
     std::vector<TableFigures> tables; ///< Most documents first.

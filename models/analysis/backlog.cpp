@@ -1,6 +1,7 @@
 #include "models/analysis/backlog.h"
 
 #include "models/analysis/delay_model.h"
+#include "models/analysis/delivery.h"
 #include "models/analysis/search_figures.h"
 
 namespace joinwatch {
@@ -168,8 +169,8 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
     backlog.secondaryDelay = state.secondaryDelay;
     backlog.primaryWait = model.wait(Side::Primary, analysis.load);
     backlog.secondaryWait = model.wait(Side::Secondary, analysis.load);
-    backlog.clearsIn = model.timeToClear(analysis.load);
-    backlog.growthPerSecond = model.growthPerSecond(analysis.load);
+    backlog.clearsIn = model.timeToClear(analysis.load, analysis.jobs);
+    backlog.growthPerSecond = model.growthPerSecond(analysis.load, analysis.jobs);
     if (!model.isIdle()) {
         backlog.began = model.busySince();
         backlog.heldBy = limitHolding(model, analysis.capacity);

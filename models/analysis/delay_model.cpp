@@ -1,5 +1,7 @@
 #include "models/analysis/delay_model.h"
 
+#include <cmath>
+
 namespace joinwatch {
 namespace {
 
@@ -151,36 +153,45 @@ FractionalSeconds DelayModel::longestDelayAhead(Side side, const Load &load) con
     return longest;
 }
 
-std::optional<FractionalSeconds> DelayModel::timeToClear(const Load &load) const
+std::optional<FractionalSeconds> DelayModel::timeToClear(const Load &load, const RecurringJobs &jobs) const
 {
     if (isIdle()) {
         return FractionalSeconds();
     }
+    const auto source = timeToDrain(m_source.queued().weight, m_rates.combined - load.combined, jobs.combined);
+    const auto trigger =
+        timeToDrain(m_source.queued().triggered + m_triggered, m_rates.triggered - load.triggered, jobs.triggered);
+    const auto writer =
+        timeToDrain(queued(Side::Primary) + queued(Side::Secondary), m_rates.capacity - load.primary - load.triggered,
+                    std::ranges::max(jobs.primary, jobs.triggered, {}, &RecurringJob::rate));
     // In a row of queues, all are empty once the slowest stage has served everything that must pass it.
-    const std::array<std::pair<double, double>, 3> workAndSpareRate{{
-        {m_source.queued().weight, m_rates.combined - load.combined},
-        {m_source.queued().triggered + m_triggered, m_rates.triggered - load.triggered},
-        {queued(Side::Primary) + queued(Side::Secondary), m_rates.capacity - load.primary - load.triggered},
-    }};
-    double longest = 0;
-    for (const auto &[work, spareRate] : workAndSpareRate) {
-        if (spareRate < 0 || (work > residue && spareRate <= 0)) {
-            return std::nullopt;
-        }
-        longest = work > residue ? std::max(longest, work / spareRate) : longest;
-    }
-    return FractionalSeconds(longest);
+    return source && trigger && writer ? std::max({source, trigger, writer}) : std::nullopt;
 }
 
-double DelayModel::growthPerSecond(const Load &load) const
+double DelayModel::growthPerSecond(const Load &load, const RecurringJobs &jobs) const
 {
-    if (const auto time = timeToClear(load)) {
+    if (const auto time = timeToClear(load, jobs)) {
         return time->count() > 0 ? -(queued(Side::Primary) + queued(Side::Secondary)) / time->count() : 0;
     }
     const double shareRead = std::min(1.0, m_rates.combined / std::max(load.combined, 1.0));
     const double released =
         m_triggered > 0 ? m_rates.triggered : std::min(m_rates.triggered, load.triggered * shareRead);
     return load.primary + load.triggered - std::min(m_rates.capacity, load.primary * shareRead + released);
+}
+
+std::optional<FractionalSeconds> timeToDrain(double queued, double spareRate, const RecurringJob &job)
+{
+    if (queued <= residue && spareRate >= 0) {
+        return FractionalSeconds();
+    }
+    if (spareRate <= 0) {
+        return std::nullopt;
+    }
+    // Only the runs that come before the queue is empty add to it.
+    const double betweenRuns = spareRate + job.rate();
+    const double leftAtNextRun = std::max(0.0, queued - betweenRuns * job.dueIn.count());
+    const double runs = std::ceil(leftAtNextRun / (spareRate * job.period.count()));
+    return FractionalSeconds((queued + runs * job.size) / betweenRuns);
 }
 
 std::vector<Load> arrivalsIn(const Timeline &timeline, TimeRange range)

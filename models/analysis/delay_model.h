@@ -49,8 +49,8 @@ public:
     /// The longest that any write now queued will have waited once it is written.
     FractionalSeconds longestDelayAhead(Side side, const Load &load) const;
     /// Unset when the queues never empty under `load`.
-    std::optional<FractionalSeconds> timeToClear(const Load &load) const;
-    double growthPerSecond(const Load &load) const;
+    std::optional<FractionalSeconds> timeToClear(const Load &load, const RecurringJobs &jobs = {}) const;
+    double growthPerSecond(const Load &load, const RecurringJobs &jobs) const;
 
 private:
     /// Primary and triggered writes that pass a stage together, and what they count for at that stage.
@@ -105,6 +105,9 @@ private:
     Time m_time; ///< The second last stepped.
     Time m_busySince;
 };
+
+/// Until one queue is first empty, or unset for never. `spareRate` is what a load that includes `job` leaves.
+std::optional<FractionalSeconds> timeToDrain(double queued, double spareRate, const RecurringJob &job);
 
 /// What arrived in each second of the range.
 std::vector<Load> arrivalsIn(const Timeline &timeline, TimeRange range);

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <span>
 
 namespace joinwatch {
 namespace {
@@ -17,14 +16,6 @@ std::vector<qint64> withoutGaps(std::span<const qint64> counts, Time start, cons
         }
     }
     return seen;
-}
-
-std::optional<double> meanOf(std::span<const qint64> counts)
-{
-    if (counts.empty()) {
-        return std::nullopt;
-    }
-    return std::max(0.0, std::accumulate(counts.begin(), counts.end(), 0.0)) / static_cast<double>(counts.size());
 }
 
 Status statusOfMean(double mean, double limit, bool enforced)
@@ -52,31 +43,6 @@ Breach breachWithin(const LimitedSeries &series, qsizetype from, qsizetype to)
             {series.start + Seconds(from), series.start + Seconds(to)},
             {series.start + Seconds(peak - series.counts.begin()), static_cast<double>(*peak)},
             series.limit};
-}
-
-/// How many more calm seconds would complete the cycle of the last burst, going by the bursts before it.
-double restOfCycle(const std::vector<qsizetype> &busySeconds, qsizetype end)
-{
-    qsizetype cycles = 0;
-    qsizetype paused = 0;
-    qsizetype lastStart = busySeconds.front();
-    for (std::size_t index = 1; index < busySeconds.size(); ++index) {
-        if (const qsizetype pause = busySeconds[index] - busySeconds[index - 1] - 1; pause > 0) {
-            ++cycles;
-            paused += pause;
-            lastStart = busySeconds[index];
-        }
-    }
-    if (cycles == 0) {
-        return 0;
-    }
-    const auto restOf = [cycles](qsizetype inAllCycles, qsizetype soFar) {
-        return std::max(0.0,
-                        static_cast<double>(inAllCycles) / static_cast<double>(cycles) - static_cast<double>(soFar));
-    };
-    // Neither a dip in a flood nor a spike long before it makes the flood a burst.
-    return std::min(restOf(lastStart - busySeconds.front(), end - lastStart),
-                    restOf(paused, end - busySeconds.back() - 1));
 }
 
 } // namespace
@@ -151,50 +117,17 @@ std::vector<Breach> findBreaches(const LimitedSeries &series)
     return breaches;
 }
 
-std::optional<double> meanRate(const Timeline &timeline, Series series, TimeRange range)
+std::vector<qint64> seenCounts(const Timeline &timeline, Series series, TimeRange range)
 {
-    return meanOf(withoutGaps(timeline.values(series, range), range.from, timeline.coverage()));
+    return withoutGaps(timeline.values(series, range), range.from, timeline.coverage());
 }
 
-double steadyRate(const Timeline &timeline, Series series, double limit, const Moment &moment)
+std::optional<double> meanOf(std::span<const qint64> counts)
 {
-    // Zooming in must not change the forecast, so this reads beyond the start of the range.
-    const TimeRange minute{std::max(moment.historyStart, moment.seen.to - Seconds(60)), moment.seen.to};
-    const std::vector<qint64> counts = withoutGaps(timeline.values(series, minute), minute.from, timeline.coverage());
-    std::vector<qint64> calm;
-    std::vector<qsizetype> busySeconds;
-    qsizetype longestPause = 0;
-    for (qsizetype second = 0; second < std::ssize(counts); ++second) {
-        if (static_cast<double>(counts[second]) <= limit) {
-            calm.push_back(counts[second]);
-            continue;
-        }
-        if (!busySeconds.empty()) {
-            longestPause = std::max(longestPause, second - busySeconds.back() - 1);
-        }
-        busySeconds.push_back(second);
+    if (counts.empty()) {
+        return std::nullopt;
     }
-
-    // An overload goes on when it has lasted or come back, and has not now paused for much longer than before.
-    constexpr std::size_t fewestBusySeconds = 3;
-    constexpr qsizetype shortestOverload = 5;
-    if (busySeconds.size() >= fewestBusySeconds) {
-        const bool hasLasted = calm.empty() || busySeconds.back() - busySeconds.front() + 1 >= shortestOverload;
-        const qsizetype pause = std::ssize(counts) - busySeconds.back() - 1;
-        if (hasLasted && pause <= 2 * longestPause + 1) {
-            const auto soFar = static_cast<double>(std::ssize(counts) - busySeconds.front());
-            const double rest = restOfCycle(busySeconds, std::ssize(counts));
-            return (*meanOf(std::span(counts).subspan(busySeconds.front())) * soFar + meanOf(calm).value_or(0) * rest)
-                   / (soFar + rest);
-        }
-    }
-
-    // The minute's mean is the steadier, unless the load has clearly moved to another level.
-    constexpr double clearChange = 0.3;
-    const double overMinute = meanOf(calm).value_or(0);
-    const double lately =
-        meanOf(std::span(calm).last(std::min<std::size_t>(calm.size(), judgingPeriod.count()))).value_or(0);
-    return std::abs(lately - overMinute) > clearChange * overMinute ? lately : overMinute;
+    return std::max(0.0, std::accumulate(counts.begin(), counts.end(), 0.0)) / static_cast<double>(counts.size());
 }
 
 } // namespace joinwatch

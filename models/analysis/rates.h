@@ -3,6 +3,8 @@
 #include "models/analysis/analysis.h"
 #include "models/analysis/moment.h"
 
+#include <span>
+
 namespace joinwatch {
 
 /// A rate is a warning from this share of its limit.
@@ -22,10 +24,9 @@ RateFigure judgeRate(const LimitedSeries &series, const Observation &observation
 
 std::vector<Breach> findBreaches(const LimitedSeries &series);
 
-/// The mean over the seconds of the range that were seen or hold a count. Unset when there are none.
-std::optional<double> meanRate(const Timeline &timeline, Series series, TimeRange range);
-
-/// What can be expected to keep arriving: the mean of the last minute, without a burst that is over.
-double steadyRate(const Timeline &timeline, Series series, double limit, const Moment &moment);
+/// The counts of the seconds of the range that were seen or hold a count.
+std::vector<qint64> seenCounts(const Timeline &timeline, Series series, TimeRange range);
+/// Unset when there are none.
+std::optional<double> meanOf(std::span<const qint64> counts);
 
 } // namespace joinwatch

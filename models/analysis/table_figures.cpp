@@ -1,6 +1,7 @@
 #include "models/analysis/table_figures.h"
 
 #include "models/analysis/rates.h"
+#include "models/analysis/steady_rate.h"
 
 #include <set>
 
@@ -74,8 +75,8 @@ void addSafePaces(std::vector<TableFigures> &tables, const Observation &observat
     for (const TableFigures &figures : tables) {
         const Timeline &timeline = observation.timeline;
         loads.push_back(
-            {.combined = steadyRate(timeline, {Metric::Rows, figures.table}, limits.combinedTps, moment),
-             .triggered = steadyRate(timeline, {Metric::Triggered, figures.table}, limits.triggeredTps, moment)});
+            {.combined = steadyRate(timeline, {Metric::Rows, figures.table}, limits.combinedTps, moment).mean,
+             .triggered = steadyRate(timeline, {Metric::Triggered, figures.table}, limits.triggeredTps, moment).mean});
         total.combined += loads.back().combined;
         total.triggered += loads.back().triggered;
     }
@@ -131,7 +132,7 @@ std::vector<TableFigures> tableFigures(const Observation &observation, const Mom
         figures.weightedFanout = quotient(figures.documents, figures.counts.rows());
         figures.largestTransaction = largestTransactions[table];
         if (moment.problem.isEmpty()) {
-            figures.rowsPerSecond = meanRate(timeline, {Metric::Rows, table}, moment.last(judgingPeriod));
+            figures.rowsPerSecond = meanOf(seenCounts(timeline, {Metric::Rows, table}, moment.last(judgingPeriod)));
         }
         addJoins(figures, observation, joins);
         tables.push_back(figures);

@@ -261,6 +261,11 @@ private:
     /// What keeps search from being called up to date. Empty when a change has arrived on every side.
     QString freshnessInDoubt() const
     {
+        if (const qint64 updates = m_analysis.delivery.unansweredUpdates; updates > 0) {
+            return Text::tr("Search has written nothing since %1 updates of %2: either they changed no synced column, "
+                            "or sync has stopped.")
+                .arg(formatExact(static_cast<double>(updates)), m_observation.pipeline.primary().table);
+        }
         if (!m_analysis.primaryFreshness.delay && !m_analysis.secondaryFreshness.delay) {
             return Text::tr("Freshness in search is not measured.");
         }

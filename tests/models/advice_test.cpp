@@ -47,6 +47,20 @@ private slots:
         QVERIFY(!advice.temporary);
     }
 
+    void aJobThatFiresEveryMinuteGetsALastingRaise()
+    {
+        Scenario scenario;
+        for (int minute = 0; minute < 10; ++minute) {
+            scenario.commit(Scenario::brands, 200, 72'000);
+            scenario.run(1min, {.primary = 300, .triggered = 200});
+        }
+        const Advice advice = adviceOn(scenario);
+        QCOMPARE(advice.summary, "Raise the triggered limit from 1,000 to 2,200 TPS.");
+        QVERIFY(!advice.clearsInUnchanged);
+        // 240,000 are queued and five more jobs arrive, with 2,000 a second to spare between them.
+        QCOMPARE(qRound(advice.clearsIn->count()), (240'000 + 5 * 72'000) / 2000);
+    }
+
     void aBusyPrimaryGetsACap()
     {
         const Advice advice = adviceOn(tenMinutesOf({.primary = 900, .triggered = 1000}), {.prefer = Side::Primary});

@@ -134,6 +134,87 @@ private slots:
         }
     }
 
+    void aJobThatKeepsFiringIsLoadAtEveryPointOfItsCycle()
+    {
+        for (const Seconds period : {25s, 60s, 300s, 900s}) {
+            Scenario scenario;
+            for (int cycle = 0; cycle < 4; ++cycle) {
+                scenario.commit(Scenario::brands, 10, 1200 * period.count());
+                for (int fifth = 0; fifth < 5; ++fifth) {
+                    scenario.run(period / 5, {.triggered = 200});
+                    if (cycle == 3) {
+                        QCOMPARE(qRound(scenario.analysis().load.triggered), 1200 + 200);
+                        QVERIFY(!scenario.analysis().backlog.clearsIn);
+                    }
+                }
+            }
+        }
+    }
+
+    void aJobOfSeveralSecondsIsNoFloodOnceItsRhythmIsKnown()
+    {
+        Scenario scenario;
+        for (int cycle = 0; cycle < 3; ++cycle) {
+            scenario.run(50s, {.triggered = 200});
+            scenario.run(10s, {.triggered = 3200});
+        }
+        QCOMPARE(qRound(scenario.analysis().load.triggered), 10 * 3000 / 60 + 200);
+        scenario.run(20s, {.triggered = 3200});
+        QCOMPARE(qRound(scenario.analysis().load.triggered), 3200);
+    }
+
+    void aJobThatHasMissedItsTurnIsNoLoad()
+    {
+        Scenario scenario;
+        for (int cycle = 0; cycle < 5; ++cycle) {
+            scenario.commit(Scenario::brands, 10, 72'000);
+            scenario.run(1min, {.triggered = 200});
+        }
+        scenario.run(1min, {.triggered = 200});
+        QCOMPARE(scenario.analysis().load.triggered, 200.0);
+    }
+
+    void smallSpikesDoNotMakeOneLargeJobRecur()
+    {
+        Scenario scenario = Scenario::brandsJob();
+        for (int cycle = 0; cycle < 3; ++cycle) {
+            scenario.commit(Scenario::brands, 1, 1200);
+            scenario.run(1min, {.primary = 400, .triggered = 200});
+        }
+        QCOMPARE(qRound(scenario.analysis().load.triggered), 1200 / 60 + 200);
+    }
+
+    void theTimeToClearUnderARecurringJobComesTrue()
+    {
+        QRandomGenerator random(11);
+        for (int round = 0; round < 40; ++round) {
+            const int period = random.bounded(30, 400);
+            const qint64 job = random.bounded(100, 600) * period;
+            Scenario scenario;
+            qint64 queued = random.bounded(2) * 2'000'000;
+            scenario.commit(Scenario::brands, 10, queued);
+            int second = 0;
+            const auto step = [&] {
+                if (++second % period == 0) {
+                    scenario.commit(Scenario::brands, 10, job);
+                    queued += job;
+                }
+                scenario.run(1s, {.triggered = 200});
+                queued = std::max<qint64>(0, queued + 200 - 1000);
+            };
+            const int askedAt = 3 * period + random.bounded(period);
+            while (second < askedAt) {
+                step();
+            }
+            const double predicted = scenario.analysis().backlog.clearsIn.value().count();
+            while (queued > 0) {
+                step();
+            }
+            QVERIFY2(std::abs(predicted - (second - askedAt)) <= 1,
+                     qPrintable(QString("%1, %2").arg(predicted).arg(second - askedAt)));
+        }
+    }
+
     void aDipDoesNotTurnAFloodIntoBursts()
     {
         Scenario scenario;
@@ -311,6 +392,43 @@ private slots:
         QCOMPARE(analysis.verdict.diagnosis, Diagnosis::SyncStopped);
         QCOMPARE(analysis.backlog.documents, 35'000.0);
         QVERIFY(!analysis.backlog.clearsIn);
+    }
+
+    void aBatchOfPrimaryUpdatesThatWritesNothingIsOnlyADoubt()
+    {
+        for (const qint64 rows : {50, 1400}) {
+            Scenario scenario;
+            scenario.run(5min, {.primary = 100, .delivered = 100});
+            scenario.commit(Scenario::items, rows, 0);
+            scenario.run(2min, {.delivered = 0});
+            QCOMPARE(scenario.analysis().status, Status::Ok);
+            QVERIFY(scenario.analysis().verdict.detail.contains("changed no synced column, or sync has stopped"));
+        }
+    }
+
+    void primaryUpdatesThatSeldomLedToWritesAreNoStoppedSync()
+    {
+        Scenario scenario;
+        for (int minute = 0; minute < 10; ++minute) {
+            scenario.run(59s, {.primary = 200, .delivered = 0});
+            scenario.run(1s, {.primary = 200, .delivered = 3});
+        }
+        scenario.run(2min, {.primary = 200, .delivered = 0});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+    }
+
+    void aFewWritesThatAreSureToBeDueShowAStoppedSync()
+    {
+        Scenario inserted;
+        inserted.observation.apply({.changes = {{inserted.now, {{.inserts = 50}}}}});
+        inserted.run(1min, {.delivered = 0});
+        QVERIFY(inserted.analysis().delivery.stopped);
+
+        Scenario followed;
+        followed.commit(Scenario::items, 50, 0);
+        followed.run(1min, {.delivered = 0});
+        followed.observation.apply({.delays = {{.time = followed.now - 1s, .delay = 59s, .stillWaiting = true}}});
+        QVERIFY(followed.analysis().delivery.stopped);
     }
 
     void noOpsAndAvoidableWritesAreNoStoppedSync()

@@ -1,0 +1,121 @@
+#include "models/analysis/delivery.h"
+
+#include "models/analysis/search_figures.h"
+
+namespace joinwatch {
+namespace {
+
+/// A younger change may still be on its way.
+constexpr Seconds overdueAge{30};
+constexpr qint64 fewestMissingWrites = 50;
+
+/// A sync may skip a primary update that changes no synced column, and those are not counted apart.
+qint64 primaryUpdates(const Timeline &timeline, TimeRange range)
+{
+    return timeline.sum({Metric::Updates, Series::primaryTable}, range);
+}
+
+qint64 writesSureToBeDue(const Timeline &timeline, TimeRange range)
+{
+    return timeline.sum({Metric::Demand}, range) - timeline.sum({Metric::Avoidable}, range)
+           - primaryUpdates(timeline, range);
+}
+
+/// The share of primary updates that led to a write before the silence. Where none were seen, a low guess.
+double shareOfUpdatesWritten(const Timeline &timeline, Time silentFrom)
+{
+    const TimeRange before =
+        timeline.deliveryCoverage().seenWithin({silentFrom - std::chrono::minutes(10), silentFrom});
+    const qint64 updates = primaryUpdates(timeline, before);
+    if (updates < fewestMissingWrites) {
+        return 0.1;
+    }
+    const double written = writesHandled(timeline, before) - static_cast<double>(writesSureToBeDue(timeline, before));
+    return std::clamp(written / static_cast<double>(updates), 0.0, 1.0);
+}
+
+/// What the flow of primary updates at the end of `overdue` would usually have written. The median leaves out a batch,
+/// since that can be unlike the usual updates.
+double writesUsuallyDue(const Timeline &timeline, TimeRange overdue)
+{
+    std::vector<qint64> counts =
+        timeline.values({Metric::Updates, Series::primaryTable}, {overdue.to - overdueAge, overdue.to});
+    std::ranges::sort(counts);
+    const qint64 flow = counts[counts.size() / 2] * std::ssize(counts);
+    return static_cast<double>(flow) * shareOfUpdatesWritten(timeline, overdue.from);
+}
+
+/// The probe follows only changes that search is known to show.
+bool isAFollowedChangeOverdue(const Timeline &timeline, const Moment &moment)
+{
+    const std::vector<DelaySample> samples = currentDelays(timeline, Side::Primary, moment);
+    return !samples.empty() && samples.back().stillWaiting && samples.back().delay >= overdueAge;
+}
+
+void judgeSilence(Delivery &delivery, const Timeline &timeline, const Moment &moment)
+{
+    const std::optional<TimeRange> minute = lastPolled(timeline, Seconds(60), moment);
+    if (!minute || writesHandled(timeline, *minute) > 0) {
+        return;
+    }
+    const TimeRange overdue{silenceBegan(timeline, minute->from), minute->to - overdueAge};
+    const qint64 updates = primaryUpdates(timeline, overdue);
+    const qint64 dueFromUpdates =
+        isAFollowedChangeOverdue(timeline, moment) ? updates : qRound64(writesUsuallyDue(timeline, overdue));
+    delivery.stopped = writesSureToBeDue(timeline, overdue) + dueFromUpdates >= fewestMissingWrites;
+    if (!delivery.stopped && updates >= fewestMissingWrites) {
+        delivery.unansweredUpdates = updates;
+    }
+}
+
+} // namespace
+
+std::optional<TimeRange> lastPolled(const Timeline &timeline, Seconds length, const Moment &moment)
+{
+    const Time end = moment.counted.to;
+    const TimeRange recent = timeline.deliveryCoverage().seenWithin({end - judgingPeriod, end});
+    const TimeRange range{recent.to - length, recent.to};
+    if (recent.isEmpty() || timeline.deliveryCoverage().seenLength(range) < length) {
+        return std::nullopt;
+    }
+    return range;
+}
+
+double writesHandled(const Timeline &timeline, TimeRange range)
+{
+    return static_cast<double>(timeline.sum({Metric::Delivered}, range) + timeline.sum({Metric::NoOps}, range));
+}
+
+Time silenceBegan(const Timeline &timeline, Time silentAt)
+{
+    Time began = silentAt;
+    for (const Seconds step : {Seconds(3600), Seconds(60), Seconds(1)}) {
+        while (timeline.deliveryCoverage().seenLength({began - step, began}) == step
+               && writesHandled(timeline, {began - step, began}) <= 0) {
+            began -= step;
+        }
+    }
+    return began;
+}
+
+Delivery deliveryOf(const Observation &observation, const Moment &moment)
+{
+    const Timeline &timeline = observation.timeline;
+    Delivery delivery;
+    const TimeRange whole{moment.counted.from, moment.searchEnd};
+    delivery.polled = timeline.deliveryCoverage().seenLength(whole);
+    if (delivery.polled > Seconds() || writesHandled(timeline, whole) > 0) {
+        delivery.delivered = timeline.sum({Metric::Delivered}, whole);
+        delivery.noOps = timeline.sum({Metric::NoOps}, whole);
+    }
+    if (const auto last = lastPolled(timeline, Seconds(1), moment)) {
+        const TimeRange recent{last->to - judgingPeriod, last->to};
+        delivery.perSecond = static_cast<double>(timeline.sum({Metric::Delivered}, recent))
+                             / static_cast<double>(timeline.deliveryCoverage().seenLength(recent).count());
+    }
+    delivery.throttledPerSecond = currentThrottling(timeline, moment);
+    judgeSilence(delivery, timeline, moment);
+    return delivery;
+}
+
+} // namespace joinwatch
