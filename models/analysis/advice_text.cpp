@@ -1,6 +1,7 @@
 #include "models/analysis/advice_text.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -72,7 +73,7 @@ QString priceOf(const Advice &advice, const Capacity &capacity)
         primary = Text::tr("Primary changes are delayed if the writer manages less than %1 documents a second.")
                       .arg(formatExact(needed));
     }
-    return secondary + u' ' + primary;
+    return joinSentences({secondary, primary});
 }
 
 QString describe(const Remedy &remedy)

@@ -2,6 +2,7 @@
 
 #include "models/analysis/search_figures.h"
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -38,6 +39,11 @@ std::vector<Flaw> flawsWithin(const CoverageMap &coverage, TimeRange range)
     return flaws;
 }
 
+QString clockWithZone(Time time, const QTimeZone &zone)
+{
+    return formatClock(time, zone) + u' ' + formatZone(time, zone);
+}
+
 QString noteOn(const Flaw &flaw, const QTimeZone &zone)
 {
     QString sentence = Text::tr("Figures are estimated for %1, first at %2.");
@@ -48,8 +54,7 @@ QString noteOn(const Flaw &flaw, const QTimeZone &zone)
     } else if (flaw.quality == Quality::Provisional) {
         sentence = Text::tr("N is still being looked up for %1, first at %2.");
     }
-    const QString when = formatClock(flaw.first, zone) + u' ' + formatZone(flaw.first, zone);
-    return (sentence.arg(formatDuration(flaw.length), when) + u' ' + flaw.cause).trimmed();
+    return joinSentences({sentence.arg(formatDuration(flaw.length), clockWithZone(flaw.first, zone)), flaw.cause});
 }
 
 } // namespace
@@ -86,7 +91,7 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     if (backlog.inherited) {
         notes.append(Text::tr("Search shows a backlog that the model lacks. It may date from before %1: read further "
                               "back to find its cause.")
-                         .arg(formatClock(backlog.since, zone) + u' ' + formatZone(backlog.since, zone)));
+                         .arg(clockWithZone(backlog.since, zone)));
     }
     if (backlog.contradicted) {
         notes.append(Text::tr("Search is measured to be further along than the model, so the backlog follows the "

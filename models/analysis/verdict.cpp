@@ -2,24 +2,21 @@
 
 #include "models/analysis/backlog.h"
 #include "models/analysis/culprit.h"
+#include "models/analysis/diagnosis.h"
 #include "models/analysis/rates.h"
 #include "models/analysis/search_figures.h"
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
 namespace {
 
-QString inOneParagraph(QStringList sentences)
-{
-    sentences.removeAll(QString());
-    return sentences.join(u' ');
-}
-
-class Judge
+/// Puts an analysis into words.
+class Narrator
 {
 public:
-    Judge(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
+    Narrator(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
         : m_observation(observation)
         , m_moment(moment)
         , m_analysis(analysis)
@@ -31,7 +28,7 @@ public:
         switch (m_analysis.status) {
         case Status::Critical: {
             Verdict verdict = m_analysis.delivery.stopped ? stopped() : behind();
-            verdict.detail = inOneParagraph({verdict.detail, m_moment.problem});
+            verdict.detail = joinSentences({verdict.detail, m_moment.problem});
             return verdict;
         }
         case Status::Unknown:
@@ -45,66 +42,6 @@ public:
     }
 
 private:
-    /// The rate with this status that is furthest along towards its limit, or beyond it.
-    const RateFigure *worstRate(Status status) const
-    {
-        const RateFigure *worst = nullptr;
-        for (const RateFigure *rate : m_analysis.rates()) {
-            if (rate->status == status
-                && (worst == nullptr || *rate->value / rate->limit > *worst->value / worst->limit)) {
-                worst = rate;
-            }
-        }
-        return worst;
-    }
-
-    FractionalSeconds longestDelay() const
-    {
-        return std::max(delayOf(m_analysis, Side::Primary), delayOf(m_analysis, Side::Secondary));
-    }
-
-    /// The time in which the cause of the present trouble must lie.
-    TimeRange troubleRange() const
-    {
-        const Time end = m_moment.counted.to;
-        if (m_analysis.backlog.status == Status::Critical && m_analysis.backlog.began) {
-            return {*m_analysis.backlog.began, end};
-        }
-        const auto delay = std::chrono::ceil<Seconds>(std::min<FractionalSeconds>(longestDelay(), Timeline::capacity));
-        return {std::max(m_moment.historyStart, end - delay - 3 * judgingPeriod), end};
-    }
-
-    bool wasBreached(LimitKind kind, Metric metric, double limit) const
-    {
-        const TimeRange range = troubleRange();
-        return !findBreaches({kind, limit, range.from, m_observation.timeline.values({metric}, range)}).empty();
-    }
-
-    std::optional<LimitKind> limitToBlame() const
-    {
-        if (m_analysis.backlog.status == Status::Critical && m_analysis.backlog.heldBy) {
-            return m_analysis.backlog.heldBy;
-        }
-        if (const RateFigure *rate = worstRate(Status::Critical)) {
-            return rate->kind;
-        }
-        // Only measurement shows the delay: a sync slower than the model may still be working off a breach.
-        const Limits &limits = m_observation.pipeline.limits;
-        if (wasBreached(LimitKind::Triggered, Metric::Triggered, limits.triggeredTps)) {
-            return LimitKind::Triggered;
-        }
-        if (wasBreached(LimitKind::Combined, Metric::Rows, limits.combinedTps)) {
-            return LimitKind::Combined;
-        }
-        if (wasBreached(LimitKind::SourceBytes, Metric::BinlogBytes, limits.sourceBytesPerSecond)) {
-            return LimitKind::SourceBytes;
-        }
-        const Load &load = m_analysis.load;
-        const bool crowdsTheWriter =
-            load.primary < m_analysis.capacity.low && load.primary + load.triggered > m_analysis.capacity.low;
-        return crowdsTheWriter ? std::optional(LimitKind::Triggered) : std::nullopt;
-    }
-
     static QString sentenceOn(const RateFigure &rate)
     {
         const QString value = formatAgainst(rate.kind, *rate.value);
@@ -127,7 +64,7 @@ private:
         const bool isPrimary =
             isPrimaryAsLate(delayOf(m_analysis, Side::Primary), delayOf(m_analysis, Side::Secondary));
         const bool willBePrimary = backlog.primaryWait >= backlog.secondaryWait;
-        const bool isBehind = longestDelay() > onTimeDelay;
+        const bool isBehind = longestDelay(m_analysis) > onTimeDelay;
         if (!isBehind && !isQueued) {
             return {};
         }
@@ -191,25 +128,25 @@ private:
 
     Verdict behind() const
     {
-        const std::optional<LimitKind> kind = limitToBlame();
+        const std::optional<LimitKind> kind = limitToBlame(m_observation, m_moment, m_analysis);
         if (!kind && !m_moment.problem.isEmpty()) {
             return {Diagnosis::NoData, lateness(), Text::tr("Without data from MySQL, the cause is unknown.")};
         }
         if (!kind) {
             return {
                 Diagnosis::StaleForOtherReason, lateness(),
-                inOneParagraph(
+                joinSentences(
                     {Text::tr("Fan-out since %1 does not explain it.").arg(formatClock(m_moment.historyStart, m_zone)),
                      measurementOverModel(), throttling()})};
         }
-        const RateFigure *breached = worstRate(Status::Critical);
+        const RateFigure *breached = worstRate(m_analysis, Status::Critical);
         const QString late = lateness();
         Verdict verdict{Diagnosis::OverByteLimit, late.isEmpty() ? sentenceOn(*breached) : late};
         QStringList detail;
         if (kind == LimitKind::Triggered || kind == LimitKind::Combined) {
             verdict.diagnosis =
                 kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
-            detail.append(sentenceOnCulprit(m_observation, *kind, troubleRange(), m_zone));
+            detail.append(sentenceOnCulprit(m_observation, *kind, troubleRange(m_moment, m_analysis), m_zone));
         } else if (!late.isEmpty()) {
             const RateFigure &bytes =
                 kind == LimitKind::SourceBytes ? m_analysis.sourceVolume : m_analysis.engineVolume;
@@ -223,7 +160,7 @@ private:
         if (kind != LimitKind::Triggered || breached != nullptr) {
             detail.append(effectOf(*kind));
         }
-        verdict.detail = inOneParagraph(detail + QStringList{measurementOverModel(), throttling()});
+        verdict.detail = joinSentences(detail + QStringList{measurementOverModel(), throttling()});
         return verdict;
     }
 
@@ -232,28 +169,29 @@ private:
         if (!m_moment.problem.isEmpty()) {
             return {Diagnosis::NoData, Text::tr("No data: changes in MySQL cannot be counted."), m_moment.problem};
         }
-        const bool isNearLimit = worstRate(Status::Warning) != nullptr || m_analysis.fanout.status == Status::Warning;
+        const bool isNearLimit =
+            worstRate(m_analysis, Status::Warning) != nullptr || m_analysis.fanout.status == Status::Warning;
         return {
             Diagnosis::NoData, Text::tr("No data from search, so its state is unknown."),
-            inOneParagraph({searchProblem(m_observation, m_moment),
-                            isNearLimit ? nearLimit().headline : Text::tr("Rates in MySQL are within the limits.")})};
+            joinSentences({searchProblem(m_observation, m_moment),
+                           isNearLimit ? nearLimit().headline : Text::tr("Rates in MySQL are within the limits.")})};
     }
 
     Verdict nearLimit() const
     {
-        if (const RateFigure *rate = worstRate(Status::Warning)) {
+        if (const RateFigure *rate = worstRate(m_analysis, Status::Warning)) {
             const QString effect = m_observation.pipeline.limits.enforced
                                        ? Text::tr("Above it: %1").arg(effectOf(rate->kind))
                                        : Text::tr("This sync is not known to throttle. On Alibaba Cloud, above it: %1")
                                              .arg(effectOf(rate->kind));
             return {Diagnosis::NearLimit, sentenceOn(*rate),
-                    inOneParagraph({effect, measurementOverModel(), throttling()})};
+                    joinSentences({effect, measurementOverModel(), throttling()})};
         }
         if (m_analysis.fanout.status == Status::Warning) {
             return {Diagnosis::NearLimit,
                     Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
                         .arg(formatNumber(*m_analysis.fanout.value), formatNumber(m_analysis.fanout.limit)),
-                    inOneParagraph({effectOf(LimitKind::Fanout), measurementOverModel(), throttling()})};
+                    joinSentences({effectOf(LimitKind::Fanout), measurementOverModel(), throttling()})};
         }
         return {Diagnosis::NearLimit, throttling(), Text::tr("Rates in MySQL are within the limits.")};
     }
@@ -279,16 +217,16 @@ private:
         if (!m_analysis.joins.empty()) {
             doubts.append(doubtAbout(m_analysis.secondaryFreshness, Text::tr("joined tables")));
         }
-        return inOneParagraph(doubts);
+        return joinSentences(doubts);
     }
 
     Verdict healthy() const
     {
         const QString doubt = freshnessInDoubt();
         QString headline = Text::tr("All rates are within their limits.");
-        if (longestDelay() > onTimeDelay) {
+        if (longestDelay(m_analysis) > onTimeDelay) {
             headline = Text::tr("All rates are within their limits, but search is %1 behind.")
-                           .arg(formatDuration(longestDelay()));
+                           .arg(formatDuration(longestDelay(m_analysis)));
         } else if (m_analysis.backlog.inherited) {
             headline = Text::tr("All rates are within their limits, but search is writing more than they explain.");
         } else if (doubt.isEmpty()) {
@@ -305,7 +243,7 @@ private:
                                    formatAgainst(last.kind, last.peak.value)));
         }
         detail.append(doubt);
-        return {Diagnosis::Healthy, headline, inOneParagraph(detail)};
+        return {Diagnosis::Healthy, headline, joinSentences(detail)};
     }
 
     const Observation &m_observation;
@@ -318,7 +256,7 @@ private:
 
 Verdict verdictOf(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
 {
-    return Judge(observation, moment, analysis, zone).verdict();
+    return Narrator(observation, moment, analysis, zone).verdict();
 }
 
 } // namespace joinwatch

@@ -37,11 +37,6 @@ QString withMetricPrefix(double count, bool keepZeros)
     return digits + u' ' + QChar(prefixes.at(prefix));
 }
 
-QDateTime inZone(Time time, const QTimeZone &zone)
-{
-    return QDateTime::fromSecsSinceEpoch(time.time_since_epoch().count(), zone);
-}
-
 } // namespace
 
 QString formatExact(double count)
@@ -111,6 +106,11 @@ QString formatDuration(FractionalSeconds duration, const DurationUnits &units)
         return units.hours.arg(withoutTrailingZeros(duration / 1h, 1));
     }
     return units.days.arg(formatNumber(duration / 24h));
+}
+
+QDateTime inZone(Time time, const QTimeZone &zone)
+{
+    return QDateTime::fromSecsSinceEpoch(time.time_since_epoch().count(), zone);
 }
 
 QString formatClock(Time time, const QTimeZone &zone)

@@ -36,6 +36,7 @@ struct DurationUnits
 QString formatDuration(FractionalSeconds duration);
 QString formatDuration(FractionalSeconds duration, const DurationUnits &units);
 
+QDateTime inZone(Time time, const QTimeZone &zone);
 /// "01:40:02"
 QString formatClock(Time time, const QTimeZone &zone);
 /// "2027-01-02 01:40:02"

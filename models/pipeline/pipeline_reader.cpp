@@ -1,5 +1,6 @@
 #include "models/pipeline/pipeline_file.h"
 
+#include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/pipeline/suggestion.h"
 #include "models/pipeline/toml_section.h"
@@ -180,7 +181,8 @@ int findParent(const Pipeline &pipeline, int child, const TomlSection &section)
     }
     const std::vector<int> &matches = byLabel.empty() ? byTable : byLabel;
     if (matches.empty()) {
-        section.fail("parent", Text::tr("No other table is called \"%1\".").arg(name) + suggestionFor(name, labels));
+        const QString cause = Text::tr("No other table is called \"%1\".").arg(name);
+        section.fail("parent", joinSentences({cause, suggestionFor(name, labels)}));
     }
     if (matches.size() > 1) {
         section.fail("parent", Text::tr("\"%1\" could mean more than one table or join. Give the one that you mean an "

@@ -43,7 +43,7 @@ QString suggestionFor(const QString &word, const QStringList &candidates)
             nearest = candidate;
         }
     }
-    return nearest.isEmpty() ? QString() : u' ' + Text::tr("Did you mean \"%1\"?").arg(nearest);
+    return nearest.isEmpty() ? QString() : Text::tr("Did you mean \"%1\"?").arg(nearest);
 }
 
 } // namespace joinwatch

@@ -2,6 +2,7 @@
 
 #include "models/core/error.h"
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/pipeline/filter.h"
 #include "models/pipeline/suggestion.h"
@@ -119,7 +120,7 @@ void TomlSection::allowOnly(const QStringList &keys) const
         }
         const QString suggestion = suggestionFor(key, keys);
         fail(key, suggestion.isEmpty() ? Text::tr("Unknown key. The keys here are: %1.").arg(keys.join(u", "))
-                                       : Text::tr("Unknown key.") + suggestion);
+                                       : joinSentences({Text::tr("Unknown key."), suggestion}));
     }
 }
 
@@ -278,7 +279,8 @@ qsizetype TomlSection::choice(const char *key, const keys::Words &words) const
 {
     const QString word = QString::fromStdString((*m_table)[key].value_or(std::string())).trimmed().toLower();
     if (!words.contains(word)) {
-        fail(key, Text::tr("This must be one of: \"%1\".").arg(words.join(u"\", \"")) + suggestionFor(word, words));
+        const QString rule = Text::tr("This must be one of: \"%1\".").arg(words.join(u"\", \""));
+        fail(key, joinSentences({rule, suggestionFor(word, words)}));
     }
     return words.indexOf(word);
 }

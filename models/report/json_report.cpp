@@ -1,6 +1,7 @@
 #include "models/report/report.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/ticket/ticket.h"
 
 #include <QJsonArray>
@@ -207,7 +208,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"pipeline", observation.pipeline.name},
         {"status", idOf(analysis.status)},
         {"diagnosis", idOf(analysis.verdict.diagnosis)},
-        {"verdict", (analysis.verdict.headline + u' ' + analysis.verdict.detail).trimmed()},
+        {"verdict", joinSentences({analysis.verdict.headline, analysis.verdict.detail})},
         {"method", toJson(idOf(analysis.method))},
         {"complete", analysis.complete},
         {"notes", QJsonArray::fromStringList(analysis.notes)},

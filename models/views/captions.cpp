@@ -1,17 +1,12 @@
 #include "models/views/captions.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/views/scene.h"
 
 namespace joinwatch {
 namespace {
-
-QString dotted(QStringList parts)
-{
-    parts.removeAll(QString());
-    return parts.join(u" · ");
-}
 
 QString methodCaption(Method method)
 {
@@ -33,12 +28,12 @@ SourceCaption sourceCaption(const QString &name, const LinkState &state, std::op
 {
     switch (state.link) {
     case Link::Connecting:
-        return {dotted({name, Text::tr("connecting…")}), Tone::Unknown};
+        return {joinWithDots({name, Text::tr("connecting…")}), Tone::Unknown};
     case Link::Failed:
-        return {dotted({name, state.loginRefused ? Text::tr("login refused") : Text::tr("failed, retrying")}),
+        return {joinWithDots({name, state.loginRefused ? Text::tr("login refused") : Text::tr("failed, retrying")}),
                 Tone::Critical};
     case Link::Ended:
-        return {dotted({name, Text::tr("not live")}), Tone::Neutral};
+        return {joinWithDots({name, Text::tr("not live")}), Tone::Neutral};
     case Link::Live:
         break;
     }
@@ -46,10 +41,10 @@ SourceCaption sourceCaption(const QString &name, const LinkState &state, std::op
         return {name, Tone::Neutral};
     }
     if (!state.lastData) {
-        return {dotted({name, Text::tr("no data yet")}), Tone::Unknown};
+        return {joinWithDots({name, Text::tr("no data yet")}), Tone::Unknown};
     }
     const Milliseconds age = std::max(*now - *state.lastData, Milliseconds::zero());
-    return {dotted({name, Text::tr("%1 old").arg(formatDuration(age))}),
+    return {joinWithDots({name, Text::tr("%1 old").arg(formatDuration(age))}),
             age > state.overdueAfter ? Tone::Warning : Tone::Good};
 }
 
@@ -85,7 +80,7 @@ SourceCaption mysqlCaption(const Scene &scene)
     const MysqlHealth &health = scene.observation->mysql;
     const TimeRange seen = scene.observation->timeline.extent();
     const QString server = health.server.isEmpty() ? scene.observation->pipeline.mysql.host : health.server;
-    const QString name = dotted({("MySQL " + server).trimmed(), methodCaption(health.method)});
+    const QString name = joinWithDots({("MySQL " + server).trimmed(), methodCaption(health.method)});
     const std::optional<PreciseTime> lastData = seen.isEmpty() ? std::nullopt : std::optional<PreciseTime>(seen.to);
     SourceCaption caption = sourceCaption(name, {health.link, health.loginRefused, lastData, Seconds(5)}, scene.now);
     if (caption.tone == Tone::Good && !health.problem.isEmpty()) {
@@ -122,10 +117,10 @@ QString rangeCaption(const Scene &scene)
     const Analysis &analysis = scene.analysis;
     const QString range = scene.range.isEmpty() ? QString() : formatRange(scene.range, scene.zone);
     if (!analysis.hasData) {
-        return dotted({range, Text::tr("no data")});
+        return joinWithDots({range, Text::tr("no data")});
     }
     const QString completeness = analysis.complete ? Text::tr("complete") : Text::tr("incomplete");
-    return dotted({range, methodCaption(analysis.method), labelOf(analysis.basis), completeness});
+    return joinWithDots({range, methodCaption(analysis.method), labelOf(analysis.basis), completeness});
 }
 
 QString loadCaption(const Scene &scene)
@@ -150,6 +145,11 @@ QString limitsCaption(const Scene &scene)
                        formatAgainst(LimitKind::Fanout, limits.fanout),
                        formatAgainst(LimitKind::SourceBytes, limits.sourceBytesPerSecond),
                        formatAgainst(LimitKind::EngineBytes, limits.engineBytesPerSecond));
+}
+
+QString definitionWithEffect(const QString &definition, LimitKind limit)
+{
+    return definition + u'\n' + Text::tr("Over the limit: %1").arg(effectOf(limit));
 }
 
 std::vector<DashboardNotice> noticesOf(const Scene &scene)

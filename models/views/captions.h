@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/status.h"
 #include "models/views/tone.h"
 
 #include <QString>
@@ -27,6 +28,8 @@ QString rangeCaption(const Scene &scene);
 /// JoinWatch's own load on MySQL. Empty when it is not connected.
 QString loadCaption(const Scene &scene);
 QString limitsCaption(const Scene &scene);
+/// Adds what happens over the limit.
+QString definitionWithEffect(const QString &definition, LimitKind limit);
 
 /// Something that the DBA should know beside the verdict, and may be able to act on.
 struct DashboardNotice

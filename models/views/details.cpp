@@ -126,21 +126,20 @@ std::vector<TableRow> transactionRows(const Scene &scene)
     for (const Transaction &transaction :
          scene.observation->timeline.largestTransactions(scene.range, mostRankedRows)) {
         QStringList names;
-        qint64 changed = 0;
         for (const Transaction::Part &part : transaction.parts) {
             names << tables.value(part.table);
-            changed += part.rows;
         }
         const TableCell thread =
             transaction.thread ? TableCell{QString::number(*transaction.thread), *transaction.thread} : textCell({});
         TableCell place = textCell(transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
         place.explanation = (transaction.gtid + u'\n' + transaction.position).trimmed();
         const qint64 second = transaction.time.time_since_epoch().count();
-        rows.push_back({.id = QString::number(second) + place.explanation,
-                        .cells = {timeCell(scene, transaction.time), textCell(names.join(u", ")),
-                                  figureCell(changed, formatExact), figureCell(documentsOf(transaction), formatExact),
-                                  thread, place, statementCell(scene, transaction.statement)},
-                        .time = transaction.time});
+        rows.push_back(
+            {.id = QString::number(second) + place.explanation,
+             .cells = {timeCell(scene, transaction.time), textCell(names.join(u", ")),
+                       figureCell(rowsOf(transaction), formatExact), figureCell(documentsOf(transaction), formatExact),
+                       thread, place, statementCell(scene, transaction.statement)},
+             .time = transaction.time});
     }
     return rows;
 }

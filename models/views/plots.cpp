@@ -2,6 +2,7 @@
 
 #include "models/analysis/backlog_series.h"
 #include "models/core/text.h"
+#include "models/views/captions.h"
 
 #include <algorithm>
 
@@ -102,7 +103,7 @@ void stackTables(Plot &plot, const Scene &scene, Metric metric)
 
 void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &figure)
 {
-    plot.definition += u'\n' + Text::tr("Over the limit: %1").arg(effectOf(figure.kind));
+    plot.definition = definitionWithEffect(plot.definition, figure.kind);
     plot.limit = figure.limit;
     plot.textWhenEmpty = Text::tr("This pipeline has no secondary table.");
     stackTables(plot, scene, metric);

@@ -1,5 +1,7 @@
 #include "models/views/ticks.h"
 
+#include "models/core/format.h"
+
 #include <QDateTime>
 
 #include <algorithm>
@@ -52,15 +54,12 @@ double roundDurationTop(double seconds)
 std::vector<TimeTick> timeTicks(TimeRange range, const QTimeZone &zone, int most)
 {
     const Seconds interval = tickInterval(range.length(), std::max(most, 1));
-    const auto localOf = [&](Time time) {
-        return QDateTime::fromSecsSinceEpoch(time.time_since_epoch().count(), zone);
-    };
-    const Seconds offset(localOf(range.from).offsetFromUtc());
+    const Seconds offset(inZone(range.from, zone).offsetFromUtc());
     const Seconds pastRound = (range.from.time_since_epoch() + offset) % interval;
 
     std::vector<TimeTick> ticks;
     for (Time time = range.from + (interval - pastRound) % interval; time <= range.to; time += interval) {
-        const QDateTime local = localOf(time);
+        const QDateTime local = inZone(time, zone);
         QStringView format = interval < 1min ? QStringView(u"HH:mm:ss") : QStringView(u"HH:mm");
         if (interval >= 24h || (interval >= 1h && local.time() == QTime(0, 0))) {
             format = u"MM-dd";

@@ -2,7 +2,9 @@
 
 #include "models/analysis/backlog.h"
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
+#include "models/views/captions.h"
 #include "models/views/scene.h"
 
 namespace joinwatch {
@@ -20,11 +22,6 @@ QString badgeAgainstLimit(Status status, double shareOfLimit)
         return Text::tr("Over");
     }
     return status == Status::Critical ? Text::tr("Was over") : Text::tr("Near");
-}
-
-QString definitionWithEffect(const QString &definition, LimitKind limit)
-{
-    return definition + u'\n' + Text::tr("Over the limit: %1").arg(effectOf(limit));
 }
 
 /// The tile's basis is that of the current value, so a peak that is less certain says so itself.
@@ -123,10 +120,9 @@ Tile backlogTile(const Scene &scene)
     tile.value = formatCount(*backlog.documents);
     tile.unit = Text::tr("documents");
     tile.basis = labelOf(backlog.basis);
-    tile.definition += u' '
-                       + Text::tr("It is a lower bound: what was queued before %1 is unknown.")
-                             .arg(formatClock(backlog.since, scene.zone));
-    if (backlog.status == Status::Warning || backlog.status == Status::Critical) {
+    const QString caveat = Text::tr("It is a lower bound: what was queued before %1 is unknown.");
+    tile.definition = joinSentences({tile.definition, caveat.arg(formatClock(backlog.since, scene.zone))});
+    if (backlog.status == Status::Critical) {
         tile.badge = backlog.clearsIn ? formatDuration(*backlog.clearsIn) : Text::tr("Not clearing");
     }
     if (backlog.status == Status::Ok && !backlog.clearsIn) {

@@ -1,4 +1,5 @@
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/masking.h"
 #include "tests/support/scenario.h"
 #include "tests/support/suite.h"
@@ -14,6 +15,12 @@ class FormatTest : public QObject
     Q_OBJECT
 
 private slots:
+    void sentencesAreSpacedAsTheirLanguageWants()
+    {
+        QCOMPARE(joinSentences({"", "One.", "", "Two.", ""}), "One. Two.");
+        QCOMPARE(joinSentences({"同步已停止。", "Access denied.", "请检查。"}), "同步已停止。Access denied. 请检查。");
+    }
+
     void shortensLargeNumbers()
     {
         QCOMPARE(formatCount(40'000), "40,000");

@@ -1,5 +1,6 @@
 #include "ui/dashboard/tile_view.h"
 
+#include "models/core/joining.h"
 #include "models/views/tool_tip.h"
 #include "ui/theme/drawing.h"
 
@@ -23,8 +24,7 @@ void TileView::setTile(const Tile &tile)
     if (std::exchange(m_tile, tile) == tile) {
         return;
     }
-    const QString reading =
-        QStringList{tile.value + u' ' + tile.unit, tile.badge, tile.detail, tile.basis}.join(u" · ");
+    const QString reading = joinWithDots({tile.value + u' ' + tile.unit, tile.badge, tile.detail, tile.basis});
     setAccessibleName(tile.title);
     setAccessibleDescription(reading);
     setToolTip(plainToolTip(reading + "\n\n" + tile.definition));

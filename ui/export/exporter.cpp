@@ -1,6 +1,7 @@
 #include "ui/export/exporter.h"
 
 #include "models/core/error.h"
+#include "models/core/format.h"
 #include "models/report/report.h"
 #include "ui/export/picture_dialog.h"
 
@@ -21,8 +22,7 @@ QString exportNameOf(const Scene &scene)
 {
     static const QRegularExpression unsafe(QStringLiteral("[^\\p{L}\\p{N}_]+"));
     QStringList words = scene.observation->pipeline.name.left(60).split(unsafe, Qt::SkipEmptyParts);
-    words << QDateTime::fromSecsSinceEpoch(scene.range.to.time_since_epoch().count(), scene.zone)
-                 .toString(u"yyyyMMdd-HHmmss");
+    words << inZone(scene.range.to, scene.zone).toString(u"yyyyMMdd-HHmmss");
     return words.join(u'-');
 }
 

@@ -1,6 +1,7 @@
 #include "ui/export/picture.h"
 
 #include "models/core/error.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/views/captions.h"
 #include "models/views/plots.h"
@@ -94,7 +95,7 @@ private:
         }
         parts << QStringLiteral("JoinWatch " JOINWATCH_VERSION);
         QLabel *stamp = newParagraph(Type::Tiny, QPalette::PlaceholderText);
-        stamp->setText(parts.join(u" · "));
+        stamp->setText(joinWithDots(parts));
         stamp->setContentsMargins(panelPadding + 2, 6, panelPadding, 6);
         return stamp;
     }

@@ -1,6 +1,7 @@
 #include "ui/ticket/request_panel.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/views/scene.h"
 #include "ui/charts/what_if_chart.h"
 #include "ui/theme/controls.h"
@@ -44,13 +45,12 @@ QString outcomeOf(const Scene &scene, double limit)
         RequestPanel::tr("Under %1 TPS, this range's primary changes wait at worst %2, and secondary ones %3.")
             .arg(formatExact(limit), delaySpan(outcome.atHighCapacity.primary, outcome.atLowCapacity.primary),
                  delaySpan(outcome.atHighCapacity.secondary, outcome.atLowCapacity.secondary));
-    if (capacity.low == capacity.high) {
-        return delays + u' '
-               + RequestPanel::tr("The writer's capacity is taken as %1 TPS.").arg(formatExact(capacity.high));
-    }
-    return delays + u' '
-           + RequestPanel::tr("The writer's capacity is assumed to be %1 (dashed) to %2 TPS.")
-                 .arg(formatExact(capacity.low), formatExact(capacity.high));
+    const QString assumption =
+        capacity.low == capacity.high
+            ? RequestPanel::tr("The writer's capacity is taken as %1 TPS.").arg(formatExact(capacity.high))
+            : RequestPanel::tr("The writer's capacity is assumed to be %1 (dashed) to %2 TPS.")
+                  .arg(formatExact(capacity.low), formatExact(capacity.high));
+    return joinSentences({delays, assumption});
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/window/status_line.h"
 
+#include "models/core/joining.h"
 #include "models/views/captions.h"
 #include "models/views/tool_tip.h"
 #include "ui/theme/drawing.h"
@@ -49,9 +50,7 @@ void StatusLine::showBriefly(const QString &message, Tone tone)
 
 void StatusLine::showState()
 {
-    QStringList parts{m_load, m_recording};
-    parts.removeAll(QString());
-    m_state->setText(parts.join(u" · "));
+    m_state->setText(joinWithDots({m_load, m_recording}));
 }
 
 } // namespace joinwatch

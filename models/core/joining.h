@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QStringList>
+
+namespace joinwatch {
+
+// Each leaves out the parts that are empty.
+
+/// With a space between them, except after the full stop of Chinese, which holds its own.
+QString joinSentences(const QStringList &sentences);
+/// "binlog · measured · complete"
+QString joinWithDots(QStringList parts);
+
+} // namespace joinwatch
