@@ -3,6 +3,7 @@
 #include "app/recording/file_format.h"
 #include "app/recording/recording.h"
 #include "app/recording/write_lock.h"
+#include "models/core/recording_suffix.h"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -3,6 +3,7 @@
 #include "app/recording/block.h"
 #include "app/recording/file_format.h"
 #include "app/recording/merging.h"
+#include "models/core/recording_suffix.h"
 #include "models/core/text.h"
 
 #include <QFileInfo>

@@ -6,8 +6,6 @@
 
 namespace joinwatch {
 
-constexpr QLatin1StringView recordingSuffix(".jwrec");
-
 /// What was read from a recording. It stays compressed until it is replayed.
 struct Recording
 {

@@ -4,6 +4,7 @@
 #include "app/binlog/binlog_stream.h"
 #include "app/watch/follow_log.h"
 #include "app/watch/start_file.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -156,7 +157,7 @@ void FileReplay::run()
     }
     files = inLogOrder(std::move(files));
     if (files.empty()) {
-        throw Error(m_problems.join(u' '));
+        throw Error(joinSentences(m_problems));
     }
     for (const LocalBinlog &file : files) {
         m_progress.bytesTotal += file.size;
@@ -185,9 +186,8 @@ void FileReplay::run()
         m_problems.append(Text::tr("Reading was cancelled."));
     }
     if (!m_covered) {
-        throw Error((m_problems << m_progress.note << Text::tr("The files hold nothing of the time asked for."))
-                        .join(u' ')
-                        .simplified());
+        throw Error(
+            joinSentences(m_problems << m_progress.note << Text::tr("The files hold nothing of the time asked for.")));
     }
     for (const QString &problem : m_problems) {
         last.coverage.push_back({oneSecond(m_covered->to - Seconds(1)), Quality::Incomplete, problem});

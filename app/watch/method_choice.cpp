@@ -1,6 +1,7 @@
 #include "app/watch/method_choice.h"
 
 #include "app/watch/counter_watch.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -45,7 +46,7 @@ ChosenMethod chooseMethod(WatchedServer &server, HealthBoard &health, History &h
         throw Error(obstacle);
     }
     if (const QString problem = counterProblem(); !problem.isEmpty()) {
-        throw Error(obstacle + u' ' + problem);
+        throw Error(joinSentences({obstacle, problem}));
     }
     return {Method::Counters, std::make_unique<CounterWatch>(server, health, watch, obstacle), {obstacle}};
 }

@@ -141,6 +141,17 @@ private:
     double m_safeCap;
 };
 
+/// The one that the verdict blames, since over a long range the calm load of another can add up to more.
+const TableFigures &tableToRelieve(const Analysis &analysis, bool isFanout)
+{
+    if (const std::optional<int> blamed = analysis.verdict.blamedTable) {
+        return *std::ranges::find(analysis.tables, *blamed, &TableFigures::table);
+    }
+    return *std::ranges::max_element(analysis.tables, {}, [isFanout](const TableFigures &table) {
+        return isFanout ? table.counts.triggered : table.counts.rows();
+    });
+}
+
 std::vector<Remedy> remediesFor(const Analysis &analysis, const Advice &advice)
 {
     using Kind = Remedy::Kind;
@@ -153,9 +164,7 @@ std::vector<Remedy> remediesFor(const Analysis &analysis, const Advice &advice)
     }
     std::vector<Remedy> remedies;
     const bool isFanout = advice.obstacle != Obstacle::NotFanout;
-    const TableFigures &table = *std::ranges::max_element(analysis.tables, {}, [isFanout](const TableFigures &figures) {
-        return isFanout ? figures.counts.triggered : figures.counts.rows();
-    });
+    const TableFigures &table = tableToRelieve(analysis, isFanout);
     if (diagnosis != Diagnosis::OverByteLimit && table.safePace.value_or(0) > 0) {
         remedies.push_back({Kind::PaceJob, table.name, *table.safePace});
     }

@@ -46,7 +46,7 @@ struct Advice
     std::vector<Remedy> remedies;
 
     QString summary; ///< The recommendation with its number, as a sentence.
-    QString price;   ///< What it costs, as a sentence. Empty with TicketOption::None.
+    QString price;   ///< What it costs or, with TicketOption::None, the load that it rests on.
 };
 
 Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice = {});

@@ -54,7 +54,9 @@ QString summaryOf(const Advice &advice, double limit)
 QString priceOf(const Advice &advice, const Capacity &capacity)
 {
     if (advice.option == TicketOption::None) {
-        return {};
+        const QString load = Text::tr("The steady load is %1 primary changes and %2 triggered writes a second.")
+                                 .arg(formatExact(advice.load.primary), formatExact(advice.load.triggered));
+        return advice.obstacle == Obstacle::NoData ? QString() : load;
     }
     QString secondary = Text::tr("Secondary sync keeps up with the present load.");
     if (!advice.clearsIn) {

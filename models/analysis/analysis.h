@@ -175,6 +175,7 @@ struct Verdict
     Diagnosis diagnosis = Diagnosis::NoData;
     QString headline;
     QString detail;
+    std::optional<int> blamedTable; ///< The one that `detail` names as the cause.
 };
 
 struct Analysis

@@ -1,7 +1,7 @@
 #include "models/analysis/verdict.h"
 
 #include "models/analysis/backlog.h"
-#include "models/analysis/culprit.h"
+#include "models/analysis/cause.h"
 #include "models/analysis/diagnosis.h"
 #include "models/analysis/rates.h"
 #include "models/analysis/search_figures.h"
@@ -146,7 +146,9 @@ private:
         if (kind == LimitKind::Triggered || kind == LimitKind::Combined) {
             verdict.diagnosis =
                 kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
-            detail.append(sentenceOnCulprit(m_observation, *kind, troubleRange(m_moment, m_analysis), m_zone));
+            const Cause cause = causeOf(m_observation, *kind, troubleRange(m_moment, m_analysis), m_zone);
+            verdict.blamedTable = cause.table;
+            detail.append(cause.sentence);
         } else if (!late.isEmpty()) {
             const RateFigure &bytes =
                 kind == LimitKind::SourceBytes ? m_analysis.sourceVolume : m_analysis.engineVolume;

@@ -106,10 +106,15 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
     return nodes;
 }
 
-int busiestRole(const Scene &scene)
+int roleOfInterest(const Scene &scene)
 {
-    for (const TableFigures &table : scene.analysis.tables) {
-        const auto join = std::ranges::find(scene.analysis.joins, table.table, &JoinFigures::table);
+    std::vector<int> tables;
+    if (scene.analysis.verdict.blamedTable) {
+        tables.push_back(*scene.analysis.verdict.blamedTable);
+    }
+    std::ranges::transform(scene.analysis.tables, std::back_inserter(tables), &TableFigures::table);
+    for (const int table : tables) {
+        const auto join = std::ranges::find(scene.analysis.joins, table, &JoinFigures::table);
         if (join != scene.analysis.joins.end()) {
             return join->role;
         }

@@ -49,8 +49,8 @@ struct Histogram
 
 /// By role.
 std::vector<JoinNode> joinNodesOf(const Scene &scene);
-/// The join that causes most documents, or 0 when there is no join.
-int busiestRole(const Scene &scene);
+/// The join that the verdict blames, or else the one that causes most documents. 0 when there is no join.
+int roleOfInterest(const Scene &scene);
 Histogram histogramOf(const Scene &scene, int role);
 
 } // namespace joinwatch

@@ -37,6 +37,17 @@ private slots:
         QCOMPARE(advice.remedies.at(1).kind, Remedy::Kind::FlattenJoin);
     }
 
+    void theRemedyIsForTheTableBehindTheTroubleAndNotTheBusiest()
+    {
+        Scenario scenario;
+        scenario.run(1h, {.primary = 400, .triggered = 200});
+        scenario.commit(Scenario::brands, 600, 270'000);
+        scenario.run(1min, {.primary = 400, .triggered = 200});
+        QCOMPARE(scenario.analysis().tables.at(1).name, "sellers");
+        QCOMPARE(describe(adviceOn(scenario).remedies.at(0)),
+                 "Pace batch jobs on brands at 1.8 rows a second or less.");
+    }
+
     void aSustainedOverloadGetsARaiseThatClearsItInTenMinutes()
     {
         const Advice advice = adviceOn(tenMinutesOf({.primary = 300, .triggered = 1600}), {.prefer = Side::Secondary});

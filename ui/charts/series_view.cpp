@@ -136,6 +136,18 @@ void SeriesView::drawLegend(QPainter &painter, const std::vector<LegendEntry> &e
     }
 }
 
+void SeriesView::drawRule(QPainter &painter, qreal x, const QPen &pen) const
+{
+    const qreal centre = std::floor(x) + 0.5;
+    painter.setPen(pen);
+    painter.drawLine(QPointF(centre, plotArea().top()), QPointF(centre, plotArea().bottom()));
+}
+
+QRectF SeriesView::tagBox(qreal left, qreal top, const QString &text)
+{
+    return {left, top, textWidth(text, Type::Tiny) + 6, 14};
+}
+
 void SeriesView::drawTag(QPainter &painter, const QRectF &box, const QString &text, const QColor &colour) const
 {
     QColor backing = themeOf(palette()).panel;

@@ -48,6 +48,10 @@ protected:
     void drawValueAxis(QPainter &painter, const std::function<QString(double fraction)> &labelAt) const;
     /// Right-aligned in the heading, leaving `left` pixels for the title.
     void drawLegend(QPainter &painter, const std::vector<LegendEntry> &entries, qreal left) const;
+    /// A vertical line through the plot area, on a whole pixel.
+    void drawRule(QPainter &painter, qreal x, const QPen &pen) const;
+    /// The box of a tag, by its top left corner.
+    static QRectF tagBox(qreal left, qreal top, const QString &text);
     /// A label that stays readable on top of a series.
     void drawTag(QPainter &painter, const QRectF &box, const QString &text, const QColor &colour) const;
 

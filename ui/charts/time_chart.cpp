@@ -95,9 +95,7 @@ void TimeChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
     drawTimeAxis(*painter);
     if (m_plot.traces.empty()) {
         drawBox(*painter, area, Qt::transparent, theme.line, 3);
-        painter->setFont(fontOf(Type::Small));
-        painter->setPen(theme.muted);
-        painter->drawText(area.adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, m_plot.textWhenEmpty);
+        drawPlaceholder(*painter, area.adjusted(16, 0, -16, 0), m_plot.textWhenEmpty, theme);
         return;
     }
     drawValueAxis(*painter, [this](double fraction) { return m_plot.format(fraction * m_plot.top); });
@@ -107,7 +105,7 @@ void TimeChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
         painter->drawLine(band.bottomLeft(), band.bottomRight());
     }
     for (const TimeRange &gap : m_plot.gaps) {
-        QRectF tag(0, area.bottom() - 17, textWidth(tr("no data"), Type::Tiny) + 8, 14);
+        QRectF tag = tagBox(0, area.bottom() - 17, tr("no data"));
         if (bandOf(gap).width() > 1.5 * tag.width()) {
             tag.moveLeft(bandOf(gap).center().x() - tag.width() / 2);
             drawTag(*painter, tag, tr("no data"), theme.muted);
@@ -253,7 +251,7 @@ void TimeChart::drawLimit(QPainter &painter) const
     painter.setPen(QPen(colour, 1, Qt::DashLine));
     painter.drawLine(QPointF(plotArea().left(), y), QPointF(plotArea().right(), y));
     const QString text = tr("limit %1").arg(m_plot.format(*m_plot.limit));
-    QRectF tag(plotArea().left() + 2, y - 15, textWidth(text, Type::Tiny) + 6, 14);
+    QRectF tag = tagBox(plotArea().left() + 2, y - 15, text);
     // It steps past a burst rather than cover it, as far as the middle of the chart.
     for (int bucket = 0; bucket < m_plot.buckets.count() && xOfBucket(bucket) < tag.right() + 4; ++bucket) {
         if (m_plot.heightAt(bucket) > m_plot.limit) {
@@ -272,7 +270,7 @@ void TimeChart::drawClippedPeaks(QPainter &painter) const
     for (const Plot::ClippedPeak &peak : m_plot.clipped) {
         const QString text = "↑ " + m_plot.format(peak.value);
         const QRectF band = bandOf(m_plot.buckets.rangeOf(peak.bucket));
-        QRectF box(band.right() + 4, plotArea().top() + 1, textWidth(text, Type::Tiny) + 6, 14);
+        QRectF box = tagBox(band.right() + 4, plotArea().top() + 1, text);
         if (box.right() > plotArea().right()) {
             box.moveRight(band.left() - 4);
         }
@@ -316,16 +314,13 @@ void TimeChart::drawMarks(QPainter &painter) const
 {
     const Theme &theme = themeOf(palette());
     const QRectF area = plotArea();
-    const auto drawRule = [&](qreal x, const QColor &colour, Qt::PenStyle style) {
-        painter.setPen(QPen(colour, 1, style));
-        painter.drawLine(QPointF(std::floor(x) + 0.5, area.top()), QPointF(std::floor(x) + 0.5, area.bottom()));
-    };
     if (m_marks.opened && m_plot.buckets.range().contains(*m_marks.opened)) {
         const qreal x = xOf(*m_marks.opened);
-        drawRule(x, theme.muted, Qt::DotLine);
-        const qreal tagWidth = textWidth(tr("opened"), Type::Tiny) + 6;
-        if (m_timeAxisVisible && x - tagWidth > area.left()) {
-            drawTag(painter, QRectF(x - tagWidth - 1, area.top() + 1, tagWidth, 14), tr("opened"), theme.muted);
+        drawRule(painter, x, QPen(theme.muted, 1, Qt::DotLine));
+        QRectF tag = tagBox(0, area.top() + 1, tr("opened"));
+        tag.moveRight(x - 1);
+        if (m_timeAxisVisible && tag.left() > area.left()) {
+            drawTag(painter, tag, tr("opened"), theme.muted);
         }
     }
     if (m_marks.selection) {
@@ -334,7 +329,7 @@ void TimeChart::drawMarks(QPainter &painter) const
         painter.fillRect(bandOf(*m_marks.selection) & area, shade);
     }
     if (const std::optional<int> bucket = hoveredBucket()) {
-        drawRule(xOfBucket(*bucket), theme.text, Qt::SolidLine);
+        drawRule(painter, xOfBucket(*bucket), theme.text);
     }
 }
 

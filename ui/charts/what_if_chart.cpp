@@ -55,7 +55,7 @@ void WhatIfChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
     const qreal titleWidth = drawLabel(*painter, QRectF(panelPadding - 2, 0, width(), headingHeight - 4),
                                        tr("Worst delay (modelled)"), Type::Strong, theme.text);
     if (m_curve.size() < 2) {
-        drawLabel(*painter, area, tr("There is no data to replay."), Type::Small, theme.muted, Qt::AlignHCenter);
+        drawPlaceholder(*painter, area, tr("There is no data to replay."), theme);
         return;
     }
     std::vector<LegendEntry> legend{{tr("primary"), theme.colourOf({Ink::Kind::Primary}), Qt::SolidLine},
@@ -72,17 +72,18 @@ void WhatIfChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
         drawLabel(*painter, box, formatShortCount(tick * step), Type::Tiny, theme.muted, Qt::AlignHCenter);
     }
 
-    const auto drawRule = [&](double limit, const QString &text, const QPen &pen, qreal drop) {
-        const qreal x = std::floor(positionOf({std::clamp(across(limit), 0.0, 1.0), 0}).x()) + 0.5;
-        painter->setPen(pen);
-        painter->drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
-        const qreal tagWidth = textWidth(text, Type::Tiny) + 6;
-        const qreal left = x + tagWidth < area.right() ? x + 2 : x - tagWidth - 2;
-        drawTag(*painter, QRectF(left, area.top() + drop, tagWidth, 14), text, pen.color());
+    const auto markLimit = [&](double limit, const QString &text, const QPen &pen, qreal drop) {
+        const qreal x = positionOf({std::clamp(across(limit), 0.0, 1.0), 0}).x();
+        drawRule(*painter, x, pen);
+        QRectF tag = tagBox(x + 2, area.top() + drop, text);
+        if (tag.right() > area.right()) {
+            tag.moveRight(x - 2);
+        }
+        drawTag(*painter, tag, text, pen.color());
     };
-    drawRule(m_limitInForce, tr("now %1").arg(formatExact(m_limitInForce)), QPen(theme.muted, 1, Qt::DotLine), 17);
+    markLimit(m_limitInForce, tr("now %1").arg(formatExact(m_limitInForce)), QPen(theme.muted, 1, Qt::DotLine), 17);
     if (m_chosenLimit) {
-        drawRule(*m_chosenLimit, tr("ask for %1").arg(formatExact(*m_chosenLimit)), QPen(theme.text, 1), 1);
+        markLimit(*m_chosenLimit, tr("ask for %1").arg(formatExact(*m_chosenLimit)), QPen(theme.text, 1), 1);
     }
 }
 

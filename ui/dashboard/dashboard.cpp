@@ -10,6 +10,7 @@
 #include "ui/dashboard/notice_bar.h"
 #include "ui/dashboard/tile_view.h"
 #include "ui/dashboard/verdict_banner.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 #include "ui/theme/labels.h"
 
@@ -129,7 +130,7 @@ void Dashboard::setScene(const Scene &scene, const std::vector<DashboardNotice> 
     for (size_t index = 0; index < tiles.size(); ++index) {
         m_tiles[index]->setTile(tiles[index]);
     }
-    const int role = m_chosenRole.value_or(busiestRole(scene));
+    const int role = m_chosenRole.value_or(roleOfInterest(scene));
     m_joinMap->setNodes(joinNodesOf(scene), role);
     m_histogram->setHistogram(histogramOf(scene, role));
     m_charts->setScene(scene);
@@ -198,11 +199,9 @@ QWidget *Dashboard::newJoinColumn()
 {
     auto *title = new LineLabel(Type::Strong, QPalette::WindowText);
     title->setText(tr("Join map"));
-    auto *scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
+    QScrollArea *scroller = newScroller(m_joinMap);
     scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(m_joinMap);
+
     auto *panel = new Panel;
     auto *panelLayout = new QVBoxLayout(panel);
     panelLayout->setContentsMargins(panelPadding, 6, panelPadding, 6);

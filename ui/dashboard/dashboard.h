@@ -40,7 +40,7 @@ public:
     ChartStack *charts() const { return m_charts; }
     DetailsPanel *details() const { return m_details; }
     NoticeBar *notices() const { return m_notices; }
-    /// The role whose histogram was asked for. Unset: the busiest.
+    /// The role whose histogram was asked for. Unset: roleOfInterest().
     std::optional<int> chosenRole() const { return m_chosenRole; }
     void chooseRole(std::optional<int> role);
 

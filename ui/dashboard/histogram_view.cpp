@@ -42,9 +42,7 @@ void HistogramView::paintEvent(QPaintEvent * /*event*/)
 
     const QRectF area = QRectF(rect()).adjusted(panelPadding, 30, -panelPadding, -25);
     if (m_histogram.bars.empty()) {
-        painter.setFont(fontOf(Type::Small));
-        painter.setPen(theme.muted);
-        painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, m_histogram.textWhenEmpty);
+        drawPlaceholder(painter, area, m_histogram.textWhenEmpty, theme);
     } else {
         drawBars(painter, area);
     }

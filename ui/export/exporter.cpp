@@ -2,6 +2,7 @@
 
 #include "models/core/error.h"
 #include "models/core/format.h"
+#include "models/core/recording_suffix.h"
 #include "models/report/report.h"
 #include "ui/export/picture_dialog.h"
 
@@ -110,7 +111,7 @@ void Exporter::chooseIncidentFile(const Scene &scene)
 {
     const bool masked = scene.masking == Masking::Masked;
     const QString title = masked ? tr("Save the incident, with key values masked") : tr("Save the incident, unmasked");
-    connect(askForFile(title, scene, "jwrec"), &QFileDialog::fileSelected, this,
+    connect(askForFile(title, scene, recordingSuffix.sliced(1)), &QFileDialog::fileSelected, this,
             [this, range = scene.range, masked](const QString &path) { emit incidentFileChosen(path, range, masked); });
 }
 

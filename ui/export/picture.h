@@ -30,7 +30,7 @@ struct PictureOptions
     std::optional<PlotKind> chart; ///< One chart alone. Unset: the dashboard.
     PlotKind thirdChart = PlotKind::Backlog;
     DetailKind details = DetailKind::Tables;
-    std::optional<int> histogramRole; ///< Unset: the busiest join.
+    std::optional<int> histogramRole; ///< Unset: roleOfInterest().
 };
 
 /// By the file's extension. Throws Error for any other than .png, .svg and .pdf.

@@ -1,8 +1,8 @@
 #include "ui/setup/check_page.h"
 
 #include "ui/setup/list_panel.h"
-#include "ui/setup/notice.h"
 #include "ui/setup/settings_form.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 #include "ui/theme/labels.h"
 
@@ -85,7 +85,7 @@ Tone toneOf(Finding::Level level)
 
 CheckPage::CheckPage(SetupDraft &draft, QWidget *parent)
     : QWidget(parent)
-    , m_area(new QScrollArea)
+    , m_area(newScroller(new QWidget))
 {
     auto *form = new SettingsForm({});
     form->addField(
@@ -114,8 +114,6 @@ CheckPage::CheckPage(SetupDraft &draft, QWidget *parent)
     buttonRow->addWidget(again);
 
     m_area->setAccessibleName(tr("Findings"));
-    m_area->setFrameShape(QFrame::NoFrame);
-    m_area->setWidgetResizable(true);
     m_area->setBackgroundRole(QPalette::Base);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -1,5 +1,6 @@
 #include "ui/setup/notice.h"
 
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 #include "ui/theme/labels.h"
 
@@ -9,13 +10,6 @@
 #include <QPushButton>
 
 namespace joinwatch {
-
-QPushButton *newSideButton(const QString &text)
-{
-    auto *button = new QPushButton(text);
-    button->setAutoDefault(false);
-    return button;
-}
 
 Notice::Notice(QWidget *parent)
     : QWidget(parent)

@@ -8,12 +8,8 @@
 
 class QBoxLayout;
 class QLabel;
-class QPushButton;
 
 namespace joinwatch {
-
-/// A button that Enter presses only while it has the focus.
-QPushButton *newSideButton(const QString &text);
 
 /// An inline message with buttons for what can be done about it. It takes no room while it has no text.
 class Notice : public QWidget

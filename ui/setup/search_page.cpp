@@ -2,8 +2,8 @@
 
 #include "models/pipeline/filter.h"
 #include "ui/setup/list_panel.h"
-#include "ui/setup/notice.h"
 #include "ui/setup/settings_form.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 
 #include <QBoxLayout>

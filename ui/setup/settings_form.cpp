@@ -2,7 +2,7 @@
 
 #include "models/core/error.h"
 #include "models/core/text.h"
-#include "ui/setup/notice.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 #include "ui/theme/labels.h"
 

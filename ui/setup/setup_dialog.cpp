@@ -6,6 +6,7 @@
 #include "ui/setup/settings_form.h"
 #include "ui/setup/settings_pages.h"
 #include "ui/setup/tables_page.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 
 #include <QBoxLayout>

@@ -6,8 +6,16 @@
 #include <QBoxLayout>
 #include <QButtonGroup>
 #include <QPushButton>
+#include <QScrollArea>
 
 namespace joinwatch {
+
+QPushButton *newSideButton(const QString &text)
+{
+    auto *button = new QPushButton(text);
+    button->setAutoDefault(false);
+    return button;
+}
 
 QWidget *newSegments(QButtonGroup *group, const QStringList &labels)
 {
@@ -17,9 +25,8 @@ QWidget *newSegments(QButtonGroup *group, const QStringList &labels)
     layout->setContentsMargins({});
     layout->setSpacing(2);
     for (int id = 0; id < labels.size(); ++id) {
-        auto *button = new QPushButton(labels[id]);
+        QPushButton *button = newSideButton(labels[id]);
         button->setCheckable(true);
-        button->setAutoDefault(false);
         group->addButton(button, id);
         layout->addWidget(button);
     }
@@ -49,6 +56,15 @@ void setAccented(QPushButton *button, bool accented)
         button->setProperty(FlatStyle::accentProperty, accented);
         button->update();
     }
+}
+
+QScrollArea *newScroller(QWidget *content)
+{
+    auto *scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(content);
+    return scroller;
 }
 
 } // namespace joinwatch

@@ -52,6 +52,13 @@ qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type 
     return width;
 }
 
+void drawPlaceholder(QPainter &painter, const QRectF &area, const QString &text, const Theme &theme)
+{
+    painter.setFont(fontOf(Type::Small));
+    painter.setPen(theme.muted);
+    painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, text);
+}
+
 void drawBox(QPainter &painter, const QRectF &box, const QColor &fill, const QColor &border, qreal radius)
 {
     painter.save();

@@ -18,6 +18,9 @@ qreal textWidth(const QString &text, Type type);
 /// One line of plain text, centred vertically and elided to fit. Returns the width drawn.
 qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type type, const QColor &colour,
                 Qt::Alignment alignment = Qt::AlignLeft);
+/// Says why `area` is empty.
+void drawPlaceholder(QPainter &painter, const QRectF &area, const QString &text, const Theme &theme);
+
 void drawBox(QPainter &painter, const QRectF &box, const QColor &fill, const QColor &border, qreal radius = 6);
 void drawPanel(QPainter &painter, const QRectF &box, const Theme &theme);
 /// A bar that is filled to `share`.

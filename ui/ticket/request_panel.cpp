@@ -13,7 +13,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QSlider>
 #include <QSpinBox>
 
@@ -73,27 +72,16 @@ RequestPanel::RequestPanel(QWidget *parent)
     form->addRow(tr("Ask for"), newSegments(m_option, {tr("What JoinWatch recommends"), tr("A raise"), tr("A cap")}));
 
     m_summary->setObjectName("summary");
-    auto *advice = new QWidget;
-    auto *adviceLayout = new QVBoxLayout(advice);
-    adviceLayout->setContentsMargins(2, 4, 2, 0);
-    adviceLayout->addWidget(m_summary);
-    adviceLayout->addWidget(m_price);
-    adviceLayout->addWidget(m_remedies);
-    adviceLayout->addStretch();
-    // Its length changes with the limit, and must not move the slider from under the pointer.
-    auto *adviceScroller = new QScrollArea;
-    adviceScroller->setFrameShape(QFrame::NoFrame);
-    adviceScroller->setWidgetResizable(true);
-    adviceScroller->setWidget(advice);
-    adviceScroller->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-    adviceScroller->setMinimumHeight(110);
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(panelGap);
     layout->addLayout(form);
-    layout->addWidget(adviceScroller, 3);
-    layout->addWidget(newWhatIfPanel(), 5);
+    for (QLabel *paragraph : {m_summary, m_price, m_remedies}) {
+        layout->addWidget(paragraph);
+    }
+    // The chart gives way as the advice grows, so that the slider below it stays under the pointer.
+    layout->addWidget(newWhatIfPanel(), 1);
 
     connect(m_preference, &QButtonGroup::idClicked, this, [this](int id) {
         m_choice = {.prefer = static_cast<Side>(id)};
@@ -133,7 +121,8 @@ void RequestPanel::setAdvice(const Scene &scene, const Advice &advice)
     m_summary->setText(advice.summary);
     m_price->setText(advice.price);
     m_price->setVisible(!advice.price.isEmpty());
-    m_remedies->setText(advice.remedies.empty() ? QString() : lines.join(u'\n'));
+    m_remedies->setText(lines.join(u'\n'));
+    m_remedies->setVisible(!advice.remedies.empty());
 
     const double limit = advice.proposedTps.value_or(scene.observation->pipeline.limits.triggeredTps);
     const QSignalBlocker quietSlider(m_slider);

@@ -18,17 +18,6 @@
 #include <QTimer>
 
 namespace joinwatch {
-namespace {
-
-QPushButton *newTicketButton(const QString &text)
-{
-    auto *button = new QPushButton(text);
-    // Enter confirms a typed limit, and must not press a button as well.
-    button->setAutoDefault(false);
-    return button;
-}
-
-} // namespace
 
 TicketDialog::TicketDialog(QWidget *parent)
     : QDialog(parent)
@@ -38,9 +27,9 @@ TicketDialog::TicketDialog(QWidget *parent)
     , m_masked(new QCheckBox(tr("&Mask key values")))
     , m_editor(new QPlainTextEdit)
     , m_editState(new LineLabel(Type::Small, QPalette::WindowText))
-    , m_replace(newTicketButton(tr("Replace with the new draft")))
+    , m_replace(newSideButton(tr("Replace with the new draft")))
     , m_range(new LineLabel(Type::Small, QPalette::PlaceholderText))
-    , m_copy(newTicketButton(tr("&Copy ticket")))
+    , m_copy(newSideButton(tr("&Copy ticket")))
 {
     setWindowTitle(tr("Draft a ticket"));
     auto *layout = new QGridLayout(this);
@@ -119,9 +108,9 @@ QLayout *TicketDialog::newTextColumn()
 
 QLayout *TicketDialog::newButtonRow()
 {
-    QPushButton *refresh = newTicketButton(tr("&Refresh figures"));
-    QPushButton *saveAll = newTicketButton(tr("&Save with picture and CSV…"));
-    QPushButton *close = newTicketButton(tr("Close"));
+    QPushButton *refresh = newSideButton(tr("&Refresh figures"));
+    QPushButton *saveAll = newSideButton(tr("&Save with picture and CSV…"));
+    QPushButton *close = newSideButton(tr("Close"));
     setAccented(m_copy, true);
     m_copy->setMinimumWidth(m_copy->sizeHint().width() + 24);
     connect(refresh, &QPushButton::clicked, this, &TicketDialog::refreshRequested);

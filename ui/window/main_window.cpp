@@ -149,10 +149,7 @@ void MainWindow::layOut()
     m_dashboard->addToHeader(exportButton);
     m_dashboard->addToHeader(ticketButton);
 
-    auto *scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(m_dashboard);
+    QScrollArea *scroller = newScroller(m_dashboard);
     setCentralWidget(scroller);
     setStatusBar(m_statusLine);
     scroller->setFocus();

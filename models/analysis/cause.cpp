@@ -1,4 +1,4 @@
-#include "models/analysis/culprit.h"
+#include "models/analysis/cause.h"
 
 #include "models/analysis/rates.h"
 #include "models/core/format.h"
@@ -45,7 +45,7 @@ TimeRange breachedPart(const Timeline &timeline, LimitKind kind, Metric metric, 
 
 } // namespace
 
-QString sentenceOnCulprit(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone)
+Cause causeOf(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone)
 {
     const Timeline &timeline = observation.timeline;
     const QStringList names = observation.pipeline.tables();
@@ -59,23 +59,26 @@ QString sentenceOnCulprit(const Observation &observation, LimitKind kind, TimeRa
         const auto amount = static_cast<double>(isFanout ? part->documents : part->rows);
         const double excess = std::clamp(blame.total - blame.allowed, blame.ofTable / 2, blame.ofTable);
         if (amount > limit && 2 * amount >= excess) {
-            return (part->rows == 1
-                        ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
-                        : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes."))
-                .arg(formatClock(largest->time, zone), formatCount(static_cast<double>(part->rows)), names[blame.table],
-                     formatCount(static_cast<double>(part->documents)));
+            const QString pattern =
+                part->rows == 1
+                    ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
+                    : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes.");
+            return {blame.table,
+                    pattern.arg(formatClock(largest->time, zone), formatCount(static_cast<double>(part->rows)),
+                                names[blame.table], formatCount(static_cast<double>(part->documents)))};
         }
     }
 
     const TimeRange range = breachedPart(timeline, kind, metric, limit, trouble);
     const Blame inBreach = blameWithin(observation, metric, limit, range);
     const double mean = inBreach.total / static_cast<double>(range.length().count());
-    return (isFanout
-                ? Text::tr("From %1 to %2, triggered writes averaged %3 against a limit of %4, %5 of them from %6.")
-                : Text::tr("From %1 to %2, combined changes averaged %3 against a limit of %4, %5 of them to %6."))
-        .arg(formatClock(range.from, zone), formatClock(range.to, zone), formatAgainst(kind, mean),
-             formatAgainst(kind, limit), formatPercent(inBreach.ofTable / std::max(inBreach.total, 1.0)),
-             names[inBreach.table]);
+    const QString pattern =
+        isFanout ? Text::tr("From %1 to %2, triggered writes averaged %3 against a limit of %4, %5 of them from %6.")
+                 : Text::tr("From %1 to %2, combined changes averaged %3 against a limit of %4, %5 of them to %6.");
+    const QString share = formatPercent(inBreach.ofTable / std::max(inBreach.total, 1.0));
+    return {inBreach.table,
+            pattern.arg(formatClock(range.from, zone), formatClock(range.to, zone), formatAgainst(kind, mean),
+                        formatAgainst(kind, limit), share, names[inBreach.table])};
 }
 
 } // namespace joinwatch
