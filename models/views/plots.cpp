@@ -71,9 +71,11 @@ void stackTables(Plot &plot, const Scene &scene, Metric metric)
     const bool hasOthers = tables.size() > mostNamedTables + 1;
     if (hasOthers) {
         // By peak rather than total, since a table that is quiet but for one burst is the one to name.
-        std::ranges::stable_sort(tables, std::greater(), [&](const TableFigures &table) {
-            return timeline.peak({metric, table.table}, scene.range).value;
-        });
+        std::vector<double> peaks(timeline.tableCount());
+        for (const TableFigures &table : tables) {
+            peaks[table.table] = timeline.peak({metric, table.table}, scene.range).value;
+        }
+        std::ranges::stable_sort(tables, std::greater(), [&](const TableFigures &table) { return peaks[table.table]; });
         tables.resize(mostNamedTables);
     }
     std::ranges::sort(tables, {}, &TableFigures::table);

@@ -1,10 +1,13 @@
 #include "models/views/plots.h"
+#include "models/views/polyline.h"
 #include "models/views/ticks.h"
 #include "tests/support/suite.h"
 #include "tests/support/synthetic_incident.h"
 
+#include <QRandomGenerator>
 #include <QTest>
 
+#include <cmath>
 #include <random>
 
 namespace joinwatch::test {
@@ -23,6 +26,27 @@ class PlotsTest : public QObject
     }
 
 private slots:
+    void aSimplifiedLinePassesNearEveryPoint()
+    {
+        QRandomGenerator random(3);
+        QList<QPointF> points;
+        for (int x = 0; x < 2000; ++x) {
+            const double spike = random.bounded(50) == 0 ? random.bounded(20.0) : 0;
+            points << QPointF(x, 10 * std::sin(x / 100.0) + random.bounded(0.5) + spike);
+        }
+        const QList<QPointF> line = simplified(points, 0.5);
+        QVERIFY(line.size() < points.size() / 4);
+        QCOMPARE(line.first(), points.first());
+        QCOMPARE(line.last(), points.last());
+        for (const QPointF &point : points.mid(1)) {
+            const auto after = std::ranges::lower_bound(line, point.x(), {}, &QPointF::x);
+            const QPointF before = *std::prev(after);
+            const double drawn =
+                std::lerp(before.y(), after->y(), (point.x() - before.x()) / (after->x() - before.x()));
+            QVERIFY(std::abs(drawn - point.y()) <= 0.5);
+        }
+    }
+
     void everyBucketShowsItsBusiestSecondWhateverTheZoom()
     {
         const SyntheticIncident incident(manyLongNames());

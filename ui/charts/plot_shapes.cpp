@@ -1,21 +1,13 @@
 #include "ui/charts/plot_shapes.h"
 
+#include "models/views/polyline.h"
+
 #include <algorithm>
 
 namespace joinwatch {
 namespace {
 
 using Heights = std::vector<std::optional<double>>;
-
-/// Drops the middle of three level points, which makes a quiet table's line cheap to draw.
-void extendOutline(QList<QPointF> &points, QPointF point)
-{
-    const qsizetype count = points.size();
-    if (count >= 2 && points[count - 1].y() == point.y() && points[count - 2].y() == point.y()) {
-        points.removeLast();
-    }
-    points << point;
-}
 
 /// A polyline for each unbroken run of buckets, from the start of its first to the end of its last.
 std::vector<QList<QPointF>> runsOf(const Heights &heights, const Plot &plot)
@@ -36,13 +28,13 @@ std::vector<QList<QPointF>> runsOf(const Heights &heights, const Plot &plot)
         }
         if (*heights[bucket] > plot.top) {
             // A point would read as a peak of just that height.
-            extendOutline(runs.back(), {across(range.from), y});
-            extendOutline(runs.back(), {across(range.to), y});
+            runs.back() << QPointF(across(range.from), y);
+            runs.back() << QPointF(across(range.to), y);
         } else {
-            extendOutline(runs.back(), {(across(range.from) + across(range.to)) / 2, y});
+            runs.back() << QPointF((across(range.from) + across(range.to)) / 2, y);
         }
         if (bucket + 1 == std::ssize(heights) || !heights[bucket + 1]) {
-            extendOutline(runs.back(), {across(range.to), y});
+            runs.back() << QPointF(across(range.to), y);
         }
     }
     return runs;
@@ -50,8 +42,12 @@ std::vector<QList<QPointF>> runsOf(const Heights &heights, const Plot &plot)
 
 } // namespace
 
-std::vector<SeriesView::Shape> shapesOf(const Plot &plot, const Theme &theme)
+std::vector<SeriesView::Shape> shapesOf(const Plot &plot, const Theme &theme, qreal height)
 {
+    // Qt Charts works out an outline around every point of a line, which takes longer than drawing it.
+    constexpr qreal unseenPixels = 0.35;
+    const qreal tolerance = unseenPixels / std::max(height, 1.0);
+
     std::vector<SeriesView::Shape> shapes;
     Heights below(plot.buckets.count());
     for (const Trace &trace : plot.traces) {
@@ -68,7 +64,7 @@ std::vector<SeriesView::Shape> shapesOf(const Plot &plot, const Theme &theme)
         const QColor colour = theme.colourOf(trace.ink);
         const bool isArea = trace.style == Trace::Style::Area;
         for (const QList<QPointF> &run : runsOf(heights, plot)) {
-            shapes.push_back({run, colour, isArea ? blend(theme.panel, colour, 0.28F) : QColor(),
+            shapes.push_back({simplified(run, tolerance), colour, isArea ? blend(theme.panel, colour, 0.28F) : QColor(),
                               isArea ? Qt::SolidLine : lineOf(trace)});
         }
     }

@@ -32,6 +32,9 @@ SeriesView::SeriesView(QWidget *parent)
     setViewportUpdateMode(FullViewportUpdate);
     setRenderHint(QPainter::Antialiasing);
     setInteractive(false);
+    // drawBackground() covers it all, so nothing need be drawn under it first.
+    viewport()->setAutoFillBackground(false);
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     // QGraphicsView would ask for the size of its scene, which is whatever it was given last.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 
@@ -130,8 +133,8 @@ void SeriesView::drawLegend(QPainter &painter, const std::vector<LegendEntry> &e
             painter.drawLine(QPointF(x - 2, middle), QPointF(x + 13, middle));
         }
         const qreal width = std::min(textWidth(entry.text, Type::Small), longest);
-        const QString text = QFontMetricsF(fontOf(Type::Small)).elidedText(entry.text, Qt::ElideMiddle, width);
-        drawLabel(painter, QRectF(x + keyWidth, middle - 8, width, 16), text, Type::Small, themeOf(palette()).muted);
+        drawLabel(painter, QRectF(x + keyWidth, middle - 8, width, 16), entry.text, Type::Small,
+                  themeOf(palette()).muted, Qt::AlignLeft, Qt::ElideMiddle);
         x += keyWidth + width + spacing;
     }
 }

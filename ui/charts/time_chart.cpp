@@ -51,7 +51,7 @@ void TimeChart::setPlot(Plot plot, const QTimeZone &zone)
     m_zone = zone;
     setAccessibleName(m_plot.title);
     setAccessibleDescription(m_plot.definition);
-    setShapes(shapesOf(m_plot, themeOf(palette())));
+    setShapes(shapesOf(m_plot, themeOf(palette()), plotArea().height()));
 }
 
 void TimeChart::setMarks(const Marks &marks)

@@ -76,8 +76,7 @@ public:
         } else {
             // Names and GTIDs differ at their ends. The last column holds sentences and statements.
             const auto elision = index.column() + 1 < m_model->columnCount() ? Qt::ElideMiddle : Qt::ElideRight;
-            const QString text = QFontMetricsF(fontOf(Type::Body)).elidedText(cell.text, elision, box.width());
-            drawLabel(*painter, box, text, Type::Body, theme.text);
+            drawLabel(*painter, box, cell.text, Type::Body, theme.text, Qt::AlignLeft, elision);
         }
     }
 

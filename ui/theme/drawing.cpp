@@ -1,42 +1,23 @@
 #include "ui/theme/drawing.h"
 
+#include "ui/theme/shaped_text.h"
+
 #include <QFontMetricsF>
 #include <QPainter>
-#include <QTextLayout>
 
 #include <cmath>
 
 namespace joinwatch {
-namespace {
-
-QTextLine onlyLineOf(QTextLayout &layout)
-{
-    layout.beginLayout();
-    const QTextLine line = layout.createLine();
-    layout.endLayout();
-    return line;
-}
-
-} // namespace
 
 qreal textWidth(const QString &text, Type type)
 {
-    return std::ceil(QFontMetricsF(fontOf(type)).horizontalAdvance(text)) + 1;
+    return std::ceil(shapedLine(text, type).horizontalAdvance()) + 1;
 }
 
 qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type type, const QColor &colour,
-                Qt::Alignment alignment)
+                Qt::Alignment alignment, Qt::TextElideMode elision)
 {
-    const QFont font = fontOf(type);
-    const QFontMetricsF metrics(font);
-    // One layout both measures and draws, since shaping the text takes longer than either.
-    QTextLayout layout(QString(text).replace(u'\n', u' '), font);
-    layout.setCacheEnabled(true);
-    QTextLine line = onlyLineOf(layout);
-    if (line.horizontalAdvance() > box.width()) {
-        layout.setText(metrics.elidedText(layout.text(), Qt::ElideRight, box.width()));
-        line = onlyLineOf(layout);
-    }
+    const QTextLine line = shapedLine(text, type, box.width(), elision);
     const qreal width = line.horizontalAdvance();
 
     qreal left = box.left();
@@ -46,7 +27,7 @@ qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type 
         left = box.center().x() - width / 2;
     }
     // Placing the baseline ourselves keeps Latin and Chinese text, whose fonts differ in height, on one line.
-    const qreal baseline = std::round(box.center().y() + metrics.capHeight() / 2);
+    const qreal baseline = std::round(box.center().y() + QFontMetricsF(fontOf(type)).capHeight() / 2);
     painter.setPen(colour);
     line.draw(&painter, QPointF(left, baseline - line.ascent()));
     return width;

@@ -17,7 +17,7 @@ qreal textWidth(const QString &text, Type type);
 
 /// One line of plain text, centred vertically and elided to fit. Returns the width drawn.
 qreal drawLabel(QPainter &painter, const QRectF &box, const QString &text, Type type, const QColor &colour,
-                Qt::Alignment alignment = Qt::AlignLeft);
+                Qt::Alignment alignment = Qt::AlignLeft, Qt::TextElideMode elision = Qt::ElideRight);
 /// Says why `area` is empty.
 void drawPlaceholder(QPainter &painter, const QRectF &area, const QString &text, const Theme &theme);
 
