@@ -54,6 +54,7 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
     moment.historyStart = history.from;
     moment.isLatest = isPresent || range.to >= timeline.extent().to;
     moment.searchEnd = moment.isLatest ? horizon + coverageGrace : horizon;
+    moment.awaitsHistory = isPresent && observation.lookBack.running && observation.pipeline.limits.enforced;
     moment.problem = moment.isLatest ? sourceProblem(observation.mysql) : QString();
 
     if (moment.seen.isEmpty()) {

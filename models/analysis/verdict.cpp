@@ -171,6 +171,10 @@ private:
         if (!m_moment.problem.isEmpty()) {
             return {Diagnosis::NoData, Text::tr("No data: changes in MySQL cannot be counted."), m_moment.problem};
         }
+        if (searchProblem(m_observation, m_moment).isEmpty()) {
+            return {Diagnosis::NoData, Text::tr("Reading the history: whether writes are queued is not known yet."),
+                    Text::tr("Rates in MySQL are within the limits.")};
+        }
         const bool isNearLimit =
             worstRate(m_analysis, Status::Warning) != nullptr || m_analysis.fanout.status == Status::Warning;
         return {

@@ -131,6 +131,28 @@ private slots:
         QVERIFY(!analysis.hasData && !analysis.complete && !analysis.combined.value && !analysis.backlog.documents);
     }
 
+    void isNotGreenWhileTheLookBackMayYetFindABacklog()
+    {
+        Scenario scenario;
+        scenario.observation.apply({.lookBack = LookBackProgress{.running = true}});
+        scenario.run(20s, {.primary = 100});
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
+        QVERIFY(scenario.analysis().verdict.headline.startsWith("Reading the history"));
+        QVERIFY(!scenario.analysis().backlog.documents);
+        QCOMPARE(scenario.analysis().combined.status, Status::Ok);
+
+        scenario.observation.apply({.lookBack = LookBackProgress{.running = false}});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+    }
+
+    void aBreachDoesNotWaitForTheLookBack()
+    {
+        Scenario scenario;
+        scenario.observation.apply({.lookBack = LookBackProgress{.running = true}});
+        scenario.run(20s, {.primary = 2000});
+        QCOMPARE(scenario.analysis().status, Status::Critical);
+    }
+
     void isUnknownWhenTheSourceFallsSilent()
     {
         Scenario scenario;
