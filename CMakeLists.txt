@@ -62,6 +62,10 @@ target_link_libraries(joinwatch_backend
 add_library(joinwatch_ui STATIC)
 joinwatch_sources(joinwatch_ui ui <QApplication> <QBoxLayout> <QLabel> <QPainter> <QTableView>)
 target_link_libraries(joinwatch_ui PUBLIC joinwatch_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+if(UNIX AND NOT APPLE)
+    find_package(Qt6 REQUIRED COMPONENTS DBus)
+    target_link_libraries(joinwatch_ui PUBLIC Qt6::DBus)
+endif()
 
 # app/main is the only place that knows both the window and the back end.
 file(GLOB main_sources CONFIGURE_DEPENDS app/main/*.cpp app/main/*.h)

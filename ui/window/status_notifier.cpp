@@ -6,7 +6,33 @@
 #include <QSystemTrayIcon>
 #include <QWidget>
 
+#ifdef QT_DBUS_LIB
+#include <QDBusConnection>
+#include <QDBusMessage>
+#endif
+
 namespace joinwatch {
+namespace {
+
+/// Qt notifies only through a tray icon, and some desktops, such as GNOME, have notifications but no tray.
+void notifyWithoutTray([[maybe_unused]] const QString &title, [[maybe_unused]] const QString &text)
+{
+#ifdef QT_DBUS_LIB
+    const QString service = QStringLiteral("org.freedesktop.Notifications");
+    QDBusMessage message = QDBusMessage::createMethodCall(service, QStringLiteral("/org/freedesktop/Notifications"),
+                                                          service, QStringLiteral("Notify"));
+    const QString application = QGuiApplication::desktopFileName(); // Also the name of its icon.
+    const QStringList actions;
+    const QVariantMap hints{{QStringLiteral("desktop-entry"), application}};
+    constexpr uint replacesNone = 0;
+    constexpr int usualTimeout = -1;
+    message.setArguments(
+        {QStringLiteral("JoinWatch"), replacesNone, application, title, text, actions, hints, usualTimeout});
+    QDBusConnection::sessionBus().send(message);
+#endif
+}
+
+} // namespace
 
 StatusNotifier::StatusNotifier(QWidget *window)
     : QObject(window)
@@ -45,6 +71,8 @@ void StatusNotifier::setStatus(const QString &pipeline, Status status, const Ver
         m_tray->setToolTip(title);
         m_tray->showMessage(title, text,
                             status == Status::Ok ? QSystemTrayIcon::Information : QSystemTrayIcon::Warning);
+    } else {
+        notifyWithoutTray(title, text);
     }
     QApplication::alert(m_window);
     emit notified(title, text);
