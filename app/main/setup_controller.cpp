@@ -60,7 +60,8 @@ void SetupController::openDialog(SetupDraft draft, QWidget *window, SetupStep st
 {
     draft.hasKeychain = keychain::mayExist();
     draft.secrets.keepInKeychain = draft.hasKeychain;
-    draft.defaultFolder = QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation) + "/pipelines";
+    draft.defaultFolder =
+        QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/joinwatch/pipelines";
     auto *dialog = new SetupDialog(std::move(draft), window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     serve(dialog);

@@ -15,6 +15,7 @@
 #include <QFileDialog>
 #include <QPlainTextEdit>
 #include <QSignalSpy>
+#include <QStandardPaths>
 
 using namespace joinwatch;
 
@@ -169,6 +170,14 @@ private slots:
         QCOMPARE(draft.mysql.tls, TlsMode::Pinned);
         QVERIFY(refusal.contains(draft.mysql.tlsFingerprint));
         QVERIFY(!m_secrets->remembered(resolveAccount(draft.mysql)));
+    }
+
+    void keepsNewPipelinesInTheDocumentedFolder()
+    {
+        m_controller->newPipeline(m_window.get());
+        const QDir configuration(QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation));
+        QCOMPARE(m_window->findChild<SetupDialog *>()->draft().defaultFolder,
+                 configuration.filePath("joinwatch/pipelines"));
     }
 
     void closingTheDialogEndsAFrozenConnect()
