@@ -7,6 +7,7 @@
 
 #include <QClipboard>
 #include <QLabel>
+#include <QPushButton>
 
 using namespace joinwatch;
 
@@ -58,6 +59,19 @@ class SetupDialogTest : public QObject
 private slots:
     void initTestCase() { installTheme(); }
     void cleanup() { m_dialog.reset(); }
+
+    void theKeyboardGoesOnToTheTablesAfterPinningACertificate()
+    {
+        open();
+        m_user->click("Connect");
+        answerLast(SetupJob::Connect, SetupFailure{.message = "Not verified.", .fingerprint = QString(40, u'A')});
+        auto &pin = m_user->get<QPushButton>("Pin this certificate");
+        pin.setFocus();
+        QTest::keyClick(&pin, Qt::Key_Space);
+        answerLast(SetupJob::Connect, ServerOutline{"MySQL", {"shop"}});
+        answerLast(SetupJob::ReadSchema, SchemaOutline{{"items", 900, {"id"}, {"id"}}});
+        QCOMPARE(m_dialog->focusWidget(), &m_user->get<QLineEdit>("Find a table"));
+    }
 
     void keepsEverySettingThatTheUserDoesNotTouch()
     {

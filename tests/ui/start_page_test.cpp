@@ -27,6 +27,16 @@ private slots:
         QCOMPARE(sample.size(), 1);
     }
 
+    void enterStartsANewPipelineOnFirstLaunch()
+    {
+        StartPage page;
+        page.show();
+        QVERIFY(QTest::qWaitForWindowActive(&page));
+        const QSignalSpy create(&page, &StartPage::newPipelineRequested);
+        test::DialogDriver(page).pressEnter();
+        QCOMPARE(create.size(), 1);
+    }
+
     void opensEditsAndForgetsRecentFilesByKeyboard()
     {
         const QDateTime opened(QDate(2027, 1, 2), QTime(1, 40));

@@ -130,6 +130,8 @@ void SetupDialog::goTo(SetupStep step)
 
 void SetupDialog::showStep(SetupStep step)
 {
+    // Who steps through the tabs with the arrow keys keeps the focus there.
+    const bool staysOnSteps = m_steps->hasFocus();
     const QSignalBlocker alreadyThere(m_steps);
     m_steps->setCurrentIndex(static_cast<int>(step));
     m_pages->setCurrentIndex(static_cast<int>(step));
@@ -142,8 +144,7 @@ void SetupDialog::showStep(SetupStep step)
     const auto first = std::ranges::find_if(widgets, [page](const QWidget *widget) {
         return widget->isVisibleTo(page) && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0;
     });
-    // Who steps through the tabs with the arrow keys keeps the focus there.
-    if (first != widgets.end() && !m_steps->hasFocus()) {
+    if (first != widgets.end() && !staysOnSteps) {
         (*first)->setFocus();
     }
 }

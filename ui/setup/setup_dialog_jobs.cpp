@@ -109,7 +109,7 @@ void SetupDialog::take(const SetupFailure &failure)
         m_notice->addButton(tr("Pin this certificate"), [this, fingerprint = failure.fingerprint] {
             m_draft.mysql.tls = TlsMode::Pinned;
             m_draft.mysql.tlsFingerprint = fingerprint;
-            refreshPage();
+            showStep(step()); // Also gives the page the focus, which the button loses as it goes.
             request(SetupJob::Connect);
         });
     }

@@ -52,6 +52,9 @@ StartPage::StartPage(QWidget *parent)
     auto *open = new QPushButton(tr("Open…"));
     open->setShortcut(QKeySequence::Open);
     auto *sample = new QPushButton(tr("Open the sample"));
+    for (QPushButton *button : {create, open, sample}) {
+        button->setAutoDefault(true); // Outside a dialog, Enter does not press a button otherwise.
+    }
     connect(create, &QPushButton::clicked, this, &StartPage::newPipelineRequested);
     connect(open, &QPushButton::clicked, this, &StartPage::openRequested);
     connect(sample, &QPushButton::clicked, this, &StartPage::sampleRequested);
