@@ -3,7 +3,7 @@
 #include "app/commands/terminal.h"
 #include "app/files.h"
 #include "app/login/secrets.h"
-#include "app/recording/incident.h"
+#include "app/recording/retell.h"
 #include "app/recording/recorded_watch.h"
 #include "models/core/text.h"
 #include "models/report/report.h"

@@ -13,7 +13,12 @@ OpenedFile openFile(const Invocation &invocation)
 {
     const QString path = QFileInfo(invocation.source).canonicalFilePath();
     if (!looksLikeRecording(invocation.source)) {
-        return {.path = path, .pipeline = readPipeline(invocation.source), .watch = watchFor(invocation)};
+        Watch watch = watchFor(invocation);
+        // Messages quote these, and a saved incident can mask only what it can tell to be a path.
+        for (QString &file : watch.binlogFiles) {
+            file = QFileInfo(file).absoluteFilePath();
+        }
+        return {.path = path, .pipeline = readPipeline(invocation.source), .watch = watch};
     }
     Recording recording = readRecording(invocation.source, excerptFor(invocation));
     return {.path = path, .pipeline = recording.pipeline, .recording = std::move(recording)};

@@ -3,12 +3,7 @@
 #include "models/core/masking.h"
 #include "models/timeline/observation.h"
 
-#include <functional>
-
 namespace joinwatch {
-
-/// Retells all that is known of the range, as Updates of an hour each and then one with the state.
-void retell(const Observation &observation, TimeRange range, const std::function<void(Update)> &onUpdate);
 
 /// Writes the range as a recording that opens with no server. It says nothing of how to log in. An existing file is
 /// replaced only once the new one is whole. Blocks, and throws Error.

@@ -90,7 +90,7 @@ private slots:
 
     void eachMistakeIsNamedWithoutTheSecret()
     {
-        QVERIFY_MENTIONS(failure("nobody"), "no profile named nobody");
+        QVERIFY_MENTIONS(failure("nobody"), "no profile named “nobody”");
         QVERIFY_MENTIONS(failure("half"), "lacks");
 
         saveConfig(QByteArray(config).replace(R"("dbaSecret",)", R"("dbaSecret")"));

@@ -61,6 +61,13 @@ private slots:
         QVERIFY(stored.rowChanges.empty());
     }
 
+    void aBlockThatClaimsAHugeSizeIsRefused()
+    {
+        // A Zstandard frame's magic number, a header with an eight-byte size, and 2^40.
+        const QByteArray frame = QByteArray::fromHex("28b52ffd e0 0000000000010000");
+        QVERIFY_MENTIONS(errorMessageOf([&] { decodeBlock(frame); }), "cannot be decoded");
+    }
+
     void anExcerptHoldsNothingOutsideItsRange()
     {
         const Observation live = record(400);
@@ -234,7 +241,7 @@ private slots:
         QCOMPARE(filesInFolder().size(), 1);
     }
 
-    void aMaskedIncidentNamesNoAccount_data()
+    void aMaskedIncidentNamesNoAccountOrPath_data()
     {
         QTest::addColumn<QString>("message");
         QTest::addColumn<QString>("masked");
@@ -243,19 +250,34 @@ private slots:
         QTest::newRow("host") << "Host '10.0.0.5' is blocked" << "Host '?' is blocked";
         QTest::newRow("quota") << "User monitor already has more" << "User ? already has more";
         QTest::newRow("search") << "It refused the password of finder." << "It refused the password of ?.";
-        QTest::newRow("no account") << "There is no table 'finders'." << "There is no table 'finders'.";
+        QTest::newRow("variable") << "MADE_UP is not set." << "? is not set.";
+        QTest::newRow("profile") << "The key from the profile “ann” is wrong."
+                                 << "The key from the profile “?” is wrong.";
+        QTest::newRow("value") << "Incorrect DATE value: 'o'neil' for x" << "Incorrect DATE value: '?' for x";
+        QTest::newRow("redirect") << "It redirects to https://sso.example/ann. No." << "It redirects to ?. No.";
+        QTest::newRow("the pipeline's file") << "No PEM in /home/ann/my ca at all." << "No PEM in ? at all.";
+        QTest::newRow("socket") << "MySQL at /run/ann's db is down." << "MySQL at ? is down.";
+        QTest::newRow("another file") << "The file /home/ann/.my.cnf is empty." << "The file ? is empty.";
+        QTest::newRow("spaces") << "/tmp/Doe, A. v1.2/客户 bin.000007, offset 4: cut." << "?, offset 4: cut.";
+        QTest::newRow("no suffix") << "Cannot read ~/the acme log: no such file." << "Cannot read ?: no such file.";
+        QTest::newRow("Chinese") << "无法读取/home/安/日志：没有权限。" << "无法读取?：没有权限。";
+        QTest::newRow("Windows") << R"(C:\Users\Ann Doe\ca.pem is empty.)" << "? is empty.";
+        const QString harmless = "No table 'finders' in *.* at 2 MB/s. Grant indices:monitor/stats, or use https://.";
+        QTest::newRow("nothing private") << harmless << harmless;
     }
 
-    void aMaskedIncidentNamesNoAccount()
+    void aMaskedIncidentNamesNoAccountOrPath()
     {
         QFETCH(QString, message);
         QFETCH(QString, masked);
         Observation live = record(10);
         live.pipeline.search = SearchSettings{.url = "https://search.example", .index = "items"};
         live.pipeline.search->user = "finder";
+        live.pipeline.search->tlsCa = "/home/ann/my ca";
+        const MysqlHealth mysql{.link = Link::Live, .problem = message, .server = "/run/ann's db", .advice = {message}};
         live.apply({.coverage = {{secondsFrom(10, 11), Quality::Incomplete, message}},
                     .events = {{historyStart, EventKind::Connection, message}},
-                    .mysql = MysqlHealth{.link = Link::Live, .problem = message, .advice = {message}},
+                    .mysql = mysql,
                     .search = SearchHealth{.problem = message, .primaryNotMeasured = message},
                     .lookBack = LookBackProgress{.note = message}});
         saveIncident(live, live.timeline.extent(), m_path, Masking::Masked);
@@ -264,6 +286,7 @@ private slots:
         const Timeline timeline = replayed(saved).timeline;
         QCOMPARE(timeline.events(secondsFrom(0, 11)).at(0).text, masked);
         QCOMPARE(timeline.coverage().spans(secondsFrom(10, 11)).at(0).cause, masked);
+        QCOMPARE(saved.state.mysql.value().server, "?");
         QCOMPARE(saved.state.mysql.value().problem, masked);
         QCOMPARE(saved.state.mysql.value().advice, QStringList(masked));
         QCOMPARE(saved.state.search.value().problem, masked);

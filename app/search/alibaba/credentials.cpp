@@ -60,20 +60,20 @@ Credentials fromProfile(const QString &path, const QString &wanted)
         const QString mode = profile[u"mode"].toString();
         const bool isTemporary = mode == u"StsToken";
         if (mode != u"AK" && !isTemporary) {
-            throw Error(Text::tr("The profile %1 in %2 has the mode \"%3\". JoinWatch reads only AK and StsToken "
+            throw Error(Text::tr("The profile “%1” in %2 has the mode \"%3\". JoinWatch reads only AK and StsToken "
                                  "profiles: name another, or put temporary keys in the ALIBABA_CLOUD_* variables.")
                             .arg(name, path, mode));
         }
         const Credentials credentials{
             profile[u"access_key_id"].toString().trimmed(), profile[u"access_key_secret"].toString().trimmed(),
-            isTemporary ? profile[u"sts_token"].toString().trimmed() : QString(), Text::tr("the profile %1").arg(name)};
+            isTemporary ? profile[u"sts_token"].toString().trimmed() : QString(), Text::tr("the profile “%1”").arg(name)};
         if (credentials.accessKeyId.isEmpty() || credentials.accessKeySecret.isEmpty()
             || (isTemporary && credentials.securityToken.isEmpty())) {
-            throw Error(Text::tr("The profile %1 in %2 lacks its key id, its secret or its token.").arg(name, path));
+            throw Error(Text::tr("The profile “%1” in %2 lacks its key id, its secret or its token.").arg(name, path));
         }
         return credentials;
     }
-    throw Error(Text::tr("%1 has no profile named %2.").arg(path, name));
+    throw Error(Text::tr("%1 has no profile named “%2”.").arg(path, name));
 }
 
 Credentials fromKeychain(const QString &text, const QString &whyNoProfile)
