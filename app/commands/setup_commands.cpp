@@ -30,11 +30,10 @@ ExitCode runImport(const Invocation &invocation)
     const SecretProvider keychain = searchSecretOf(settings, *secrets);
 
     if (settings.app.isEmpty()) {
-        QString names;
-        for (const alibaba::Application &application : alibaba::listApplications(settings, keychain)) {
-            names += application.name + u'\n';
+        const QStringList names = alibaba::listApplications(settings, keychain);
+        for (const QString &name : names) {
+            printResult(name.toUtf8() + '\n');
         }
-        printResult(names.toUtf8());
         printMessage(names.isEmpty() ? Text::tr("There are no applications in %1.").arg(settings.region)
                                      : Text::tr("Choose one of these applications with --app."));
         return ExitOk;

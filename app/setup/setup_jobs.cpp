@@ -41,11 +41,7 @@ SetupAnswer::Result askAlibaba(SetupJob job, const SearchSettings &search, Secre
         const alibaba::Import imported = alibaba::importApplication(search, secret, stop);
         return ImportedLayout{imported.pipeline, imported.notes};
     }
-    ApplicationList list;
-    for (const alibaba::Application &application : alibaba::listApplications(search, secret, stop)) {
-        list.names.append(application.name);
-    }
-    return list;
+    return ApplicationList{alibaba::listApplications(search, secret, stop)};
 }
 
 SetupAnswer::Result resultOfJob(const SetupRequest &request, const Secrets &known, const std::stop_token &stop)

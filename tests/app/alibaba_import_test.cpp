@@ -57,12 +57,31 @@ private slots:
         for (int number = 1; number < 23; ++number) {
             m_cloud->applications << QString("app%1").arg(number);
         }
-        QStringList names;
-        for (const Application &application : listApplications(m_settings, {})) {
-            names << application.name;
-        }
-        QCOMPARE(names, m_cloud->applications);
+        QCOMPARE(listApplications(m_settings, {}), m_cloud->applications);
         QCOMPARE(m_cloud->actions.count("ListAppGroups"), 3);
+    }
+
+    void tooManyApplicationsAreRefusedAtTheFirstPage()
+    {
+        m_cloud->applications = QStringList(2001, "app");
+        QVERIFY_MENTIONS(errorMessageOf([&] { listApplications(m_settings, {}); }), "more than 2000 applications");
+        QCOMPARE(m_cloud->actions.size(), 1);
+    }
+
+    void tooManyJoinsAreRefused()
+    {
+        std::vector<Schema::Table> tables{tableNamed("item")};
+        const auto addJoin = [&tables] {
+            const QString name = QString("side%1").arg(tables.size());
+            addColumn(tables.front(), name + "_id", {name});
+            tables.push_back(tableNamed(name));
+        };
+        while (tables.size() <= 100) {
+            addJoin();
+        }
+        QCOMPARE(joinsOf(importTables(tables)).size(), 100);
+        addJoin();
+        QVERIFY_MENTIONS(errorMessageOf([&] { importTables(tables); }), "more than 100 joins");
     }
 
     void importsTablesJoinsShardsFiltersAndFields()

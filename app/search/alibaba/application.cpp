@@ -10,7 +10,7 @@ namespace joinwatch::alibaba {
 namespace {
 
 using namespace Qt::StringLiterals;
-using OnList = std::function<void(const std::vector<Application> &)>;
+using OnList = std::function<void(const QStringList &)>;
 
 /// The largest page size is not documented, and this default is sure to be accepted.
 constexpr int applicationsPerPage = 10;
@@ -18,9 +18,8 @@ constexpr qint64 mostApplications = 2000;
 
 Application parseApplication(const QJsonValue &group)
 {
-    return {group[u"name"].toString(),       group[u"id"].toVariant().toString(),
-            group[u"instanceId"].toString(), group[u"currentVersion"].toVariant().toString(),
-            group[u"type"].toString(),       group[u"status"].toString()};
+    return {group[u"name"].toString(), group[u"id"].toVariant().toString(), group[u"instanceId"].toString(),
+            group[u"currentVersion"].toVariant().toString(), group[u"status"].toString()};
 }
 
 Schema::Table parseTable(const QString &name, const QJsonValue &json)
@@ -52,8 +51,7 @@ Schema::DataSource parseDataSource(const QJsonValue &json)
     return source;
 }
 
-void fetchPage(Client &client, int page, const std::vector<Application> &earlier, const OnList &onList,
-               const OnFailure &onFailure)
+void fetchPage(Client &client, int page, const QStringList &earlier, const OnList &onList, const OnFailure &onFailure)
 {
     const auto onPage = [=, &client](const QJsonObject &reply) {
         const qint64 total = reply[u"totalCount"].toVariant().toLongLong();
@@ -64,11 +62,11 @@ void fetchPage(Client &client, int page, const std::vector<Application> &earlier
             throw Error(
                 Text::tr("The region has more than %1 applications. Name the one to import.").arg(mostApplications));
         }
-        std::vector<Application> applications = earlier;
+        QStringList applications = earlier;
         for (const QJsonValue group : reply[u"result"].toArray()) {
-            applications.push_back(parseApplication(group));
+            applications.append(group[u"name"].toString());
         }
-        if (applications.size() > earlier.size() && std::ssize(applications) < total) {
+        if (applications.size() > earlier.size() && applications.size() < total) {
             fetchPage(client, page + 1, applications, onList, onFailure);
         } else {
             onList(applications);
@@ -109,7 +107,7 @@ Schema parseSchema(const QJsonObject &version)
     return schema;
 }
 
-void fetchApplications(Client &client, const OnList &onList, const OnFailure &onFailure)
+void fetchApplicationNames(Client &client, const OnList &onList, const OnFailure &onFailure)
 {
     fetchPage(client, 1, {}, onList, onFailure);
 }

@@ -19,7 +19,6 @@ struct Application
     QString id;
     QString instanceId;
     QString versionId; ///< Of the version that serves searches. Empty until there is one.
-    QString type;      ///< "enhanced" is the Industry Algorithm Edition.
     QString status;    ///< "normal" when it runs.
 };
 
@@ -62,8 +61,8 @@ struct Schema
 Schema parseSchema(const QJsonObject &version);
 
 // Each of these answers once, or throws Error. The last two are about the application in the client's settings.
-void fetchApplications(Client &client, const std::function<void(const std::vector<Application> &)> &onList,
-                       const OnFailure &onFailure);
+void fetchApplicationNames(Client &client, const std::function<void(const QStringList &)> &onList,
+                           const OnFailure &onFailure);
 void fetchApplication(Client &client, const std::function<void(const Application &)> &onApplication,
                       const OnFailure &onFailure);
 void fetchSchema(Client &client, const QString &versionId, const std::function<void(const Schema &)> &onSchema,

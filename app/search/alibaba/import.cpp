@@ -1,9 +1,8 @@
 #include "app/search/alibaba/import.h"
 
 #include "app/search/alibaba/alibaba_client.h"
+#include "app/search/run_until_quit.h"
 #include "models/core/text.h"
-
-#include <QEventLoop>
 
 namespace joinwatch::alibaba {
 namespace {
@@ -40,18 +39,14 @@ Result waitFor(Fetch<Result> fetch, const SearchSettings &settings, const Secret
     };
     QObject::connect(&nextTry, &QTimer::timeout, &loop,
                      [&] { attempt([&] { fetch(client, onResult, onFailure); }, onFailure); });
-    const std::stop_callback onStop(stop,
-                                    [&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
     nextTry.start(0);
-    loop.exec();
+    runUntilQuit(loop, stop);
 
     if (!result) {
         throw SearchError(failure);
     }
     return *result;
 }
-
-} // namespace
 
 void fetchImport(Client &client, const std::function<void(const Import &)> &onImport, const OnFailure &onFailure)
 {
@@ -64,10 +59,12 @@ void fetchImport(Client &client, const std::function<void(const Import &)> &onIm
     fetchApplication(client, onApplication, onFailure);
 }
 
-std::vector<Application> listApplications(const SearchSettings &settings, const SecretProvider &keychain,
-                                          const std::stop_token &stop)
+} // namespace
+
+QStringList listApplications(const SearchSettings &settings, const SecretProvider &keychain,
+                             const std::stop_token &stop)
 {
-    return waitFor<std::vector<Application>>(fetchApplications, settings, keychain, stop);
+    return waitFor<QStringList>(fetchApplicationNames, settings, keychain, stop);
 }
 
 Import importApplication(const SearchSettings &settings, const SecretProvider &keychain, const std::stop_token &stop)

@@ -10,20 +10,16 @@ namespace joinwatch::alibaba {
 struct Import
 {
     Pipeline pipeline;
-    QString databaseInstance; ///< The id of the RDS or PolarDB instance whose address is to be filled in.
-    QStringList notes;        ///< Whole sentences: what was guessed, left out, or is still to be filled in.
+    QStringList notes; ///< Whole sentences: what was guessed, left out, or is still to be filled in.
 };
 
 /// Throws Error when the primary table does not come from MySQL.
 Import importOf(const Schema &schema, const SearchSettings &settings);
 
-/// Imports the application in the client's settings without blocking. Answers once, or throws Error.
-void fetchImport(Client &client, const std::function<void(const Import &)> &onImport, const OnFailure &onFailure);
-
-// The same for a command or a worker thread: these block until they have an answer or `stop`, and throw Error.
+// These block until they have an answer or `stop`, and throw Error.
 // Of `settings` they use the region, profile, endpoint and, to import, the app. For `keychain`, see searchSecretOf().
-std::vector<Application> listApplications(const SearchSettings &settings, const SecretProvider &keychain,
-                                          const std::stop_token &stop = {});
+QStringList listApplications(const SearchSettings &settings, const SecretProvider &keychain,
+                             const std::stop_token &stop = {});
 Import importApplication(const SearchSettings &settings, const SecretProvider &keychain,
                          const std::stop_token &stop = {});
 

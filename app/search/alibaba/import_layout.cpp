@@ -60,7 +60,7 @@ public:
                             .arg(primary->name));
         }
         m_import.pipeline.mysql.database = source->database;
-        m_import.databaseInstance = source->instanceId;
+        m_databaseInstance = source->instanceId;
         note(Text::tr("Under [mysql], set host to the address of the instance %1, and user to a read-only account.")
                  .arg(source->instanceId));
 
@@ -154,7 +154,7 @@ private:
                      .arg(table.name));
             return false;
         }
-        if (source->instanceId != m_import.databaseInstance) {
+        if (source->instanceId != m_databaseInstance) {
             note(Text::tr("%1 is left out: it is on another instance, %2. Its changes still count against the limits.")
                      .arg(table.name, source->instanceId));
             return false;
@@ -270,6 +270,7 @@ private:
 
     const Schema &m_schema;
     Import m_import;
+    QString m_databaseInstance;          ///< The RDS or PolarDB instance of the primary table.
     std::vector<const Table *> m_tables; ///< By role.
     QSet<QString> m_explained;           ///< The tables that have a role, or a note that says why not.
 };
