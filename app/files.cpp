@@ -24,6 +24,12 @@ Pipeline readPipeline(const QString &path)
     return parsePipeline(readPipelineText(path), {path, QFileInfo(path).absolutePath(), QDir::homePath()});
 }
 
+QString resolvedPathOf(const QString &path)
+{
+    const QFileInfo file(path);
+    return file.exists() ? file.canonicalFilePath() : file.absoluteFilePath();
+}
+
 void replaceFile(const QString &path, const QByteArray &content)
 {
     QSaveFile file(path);

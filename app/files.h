@@ -12,6 +12,9 @@ QByteArray readPipelineText(const QString &path);
 /// Relative paths in the pipeline start at its folder.
 Pipeline readPipeline(const QString &path);
 
+/// One name for a file, whatever symbolic link it is reached through. It need not exist.
+QString resolvedPathOf(const QString &path);
+
 /// A reader sees the old content or the new, never a part; a failure leaves the old.
 void replaceFile(const QString &path, const QByteArray &content);
 

@@ -1,21 +1,14 @@
 #include "app/commands/observe.h"
 
+#include "app/background_watch.h"
+#include "app/commands/ask_secrets.h"
+#include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/files.h"
-#include "app/login/resolve_login.h"
-#include "app/login/terminal_prompt.h"
-#include "app/monitor.h"
 #include "app/recording/merging.h"
-#include "app/search/alibaba/credentials.h"
-#include "app/search/secret.h"
 #include "models/core/error.h"
 #include "models/core/format.h"
 #include "models/core/text.h"
-
-#include <QCoreApplication>
-#include <QEventLoop>
-#include <QThread>
-#include <QTimer>
 
 namespace joinwatch {
 namespace {
@@ -51,36 +44,6 @@ Observed conclude(Tally tally, const Invocation &invocation, bool isLive)
     return {std::move(tally.observation), {std::min(from, to), to}, tally.declared.to};
 }
 
-/// Only the calling thread asks, so that no source stands still at a prompt.
-std::unique_ptr<Secrets> secretsWithPrompt()
-{
-    return std::make_unique<Secrets>([mainThread = QThread::currentThread()](const QString &account) {
-        return QThread::currentThread() == mainThread ? askOnTerminal(account) : std::nullopt;
-    });
-}
-
-void askAhead(const std::function<void()> &findSecret)
-{
-    if (!isInputATerminal()) {
-        return;
-    }
-    try {
-        findSecret();
-    } catch (const Error &) {
-        return; // The source meets the same failure, and reports it.
-    }
-}
-
-void findSearchSecret(const SearchSettings &search, Secrets &secrets)
-{
-    const SecretProvider secret = searchSecretOf(search, secrets);
-    if (search.kind == SearchKind::Alibaba) {
-        alibaba::findCredentials(search.profile, alibaba::CredentialPlaces::ofUser(), secret);
-    } else if (!search.user.isEmpty()) {
-        secret({});
-    }
-}
-
 Observed observeRecording(const Invocation &invocation)
 {
     const Recording recording = readRecording(invocation.source, excerptFor(invocation));
@@ -109,15 +72,21 @@ Observed observeRecording(const Invocation &invocation)
 Observed observePipeline(const Invocation &invocation)
 {
     const Pipeline pipeline = readPipeline(invocation.source);
+    const bool isLive = invocation.watch.binlogFiles.isEmpty();
     // Downloaded files are read without the search side.
-    const bool asksSearchSide = invocation.watch.binlogFiles.isEmpty();
-    const std::unique_ptr<Secrets> secrets = secretsFor(asksSearchSide ? pipeline : Pipeline{.mysql = pipeline.mysql});
+    std::shared_ptr<Secrets> secrets = secretsFor(isLive ? pipeline : Pipeline{.mysql = pipeline.mysql});
     Tally tally{Observation(pipeline)};
 
-    Monitor monitor(pipeline, watchFor(invocation), *secrets);
-    QObject::connect(&monitor, &Source::updated, [&tally](const Update &update) { tally.add(update); });
-    runUntilFinished(monitor);
-    return conclude(std::move(tally), invocation, invocation.watch.binlogFiles.isEmpty());
+    BackgroundWatch watch(pipeline, watchFor(invocation), std::move(secrets), /*record=*/false);
+    QObject::connect(&watch, &Source::updated, [&tally](const Update &update) { tally.add(update); });
+    if (!runUntilFinished(watch)) {
+        printMessage(Text::tr("Stopped without waiting for the servers, so the last seconds may be missing."));
+        if (isLive && !tally.declared.isEmpty()) {
+            // A server that has fallen silent must not pass for one that was well to the end.
+            tally.declared.to = std::max(tally.declared.to, secondOf(tally.observation.serverNow(localNow())));
+        }
+    }
+    return conclude(std::move(tally), invocation, isLive);
 }
 
 } // namespace
@@ -149,44 +118,12 @@ Excerpt excerptFor(const Invocation &invocation)
             .leadIn = backlogLeadIn};
 }
 
-std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline)
-{
-    std::unique_ptr<Secrets> secrets = secretsWithPrompt();
-    askAhead([&] { resolveLogin(pipeline.mysql, *secrets); });
-    if (pipeline.search) {
-        askAhead([&] { findSearchSecret(*pipeline.search, *secrets); });
-    }
-    return secrets;
-}
-
-std::unique_ptr<Secrets> secretsFor(const SearchSettings &search)
-{
-    std::unique_ptr<Secrets> secrets = secretsWithPrompt();
-    askAhead([&] { findSearchSecret(search, *secrets); });
-    return secrets;
-}
-
 Pipeline pipelineFor(const Invocation &invocation)
 {
     if (looksLikeRecording(invocation.source)) {
         throw Error(Text::tr("%1 is a recording, and this command needs a pipeline.").arg(invocation.source));
     }
     return readPipeline(invocation.source);
-}
-
-void runUntilFinished(Source &source, std::optional<Milliseconds> patience)
-{
-    QEventLoop loop;
-    const StopRequest stop;
-    QObject::connect(&stop, &StopRequest::received, &source, &Source::finish);
-    QObject::connect(&source, &Source::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
-    if (patience) {
-        QObject::connect(&stop, &StopRequest::received, &loop,
-                         [&] { QTimer::singleShot(*patience, &loop, &QEventLoop::quit); });
-    }
-    source.start();
-    loop.exec();
-    QCoreApplication::sendPostedEvents(); // Reports that were on their way when patience ran out.
 }
 
 } // namespace joinwatch

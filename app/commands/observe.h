@@ -5,8 +5,6 @@
 
 namespace joinwatch {
 
-class Secrets;
-
 /// What a command has seen of its SOURCE.
 struct Observed
 {
@@ -22,15 +20,7 @@ Observed observe(const Invocation &invocation);
 Watch watchFor(const Invocation &invocation);
 Excerpt excerptFor(const Invocation &invocation);
 
-/// Asks on the terminal for the passwords that are found nowhere else, before the clock starts and threads would.
-std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline);
-std::unique_ptr<Secrets> secretsFor(const SearchSettings &search);
-
 /// For the commands that take no recording. Throws Error.
 Pipeline pipelineFor(const Invocation &invocation);
-
-/// Starts the source, and returns when it has finished. SIGINT and SIGTERM finish it early, and it is then
-/// waited for no longer than `patience`.
-void runUntilFinished(Source &source, std::optional<Milliseconds> patience = {});
 
 } // namespace joinwatch

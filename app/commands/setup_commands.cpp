@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 
+#include "app/commands/ask_secrets.h"
 #include "app/commands/terminal.h"
 #include "app/doctor/doctor.h"
 #include "app/search/alibaba/import.h"

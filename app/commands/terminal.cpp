@@ -3,7 +3,6 @@
 #include "models/core/error.h"
 #include "models/core/text.h"
 
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -15,17 +14,6 @@
 #endif
 
 namespace joinwatch {
-namespace {
-
-std::atomic<bool> stopWasRequested;
-
-void handleStopSignals(void (*handler)(int))
-{
-    std::signal(SIGINT, handler);
-    std::signal(SIGTERM, handler);
-}
-
-} // namespace
 
 void printResult(const QByteArray &result)
 {
@@ -52,26 +40,6 @@ void reportFailedWrites()
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
-}
-
-StopRequest::StopRequest()
-{
-    // A handler may not call into Qt, and polling its flag works on every platform.
-    handleStopSignals([](int) {
-        stopWasRequested = true;
-        handleStopSignals(SIG_DFL);
-    });
-    connect(&m_poll, &QTimer::timeout, this, [this] {
-        if (stopWasRequested.exchange(false)) {
-            emit received();
-        }
-    });
-    m_poll.start(std::chrono::milliseconds(100));
-}
-
-StopRequest::~StopRequest()
-{
-    handleStopSignals(SIG_DFL);
 }
 
 } // namespace joinwatch

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <QByteArray>
-#include <QObject>
-#include <QTimer>
+#include <QString>
 
 namespace joinwatch {
 
@@ -17,21 +16,5 @@ bool isInputATerminal();
 
 /// Makes a closed pipe or a file size limit fail the write that met it, where it would end the process in silence.
 void reportFailedWrites();
-
-/// While it lives, the first SIGINT or SIGTERM is a request to stop; a second one ends the process.
-class StopRequest : public QObject
-{
-    Q_OBJECT
-
-public:
-    StopRequest();
-    ~StopRequest() override;
-
-signals:
-    void received();
-
-private:
-    QTimer m_poll;
-};
 
 } // namespace joinwatch

@@ -1,6 +1,7 @@
 #include "app/main/desktop.h"
 
 #include "app/background_watch.h"
+#include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/main/in_background.h"
 #include "app/main/recent_files.h"
@@ -10,14 +11,12 @@
 #include <QFileDialog>
 #include <QSettings>
 
-#include <cstdlib>
-#include <thread>
-
 namespace joinwatch {
 namespace {
 
 /// Long enough for somebody to unlock the keychain.
 constexpr std::chrono::minutes keychainPatience{1};
+/// Long enough for the recordings to close.
 constexpr Milliseconds longestQuit{800};
 
 /// Not modal to other windows, and with no event loop of its own.
@@ -185,11 +184,7 @@ ExitCode runDesktop(const Invocation &invocation)
     desktop.closeWindows();
     QSettings().sync();
 
-    // Recordings close first. What can outlast them is a DNS look-up or a hung mount, which nothing interrupts.
-    std::thread([code] {
-        std::this_thread::sleep_for(longestQuit);
-        std::_Exit(code);
-    }).detach();
+    exitAtTheLatest(code, longestQuit);
     BackgroundWatch::waitForAll();
     return code;
 }

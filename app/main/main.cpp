@@ -1,4 +1,6 @@
+#include "app/background_watch.h"
 #include "app/commands/commands.h"
+#include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/main/desktop.h"
 #include "app/main/screenshot.h"
@@ -89,6 +91,7 @@ int main(int argc, char *argv[])
 
     auto application = std::make_unique<QCoreApplication>(argc, argv);
     installTranslations();
+    ExitCode code = ExitUnknown;
     try {
         const Invocation invocation = parseInvocation(QCoreApplication::arguments(), secondOf(localNow()));
         if (!invocation.reply.isEmpty()) {
@@ -100,9 +103,11 @@ int main(int argc, char *argv[])
             application = newGuiApplication(invocation.command, argv);
             installTranslations();
         }
-        return run(invocation);
+        code = run(invocation);
     } catch (const std::exception &error) {
         printMessage(QString::fromUtf8(error.what()));
-        return ExitUnknown;
     }
+    exitAtTheLatest(code);
+    BackgroundWatch::waitForAll();
+    return code;
 }

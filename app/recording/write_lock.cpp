@@ -1,5 +1,6 @@
 #include "app/recording/write_lock.h"
 
+#include "app/files.h"
 #include "models/core/error.h"
 #include "models/core/text.h"
 
@@ -7,19 +8,9 @@
 #include <QFileInfo>
 
 namespace joinwatch {
-namespace {
-
-/// One name for a recording, whatever symbolic link it is reached through.
-QString lockPathOf(const QString &recordingPath)
-{
-    const QFileInfo file(recordingPath);
-    return (file.exists() ? file.canonicalFilePath() : file.absoluteFilePath()) + QStringLiteral(".lock");
-}
-
-} // namespace
 
 WriteLock::WriteLock(const QString &recordingPath)
-    : m_file(lockPathOf(recordingPath))
+    : m_file(resolvedPathOf(recordingPath) + QStringLiteral(".lock"))
 {
     using namespace std::chrono_literals;
 

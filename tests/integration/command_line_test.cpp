@@ -1,3 +1,4 @@
+#include "app/recording/incident.h"
 #include "app/recording/recording_writer.h"
 #include "models/pipeline/pipeline_file.h"
 #include "tests/lab/machine.h"
@@ -67,6 +68,32 @@ private slots:
         QVERIFY(outcome.json()["notes"][0].toString().contains("127.0.0.1"));
     }
 
+    void aSavedIncidentOpensWithNoServerAndNoPassword()
+    {
+        const Observation observation = replayed(readRecording(m_folder.filePath("rising")));
+        const TimeRange secondMinute{historyStart + Seconds(60), historyStart + Seconds(120)};
+        saveIncident(observation, secondMinute, m_folder.filePath("incident.jwrec"), Masking::Masked);
+
+        const Outcome outcome = run("check incident.jwrec --format json");
+        QCOMPARE(outcome.exitCode, 1);
+        QCOMPARE(outcome.json()["totals"]["combined"].toInt(), 78'000);
+    }
+
+    void aRecordingIsReadFourteenDaysAtATime()
+    {
+        {
+            RecordingWriter writer(m_folder.filePath("long.jwrec"), RecordingKind::Manual, madeUpPipeline());
+            for (const int day : {0, 20}) {
+                const Time time = historyStart + std::chrono::days(day);
+                writer.store({.changes = {{time, {{.updates = 1 + day}}}}, .coverage = {{{time, time + Seconds(1)}}}});
+            }
+        }
+        const Outcome latest = run("check long.jwrec --format json");
+        QCOMPARE(latest.json()["totals"]["combined"].toInt(), 21);
+        QVERIFY2(latest.messages.contains("Choose earlier ones with --to"), qPrintable(latest.messages));
+        QCOMPARE(run("check long.jwrec --to 2027-01-03T00:00Z --format json").json()["totals"]["combined"].toInt(), 1);
+    }
+
     void aTicketIsDraftedFromARecording()
     {
         const Outcome outcome = run("ticket rising --option raise --tps 1700 --format json");
@@ -92,6 +119,7 @@ private slots:
             QTest::newRow(line) << cause;
         };
         row("check missing.toml", "Cannot read missing.toml");
+        row("check /dev/zero", "larger than 1 MB");
         row("check missing.jwrec", "missing.jwrec does not exist");
         row("check rising --for soon", "not a duration");
         row("check rising --from 2027-01-03T00:00Z --utc", "It covers 2027-01-02 01:00:00–01:03:00 UTC");

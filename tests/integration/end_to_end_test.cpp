@@ -34,7 +34,7 @@ private slots:
             QTRY_VERIFY_WITH_TIMEOUT(shop.tally().triggered() > 8000, labPatienceMs);
             QCOMPARE(workload.lastError(), QString());
         }
-        awaitNextSecond();
+        awaitSettling();
         live.sendSignal(SIGINT);
         LabCommand afterwards("check", pipeline, {"--for", "0s", "--format", "json"});
 

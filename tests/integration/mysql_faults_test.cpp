@@ -142,7 +142,7 @@ private slots:
         check.sendSignal(SIGCONT);
         QVERIFY(scene.works(1));
         scene.workload.reset();
-        awaitNextSecond();
+        awaitSettling();
         check.sendSignal(SIGINT);
 
         const QJsonObject report = check.report();

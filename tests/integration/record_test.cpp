@@ -6,6 +6,8 @@
 
 #include <QStandardPaths>
 
+#include <sys/resource.h>
+
 namespace joinwatch::test {
 
 /// `joinwatch record`, and the window's automatic recording, against real servers.
@@ -71,6 +73,51 @@ private slots:
         const QJsonObject report = checked(m_path);
         QCOMPARE(report["totals"]["combined"].toInteger(), 703);
         QCOMPARE(report["complete"].toBool(true), false);
+    }
+
+    void aFullDiskGivesAMessageAndLosesNothing()
+    {
+        lab::MysqlServer server(lab::Flavour::MariaDb);
+        const lab::Shop shop(server, smallShop);
+        LabCommand record("record", shop.pipeline(server.port()), {"--output", m_path});
+        QVERIFY(recordsUpToNow(m_path));
+        const auto limitFilesTo = [&record](rlim_t bytes) {
+            const rlimit limit{bytes, RLIM_INFINITY};
+            return prlimit(static_cast<pid_t>(record.pid()), RLIMIT_FSIZE, &limit, nullptr) == 0;
+        };
+
+        QVERIFY(limitFilesTo(0));
+        QTRY_VERIFY_WITH_TIMEOUT(record.messages().contains("Watching goes on"), labPatienceMs);
+        server.root().exec("UPDATE shop.sellers SET rating = rating + 1 WHERE id <= 20");
+        awaitSettling();
+        QVERIFY(limitFilesTo(RLIM_INFINITY));
+
+        QTRY_VERIFY_WITH_TIMEOUT(record.messages().contains("Nothing was lost"), labPatienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(countsText(countedIn(checked(m_path))), countsText(shop.tally()), labPatienceMs);
+        record.sendSignal(SIGTERM);
+        QCOMPARE(record.exitCode(), 0);
+    }
+
+    void checkSaysOfARecordingWhatItSaysOfTheServer()
+    {
+        lab::MysqlServer server(lab::Flavour::MariaDb);
+        const lab::Shop shop(server, smallShop);
+        const QString pipeline = shop.pipeline(server.port());
+        const auto timeText = [] {
+            awaitNextSecond();
+            return QDateTime::currentDateTimeUtc().toString(Qt::ISODate);
+        };
+        const QString from = timeText();
+        server.root().exec("UPDATE shop.brands SET brand_rank = 1; DELETE FROM shop.items WHERE id <= 30");
+        const QStringList window{"--from", from, "--to", timeText()};
+        QCOMPARE(LabCommand("record", pipeline, window + QStringList{"--output", m_path}).exitCode(), 0);
+
+        const QJsonObject live = LabCommand("check", pipeline, window + QStringList{"--format", "json"}).report();
+        QCOMPARE(live["totals"]["triggered"].toInteger(), smallShop.items);
+        const QJsonObject recorded = checked(m_path);
+        for (const QString key : {"status", "from", "to", "totals", "rates", "tables", "backlog", "verdict"}) {
+            QCOMPARE(recorded[key], live[key]);
+        }
     }
 
     void promtoolAcceptsTheMetricsFile()

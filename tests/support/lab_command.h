@@ -10,6 +10,7 @@
 #include <QTemporaryDir>
 
 #include <csignal>
+#include <cstdio>
 
 namespace joinwatch::test {
 
@@ -25,7 +26,12 @@ public:
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert(lab::Shop::passwordVariable, password);
         m_process.setProcessEnvironment(environment);
-        m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+        m_process.setWorkingDirectory(m_folder.path());
+        QObject::connect(&m_process, &QProcess::readyReadStandardError, [this] {
+            const QByteArray text = m_process.readAllStandardError();
+            m_messages += text;
+            std::fputs(text.constData(), stderr);
+        });
         m_process.start(JOINWATCH_BINARY, QStringList{command, pipelineFile} + options);
         if (!m_process.waitForStarted(labPatienceMs)) {
             throw lab::LabError("joinwatch did not start: " + m_process.errorString());
@@ -33,12 +39,22 @@ public:
     }
 
     qint64 pid() const { return m_process.processId(); }
+    /// In the folder that it runs in.
+    QString filePath(const QString &name) const { return m_folder.filePath(name); }
+    /// What it has printed to stderr so far.
+    QString messages() const { return m_messages; }
 
     void sendSignal(int number) const
     {
         if (pid() > 0) { // Zero would mean the whole process group.
             kill(static_cast<pid_t>(pid()), number);
         }
+    }
+
+    /// Runs the event loop meanwhile, so that a stand-in can answer.
+    [[nodiscard]] bool endsWithin(int patienceMs) const
+    {
+        return QTest::qWaitFor([this] { return m_process.state() == QProcess::NotRunning; }, patienceMs);
     }
 
     /// Waits for the end. -1 if it crashed or is still running.
@@ -49,15 +65,18 @@ public:
         return exited ? m_process.exitCode() : -1;
     }
 
-    /// Waits for the end, and parses what it printed.
-    QJsonObject report()
+    /// Waits for the end, and takes what it printed to stdout.
+    QByteArray result()
     {
         m_process.waitForFinished(labPatienceMs);
-        return QJsonDocument::fromJson(m_process.readAllStandardOutput()).object();
+        return m_process.readAllStandardOutput();
     }
+
+    QJsonObject report() { return QJsonDocument::fromJson(result()).object(); }
 
 private:
     QTemporaryDir m_folder;
+    QByteArray m_messages;
     QProcess m_process;
 };
 
@@ -79,6 +98,14 @@ inline lab::Tally countedIn(const QJsonObject &report)
     const bool isWatched = QTest::qWaitFor([&] { return server.root().number(readers) > 0; }, labPatienceMs);
     awaitNextSecond();
     return isWatched;
+}
+
+/// Leaves JoinWatch the time to settle N of the last changes, which it does not wait for after a signal.
+inline void awaitSettling()
+{
+    for (int second = 0; second < 4; ++second) {
+        awaitNextSecond();
+    }
 }
 
 } // namespace joinwatch::test

@@ -1,0 +1,63 @@
+#include "app/commands/ask_secrets.h"
+
+#include "app/commands/terminal.h"
+#include "app/login/resolve_login.h"
+#include "app/login/terminal_prompt.h"
+#include "app/search/alibaba/credentials.h"
+#include "models/core/error.h"
+
+#include <QThread>
+
+namespace joinwatch {
+namespace {
+
+/// Only the calling thread asks, so that no source stands still at a prompt.
+std::unique_ptr<Secrets> secretsWithPrompt()
+{
+    return std::make_unique<Secrets>([mainThread = QThread::currentThread()](const QString &account) {
+        return QThread::currentThread() == mainThread ? askOnTerminal(account) : std::nullopt;
+    });
+}
+
+void askAhead(const std::function<void()> &findSecret)
+{
+    if (!isInputATerminal()) {
+        return;
+    }
+    try {
+        findSecret();
+    } catch (const Error &) {
+        return; // The source meets the same failure, and reports it.
+    }
+}
+
+void findSearchSecret(const SearchSettings &search, Secrets &secrets)
+{
+    const SecretProvider secret = searchSecretOf(search, secrets);
+    if (search.kind == SearchKind::Alibaba) {
+        alibaba::findCredentials(search.profile, alibaba::CredentialPlaces::ofUser(), secret);
+    } else if (!search.user.isEmpty()) {
+        secret({});
+    }
+}
+
+} // namespace
+
+std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline)
+{
+    std::unique_ptr<Secrets> secrets = secretsWithPrompt();
+    askAhead([&] { resolveLogin(pipeline.mysql, *secrets); });
+    if (pipeline.search) {
+        askAhead([&] { findSearchSecret(*pipeline.search, *secrets); });
+    }
+    return secrets;
+}
+
+std::unique_ptr<Secrets> secretsFor(const SearchSettings &search)
+{
+    std::unique_ptr<Secrets> secrets = secretsWithPrompt();
+    askAhead([&] { findSearchSecret(search, *secrets); });
+    return secrets;
+}
+
+} // namespace joinwatch

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/login/secrets.h"
+
+namespace joinwatch {
+
+/// Asks on the terminal for the passwords that are found nowhere else, before the clock starts and threads would.
+std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline);
+std::unique_ptr<Secrets> secretsFor(const SearchSettings &search);
+
+} // namespace joinwatch
