@@ -3,8 +3,6 @@
 #include "app/login/secrets.h"
 #include "models/core/text.h"
 
-#include <QScopeGuard>
-
 #ifdef Q_OS_WIN
 #include <qt_windows.h>
 #else
@@ -12,7 +10,9 @@
 #include <unistd.h>
 #endif
 
+#include <csignal>
 #include <iostream>
+#include <map>
 
 namespace joinwatch {
 namespace {
@@ -35,19 +35,56 @@ bool setTerminalEcho(bool on)
 #endif
 }
 
+void restoreEchoAndEnd(int signalNumber)
+{
+    setTerminalEcho(true);
+    std::signal(signalNumber, SIG_DFL);
+    std::raise(signalNumber);
+}
+
+/// While it lives, a signal that ends the process first turns the terminal's echo back on.
+class EchoRestorer
+{
+public:
+    EchoRestorer()
+    {
+        handle(SIGINT, restoreEchoAndEnd);
+        handle(SIGTERM, restoreEchoAndEnd);
+#ifndef Q_OS_WIN
+        handle(SIGQUIT, restoreEchoAndEnd);
+        handle(SIGTSTP, SIG_IGN); // After Ctrl+Z and fg, the shell would leave the echo on.
+#endif
+    }
+
+    ~EchoRestorer()
+    {
+        setTerminalEcho(true);
+        for (const auto &[signalNumber, handler] : m_earlier) {
+            std::signal(signalNumber, handler);
+        }
+    }
+
+    Q_DISABLE_COPY_MOVE(EchoRestorer)
+
+private:
+    using Handler = void (*)(int);
+
+    void handle(int signalNumber, Handler handler) { m_earlier[signalNumber] = std::signal(signalNumber, handler); }
+
+    std::map<int, Handler> m_earlier;
+};
+
 } // namespace
 
 std::optional<QString> askOnTerminal(const QString &account)
 {
+    const EchoRestorer restorer;
     if (!setTerminalEcho(false)) {
         return std::nullopt;
     }
-    const auto restoreEcho = qScopeGuard([] { setTerminalEcho(true); });
-    if (isAlibabaAccount(account)) {
-        const QString form = Text::tr("Enter the Alibaba Cloud AccessKey as its id, a colon and its secret.");
-        std::cerr << form.toLocal8Bit().constData() << '\n';
-    }
-    std::cerr << Text::tr("Password for %1: ").arg(account).toLocal8Bit().constData();
+    const QString prompt = isAlibabaAccount(account) ? Text::tr("AccessKey for %1, as its id, a colon and its secret: ")
+                                                     : Text::tr("Password for %1: ");
+    std::cerr << qPrintable(prompt.arg(account));
     std::string line;
     std::getline(std::cin, line);
     std::cerr << '\n';
