@@ -83,6 +83,11 @@ void BackgroundWatch::cancelLookBack()
     QMetaObject::invokeMethod(m_watch, &RecordedWatch::cancelLookBack);
 }
 
+void BackgroundWatch::retryLogins()
+{
+    QMetaObject::invokeMethod(m_watch, &RecordedWatch::retryLogins);
+}
+
 void BackgroundWatch::waitForAll()
 {
     for (QThread *thread : QCoreApplication::instance()->findChildren<QThread *>(watchThreadName)) {

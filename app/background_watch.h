@@ -9,7 +9,7 @@ namespace joinwatch {
 class RecordedWatch;
 class Secrets;
 
-/// Watches a pipeline for a window, from a thread of its own. No call blocks, not even destruction: the thread winds
+/// Watches a pipeline from a thread of its own. No call blocks, not even destruction: the thread winds
 /// down by itself, since a source can be stuck in a DNS look-up.
 class BackgroundWatch : public Source
 {
@@ -24,6 +24,7 @@ public:
     void finish() override;
     void lookFurtherBack(Time from);
     void cancelLookBack();
+    void retryLogins();
 
     /// Waits for the threads of destroyed watches. Call it before the application object goes.
     static void waitForAll();

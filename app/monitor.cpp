@@ -51,6 +51,14 @@ void Monitor::cancelLookBack()
     m_mysql->cancelLookBack();
 }
 
+void Monitor::retryLogins()
+{
+    m_mysql->retryLogin();
+    if (m_search) {
+        m_search->retryLogin();
+    }
+}
+
 void Monitor::forwardFromMysql(const Update &update)
 {
     if (m_search) {

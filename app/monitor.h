@@ -27,6 +27,8 @@ public:
     /// Reads the history between `from` and the earliest change read so far.
     void lookFurtherBack(Time from);
     void cancelLookBack();
+    /// A password has been typed, so a refused login is tried again without the usual wait.
+    void retryLogins();
 
 private:
     void forwardFromMysql(const Update &update);

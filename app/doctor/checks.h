@@ -2,12 +2,15 @@
 
 #include "app/login/secrets.h"
 #include "app/mysql/server_state.h"
+#include "app/search/search_error.h"
 #include "models/setup/finding.h"
 
 /// The groups of checks behind runDoctor(). Those that take a connection throw Error when it fails them.
 namespace joinwatch::doctor {
 
 using Level = Finding::Level;
+
+constexpr auto setClockCommand = "sudo timedatectl set-ntp true";
 
 /// Explains why a login failed. Call it while that Error is being handled.
 Finding explainFailedLogin();
@@ -20,6 +23,13 @@ Findings checkCounting(Connection &connection, const Pipeline &pipeline, const S
 Findings checkTables(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings);
 
 Findings checkSearch(const Pipeline &pipeline, Secrets &secrets, const std::stop_token &stop);
+Finding explainSearchError(Level level, const SearchError &error, const SearchSettings &search);
+
+/// `key = "value"`, for a pipeline file.
+inline QString tomlSetting(const QString &key, QString value)
+{
+    return QStringLiteral("%1 = \"%2\"").arg(key, value.replace(u'\\', "\\\\").replace(u'"', "\\\""));
+}
 
 inline void append(Findings &findings, const Findings &more)
 {

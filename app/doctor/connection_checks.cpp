@@ -98,7 +98,7 @@ Findings checkClock(Connection &connection)
     return {{Level::Note, Text::tr("Clock"), text.arg(formatDuration(std::chrono::abs(offset))),
              Text::tr("JoinWatch goes by the server's clock, so its times will differ from other tools'. On the "
                       "machine that is wrong, run:"),
-             QStringLiteral("sudo timedatectl set-ntp true")}};
+             QString::fromLatin1(setClockCommand)}};
 }
 
 } // namespace joinwatch::doctor

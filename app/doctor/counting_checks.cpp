@@ -96,7 +96,7 @@ Findings checkReadableBinlog(Connection &connection, const Pipeline &pipeline, c
     const QString topic = Text::tr("Binlog");
     Findings findings{{Level::Ok, Text::tr("Grants"), Text::tr("This account may read the binlog.")}};
     if (const std::optional<BlindSpot> blindSpot = findBlindSpot(connection, pipeline, settings)) {
-        findings.push_back({Level::Problem, topic, blindSpot->cause});
+        findings.push_back({Level::Problem, topic, blindSpot->cause, blindSpot->advice, blindSpot->fix});
     } else if (settings.rowImage == u"FULL") {
         findings.push_back({Level::Ok, topic, Text::tr("On, in row format, with full row images.")});
     }

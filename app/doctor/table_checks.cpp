@@ -197,7 +197,8 @@ Findings checkTables(Connection &connection, const Pipeline &pipeline, const Ser
         findings.push_back(
             {Level::Warning, Text::tr("Tables"),
              Text::tr("%1 has no primary key, so its rows cannot be found in search.").arg(pipeline.primary().table),
-             Text::tr("Under [primary], set key to the column that is the document id.")});
+             Text::tr("Under [primary], name the column that is the document id, such as:"),
+             tomlSetting("key", plan.roles.front().tables.front().columns.front().name)});
     }
     for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
         append(findings, checkJoin(connection, plan, role));

@@ -44,6 +44,7 @@ void WindowController::watchPipeline()
     auto watch = std::make_unique<BackgroundWatch>(m_file.pipeline, m_file.watch, m_services.secrets, record);
     connect(&m_window, &MainWindow::lookFurtherBackRequested, watch.get(), &BackgroundWatch::lookFurtherBack);
     connect(&m_window, &MainWindow::cancelLookBackRequested, watch.get(), &BackgroundWatch::cancelLookBack);
+    connect(&m_services.setup, &SetupController::passwordEntered, watch.get(), &BackgroundWatch::retryLogins);
     connect(watch.get(), &BackgroundWatch::recordingProblemChanged, this, &WindowController::showRecordingState);
     connect(watch.get(), &Source::updated, this, &WindowController::askForRefusedPassword);
     m_source = std::move(watch);

@@ -52,6 +52,7 @@ public:
         m_history.cancel();
     }
 
+    void retryLogin() { m_retryNow = true; }
     History &history() { return m_history; }
 
 private:
@@ -66,6 +67,7 @@ private:
     const Watch m_watch;
     std::stop_source m_stop;
     std::atomic<bool> m_finishNow = false;
+    std::atomic<bool> m_retryNow = false;
     std::atomic<bool> m_cancelFiles = false;
     WatchedServer m_server;
     HealthBoard m_health;
@@ -162,6 +164,9 @@ bool MysqlSource::Workers::pause(Milliseconds duration)
 {
     constexpr Milliseconds slice{50};
     for (Milliseconds paused{}; paused < duration && !m_finishNow && m_server.sleep(slice); paused += slice) {
+        if (m_retryNow.exchange(false)) {
+            break;
+        }
     }
     return !m_finishNow && !m_server.isStopping();
 }
@@ -187,6 +192,11 @@ void MysqlSource::finish()
 void MysqlSource::lookFurtherBack(Time from, qint64 byteBudget)
 {
     m_workers->history().readFurther(from, byteBudget);
+}
+
+void MysqlSource::retryLogin()
+{
+    m_workers->retryLogin();
 }
 
 void MysqlSource::cancelLookBack()

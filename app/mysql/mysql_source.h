@@ -25,6 +25,8 @@ public:
     /// Reads the history between `from` and the earliest change read so far.
     void lookFurtherBack(Time from, qint64 byteBudget);
     void cancelLookBack();
+    /// A password has been typed, so the next attempt to connect need not wait.
+    void retryLogin();
 
 private:
     class Workers;

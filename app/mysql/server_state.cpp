@@ -36,9 +36,9 @@ std::optional<BlindSpot> replicaBlindSpot(Connection &connection, const ServerSe
         const bool isReplica = !connection.rows("SELECT @@gtid_slave_pos").at(0).at(0).isEmpty()
                                || connection.rows("SHOW GLOBAL STATUS LIKE 'Slave_running'").at(0).at(1) == "ON";
         if (isReplica && settings.logsReplicatedChanges) {
-            return BlindSpot{
-                Text::tr("This server is a replica, and its lag cannot be read. Watch its source, or run: %1")
-                    .arg(grantStatement(connection, "SLAVE MONITOR", "*.*"))};
+            return BlindSpot{Text::tr("This server is a replica, and its lag cannot be read."),
+                             Text::tr("Watch its source or, as an administrator, run:"),
+                             grantStatement(connection, "SLAVE MONITOR", "*.*")};
         }
         if (!isReplica) {
             return std::nullopt;
@@ -49,19 +49,23 @@ std::optional<BlindSpot> replicaBlindSpot(Connection &connection, const ServerSe
         return std::nullopt;
     }
     if (!settings.logsReplicatedChanges) {
-        return BlindSpot{Text::tr("This server is a replica that does not log what it applies (log_slave_updates is "
-                                  "off). Watch its source."),
-                         true};
+        return BlindSpot{Text::tr("This server is a replica that does not log what it applies."),
+                         Text::tr("Watch its source, or restart it in a quiet hour with this under [mysqld]:"),
+                         "log_slave_updates = ON", true};
     }
     const QByteArray lag = status.value(saysReplica ? "Seconds_Behind_Source" : "Seconds_Behind_Master");
     if (lag.isNull() || status.value(saysReplica ? "Replica_IO_Running" : "Slave_IO_Running") != "Yes") {
-        return BlindSpot{Text::tr("This server is a replica whose replication has stopped. Watch its source, or run "
-                                  "%1 if it is no longer a replica.")
-                             .arg(saysReplica ? "RESET REPLICA ALL;" : "RESET SLAVE ALL;")};
+        return BlindSpot{Text::tr("This server is a replica whose replication has stopped."),
+                         Text::tr("If it is no longer a replica, run %1 If it still is, watch its source, or run:")
+                             .arg(saysReplica ? "RESET REPLICA ALL;" : "RESET SLAVE ALL;"),
+                         saysReplica ? "START REPLICA;" : "START SLAVE;"};
     }
     if (lag.toInt() > toleratedReplicaLagSeconds) {
-        return BlindSpot{Text::tr("This server is a replica that is more than %1 s behind. Watch its source.")
-                             .arg(toleratedReplicaLagSeconds)};
+        return BlindSpot{
+            Text::tr("This server is a replica that is more than %1 s behind.").arg(toleratedReplicaLagSeconds),
+            Text::tr("Watch its source. In the pipeline, under [mysql]:"),
+            QString::fromUtf8("host = \"" + status.value(saysReplica ? "Source_Host" : "Master_Host")
+                              + "\"\nport = " + status.value(saysReplica ? "Source_Port" : "Master_Port"))};
     }
     return std::nullopt;
 }
@@ -176,13 +180,14 @@ std::optional<BlindSpot> findBlindSpot(Connection &connection, const Pipeline &p
     const BinlogStatus status = readBinlogStatus(connection);
     for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
         const QString database = pipeline.patternOf(role).database;
-        const bool isLogged = status.onlyDatabases.isEmpty() ? !status.ignoredDatabases.contains(database)
-                                                             : status.onlyDatabases.contains(database);
-        if (!isLogged) {
-            return BlindSpot{Text::tr("The server's binlog-do-db or binlog-ignore-db setting keeps the database %1 out "
-                                      "of the binlog.")
-                                 .arg(database),
-                             true};
+        const QString cause = Text::tr("A filter on the server keeps the database %1 out of the binlog.").arg(database);
+        if (status.onlyDatabases.isEmpty() && status.ignoredDatabases.contains(database)) {
+            return BlindSpot{cause, Text::tr("In a quiet hour, restart it with its line under [mysqld] commented out:"),
+                             "# binlog-ignore-db = " + database, true};
+        }
+        if (!status.onlyDatabases.isEmpty() && !status.onlyDatabases.contains(database)) {
+            return BlindSpot{cause, Text::tr("In a quiet hour, restart it with this added under [mysqld]:"),
+                             QStringLiteral("binlog-do-db = \"%1\"").arg(database), true};
         }
     }
     return replicaBlindSpot(connection, settings);

@@ -57,7 +57,12 @@ std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &con
 struct BlindSpot
 {
     QString cause;
+    QString advice;             ///< What to do, and where. Leads up to `fix`.
+    QString fix;                ///< Statements or settings, ready to paste.
     bool coversHistory = false; ///< A lagging replica's older log is whole; a filtered log never is.
+
+    /// All of it on one line.
+    QString message() const { return QStringList{cause, advice, fix.simplified()}.join(u' '); }
 };
 
 std::optional<BlindSpot> findBlindSpot(Connection &connection, const Pipeline &pipeline,

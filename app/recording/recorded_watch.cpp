@@ -68,6 +68,11 @@ void RecordedWatch::cancelLookBack()
     m_monitor->cancelLookBack();
 }
 
+void RecordedWatch::retryLogins()
+{
+    m_monitor->retryLogins();
+}
+
 QString RecordedWatch::stopRecording()
 {
     if (const std::unique_ptr<Recorder> recorder = std::move(m_recorder)) {

@@ -31,6 +31,7 @@ public:
 
     void lookFurtherBack(Time from);
     void cancelLookBack();
+    void retryLogins();
 
     /// Stores the rest and closes the file. Gives the cause if something was lost.
     QString stopRecording();

@@ -60,7 +60,7 @@ void HttpClient::cancel()
 {
     m_deadline.stop();
     m_body.clear();
-    m_certificateProblem.clear();
+    m_certificateProblem.reset();
     if (QNetworkReply *reply = std::exchange(m_reply, nullptr)) {
         reply->disconnect(this);
         reply->abort();
@@ -94,16 +94,18 @@ void HttpClient::checkCertificate(const QList<QSslError> &errors)
     const QSslCertificate certificate = m_reply->sslConfiguration().peerCertificateChain().value(0);
     const QByteArray digest = certificate.digest(QCryptographicHash::Sha256);
     const QString shown = QString::fromLatin1(digest.toHex(':').toUpper());
-    if (m_trust.fingerprint.isEmpty()) {
-        m_certificateProblem = tr("The certificate of %1 is not trusted: %2. Set tls_ca to its authority's file or, "
-                                  "if you know this certificate, tls_fingerprint = \"%3\".")
-                                   .arg(server(), errors.value(0).errorString(), shown);
-    } else if (!certificate.isNull() && QByteArray::fromHex(m_trust.fingerprint.toLatin1()) == digest) {
+    const bool isPinned = !m_trust.fingerprint.isEmpty();
+    if (isPinned && !certificate.isNull() && QByteArray::fromHex(m_trust.fingerprint.toLatin1()) == digest) {
         m_reply->ignoreSslErrors();
-    } else {
-        m_certificateProblem =
-            tr("The certificate of %1 is not the pinned one: its SHA-256 fingerprint is %2.").arg(server(), shown);
+        return;
     }
+    const QString message =
+        isPinned
+            ? tr("The certificate of %1 is not the pinned one: its SHA-256 fingerprint is %2.").arg(server(), shown)
+            : tr("The certificate of %1 is not trusted: %2. Set tls_ca to its authority's file or, "
+                 "if you know this certificate, tls_fingerprint = \"%3\".")
+                  .arg(server(), errors.value(0).errorString(), shown);
+    m_certificateProblem.emplace(message, SearchError::Kind::Passing, SearchError::Fault::Certificate, shown);
 }
 
 void HttpClient::readBody()
@@ -120,8 +122,8 @@ void HttpClient::complete()
 {
     HttpReply reply;
     reply.status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-    if (!m_certificateProblem.isEmpty()) {
-        fail(QString(m_certificateProblem));
+    if (const std::optional<SearchError> problem = std::exchange(m_certificateProblem, {})) {
+        fail(*problem);
         return;
     }
     // Codes below this one are failures of the connection; the rest only repeat the HTTP status.
@@ -154,9 +156,14 @@ void HttpClient::complete()
 
 void HttpClient::fail(const QString &message, SearchError::Kind kind)
 {
+    fail(SearchError(message, kind));
+}
+
+void HttpClient::fail(const SearchError &error)
+{
     const OnFailure onFailure = std::move(m_onFailure);
     cancel();
-    onFailure(SearchError(message, kind));
+    onFailure(error);
 }
 
 QString HttpClient::server() const

@@ -67,6 +67,7 @@ private:
     void readBody();
     void complete();
     void fail(const QString &message, SearchError::Kind kind = SearchError::Kind::Passing);
+    void fail(const SearchError &error);
     QString server() const;
 
     TlsTrust m_trust;
@@ -74,7 +75,7 @@ private:
     QTimer m_deadline{this};
     QNetworkReply *m_reply = nullptr;
     QByteArray m_body;
-    QString m_certificateProblem;
+    std::optional<SearchError> m_certificateProblem;
     OnReply m_onReply;
     OnFailure m_onFailure;
 };

@@ -20,14 +20,36 @@ public:
         LoginRefused, ///< Needs a secret that the user can type.
     };
 
+    /// What is wrong with the set-up, where doctor has a fix for it.
+    enum class Fault {
+        Other,
+        Certificate, ///< `subject` is its fingerprint.
+        PlainHttp,
+        NoUser,
+        Secret,
+        Permission, ///< With Alibaba Cloud, `subject` is the policy that grants it.
+        NoIndex,
+        ClosedIndex,
+        Clock,
+    };
+
     explicit SearchError(const QString &message, Kind errorKind = Kind::Passing, Milliseconds wait = {})
         : Error(message)
         , kind(errorKind)
         , retryAfter(wait)
     {}
 
+    SearchError(const QString &message, Kind errorKind, Fault errorFault, QString faultSubject = {})
+        : Error(message)
+        , kind(errorKind)
+        , fault(errorFault)
+        , subject(std::move(faultSubject))
+    {}
+
     Kind kind;
-    Milliseconds retryAfter; ///< The wait that the server asked for, if any.
+    Milliseconds retryAfter{}; ///< The wait that the server asked for, if any.
+    Fault fault = Fault::Other;
+    QString subject;
 };
 
 using OnDone = std::function<void()>;

@@ -37,12 +37,25 @@ void SearchSource::finish()
     }
 }
 
+void SearchSource::retryLogin()
+{
+    if (m_health.loginRefused && m_nextRound.isActive()) {
+        m_nextRound.start(0);
+    }
+}
+
 void SearchSource::observe(const Update &update)
 {
     m_prober->observe(update);
     for (const Coverage &coverage : update.coverage) {
         coverHistory(coverage.range.from);
     }
+}
+
+void SearchSource::setProblem(std::optional<SearchError> problem)
+{
+    m_health.problem = problem ? problem->message() : QString();
+    m_problem = std::move(problem);
 }
 
 void SearchSource::indexChanged(const QString &description)
@@ -79,7 +92,7 @@ void SearchSource::pollFailed(const SearchError &error)
         m_report.events.push_back({secondOf(m_clock.now()), EventKind::Connection, error.message()});
     }
     m_health.link = Link::Failed;
-    m_health.problem = error.message();
+    setProblem(error);
     m_health.loginRefused = error.kind == SearchError::Kind::LoginRefused;
     endRound(m_backoff.after(error));
 }

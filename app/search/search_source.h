@@ -26,6 +26,12 @@ public:
     /// Runs one last round. finished() follows within `finishTimeout`, whatever the server does.
     void finish() final;
 
+    /// A secret has been typed, so a refused login is worth another try at once.
+    void retryLogin();
+
+    /// What is behind SearchHealth::problem.
+    const std::optional<SearchError> &problem() const { return m_problem; }
+
     static constexpr Seconds finishTimeout{6};
 
 public slots:
@@ -49,6 +55,8 @@ protected:
     const ServerClock &clock() const { return m_clock; }
     SearchHealth &health() { return m_health; }
     Update &report() { return m_report; }
+    /// For a problem that leaves some of the figures readable. Unset: there is none.
+    void setProblem(std::optional<SearchError> problem);
     void indexChanged(const QString &description);
     /// When finish() was called, if it has been.
     std::optional<PreciseTime> finishedAt() const { return m_finishedAt; }
@@ -71,12 +79,12 @@ private:
     Backoff m_backoff;
     std::unique_ptr<Prober> m_prober;
     SearchHealth m_health;
+    std::optional<SearchError> m_problem;
     Update m_report;
 };
 
 /// The source for `pipeline.search`, which must be set. `clock` must outlive it, and so must whatever `secret`
-/// refers to: see searchSecretOf(). Faults in the settings are reported
-/// through SearchHealth, like any other.
+/// refers to: see searchSecretOf(). Faults in the settings are reported through SearchHealth, like any other.
 std::unique_ptr<SearchSource> makeSearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock,
                                                SecretProvider secret);
 

@@ -25,7 +25,7 @@ public:
     /// Runs the checks that tick() spreads out.
     void inspect();
     /// Why the log, as it is read now, lacks changes; empty if it does not.
-    QString logProblem() const { return m_blindSpot ? m_blindSpot->cause : m_server.planProblem(); }
+    QString logProblem() const { return m_blindSpot ? m_blindSpot->message() : m_server.planProblem(); }
 
 private:
     void publish(Update update = {});

@@ -231,7 +231,7 @@ void History::follow(const Request &request, Ledger &ledger, const QString &file
     const ServerSettings settings = m_server.settings();
     const Following following{m_server, session, ledger, onTurn, reachesPresent, settings.logsCommitTimes};
     const std::optional<BlindSpot> blindSpot = session.read(findBlindSpot, m_server.pipeline(), settings);
-    ledger.setBlindSpot(blindSpot && blindSpot->coversHistory ? blindSpot->cause : QString());
+    ledger.setBlindSpot(blindSpot && blindSpot->coversHistory ? blindSpot->message() : QString());
 
     ++m_streams;
     const auto countStream = qScopeGuard([this] { --m_streams; });

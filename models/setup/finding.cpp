@@ -48,8 +48,10 @@ QString findingsText(std::span<const Finding> findings)
     const QString indent(levelWidth, u' ');
     QStringList lines;
     for (const Finding &finding : findings) {
-        lines.append(nameOf(finding.level).leftJustified(levelWidth)
-                     + Text::tr("%1: %2").arg(finding.topic, finding.text));
+        const QString level = nameOf(finding.level);
+        // A Chinese character takes two columns of a terminal.
+        const auto wide = std::ranges::count(level, QChar::Script_Han, [](QChar each) { return each.script(); });
+        lines.append(level.leftJustified(levelWidth - wide) + Text::tr("%1: %2").arg(finding.topic, finding.text));
         if (!finding.advice.isEmpty()) {
             lines.append(indent + finding.advice);
         }

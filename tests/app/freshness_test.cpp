@@ -122,6 +122,20 @@ private slots:
         QCOMPARE(m_probes.front().keyFields, QStringList{"seller_id"});
     }
 
+    void aDocumentThatAPrimaryChangeRefreshedEarlyDoesNotEndTheDelay()
+    {
+        m_index["7"] = {"1", "1", "1"};
+        observe(change("7", "1", "2", 50s));
+        QCOMPARE(describe(round()), "waiting 51");
+
+        observe(change("100", "5", "6", 0s, items));
+        m_index["100"] = {"6"};
+        m_index["7"] = {"2", "1", "1"};
+        QCOMPARE(describe(round()), "waiting 52");
+        QCOMPARE(m_report.delays.front().side, Side::Primary);
+        QCOMPARE(describe(m_report.delays.front()), "shown 1");
+    }
+
     void aLaterValueCountsAsShown()
     {
         m_index["7"] = {"1"};

@@ -157,6 +157,17 @@ private slots:
         QVERIFY(run.deliveries.back().range.length() >= 5s);
     }
 
+    void aTypedPasswordEndsTheWaitAfterARefusal()
+    {
+        // Refusals are otherwise 5, 10, 20, 40 and 60 s apart.
+        HttpStandIn server([](const auto &) { return HttpStandIn::reply(401, QByteArray()); });
+        Pipeline pipeline = searchPipeline(server.url());
+        pipeline.search->user = "watcher";
+        SearchRun run(pipeline, "mistyped");
+        connect(run.source.get(), &Source::updated, run.source.get(), &SearchSource::retryLogin);
+        QVERIFY(run.waitForRounds(6));
+    }
+
     void finishingDoesNotWaitForEverOnTheKeychain()
     {
         const HttpStandIn server(busyIndex());

@@ -4,7 +4,13 @@
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
 #include "tests/support/alibaba_stand_in.h"
+#include "tests/support/error_message.h"
 #include "tests/support/suite.h"
+#include "tests/support/test_authority.h"
+
+#include <QJsonDocument>
+#include <QRegularExpression>
+#include <QStandardPaths>
 
 using namespace joinwatch;
 
@@ -81,10 +87,37 @@ class DoctorTest : public QObject
         }
     }
 
-    void addToMysqlSection(const QString &lines)
+    void addToSection(const QByteArray &heading, const QString &lines)
     {
-        m_pipeline =
-            parsePipeline(writePipeline(m_pipeline).replace("[mysql]\n", "[mysql]\n" + lines.toUtf8() + '\n'), {});
+        m_pipeline = parsePipeline(writePipeline(m_pipeline).replace(heading, heading + '\n' + lines.toUtf8()), {});
+    }
+
+    QString firstFix() const { return atLeast(Level::Warning).at(0).fix; }
+
+    /// The command-line options that say what these lines of an option file say.
+    static QStringList asServerOptions(const QString &lines)
+    {
+        QStringList options;
+        for (QString line : lines.split('\n')) {
+            options.append("--" + line.remove(' ').remove('"'));
+        }
+        return options;
+    }
+
+    /// What a command prints, run as a user would paste it. A stand-in can answer meanwhile.
+    static QString outputOf(const QString &command)
+    {
+        QProcess shell;
+        shell.start("sh", {"-c", command});
+        const bool hasEnded = QTest::qWaitFor([&] { return shell.state() == QProcess::NotRunning; }, 60'000);
+        return hasEnded ? shell.readAllStandardOutput() : QString();
+    }
+
+    QString doctorCommand() const
+    {
+        const QString path = QDir::home().filePath("doctor.toml");
+        lab::writeFile(path, writePipeline(m_pipeline));
+        return QString("'%1' doctor '%2'").arg(JOINWATCH_BINARY, path);
     }
 
 private slots:
@@ -168,13 +201,75 @@ private slots:
         use(off);
         QCOMPARE(complaints(), QStringList({"warning Binlog", "warning Counters"}));
 
-        QStringList options{"--skip-log-bin", "--binlog-format=MIXED"};
-        for (QString line : atLeast(Level::Warning).front().fix.split('\n')) {
-            options.append("--" + line.remove(' '));
-        }
-        lab::MysqlServer on(lab::Flavour::MariaDb, options);
+        lab::MysqlServer on(lab::Flavour::MariaDb,
+                            QStringList{"--skip-log-bin", "--binlog-format=MIXED"} + asServerOptions(firstFix()));
         use(on);
         QCOMPARE(complaints(), QStringList());
+    }
+
+    void printsTheSettingThatEndsABinlogFilter()
+    {
+        lab::MysqlServer ignoring(lab::Flavour::MariaDb, {"--binlog-ignore-db=my_shop"});
+        use(ignoring);
+        QCOMPARE(firstFix(), "# binlog-ignore-db = my_shop");
+
+        const QStringList onlyAnother{"--binlog-do-db=another"};
+        lab::MysqlServer choosy(lab::Flavour::MariaDb, onlyAnother);
+        use(choosy);
+        QCOMPARE(complaints(), QStringList{"problem Binlog"});
+        lab::MysqlServer fixed(lab::Flavour::MariaDb, onlyAnother + asServerOptions(firstFix()));
+        use(fixed);
+        QCOMPARE(complaints(), QStringList());
+    }
+
+    void printsWhatAReplicaNeeds_data() { lab::addFlavourRows(); }
+    void printsWhatAReplicaNeeds()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::MysqlServer source(flavour);
+        use(source);
+        const bool saysReplica = flavour == lab::Flavour::MySql && source.version() >= 80023;
+        const auto inItsWords = [saysReplica](QString sql) {
+            return saysReplica ? sql.replace("MASTER TO", "REPLICATION SOURCE TO")
+                                     .replace("MASTER_", "SOURCE_")
+                                     .replace("SLAVE", "REPLICA")
+                               : sql;
+        };
+        source.root().exec("FLUSH BINARY LOGS");
+        const QString follow =
+            QString("CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %1, MASTER_USER = 'monitor',"
+                    " MASTER_PASSWORD = '%2', MASTER_LOG_FILE = '%3', MASTER_LOG_POS = 4, MASTER_DELAY = 3600%4;"
+                    "START SLAVE")
+                .arg(QString::number(source.port()), lab::MysqlServer::monitorPassword,
+                     QFileInfo(source.binlogFiles().back()).fileName(),
+                     saysReplica ? ", GET_MASTER_PUBLIC_KEY = 1" : "");
+
+        QStringList options{"--server-id=77", "--relay-log=relay", "--log-slave-updates=OFF"};
+        {
+            lab::MysqlServer silent(flavour, options);
+            use(silent);
+            silent.root().exec(inItsWords(follow));
+            QVERIFY_MENTIONS(findingsText(examine()), "does not log what it applies");
+            options += asServerOptions(firstFix());
+        }
+        lab::MysqlServer replica(flavour, options);
+        use(replica);
+        replica.root().exec(inItsWords(follow));
+        if (flavour == lab::Flavour::MariaDb) {
+            QTRY_VERIFY_WITH_TIMEOUT(findingsText(examine()).contains("its lag cannot be read"), 60'000);
+            runFixes();
+        }
+        QTRY_COMPARE_WITH_TIMEOUT(complaints(), QStringList(), 60'000);
+
+        replica.root().exec(inItsWords("STOP SLAVE"));
+        QCOMPARE(complaints(), QStringList{"problem Binlog"});
+        runFixes();
+        QTRY_COMPARE_WITH_TIMEOUT(complaints(), QStringList(), 60'000);
+
+        source.root().exec("SET timestamp = UNIX_TIMESTAMP() - 60; INSERT INTO items_0 VALUES (1, 1)");
+        QTRY_VERIFY_WITH_TIMEOUT(findingsText(examine()).contains("10 s behind"), 60'000);
+        QCOMPARE(firstFix(), QString("host = \"127.0.0.1\"\nport = %1").arg(source.port()));
     }
 
     void printsTheIndexAndKeyTypeForEveryShard_data() { lab::addFlavourRows(); }
@@ -236,7 +331,7 @@ private slots:
         QCOMPARE(complaints(), QStringList{"problem TLS"});
         const QString fix = atLeast(Level::Problem).front().fix;
         m_pipeline.mysql.tls.reset();
-        addToMysqlSection(fix);
+        addToSection("[mysql]", fix);
         QVERIFY(findingsText(examine()).contains("with the pinned certificate"));
     }
 
@@ -259,7 +354,7 @@ private slots:
     void triesTheSearchSidesKey()
     {
         use(lab::Flavour::MariaDb);
-        const test::AlibabaStandIn cloud;
+        test::AlibabaStandIn cloud;
         m_pipeline.search = {.kind = SearchKind::Alibaba,
                              .probe = false,
                              .region = "cn-hangzhou",
@@ -267,17 +362,102 @@ private slots:
                              .endpoint = cloud.url()};
         test::AlibabaStandIn::exportKey(test::AlibabaStandIn::accessKeyId, "wrong");
         QCOMPARE(complaints(), QStringList{"problem Search"});
+        const QString typeKey = QString("printf '%1\\n%2\\n' | bash -c \"%3; %4\"")
+                                    .arg(test::AlibabaStandIn::accessKeyId, test::AlibabaStandIn::accessKeySecret,
+                                         firstFix(), doctorCommand());
+        QVERIFY_MENTIONS(outputOf(typeKey), "ok       Search: shop_search answers");
+
         test::AlibabaStandIn::exportKey();
-        QVERIFY(findingsText(examine()).contains("ok       Search: shop_search answers"));
+        cloud.forbidden = {"DescribeMetricMetaList"};
+        QCOMPARE(complaints(), QStringList{"warning Search"});
+        QVERIFY_MENTIONS(firstFix(), "--PolicyName AliyunCloudMonitorReadOnlyAccess");
+    }
+
+    void printsTheFixesForARealOpenSearch()
+    {
+        LAB_REQUIRE_OPENSEARCH();
+        use(lab::Flavour::MariaDb);
+        const lab::OpenSearchServer search;
+        const auto send = [&search](const QString &request) {
+            const QByteArrayList words = request.toUtf8().split(' ');
+            return QString(QJsonDocument(search.request(words.at(0), words.at(1))).toJson());
+        };
+        search.request("PUT", "/items/_doc/1?refresh=true", "{}");
+
+        m_pipeline.search = {.url = search.url(), .index = "itmes"};
+        QCOMPARE(complaints(), QStringList{"problem Search"});
+        QVERIFY_MENTIONS(send(firstFix()), R"("name": "items")");
+
+        m_pipeline.search->index = "items";
+        send("POST /items/_close");
+        QCOMPARE(complaints(), QStringList{"problem Search"});
+        send(firstFix());
+        QTRY_VERIFY_WITH_TIMEOUT(findingsText(examine()).contains("ok       Search: items answers, and holds 1 "),
+                                 60'000);
+
+        // The lab's OpenSearch has no security plugin, so a proxy plays its part.
+        const test::TestAuthority authority;
+        authority.issue("server", "IP:127.0.0.1");
+        bool isGranted = false;
+        test::HttpStandIn proxy({}, &authority);
+        proxy.handler = [&](const test::HttpStandIn::Request &request) {
+            if (!request.headers.contains("authorization") || !isGranted) {
+                return test::HttpStandIn::reply(request.headers.contains("authorization") ? 403 : 401, QByteArray());
+            }
+            return test::HttpStandIn::reply(200, search.request(request.method, request.target));
+        };
+        m_pipeline.search->url = proxy.url();
+        qputenv("SEARCH_PASSWORD", "search-Secret");
+        addToSection("[search]", firstFix());
+        QCOMPARE(m_pipeline.search->tlsFingerprint,
+                 test::TestAuthority::fingerprint(authority.certificate("server"), "sha256"));
+        addToSection("[search]", firstFix());
+        QCOMPARE(firstFix(), "PUT /_plugins/_security/api/roles/joinwatch_items\n"
+                             R"({"index_permissions":[{"allowed_actions":["indices:monitor/stats","read"],)"
+                             R"("index_patterns":["items"]}]})"
+                             "\nPUT /_plugins/_security/api/rolesmapping/joinwatch_items\n"
+                             R"({"users":["joinwatch"]})");
+        isGranted = true;
+        QCOMPARE(complaints(), QStringList());
+    }
+
+    void aFixQuotesItsTextAndRepeatsNoPassword()
+    {
+        use(lab::Flavour::MariaDb);
+        const test::HttpStandIn webServer(
+            [](const auto &) { return test::HttpStandIn::reply(200, QByteArray("<p>")); });
+        m_pipeline.search = {.url = webServer.url() + "/it's/", .index = "a b"};
+        const QString asArguments = firstFix().replace("curl", "printf [%s]");
+        QCOMPARE(outputOf(asArguments), '[' + webServer.url() + "/it's/a%20b/_stats/docs]");
+
+        m_pipeline.search->url = webServer.url().replace("//", "//ann:url-Secret@");
+        QVERIFY(!findingsText(examine()).contains("url-Secret"));
+    }
+
+    void measuresClockSkew_data()
+    {
+        QTest::addColumn<QString>("finding");
+        QTest::newRow("-10m") << "note     Clock: The server's clock is 10 min ahead of this machine's.";
+        QTest::newRow("+10m") << "note     Clock: The server's clock is 10 min behind this machine's.";
+        QTest::newRow("+0") << "ok       Clock: ";
     }
 
     void measuresClockSkew()
     {
+        QFETCH(QString, finding);
+        LAB_REQUIRE(!QStandardPaths::findExecutable("faketime").isEmpty(), "faketime");
         use(lab::Flavour::MariaDb);
-        m_server->root().exec("SET GLOBAL init_connect = 'SET timestamp = UNIX_TIMESTAMP() + 600'");
-        const QString text = findingsText(examine());
-        m_server->root().exec("SET GLOBAL init_connect = ''");
-        QVERIFY2(text.contains("10 min ahead"), qPrintable(text));
+        const QString skewed = QString("faketime -m --exclude-monotonic -f %1 ").arg(QTest::currentDataTag());
+        QVERIFY_MENTIONS(outputOf(skewed + doctorCommand()), finding);
+    }
+
+    void columnsLineUpInChinese()
+    {
+        use(lab::Flavour::MariaDb);
+        const QString text = outputOf("LC_ALL=zh_CN.UTF-8 " + doctorCommand());
+        // Two characters of two columns each, and five spaces, are as wide as the indent of a finding's advice.
+        const QRegularExpression aligned(R"(\A(\p{Han}{2} {5}\S.*\n| {9}.*\n)+\n)");
+        QVERIFY2(aligned.match(text).hasMatch(), qPrintable(text));
     }
 };
 

@@ -54,32 +54,32 @@ void AlibabaSource::describeApplication(const OnDone &onDone, const OnFailure &o
 void AlibabaSource::readMetrics(const OnDone &onDone)
 {
     if (!m_metricsDue.hasExpired()) {
-        health().problem = m_metricsProblem;
+        setProblem(m_metricsProblem);
         onDone();
         return;
     }
     // CloudMonitor has a policy and a quota of its own, so it fails alone.
-    const auto conclude = [this, onDone](const QString &problem, Milliseconds rest) {
-        m_metricsProblem = problem;
+    const auto conclude = [this, onDone](const std::optional<SearchError> &failure, Milliseconds rest) {
+        m_metricsProblem = failure;
         m_metricsDue.setRemainingTime(rest);
-        health().problem = problem;
+        setProblem(failure);
         health().bytes = m_metrics.indexBytes();
         onDone();
     };
     const auto onRead = [this, conclude] {
         m_metricsBackoff.reset();
-        conclude({}, m_metrics.period());
+        conclude(std::nullopt, m_metrics.period());
     };
     const OnFailure onFailure = [this, conclude](SearchError error) {
         error.kind = SearchError::Kind::Throttled; // Failed calls may be metered too, so each earns the long rest.
-        conclude(error.message(), m_metricsBackoff.after(error));
+        conclude(error, m_metricsBackoff.after(error));
     };
     attempt([&] { m_metrics.read(m_application, report(), onRead, onFailure); }, onFailure);
 }
 
 void AlibabaSource::coverHistory(Time from)
 {
-    if (m_metrics.reachBackTo(from) && m_metricsProblem.isEmpty()) {
+    if (m_metrics.reachBackTo(from) && !m_metricsProblem) {
         m_metricsDue.setRemainingTime(0);
     }
 }
@@ -91,7 +91,7 @@ void AlibabaSource::amendReasons(SearchHealth &health) const
         if (metricReason.isEmpty()) {
             probeReason.clear();
         } else if (!probeReason.isEmpty()) {
-            probeReason.prepend((m_metricsProblem.isEmpty() ? metricReason : m_metricsProblem) + u' ');
+            probeReason.prepend((m_metricsProblem ? m_metricsProblem->message() : metricReason) + u' ');
         }
     };
     amend(health.primaryNotMeasured, Side::Primary);

@@ -36,7 +36,7 @@ private:
     QDeadlineTimer m_applicationDue{0};
     QDeadlineTimer m_metricsDue{0};
     Backoff m_metricsBackoff;
-    QString m_metricsProblem;
+    std::optional<SearchError> m_metricsProblem;
 };
 
 } // namespace joinwatch::alibaba

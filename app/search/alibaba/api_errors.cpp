@@ -85,11 +85,13 @@ void checkReply(const HttpReply &reply, const QJsonObject &json, Service service
     }
 
     using Kind = SearchError::Kind;
+    using Fault = SearchError::Fault;
     const bool isTyped = credentials.origin.isEmpty();
     const Kind refusal = isTyped ? Kind::LoginRefused : Kind::Denied;
     const QString origin = isTyped ? Text::tr("the keychain or the login dialog") : credentials.origin;
     const bool isMetrics = service == Service::CloudMonitor;
     const QString name = QString::fromLatin1(isMetrics ? "CloudMonitor" : "OpenSearch");
+    const QString policy = QStringLiteral("Aliyun%1ReadOnlyAccess").arg(name);
     const QString shownCode = code.isEmpty() ? QStringLiteral("HTTP %1").arg(reply.status) : code;
 
     switch (causeOf(code, reply.status)) {
@@ -98,24 +100,25 @@ void checkReply(const HttpReply &reply, const QJsonObject &json, Service service
             Text::tr("Alibaba Cloud %1 is throttling calls (%2), so JoinWatch waits.").arg(name, shownCode),
             Kind::Throttled, Milliseconds(reply.headers["x-acs-retry-after"].toLongLong()));
     case Cause::Clock:
-        throw SearchError(clockMessage(reply), Kind::Denied);
+        throw SearchError(clockMessage(reply), Kind::Denied, Fault::Clock);
     case Cause::Token:
         throw SearchError(Text::tr("The security token from %1 has expired or is not valid (%2).").arg(origin, code),
-                          refusal);
+                          refusal, Fault::Secret);
     case Cause::Secret:
-        throw SearchError(Text::tr("The AccessKey secret from %1 is wrong (%2).").arg(origin, code), refusal);
+        throw SearchError(Text::tr("The AccessKey secret from %1 is wrong (%2).").arg(origin, code), refusal,
+                          Fault::Secret);
     case Cause::Key:
-        throw SearchError(Text::tr("The AccessKey id from %1 is unknown or disabled (%2).").arg(origin, code), refusal);
+        throw SearchError(Text::tr("The AccessKey id from %1 is unknown or disabled (%2).").arg(origin, code), refusal,
+                          Fault::Secret);
     case Cause::Permission:
-        throw SearchError(Text::tr("The AccessKey from %1 lacks a permission (%2). Attach the policy "
-                                   "Aliyun%3ReadOnlyAccess to its user.")
-                              .arg(origin, shownCode, name),
-                          Kind::Denied);
+        throw SearchError(Text::tr("The AccessKey from %1 lacks a permission (%2). Attach the policy %3 to its user.")
+                              .arg(origin, shownCode, policy),
+                          Kind::Denied, Fault::Permission, policy);
     case Cause::NoApplication:
         if (!isMetrics && !code.isEmpty() && !settings.app.isEmpty()) {
             throw SearchError(
                 Text::tr("There is no application %1 in the region %2. Check both.").arg(settings.app, settings.region),
-                Kind::Denied);
+                Kind::Denied, Fault::NoIndex);
         }
         break;
     case Cause::Other:

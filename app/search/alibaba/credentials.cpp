@@ -64,9 +64,10 @@ Credentials fromProfile(const QString &path, const QString &wanted)
                                  "profiles: name another, or put temporary keys in the ALIBABA_CLOUD_* variables.")
                             .arg(name, path, mode));
         }
-        const Credentials credentials{
-            profile[u"access_key_id"].toString().trimmed(), profile[u"access_key_secret"].toString().trimmed(),
-            isTemporary ? profile[u"sts_token"].toString().trimmed() : QString(), Text::tr("the profile “%1”").arg(name)};
+        const Credentials credentials{profile[u"access_key_id"].toString().trimmed(),
+                                      profile[u"access_key_secret"].toString().trimmed(),
+                                      isTemporary ? profile[u"sts_token"].toString().trimmed() : QString(),
+                                      Text::tr("the profile “%1”").arg(name)};
         if (credentials.accessKeyId.isEmpty() || credentials.accessKeySecret.isEmpty()
             || (isTemporary && credentials.securityToken.isEmpty())) {
             throw Error(Text::tr("The profile “%1” in %2 lacks its key id, its secret or its token.").arg(name, path));
@@ -81,12 +82,13 @@ Credentials fromKeychain(const QString &text, const QString &whyNoProfile)
     if (text.isEmpty()) {
         const QString none = Text::tr("No Alibaba Cloud AccessKey was found. Set ALIBABA_CLOUD_ACCESS_KEY_ID and "
                                       "ALIBABA_CLOUD_ACCESS_KEY_SECRET, run `aliyun configure`, or enter one.");
-        throw SearchError(whyNoProfile.isEmpty() ? none : whyNoProfile, SearchError::Kind::LoginRefused);
+        throw SearchError(whyNoProfile.isEmpty() ? none : whyNoProfile, SearchError::Kind::LoginRefused,
+                          SearchError::Fault::Secret);
     }
     const Credentials credentials{text.section(u':', 0, 0).trimmed(), text.section(u':', 1).trimmed()};
     if (credentials.accessKeyId.isEmpty() || credentials.accessKeySecret.isEmpty()) {
         throw SearchError(Text::tr("Enter the Alibaba Cloud AccessKey as its id, a colon and its secret."),
-                          SearchError::Kind::LoginRefused);
+                          SearchError::Kind::LoginRefused, SearchError::Fault::Secret);
     }
     return credentials;
 }

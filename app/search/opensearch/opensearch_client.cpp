@@ -19,9 +19,10 @@ QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
         throw Error(Text::tr("The url under [search] must not hold a login. Use user and password_env."));
     }
     if (!settings.user.isEmpty() && !isSecure && !isLoopbackHost(server.host())) {
-        throw Error(
+        throw SearchError(
             Text::tr("A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
-                .arg(server.host()));
+                .arg(server.host()),
+            SearchError::Kind::Passing, SearchError::Fault::PlainHttp);
     }
     if (settings.index.isEmpty()) {
         throw Error(Text::tr("The [search] section names no index."));
@@ -93,6 +94,7 @@ QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)
 SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) const
 {
     using Kind = SearchError::Kind;
+    using Fault = SearchError::Fault;
     // The error's type only: its reason can quote the values that were searched for.
     const QString type = QJsonDocument::fromJson(reply.body)[u"error"][u"type"].toString().left(80);
     const QString &index = m_settings.index;
@@ -100,25 +102,26 @@ SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) co
     const bool isStatistics = endpoint == u"_stats";
 
     if (reply.status == 401 && m_settings.user.isEmpty()) {
-        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."), Kind::Denied);
+        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."), Kind::Denied, Fault::NoUser);
     }
     if (reply.status == 401) {
-        return SearchError(tr("OpenSearch refused the password of %1.").arg(m_settings.user), Kind::LoginRefused);
+        return SearchError(tr("OpenSearch refused the password of %1.").arg(m_settings.user), Kind::LoginRefused,
+                           Fault::Secret);
     }
     if (reply.status == 403) {
         const QString permission = QString::fromLatin1(isStatistics ? "indices:monitor/stats" : "read");
         return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission),
-                           Kind::Denied);
+                           Kind::Denied, Fault::Permission);
     }
     if (reply.status == 429) {
         return SearchError(tr("OpenSearch is rejecting requests as overloaded."), Kind::Throttled,
                            Seconds(reply.headers["retry-after"].toInt()));
     }
     if (type == u"index_not_found_exception") {
-        return SearchError(tr("OpenSearch has no index or alias named %1.").arg(index));
+        return SearchError(tr("OpenSearch has no index or alias named %1.").arg(index), Kind::Passing, Fault::NoIndex);
     }
     if (type == u"index_closed_exception") {
-        return SearchError(tr("The index %1 is closed.").arg(index));
+        return SearchError(tr("The index %1 is closed.").arg(index), Kind::Passing, Fault::ClosedIndex);
     }
     if (isStatistics && (reply.status == 404 || reply.status == 405 || reply.status == 410)) {
         return SearchError(tr("The server has no statistics API (HTTP %1), so delivered writes are unknown. Serverless "

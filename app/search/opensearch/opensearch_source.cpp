@@ -33,7 +33,7 @@ void OpenSearchSource::poll(const OnDone &onDone, const OnFailure &onFailure)
 {
     const auto onStats = [this, onDone](const QJsonObject &reply) {
         account(parseIndexStats(reply));
-        health().problem.clear();
+        setProblem(std::nullopt);
         health().lastReply = clock().now();
         onDone();
     };
@@ -61,7 +61,7 @@ void OpenSearchSource::checkSearchable(const OnDone &onDone, const OnFailure &on
         if (!reply.contains(u"fields")) {
             throw SearchError(*m_whyNoStatistics);
         }
-        health().problem = m_whyNoStatistics->message();
+        setProblem(m_whyNoStatistics);
         health().lastReply = clock().now();
         onDone();
     };
