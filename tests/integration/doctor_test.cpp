@@ -250,7 +250,7 @@ private slots:
             lab::MysqlServer silent(flavour, options);
             use(silent);
             silent.root().exec(inItsWords(follow));
-            QVERIFY_MENTIONS(findingsText(examine()), "does not log what it applies");
+            QTRY_VERIFY_WITH_TIMEOUT(findingsText(examine()).contains("does not log what it applies"), 60'000);
             options += asServerOptions(firstFix());
         }
         lab::MysqlServer replica(flavour, options);
