@@ -92,6 +92,20 @@ private slots:
         QCOMPARE(QApplication::activeModalWidget(), nullptr);
     }
 
+    void readingHistoryIsNoNewsToTheDesktop()
+    {
+        WindowDriver driver;
+        const QSignalSpy notified(driver.window.findChild<StatusNotifier *>(), &StatusNotifier::notified);
+        driver.advance(60s);
+        driver.feed({.lookBack = LookBackProgress{.running = true}});
+        driver.advance(1s);
+        QVERIFY(driver.window.windowTitle().startsWith("Unknown"));
+        driver.feed({.lookBack = LookBackProgress{.running = false}});
+        driver.advance(1s);
+        QVERIFY(driver.window.windowTitle().startsWith("OK"));
+        QCOMPARE(notified.count(), 0);
+    }
+
     void offersThePasswordWhenLoginIsRefused()
     {
         WindowDriver driver;

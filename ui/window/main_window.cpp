@@ -219,7 +219,9 @@ void MainWindow::showStatus(const Scene &scene)
     const QString name = QString(m_observation.pipeline.name).replace("[*]", "[*][*]");
     const QString pattern = m_origin == Origin::Live ? tr("%1 · %2 – JoinWatch") : tr("%1 · %2 (replay) – JoinWatch");
     setWindowTitle(pattern.arg(labelOf(analysis.status), name));
-    if (m_notifier != nullptr) {
+    // While history is read, the status passes through states that are no news. Only a critical one cannot wait.
+    const bool isSettled = !m_observation.lookBack.running || analysis.status == Status::Critical;
+    if (m_notifier != nullptr && isSettled) {
         m_notifier->setStatus(m_observation.pipeline.name, analysis.status, analysis.verdict);
     }
     m_dashboard->setPresentStatus(isBehind ? std::optional(analysis.status) : std::nullopt);
