@@ -37,6 +37,15 @@ private slots:
         QCOMPARE(create.size(), 1);
     }
 
+    void quitsByTheSameKeysAsTheWindow()
+    {
+        StartPage page;
+        page.show();
+        QVERIFY(QTest::qWaitForWindowActive(&page));
+        QTest::keyClick(&page, Qt::Key_Q, Qt::ControlModifier);
+        QVERIFY(!page.isVisible());
+    }
+
     void opensEditsAndForgetsRecentFilesByKeyboard()
     {
         const QDateTime opened(QDate(2027, 1, 2), QTime(1, 40));

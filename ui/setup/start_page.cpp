@@ -8,6 +8,7 @@
 #include "ui/theme/labels.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QBoxLayout>
 #include <QDir>
 #include <QHeaderView>
@@ -81,6 +82,7 @@ StartPage::StartPage(QWidget *parent)
     layout->addLayout(cards);
     layout->addWidget(m_notice);
     layout->addWidget(newRecentPanel(), 1);
+    addAction(QString(), Qt::CTRL | Qt::Key_Q, this, &QApplication::closeAllWindows);
     resize(900, 560);
     setRecent({});
 }
