@@ -6,6 +6,8 @@
 #include <QCryptographicHash>
 #include <QFileInfo>
 
+#include <filesystem>
+
 namespace joinwatch {
 namespace {
 
@@ -73,8 +75,11 @@ bool isSqliteFile(const QString &path)
 void requireRecording(const QString &path)
 {
     const QFileInfo file(path);
-    if (!file.exists()) {
-        throw Error(Text::tr("%1 does not exist.").arg(path));
+    // QFileInfo would also call a file missing whose folder may not be entered, such as the service's.
+    std::error_code failure;
+    if (!std::filesystem::exists(file.filesystemFilePath(), failure)) {
+        throw Error(failure ? Text::tr("Cannot read %1: %2.").arg(path, QString::fromLocal8Bit(failure.message()))
+                            : Text::tr("%1 does not exist.").arg(path));
     }
     if (!file.isFile()) {
         throw Error(Text::tr("%1 is not a regular file.").arg(path));

@@ -124,6 +124,14 @@ private slots:
         QCOMPARE(filesInFolder().size(), 1);
     }
 
+    void aPathThatCannotBeFollowedIsNotCalledMissing()
+    {
+        // Unlike a folder without permissions, a link to itself also stops root.
+        QVERIFY(QFile::link(m_path, m_path));
+        const QString message = errorMessageOf([this] { readRecording(m_path); });
+        QVERIFY2(message.startsWith("Cannot read"), qPrintable(message));
+    }
+
     void damageAnywhereIsRefusedOrChangesNoFigure()
     {
         record(400);
