@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Debian 12 packages, by what they are needed for.
 declare -A packages=(
-    [build]="g++ cmake ninja-build pkgconf mold ccache
+    [build]="g++ cmake ninja-build pkgconf mold ccache dpkg-dev file
              qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qtkeychain-qt6-dev
              qt6-tools-dev qt6-tools-dev-tools qt6-l10n-tools qt6-translations-l10n libqt6sql6-sqlite qt6-qpa-plugins
              libmariadb-dev libtomlplusplus-dev libzstd-dev libdeflate-dev libabsl-dev
