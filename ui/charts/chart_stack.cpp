@@ -2,6 +2,7 @@
 
 #include "models/views/plots.h"
 
+#include <QResizeEvent>
 #include <QTabBar>
 
 namespace joinwatch {
@@ -70,11 +71,13 @@ void ChartStack::setThirdChart(PlotKind kind)
     m_tabs->setCurrentIndex(static_cast<int>(kind) - sharedPlace);
 }
 
-void ChartStack::resizeEvent(QResizeEvent * /*event*/)
+void ChartStack::resizeEvent(QResizeEvent *event)
 {
     const QRect area = rect().marginsRemoved(stackMargins);
     const int all = static_cast<int>(m_charts.size());
     const int shown = area.height() >= all * comfortableChartHeight ? all : sharedPlace + 1;
+    // Only the width sets the buckets, so a verdict that takes another line need not cost a second frame.
+    const bool needsOtherPlots = event->oldSize().width() != width() || m_tabs->isHidden() != (shown == all);
     const int each = (area.height() - TimeChart::timeAxisHeight + TimeChart::bareAxisHeight) / shown;
     for (int index = 0; index < all; ++index) {
         const bool isLast = index == shown - 1;
@@ -85,7 +88,9 @@ void ChartStack::resizeEvent(QResizeEvent * /*event*/)
     }
     m_tabs->setVisible(shown < all);
     m_tabs->adjustSize();
-    emit outdated();
+    if (needsOtherPlots) {
+        emit outdated();
+    }
 }
 
 void ChartStack::shareMarks()

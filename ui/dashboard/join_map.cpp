@@ -25,6 +25,7 @@ JoinMap::JoinMap(QWidget *parent)
 {
     setAccessibleName(tr("Join map"));
     setFocusPolicy(Qt::TabFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
 void JoinMap::setNodes(std::vector<JoinNode> nodes, int chosenRole)

@@ -44,9 +44,15 @@ void drawBox(QPainter &painter, const QRectF &box, const QColor &fill, const QCo
 {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(border);
     painter.setBrush(fill);
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    if (border == fill || border.alpha() == 0) {
+        // Stroking costs more than filling, and would add nothing.
+        painter.setPen(Qt::NoPen);
+        painter.drawRoundedRect(box, radius, radius);
+    } else {
+        painter.setPen(border);
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    }
     painter.restore();
 }
 
