@@ -115,7 +115,7 @@ SourceCaption searchCaption(const Scene &scene)
 QString rangeCaption(const Scene &scene)
 {
     const Analysis &analysis = scene.analysis;
-    const QString range = scene.range.isEmpty() ? QString() : formatRange(scene.range, scene.zone);
+    const QString range = scene.range.isEmpty() ? QString() : formatRange(scene.rangeOfFigures(), scene.zone);
     if (!analysis.hasData) {
         return joinWithDots({range, Text::tr("no data")});
     }

@@ -16,6 +16,8 @@ struct Scene
 
     /// Whether it shows the present, or the end of a recording.
     bool isLatest() const { return now.has_value(); }
+    /// Without the empty time that a chart shows before the history starts.
+    TimeRange rangeOfFigures() const { return overlap(range, {analysis.range.from, range.to}); }
 
     const Observation *observation;
     TimeRange range;

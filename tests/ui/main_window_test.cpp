@@ -43,6 +43,13 @@ private slots:
         QCOMPARE(driver.named<QTableView>("Tables")->model()->rowCount(), 0);
     }
 
+    void callsOnlyTheTimeThatItHasSeenComplete()
+    {
+        WindowDriver driver;
+        driver.advance(Seconds(10));
+        QVERIFY(driver.shows("02:00:00–02:00:10 UTC · binlog · measured · complete"));
+    }
+
     void explainsAnIncidentThatEndedBeforeItOpened()
     {
         WindowDriver driver;

@@ -54,7 +54,7 @@ void TicketDialog::setScene(const Scene &scene)
 {
     m_scene = scene;
     m_masked->setChecked(scene.masking == Masking::Masked);
-    m_range->setText(tr("Figures of %1").arg(formatRange(scene.range, scene.zone)));
+    m_range->setText(tr("Figures of %1").arg(formatRange(scene.rangeOfFigures(), scene.zone)));
     m_request->setScene(scene);
     redraft();
 }

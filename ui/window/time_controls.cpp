@@ -139,6 +139,7 @@ void TimeControls::showState()
     }
     const bool following = m_viewport.isFollowing();
     m_actions.live->setText(following ? tr("&Pause") : tr("Back to li&ve"));
+    m_actions.live->setIconText(following ? tr("Pause") : tr("Back to live"));
     setAccented(m_liveButton, !following);
 
     const QSignalBlocker quiet(m_slider);

@@ -126,6 +126,8 @@ void WindowActions::addExportMenu(QMainWindow *window)
 {
     exportMenu = window->menuBar()->addMenu(Text::tr("&Export"));
     draftTicket = exportMenu->addAction(Text::tr("Draft &ticket"), Qt::CTRL | Qt::Key_T);
+    // Left to itself, the button would keep the "(T)" that marks a menu's key in Chinese.
+    draftTicket->setIconText(Text::tr("Draft ticket"));
     exportMenu->addSeparator();
     copyPicture = exportMenu->addAction(Text::tr("&Copy a picture"), Qt::CTRL | Qt::SHIFT | Qt::Key_C);
     savePicture = exportMenu->addAction(Text::tr("Save a &picture…"), Qt::CTRL | Qt::Key_E);
