@@ -46,8 +46,7 @@ Analysis analysisToActOn(const Observation &observation, const Analysis &analysi
     const Breach &worst = *std::ranges::max_element(analysis.breaches, {}, [](const Breach &breach) {
         return breach.peak.value / breach.limit * static_cast<double>(breach.range.length().count());
     });
-    const Time end = std::min(worst.range.to, analysis.range.to);
-    return analyse(observation, {analysis.range.from, end}, end + std::chrono::hours(1));
+    return analyseAsPast(observation, {analysis.range.from, std::min(worst.range.to, analysis.range.to)});
 }
 
 Side sideFurtherBehind(const Analysis &analysis)
@@ -141,18 +140,20 @@ private:
     double m_safeCap;
 };
 
-/// The one that the verdict blames, since over a long range the calm load of another can add up to more.
-const TableFigures &tableToRelieve(const Analysis &analysis, bool isFanout)
+/// The one that the verdict blames, with its figures during the trouble: over a long range, calm load would outweigh
+/// the job and dilute its N.
+TableFigures tableToRelieve(const Observation &observation, const Analysis &analysis, bool isFanout)
 {
-    if (const std::optional<int> blamed = analysis.verdict.blamedTable) {
-        return *std::ranges::find(analysis.tables, *blamed, &TableFigures::table);
+    if (const std::optional<Suspect> &suspect = analysis.verdict.suspect) {
+        const Analysis trouble = analyseAsPast(observation, {suspect->since, analysis.range.to});
+        return *std::ranges::find(trouble.tables, suspect->table, &TableFigures::table);
     }
     return *std::ranges::max_element(analysis.tables, {}, [isFanout](const TableFigures &table) {
         return isFanout ? table.counts.triggered : table.counts.rows();
     });
 }
 
-std::vector<Remedy> remediesFor(const Analysis &analysis, const Advice &advice)
+std::vector<Remedy> remediesFor(const Observation &observation, const Analysis &analysis, const Advice &advice)
 {
     using Kind = Remedy::Kind;
     const Diagnosis diagnosis = analysis.verdict.diagnosis;
@@ -164,7 +165,7 @@ std::vector<Remedy> remediesFor(const Analysis &analysis, const Advice &advice)
     }
     std::vector<Remedy> remedies;
     const bool isFanout = advice.obstacle != Obstacle::NotFanout;
-    const TableFigures &table = tableToRelieve(analysis, isFanout);
+    const TableFigures table = tableToRelieve(observation, analysis, isFanout);
     if (diagnosis != Diagnosis::OverByteLimit && table.safePace.value_or(0) > 0) {
         remedies.push_back({Kind::PaceJob, table.name, *table.safePace});
     }
@@ -215,7 +216,7 @@ Advice advise(const Observation &observation, const Analysis &analysis, const Ch
     advice.capacity = advice.prefer == Side::Primary ? basis.capacity.low : basis.capacity.high;
     advice.backlog = basis.backlog.secondaryDocuments;
     advice.clearsInUnchanged = options.clearsIn(limit);
-    advice.remedies = remediesFor(basis, advice);
+    advice.remedies = remediesFor(observation, basis, advice);
 
     if (advice.option != TicketOption::None) {
         const bool isRaise = advice.option == TicketOption::Raise;

@@ -142,6 +142,11 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
     return analysis;
 }
 
+Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone)
+{
+    return analyse(observation, range, range.to + std::chrono::hours(1), zone);
+}
+
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)
 {
     Culprits culprits{observation.timeline.largestTransactions(analysis.range, count),

@@ -169,13 +169,20 @@ struct TableFigures
     std::optional<Transaction> largestTransaction;
 };
 
+/// The table that a verdict names as the cause, and when the trouble began.
+struct Suspect
+{
+    int table = 0;
+    Time since;
+};
+
 /// Plain text that holds names from the server, but no key values or SQL.
 struct Verdict
 {
     Diagnosis diagnosis = Diagnosis::NoData;
     QString headline;
     QString detail;
-    std::optional<int> blamedTable; ///< The one that `detail` names as the cause.
+    std::optional<Suspect> suspect;
 };
 
 struct Analysis
@@ -217,6 +224,9 @@ struct Analysis
 /// that reaches `now`; one that ends earlier is judged as it was then. Times in sentences are in `zone`.
 Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now,
                  const QTimeZone &zone = QTimeZone::utc());
+
+/// Judges the range as it was at its end, even where that is the newest data.
+Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone = QTimeZone::utc());
 
 /// The largest transactions and hottest keys of the analysed range, ready for export.
 struct Culprits

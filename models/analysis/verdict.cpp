@@ -146,8 +146,9 @@ private:
         if (kind == LimitKind::Triggered || kind == LimitKind::Combined) {
             verdict.diagnosis =
                 kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
-            const Cause cause = causeOf(m_observation, *kind, troubleRange(m_moment, m_analysis), m_zone);
-            verdict.blamedTable = cause.table;
+            const TimeRange trouble = troubleRange(m_moment, m_analysis);
+            const Cause cause = causeOf(m_observation, *kind, trouble, m_zone);
+            verdict.suspect = Suspect{cause.table, trouble.from};
             detail.append(cause.sentence);
         } else if (!late.isEmpty()) {
             const RateFigure &bytes =

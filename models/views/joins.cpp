@@ -109,8 +109,8 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
 int roleOfInterest(const Scene &scene)
 {
     std::vector<int> tables;
-    if (scene.analysis.verdict.blamedTable) {
-        tables.push_back(*scene.analysis.verdict.blamedTable);
+    if (const std::optional<Suspect> &suspect = scene.analysis.verdict.suspect) {
+        tables.push_back(suspect->table);
     }
     std::ranges::transform(scene.analysis.tables, std::back_inserter(tables), &TableFigures::table);
     for (const int table : tables) {

@@ -17,9 +17,7 @@ Analysis analyseScene(const Observation &observation, TimeRange range, std::opti
         }
         return analyse(observation, range, *now, zone);
     }
-    // Long enough after its end for the range to count as past.
-    const Time later = std::max(range.to, observation.timeline.extent().to) + std::chrono::minutes(1);
-    return analyse(observation, range, later, zone);
+    return analyseAsPast(observation, range, zone);
 }
 
 } // namespace

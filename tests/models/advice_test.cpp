@@ -48,6 +48,15 @@ private slots:
                  "Pace batch jobs on brands at 1.8 rows a second or less.");
     }
 
+    void thePaceFollowsTheFanoutOfTheJobAndNotOfTheCalmBeforeIt()
+    {
+        Scenario scenario;
+        scenario.run(1h, {.triggered = 200});
+        scenario.commit(Scenario::sellers, 100, 400'000);
+        scenario.run(20s, {});
+        QCOMPARE(adviceOn(scenario).remedies.at(0).figure, 1000.0 / 4000);
+    }
+
     void aSustainedOverloadGetsARaiseThatClearsItInTenMinutes()
     {
         const Advice advice = adviceOn(tenMinutesOf({.primary = 300, .triggered = 1600}), {.prefer = Side::Secondary});

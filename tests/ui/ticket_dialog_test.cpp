@@ -44,6 +44,16 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), text());
     }
 
+    void aCalmRangeGetsItsLoadAndTheSafePaces()
+    {
+        WindowDriver calm;
+        calm.advance(Seconds(120));
+        calm.click("Draft ticket");
+        QVERIFY(calm.shows("Neither option is needed"));
+        QVERIFY(calm.shows("The steady load is"));
+        QVERIFY(calm.shows("Pace batch jobs on sellers"));
+    }
+
     void draftsACapOnRequest()
     {
         m_driver->click("A cap");

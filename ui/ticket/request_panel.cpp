@@ -33,6 +33,32 @@ QString delaySpan(FractionalSeconds best, FractionalSeconds worst)
     return from == to ? from : RequestPanel::tr("%1 to %2").arg(from, to);
 }
 
+QString bulleted(const QString &heading, const std::vector<Remedy> &remedies)
+{
+    QStringList lines{heading};
+    for (const Remedy &remedy : remedies) {
+        lines << "• " + describe(remedy);
+    }
+    return remedies.empty() ? QString() : lines.join(u'\n');
+}
+
+/// The safe paces of the tables that have least room.
+QString precautions(const Analysis &analysis)
+{
+    constexpr std::size_t mostTables = 4;
+    std::vector<Remedy> paces;
+    for (const TableFigures &table : analysis.tables) {
+        if (table.safePace.value_or(0) > 0) {
+            paces.push_back({Remedy::Kind::PaceJob, table.name, *table.safePace});
+        }
+    }
+    std::ranges::stable_sort(paces, {}, &Remedy::figure);
+    paces.resize(std::min(paces.size(), mostTables));
+    const QString hint =
+        RequestPanel::tr("For an earlier incident, select its range on the charts and refresh the figures.");
+    return (bulleted(RequestPanel::tr("To stay within the limits:"), paces) + "\n\n" + hint).trimmed();
+}
+
 QString outcomeOf(const Scene &scene, double limit)
 {
     if (!scene.analysis.hasData) {
@@ -114,15 +140,13 @@ void RequestPanel::setAdvice(const Scene &scene, const Advice &advice)
     m_preference->button(static_cast<int>(advice.prefer))->setChecked(true);
     m_option->button(static_cast<int>(overruled ? advice.option : TicketOption::None))->setChecked(true);
 
-    QStringList lines{tr("On your side:")};
-    for (const Remedy &remedy : advice.remedies) {
-        lines << "• " + describe(remedy);
-    }
     m_summary->setText(advice.summary);
     m_price->setText(advice.price);
     m_price->setVisible(!advice.price.isEmpty());
-    m_remedies->setText(lines.join(u'\n'));
-    m_remedies->setVisible(!advice.remedies.empty());
+    m_remedies->setText(advice.obstacle == Advice::Obstacle::WithinLimits
+                            ? precautions(scene.analysis)
+                            : bulleted(tr("On your side:"), advice.remedies));
+    m_remedies->setVisible(!m_remedies->text().isEmpty());
 
     const double limit = advice.proposedTps.value_or(scene.observation->pipeline.limits.triggeredTps);
     const QSignalBlocker quietSlider(m_slider);
