@@ -2,6 +2,7 @@
 #include "app/fanout/join_plan.h"
 #include "app/mysql/connection.h"
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 #include <QRegularExpression>
@@ -119,7 +120,8 @@ Findings checkJoin(Connection &connection, const JoinPlan &plan, int index)
     if (findings.empty()) {
         QString text = Text::tr("%1 is joined on the indexed %2.").arg(role.label(), columns);
         if (planned.estimatedRows() > 0 && plan.roles.front().estimatedRows() > 0) {
-            text += u' ' + Text::tr("Its ratio is about %1 : 1.").arg(formatNumber(plan.estimatedRatio(index)));
+            const QString ratio = formatNumber(plan.estimatedRatio(index));
+            text = joinSentences({text, Text::tr("Its ratio is about %1 : 1.").arg(ratio)});
         }
         findings.push_back({Level::Ok, Text::tr("Indexes"), text});
     }

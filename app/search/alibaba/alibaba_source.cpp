@@ -1,5 +1,7 @@
 #include "app/search/alibaba/alibaba_source.h"
 
+#include "models/core/joining.h"
+
 #include <QVariant>
 
 namespace joinwatch::alibaba {
@@ -91,7 +93,7 @@ void AlibabaSource::amendReasons(SearchHealth &health) const
         if (metricReason.isEmpty()) {
             probeReason.clear();
         } else if (!probeReason.isEmpty()) {
-            probeReason.prepend((m_metricsProblem ? m_metricsProblem->message() : metricReason) + u' ');
+            probeReason = joinSentences({m_metricsProblem ? m_metricsProblem->message() : metricReason, probeReason});
         }
     };
     amend(health.primaryNotMeasured, Side::Primary);
