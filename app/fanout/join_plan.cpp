@@ -199,24 +199,29 @@ double JoinPlan::estimatedRatio(int role) const
            / static_cast<double>(std::max<qint64>(roles[role].estimatedRows(), 1));
 }
 
+void planNextRole(Connection &connection, JoinPlan &plan)
+{
+    const int index = static_cast<int>(plan.roles.size());
+    const Role &role = plan.pipeline.roles[index];
+    PlannedRole planned{.tables = loadRoleTables(connection, plan, index)};
+    planned.key = role.key.isEmpty() ? planned.tables.front().primaryKey : role.key;
+    requireColumns(planned, planned.key + role.columns);
+    for (const Condition &condition : role.filter) {
+        requireColumns(planned, {condition.column});
+        planned.filter.push_back(planCondition(connection, planned.tables.front().column(condition.column), condition));
+    }
+    if (index > 0) {
+        planJoin(connection, plan, role, planned);
+    }
+    requireFewShardCombinations(plan, index);
+    plan.roles.push_back(std::move(planned));
+}
+
 JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool serverLogsCascades)
 {
     JoinPlan plan{.pipeline = pipeline, .nameCase = tableNameCase(connection)};
-    for (int index = 0; index < std::ssize(pipeline.roles); ++index) {
-        const Role &role = pipeline.roles[index];
-        PlannedRole planned{.tables = loadRoleTables(connection, plan, index)};
-        planned.key = role.key.isEmpty() ? planned.tables.front().primaryKey : role.key;
-        requireColumns(planned, planned.key + role.columns);
-        for (const Condition &condition : role.filter) {
-            requireColumns(planned, {condition.column});
-            planned.filter.push_back(
-                planCondition(connection, planned.tables.front().column(condition.column), condition));
-        }
-        if (index > 0) {
-            planJoin(connection, plan, role, planned);
-        }
-        plan.roles.push_back(std::move(planned));
-        requireFewShardCombinations(plan, index);
+    while (plan.roles.size() < pipeline.roles.size()) {
+        planNextRole(connection, plan);
     }
     if (!serverLogsCascades) {
         planCascades(connection, plan);

@@ -69,5 +69,7 @@ struct JoinPlan
 
 /// Throws Error that names the table or column which does not fit the pipeline.
 JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool serverLogsCascades);
+/// One step of that: adds the first role that the plan lacks, or throws and adds none.
+void planNextRole(Connection &connection, JoinPlan &plan);
 
 } // namespace joinwatch

@@ -3,58 +3,44 @@
 #include "app/fanout/join_plan.h"
 #include "app/mysql/connection.h"
 
+#include <map>
+
 namespace joinwatch {
 namespace {
 
-TableOutline outlineOf(const TableSchema &table)
+/// Takes rows of KEY_COLUMN_USAGE, in the order of their columns within each key.
+void addKeyColumn(TableOutline &table, const QByteArrayList &row, const QString &database)
 {
-    TableOutline outline{.name = table.name, .estimatedRows = table.estimatedRows, .primaryKey = table.primaryKey};
-    for (const ColumnSchema &column : table.columns) {
-        outline.columns.append(column.name);
+    enum { Table, Column, Position, ReferencedDatabase, ReferencedTable, ReferencedColumn };
+    const auto text = [&row](int field) {
+        return QString::fromUtf8(row[field]);
+    };
+    if (row[ReferencedTable].isNull()) {
+        table.primaryKey.append(text(Column));
+        return;
     }
-    for (const ForeignKey &key : table.foreignKeys) {
-        const auto &[database, name] = key.referenced;
-        const QString written = database == table.database ? name : database + u'.' + name;
-        outline.foreignKeys.push_back({key.columns, written, key.referencedColumns});
+    if (row[Position] == "1" || table.foreignKeys.empty()) {
+        const QString prefix = text(ReferencedDatabase) == database ? QString() : text(ReferencedDatabase) + u'.';
+        table.foreignKeys.push_back({.table = prefix + text(ReferencedTable)});
     }
-    return outline;
+    table.foreignKeys.back().columns.append(text(Column));
+    table.foreignKeys.back().key.append(text(ReferencedColumn));
 }
 
-std::vector<JoinFacts> factsOfAll(Connection &connection, const Pipeline &pipeline)
+/// Adds a role to the plan, even one that does not fit the schema, so that the later ones keep their places.
+JoinFacts measureNextRole(Connection &connection, JoinPlan &plan)
 {
-    constexpr bool skipCascades = true;
-    const JoinPlan plan = planJoins(connection, pipeline, skipCascades);
-    std::vector<JoinFacts> facts;
-    for (int role = 0; role < std::ssize(plan.roles); ++role) {
-        const bool hasRows = plan.roles[role].estimatedRows() > 0 && plan.roles.front().estimatedRows() > 0;
-        facts.push_back({hasRows ? std::optional(plan.estimatedRatio(role)) : std::nullopt, plan.roles[role].indexed});
-    }
-    return facts;
-}
-
-/// The pipeline with only the roles that lead to one.
-Pipeline chainTo(const Pipeline &pipeline, int role)
-{
-    JoinChoices choices = choicesOf(pipeline.roles);
-    for (JoinChoice &choice : choices) {
-        choice.chosen = choice.role.parent < 0;
-    }
-    choose(choices, role, true);
-    Pipeline chain = pipeline;
-    chain.roles = chosenRoles(choices);
-    return chain;
-}
-
-/// The facts, or one entry with the reason why the pipeline does not fit the schema.
-std::vector<JoinFacts> factsOrProblem(Connection &connection, const Pipeline &pipeline)
-{
+    const int role = static_cast<int>(plan.roles.size());
     try {
-        return factsOfAll(connection, pipeline);
+        planNextRole(connection, plan);
     } catch (const MysqlError &) {
         throw;
     } catch (const Error &error) {
-        return {{.problem = error.message()}};
+        plan.roles.emplace_back();
+        return {.problem = error.message()};
     }
+    const bool hasRows = plan.roles[role].estimatedRows() > 0 && plan.roles.front().estimatedRows() > 0;
+    return {hasRows ? std::optional(plan.estimatedRatio(role)) : std::nullopt, plan.roles[role].indexed};
 }
 
 } // namespace
@@ -73,26 +59,49 @@ QStringList listDatabases(Connection &connection)
 
 SchemaOutline outlineSchema(Connection &connection, const QString &database)
 {
-    SchemaOutline tables;
-    for (const TableSchema &table : loadTables(connection, {database, QStringLiteral("*")})) {
-        if (!table.isView) {
-            tables.push_back(outlineOf(table));
+    // Three queries for the whole database, where loadTables() makes more for each table that has a foreign key.
+    const QByteArray inDatabase = " WHERE TABLE_SCHEMA = " + quoteText(database);
+    useFreshTableStatistics(connection);
+    std::map<QByteArray, TableOutline> byName;
+    for (const QByteArrayList &row : connection.rows("SELECT TABLE_NAME, TABLE_ROWS FROM information_schema.TABLES"
+                                                     + inDatabase + " AND TABLE_TYPE != 'VIEW'")) {
+        byName[row[0]] = {.name = QString::fromUtf8(row[0]), .estimatedRows = row[1].toLongLong()};
+    }
+    for (const QByteArrayList &row : connection.rows("SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS"
+                                                     + inDatabase + " ORDER BY ORDINAL_POSITION")) {
+        if (const auto table = byName.find(row[0]); table != byName.end()) {
+            table->second.columns.append(QString::fromUtf8(row[1]));
         }
+    }
+    for (const QByteArrayList &row : connection.rows(
+             "SELECT TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME,"
+             " REFERENCED_COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE"
+             + inDatabase
+             + " AND (CONSTRAINT_NAME = 'PRIMARY' OR REFERENCED_TABLE_NAME IS NOT NULL)"
+               " ORDER BY CONSTRAINT_NAME, ORDINAL_POSITION")) {
+        if (const auto table = byName.find(row[0]); table != byName.end()) {
+            addKeyColumn(table->second, row, database);
+        }
+    }
+
+    SchemaOutline tables;
+    for (auto &[name, table] : byName) {
+        tables.push_back(std::move(table));
     }
     return mergeShards(tables);
 }
 
 std::vector<JoinFacts> measureJoins(Connection &connection, const Pipeline &pipeline)
 {
-    std::vector<JoinFacts> facts = factsOrProblem(connection, pipeline);
-    if (facts.front().problem.isEmpty()) {
-        return facts;
-    }
-    facts.clear();
-    for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
-        const int parent = pipeline.roles[role].parent;
-        const bool isCutOff = parent >= 0 && !facts[parent].problem.isEmpty();
-        facts.push_back(isCutOff ? facts[parent] : factsOrProblem(connection, chainTo(pipeline, role)).back());
+    JoinPlan plan{.pipeline = pipeline, .nameCase = tableNameCase(connection)};
+    std::vector<JoinFacts> facts;
+    for (const Role &role : pipeline.roles) {
+        if (role.parent >= 0 && !facts[role.parent].problem.isEmpty()) {
+            plan.roles.emplace_back();
+            facts.push_back({.problem = facts[role.parent].problem});
+        } else {
+            facts.push_back(measureNextRole(connection, plan));
+        }
     }
     return facts;
 }

@@ -56,6 +56,15 @@ public:
     /// The tables that fit best. The longest ending of the column wins, so buyer_user_id finds users.
     std::vector<const TableOutline *> tablesFor(const QString &column) const
     {
+        if (!m_answers.contains(column)) {
+            m_answers.insert(column, lookUp(column));
+        }
+        return m_answers.value(column);
+    }
+
+private:
+    std::vector<const TableOutline *> lookUp(const QString &column) const
+    {
         const QStringList words = stemsOf(column);
         for (qsizetype first = 0; first + 1 < words.size(); ++first) {
             const QList<Target> targets = m_targets.values(words.mid(first).join(QString()));
@@ -74,7 +83,6 @@ public:
         return {};
     }
 
-private:
     struct Target
     {
         const TableOutline *table;
@@ -82,6 +90,7 @@ private:
     };
 
     QMultiHash<QString, Target> m_targets;
+    mutable QHash<QString, std::vector<const TableOutline *>> m_answers; ///< Each join asks about every table's key.
 };
 
 JoinChoices joinsOfForeignKeys(const TableOutline &parent, const SchemaOutline &schema)
