@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/search/backoff.h"
-#include "app/search/secret.h"
+#include "app/search/secret_provider.h"
 #include "app/source.h"
 
 #include <QTimer>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/search/secret.h"
+#include "app/search/secret_provider.h"
 
 #include <QProcessEnvironment>
 

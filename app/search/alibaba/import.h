@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/search/alibaba/application.h"
-#include "app/search/secret.h"
+#include "app/search/secret_provider.h"
 
 namespace joinwatch::alibaba {
 

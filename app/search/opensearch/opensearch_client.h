@@ -2,7 +2,7 @@
 
 #include "app/search/background_call.h"
 #include "app/search/http_client.h"
-#include "app/search/secret.h"
+#include "app/search/secret_provider.h"
 
 #include <QJsonObject>
 

@@ -1,4 +1,4 @@
-#include "app/search/secret.h"
+#include "app/search/secret_provider.h"
 
 #include "app/login/resolve_login.h"
 
