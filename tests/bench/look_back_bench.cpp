@@ -2,6 +2,7 @@
 #include "app/mysql/server_state.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
+#include "tests/support/lab_login.h"
 #include "tests/support/private_home.h"
 #include "tests/support/suite.h"
 
@@ -59,11 +60,7 @@ class LookBackBench : public QObject
     /// The time that the server takes to send the log to a reader that only verifies its checksums.
     double secondsOnTheWire() const
     {
-        const Login login{.host = lab::MysqlServer::host,
-                          .port = m_server->port(),
-                          .user = lab::MysqlServer::monitorUser,
-                          .password = lab::MysqlServer::monitorPassword,
-                          .tls = TlsMode::Off};
+        const Login login = test::labLogin(m_server->port());
         Connection connection(login);
         const LogPosition end = readBinlogStatus(connection).position;
         QElapsedTimer timer;

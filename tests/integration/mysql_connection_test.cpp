@@ -3,6 +3,7 @@
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
 #include "tests/lab/tcp_proxy.h"
+#include "tests/support/lab_login.h"
 #include "tests/support/suite.h"
 #include "tests/support/test_authority.h"
 
@@ -35,12 +36,9 @@ class MysqlConnectionTest : public QObject
 
     Login loginTo(quint16 port, TlsMode tls) const
     {
-        return {.host = lab::MysqlServer::host,
-                .port = port,
-                .user = lab::MysqlServer::monitorUser,
-                .password = lab::MysqlServer::monitorPassword,
-                .tls = tls,
-                .tlsCa = m_authority.certificate()};
+        Login login = test::labLogin(port, tls);
+        login.tlsCa = m_authority.certificate();
+        return login;
     }
 
     /// Runs `work` on a thread, stops it once `isStuck`, and tells whether it then failed with a MysqlError.

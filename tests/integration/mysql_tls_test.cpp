@@ -2,6 +2,7 @@
 #include "app/mysql/tls.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
+#include "tests/support/lab_login.h"
 #include "tests/support/suite.h"
 #include "tests/support/test_authority.h"
 
@@ -31,12 +32,10 @@ class MysqlTlsTest : public QObject
     static Login verifying(const lab::MysqlServer &server, const QString &authority = {},
                            CertificateCheck check = CertificateCheck::Identity)
     {
-        return {.host = lab::MysqlServer::host,
-                .port = server.port(),
-                .user = lab::MysqlServer::monitorUser,
-                .password = lab::MysqlServer::monitorPassword,
-                .tlsCa = authority,
-                .certificateCheck = check};
+        Login login = test::labLogin(server.port(), TlsMode::Verify);
+        login.tlsCa = authority;
+        login.certificateCheck = check;
+        return login;
     }
 
     static Login pinning(const lab::MysqlServer &server, const QString &fingerprint)

@@ -3,6 +3,7 @@
 #include "tests/lab/tcp_proxy.h"
 #include "tests/lab/workload.h"
 #include "tests/support/lab_command.h"
+#include "tests/support/lab_login.h"
 #include "tests/support/private_home.h"
 #include "tests/support/suite.h"
 
@@ -120,11 +121,7 @@ private slots:
         const lab::Shop shop(server, smallShop);
         server.root().exec("ALTER USER monitor WITH MAX_USER_CONNECTIONS 4; FLUSH BINARY LOGS;"
                            "UPDATE shop.sellers SET rating = 1; FLUSH BINARY LOGS");
-        std::optional<Connection> colleague(Login{.host = lab::MysqlServer::host,
-                                                  .port = server.port(),
-                                                  .user = lab::MysqlServer::monitorUser,
-                                                  .password = lab::MysqlServer::monitorPassword,
-                                                  .tls = TlsMode::Off});
+        std::optional<Connection> colleague(labLogin(server.port()));
         const QString refusals = "SHOW GLOBAL STATUS LIKE 'Aborted_connects'";
         const QList<QStringList> refusedBefore = server.root().rows(refusals);
 

@@ -1,6 +1,7 @@
 #include "tests/integration/counting/counting_fixture.h"
 
 #include "models/pipeline/pipeline_file.h"
+#include "tests/support/lab_login.h"
 
 namespace joinwatch::test {
 
@@ -34,11 +35,8 @@ Pipeline shopPipeline(const QString &toml)
 Counted::Counted(const lab::MysqlServer &server, const QString &toml, const Watch &watch, const QString &user)
     : m_observation(shopPipeline(toml))
 {
-    const Login login{.host = lab::MysqlServer::host,
-                      .port = server.port(),
-                      .user = user,
-                      .password = lab::MysqlServer::monitorPassword,
-                      .tls = TlsMode::Off};
+    Login login = labLogin(server.port());
+    login.user = user;
     m_source = std::make_unique<MysqlSource>(m_observation.pipeline, [login] { return login; }, watch, m_clock);
     QObject::connect(m_source.get(), &Source::finished, m_source.get(), [this] { m_isFinished = true; });
     QObject::connect(m_source.get(), &Source::updated, m_source.get(), [this](const Update &update) {
