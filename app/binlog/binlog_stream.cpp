@@ -18,10 +18,9 @@ constexpr std::chrono::nanoseconds heartbeatPeriod = Milliseconds(200);
 /// Two readers with one id disconnect each other. People number replicas from 1, so these come from far above.
 quint32 unusedServerId(Connection &connection)
 {
-    const bool saysReplicas = !connection.version().isMariaDb && connection.version().number >= 80022;
     QList<QByteArrayList> taken = connection.rows("SELECT @@server_id");
     try {
-        taken += connection.rows(saysReplicas ? "SHOW REPLICAS" : "SHOW SLAVE HOSTS");
+        taken += connection.rows(connection.version().saysReplica() ? "SHOW REPLICAS" : "SHOW SLAVE HOSTS");
     } catch (const MysqlError &error) {
         if (!error.isPermissionDenied()) {
             throw;

@@ -220,20 +220,21 @@ QList<QByteArrayList> Connection::rows(const QByteArray &sql)
     return all;
 }
 
-QMap<QByteArray, QByteArray> Connection::record(const QByteArray &sql)
+QList<QMap<QByteArray, QByteArray>> Connection::records(const QByteArray &sql)
 {
     execute(sql);
     const Result result(mysql_store_result(handle()), mysql_free_result);
     if (!result) {
         throwLastError();
     }
-    QMap<QByteArray, QByteArray> byName;
-    if (MYSQL_ROW row = mysql_fetch_row(result.get())) {
+    QList<QMap<QByteArray, QByteArray>> all;
+    while (MYSQL_ROW row = mysql_fetch_row(result.get())) {
+        QMap<QByteArray, QByteArray> &byName = all.emplace_back();
         for (unsigned index = 0; index < mysql_num_fields(result.get()); ++index) {
             byName.insert(mysql_fetch_field_direct(result.get(), index)->name, row[index]);
         }
     }
-    return byName;
+    return all;
 }
 
 void Connection::throwLastError() const

@@ -46,6 +46,8 @@ struct ServerVersion
     unsigned long number = 0; ///< 80402 for 8.4.2.
 
     QString text() const;
+    /// Whether its statements say REPLICA and SOURCE for SLAVE and MASTER.
+    bool saysReplica() const { return !isMariaDb && number >= 80022; }
 };
 
 /// Makes the calling thread's connects, queries and reads fail at once when the token is stopped.
@@ -67,8 +69,8 @@ public:
     void query(const QByteArray &sql, const RowHandler &onRow);
     /// A field is a null QByteArray for NULL.
     QList<QByteArrayList> rows(const QByteArray &sql);
-    /// The first row by column name; empty if there is none.
-    QMap<QByteArray, QByteArray> record(const QByteArray &sql);
+    /// Each row by column name.
+    QList<QMap<QByteArray, QByteArray>> records(const QByteArray &sql);
     void execute(const QByteArray &sql);
 
     qint64 statementCount() const { return m_statementCount; }

@@ -21,20 +21,43 @@ Record byName(const QList<QByteArrayList> &rows)
     return values;
 }
 
+std::optional<BlindSpot> channelBlindSpot(const Record &status, const ServerVersion &version)
+{
+    const bool saysReplica = version.saysReplica();
+    const QByteArray lag = status.value(saysReplica ? "Seconds_Behind_Source" : "Seconds_Behind_Master");
+    if (lag.isNull() || status.value(saysReplica ? "Replica_IO_Running" : "Slave_IO_Running") != "Yes") {
+        return BlindSpot{Text::tr("This server is a replica whose replication has stopped."),
+                         Text::tr("If it is no longer a replica, run %1 If it still is, watch its source, or run:")
+                             .arg(saysReplica ? "RESET REPLICA ALL;" : "RESET SLAVE ALL;"),
+                         version.isMariaDb ? "START ALL SLAVES;"
+                         : saysReplica     ? "START REPLICA;"
+                                           : "START SLAVE;"};
+    }
+    if (lag.toInt() > toleratedReplicaLagSeconds) {
+        return BlindSpot{
+            Text::tr("This server is a replica that is more than %1 s behind.").arg(toleratedReplicaLagSeconds),
+            Text::tr("Watch its source. In the pipeline, under [mysql]:"),
+            QString::fromUtf8("host = \"" + status.value(saysReplica ? "Source_Host" : "Master_Host")
+                              + "\"\nport = " + status.value(saysReplica ? "Source_Port" : "Master_Port"))};
+    }
+    return std::nullopt;
+}
+
 std::optional<BlindSpot> replicaBlindSpot(Connection &connection, const ServerSettings &settings)
 {
     const ServerVersion version = connection.version();
-    const bool saysReplica = !version.isMariaDb && version.number >= 80022;
-    Record status;
+    const QByteArray everyChannel = version.saysReplica() ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+    QList<Record> channels;
     try {
-        status = connection.record(saysReplica ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS");
+        channels = connection.records(version.isMariaDb ? "SHOW ALL SLAVES STATUS" : everyChannel);
     } catch (const MysqlError &error) {
         // MariaDB keeps this status behind a privilege of its own, but anyone can see whether it has replicated.
         if (!error.isPermissionDenied() || !version.isMariaDb) {
             throw;
         }
-        const bool isReplica = !connection.rows("SELECT @@gtid_slave_pos").at(0).at(0).isEmpty()
-                               || connection.rows("SHOW GLOBAL STATUS LIKE 'Slave_running'").at(0).at(1) == "ON";
+        const bool isReplica =
+            !connection.rows("SELECT @@gtid_slave_pos").at(0).at(0).isEmpty()
+            || connection.rows("SHOW GLOBAL STATUS LIKE 'Slaves_running'").value(0).value(1).toInt() > 0;
         if (isReplica && settings.logsReplicatedChanges) {
             return BlindSpot{Text::tr("This server is a replica, and its lag cannot be read."),
                              Text::tr("Watch its source or, as an administrator, run:"),
@@ -43,29 +66,17 @@ std::optional<BlindSpot> replicaBlindSpot(Connection &connection, const ServerSe
         if (!isReplica) {
             return std::nullopt;
         }
-        status.insert("Slave_IO_Running", {});
+        channels.emplace_back();
     }
-    if (status.isEmpty()) {
-        return std::nullopt;
-    }
-    if (!settings.logsReplicatedChanges) {
+    if (!channels.isEmpty() && !settings.logsReplicatedChanges) {
         return BlindSpot{Text::tr("This server is a replica that does not log what it applies."),
                          Text::tr("Watch its source, or restart it in a quiet hour with this under [mysqld]:"),
                          "log_slave_updates = ON", true};
     }
-    const QByteArray lag = status.value(saysReplica ? "Seconds_Behind_Source" : "Seconds_Behind_Master");
-    if (lag.isNull() || status.value(saysReplica ? "Replica_IO_Running" : "Slave_IO_Running") != "Yes") {
-        return BlindSpot{Text::tr("This server is a replica whose replication has stopped."),
-                         Text::tr("If it is no longer a replica, run %1 If it still is, watch its source, or run:")
-                             .arg(saysReplica ? "RESET REPLICA ALL;" : "RESET SLAVE ALL;"),
-                         saysReplica ? "START REPLICA;" : "START SLAVE;"};
-    }
-    if (lag.toInt() > toleratedReplicaLagSeconds) {
-        return BlindSpot{
-            Text::tr("This server is a replica that is more than %1 s behind.").arg(toleratedReplicaLagSeconds),
-            Text::tr("Watch its source. In the pipeline, under [mysql]:"),
-            QString::fromUtf8("host = \"" + status.value(saysReplica ? "Source_Host" : "Master_Host")
-                              + "\"\nport = " + status.value(saysReplica ? "Source_Port" : "Master_Port"))};
+    for (const Record &channel : channels) {
+        if (std::optional<BlindSpot> blindSpot = channelBlindSpot(channel, version)) {
+            return blindSpot;
+        }
     }
     return std::nullopt;
 }
@@ -106,7 +117,7 @@ Milliseconds visibilityMargin(const ServerSettings &settings)
 BinlogStatus readBinlogStatus(Connection &connection)
 {
     const bool renamed = !connection.version().isMariaDb && connection.version().number >= 80200;
-    const Record status = connection.record(renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
+    const Record status = connection.records(renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS").value(0);
     if (status.isEmpty()) {
         throw Error(Text::tr("The binlog is off (log_bin)."));
     }

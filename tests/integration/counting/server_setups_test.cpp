@@ -1,4 +1,5 @@
 #include "tests/integration/counting/counting_fixture.h"
+#include "tests/lab/machine.h"
 #include "tests/support/suite.h"
 
 #include <QFile>
@@ -106,7 +107,8 @@ private slots:
     void isBlindOnAReplicaThatLagsStopsOrDoesNotLog()
     {
         SharedServers sources;
-        SharedServers replicas({"--log-slave-updates=ON", "--relay-log=relay"});
+        SharedServers replicas({"--log-slave-updates=ON", "--relay-log=relay", "--loose-master-info-repository=TABLE",
+                                "--loose-relay-log-info-repository=TABLE"});
         auto &source = sources.withShop(m_flavour);
         auto &replica = replicas.withShop(m_flavour);
         const bool needsKey = m_flavour == Flavour::MySql && source.version() >= 80000;
@@ -128,6 +130,15 @@ private slots:
         source.root().exec("UPDATE sellers SET visits = 1");
         granted.waitFor(
             [&] { return granted.counts("sellers").triggered == 13 && granted.observation().mysql.problem.isEmpty(); });
+
+        // A second source, never started, behind a first one that is well.
+        const bool isMariaDb = m_flavour == Flavour::MariaDb;
+        const QString nowhere = QString("TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %1").arg(lab::freePort());
+        replica.root().exec(replication(replica, isMariaDb ? "CHANGE MASTER 'second' " + nowhere
+                                                           : "CHANGE MASTER " + nowhere + " FOR CHANNEL 'second'"));
+        granted.waitFor([&] { return granted.observation().mysql.problem.contains("replication has stopped"); });
+        replica.root().exec(
+            replication(replica, isMariaDb ? "RESET SLAVE 'second' ALL" : "RESET SLAVE ALL FOR CHANNEL 'second'"));
 
         replica.root().exec(replication(replica, "STOP SLAVE"));
         Counted stopped(replica, smallShopTables, {});
