@@ -89,7 +89,9 @@ ServerCertificate fetchServerCertificate(const Login &login)
     });
     QObject::connect(&socket, &QSslSocket::sslErrors, &loop, [&](const QList<QSslError> &errors) {
         for (const QSslError &error : errors) {
-            if (error.error() != QSslError::HostNameMismatch) {
+            if (error.error() == QSslError::HostNameMismatch) {
+                result.isForAnotherName = true;
+            } else {
                 result.distrust = error.errorString();
             }
         }

@@ -10,6 +10,7 @@ struct ServerCertificate
 {
     QSslCertificate certificate; ///< Null when the server offers no TLS.
     QString distrust;            ///< Why Login::tlsCa does not vouch for it, whatever its name. Empty if it does.
+    bool isForAnotherName = false;
 };
 
 /// Starts TLS with a server only to see its certificate, which Connector/C 3.3 does not show.

@@ -14,9 +14,9 @@ namespace {
 
 constexpr qsizetype sha1Size = 20;
 
-QString fingerprintText(const QByteArray &digest)
+QString fingerprintOf(const QSslCertificate &certificate)
 {
-    return QString::fromLatin1(digest.toHex(':').toUpper());
+    return QString::fromLatin1(certificate.digest(QCryptographicHash::Sha1).toHex(':').toUpper());
 }
 
 QByteArray pinnedDigest(const Login &login)
@@ -38,7 +38,7 @@ TlsError tlsErrorFor(const Login &login, const QSslCertificate &certificate, con
                     .arg(login.address()),
                 {}};
     }
-    const QString fingerprint = fingerprintText(certificate.digest(QCryptographicHash::Sha1));
+    const QString fingerprint = fingerprintOf(certificate);
     const QString message =
         login.tls == TlsMode::Pinned
             ? Text::tr("MySQL at %1 shows another certificate than the pinned one, so no login was sent. If it was "
@@ -60,13 +60,24 @@ QByteArray sha1ToPin(const Login &login)
     if (pinned.size() == sha1Size) {
         return pinned;
     }
-    const auto [certificate, distrust] = fetchServerCertificate(login);
+    const auto [certificate, distrust, isForAnotherName] = fetchServerCertificate(login);
     const bool passes = isPinned ? certificate.digest(QCryptographicHash::Sha256) == pinned
                                  : distrust.isEmpty() || login.certificateCheck == CertificateCheck::None;
     if (certificate.isNull() || !passes) {
         throw tlsErrorFor(login, certificate, distrust);
     }
     return certificate.digest(QCryptographicHash::Sha1);
+}
+
+TlsError wrongNameError(const Login &login, const QSslCertificate &certificate)
+{
+    const QStringList names =
+        certificate.subjectAlternativeNames().values() + certificate.subjectInfo(QSslCertificate::CommonName);
+    const QString fingerprint = fingerprintOf(certificate);
+    return {Text::tr("The certificate of MySQL at %1 is for another name (%2), so no login was sent. Connect by that "
+                     "name or, if this is the server's fingerprint, set tls = \"pinned\" and tls_fingerprint = \"%3\".")
+                .arg(login.address(), names.join(", "), fingerprint),
+            fingerprint};
 }
 
 void setTlsFile(MYSQL *handle, mysql_option option, const QString &path)
@@ -111,9 +122,12 @@ void configureTls(MYSQL *handle, const Login &login)
 void throwTlsError(const Login &login, const QString &libraryMessage)
 {
     if (login.socket.isEmpty()) {
-        const QSslCertificate certificate = fetchServerCertificate(login).certificate;
+        const auto [certificate, distrust, isForAnotherName] = fetchServerCertificate(login);
         const QString lowerCase = libraryMessage.toLower();
         const bool blamesCertificate = lowerCase.contains(u"certificate") || lowerCase.contains(u"fingerprint");
+        if (blamesCertificate && login.tls == TlsMode::Verify && distrust.isEmpty() && isForAnotherName) {
+            throw wrongNameError(login, certificate);
+        }
         if (certificate.isNull() || blamesCertificate) {
             throw tlsErrorFor(login, certificate, libraryMessage.section(QStringLiteral(": "), -1));
         }

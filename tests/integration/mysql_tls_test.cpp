@@ -128,6 +128,8 @@ private slots:
             const TlsError refusal = refusalOf(login);
             QVERIFY2(refusal.fingerprint() == test::TestAuthority::fingerprint(shown, "sha1"), refusal.what());
         }
+        QVERIFY(refusalOf(verifying(server, m_authority.certificate())).message().contains("another name (db.invalid"));
+        QVERIFY(refusalOf(verifying(server, m_stranger.certificate())).message().contains("Set tls_ca"));
         QVERIFY_THROWS_EXCEPTION(Error, Connection(pinning(server, "")));
         QCOMPARE(loginsSeen(server), 0);
 
