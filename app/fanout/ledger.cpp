@@ -86,7 +86,7 @@ void Ledger::add(Batch batch)
         startCoverageAt(m_span.from);
     }
     m_file = batch.file;
-    m_countedBytesRead += hasEnded() ? 0 : batch.bytesRead;
+    m_bytesRead += batch.bytesRead;
 
     OpenAccount open{
         .account = Account(m_server.pipeline(), m_cache), .opened = SteadyClock::now(), .start = checkpoint()};

@@ -63,7 +63,7 @@ public:
 
     LogPosition read() const { return m_read; }
     LogPosition until() const { return m_span.until; }
-    qint64 countedBytesRead() const { return m_countedBytesRead; }
+    qint64 bytesRead() const { return m_bytesRead; }
     TimeRange covered() const { return {m_coveredFrom, m_coverage.coveredUntil()}; }
     /// Every counted transaction is at or after this.
     LogPosition firstCounted() const { return m_firstCounted.value_or(m_countedUpTo); }
@@ -97,7 +97,7 @@ private:
     LogPosition m_read;
     LogPosition m_countedUpTo;
     std::optional<LogPosition> m_firstCounted;
-    qint64 m_countedBytesRead = 0;
+    qint64 m_bytesRead = 0;
     PreciseTime m_clock; ///< Of the log at m_read. Never runs backwards.
     bool m_isServerClockBehind = false;
     PreciseTime m_now;

@@ -81,7 +81,7 @@ Following FileReplay::following(bool reachesPresent)
     const auto onTurn = [this] {
         if (SteadyClock::now() >= m_lastProgress + fileProgressEvery) {
             m_lastProgress = SteadyClock::now();
-            m_progress.bytesRead = std::min(m_bytesOfEarlierRuns + m_ledger->countedBytesRead(), m_progress.bytesTotal);
+            m_progress.bytesRead = std::min(m_bytesOfEarlierRuns + m_ledger->bytesRead(), m_progress.bytesTotal);
             m_server.publish({.lookBack = m_progress});
         }
         return !m_isCancelled;
@@ -141,7 +141,7 @@ void FileReplay::endRun(const LocalBinlog *continuedOnServer)
     if (!covered.isEmpty()) {
         m_covered = covered;
     }
-    m_bytesOfEarlierRuns += m_ledger->countedBytesRead();
+    m_bytesOfEarlierRuns += m_ledger->bytesRead();
     m_ledger.reset();
 }
 

@@ -223,7 +223,7 @@ void History::follow(const Request &request, Ledger &ledger, const QString &file
     const auto onTurn = [&] {
         if (SteadyClock::now() >= lastProgress + progressEvery) {
             lastProgress = SteadyClock::now();
-            m_progress.bytesRead = std::min(ledger.countedBytesRead(), m_progress.bytesTotal);
+            m_progress.bytesRead = std::min(ledger.bytesRead(), m_progress.bytesTotal);
             publishProgress();
         }
         return !m_isCancelled;

@@ -72,9 +72,10 @@ LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 by
 
     LogStretch stretch{.hasOlderFiles = true,
                        .reachesPresent = bytesBetween(all, end, LogPosition::never()) <= byteBudget};
+    const LogPosition lastRead = stretch.reachesPresent ? LogPosition::never() : end;
     if (span.start) {
         stretch.firstFile = fileNameAt(*span.start, span.file);
-        stretch.bytes = bytesBetween(all, *span.start, end);
+        stretch.bytes = bytesBetween(all, *span.start, lastRead);
         return stretch;
     }
     const size_t leastFiles = std::ranges::count_if(
@@ -90,7 +91,7 @@ LogStretch findStretch(WatchedServer &server, const CountedSpan &span, qint64 by
     stretch.firstFile = candidates[first].name;
     stretch.hasOlderFiles = stretch.firstFile != all.front().name;
     stretch.startsAtBudget = first == 0 && stretch.hasOlderFiles;
-    stretch.bytes = bytesBetween(all, startOf(candidates[first]), end);
+    stretch.bytes = bytesBetween(all, startOf(candidates[first]), lastRead);
     return stretch;
 }
 

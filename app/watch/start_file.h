@@ -10,8 +10,8 @@ struct LogStretch
     QString firstFile; ///< Empty if not even the newest file fits the budget.
     bool hasOlderFiles = false;
     bool startsAtBudget = false; ///< The file before the first would exceed it.
-    qint64 bytes = 0;
-    bool reachesPresent = true; ///< The log after the span fits the budget too, so N can be traced back.
+    qint64 bytes = 0;            ///< With those that are read only to trace N back.
+    bool reachesPresent = true;  ///< The log after the span fits the budget too, so N can be traced back.
 };
 
 /// Finds the files by their creation times, opening few of them and reading none.

@@ -81,8 +81,10 @@ private slots:
         QCOMPARE(counted.timeline().extent(), TimeRange(starts[2], starts[3]));
         VERIFY_EXACT(counted);
         // Each file was begun in the second before its change, so the window touches two of the five.
+        // The last is read only to trace N back.
         const QStringList files = m_server->binlogFiles();
-        QVERIFY(counted.observation().lookBack.bytesTotal <= QFileInfo(files[2]).size() + QFileInfo(files[3]).size());
+        QCOMPARE_LE(counted.observation().lookBack.bytesTotal,
+                    QFileInfo(files[2]).size() + QFileInfo(files[3]).size() + QFileInfo(files[4]).size());
     }
 
     void staysWithinItsBudgetAndReadsFurtherOnRequest()
