@@ -180,15 +180,15 @@ DetailLayout layoutOf(DetailKind kind)
 {
     using enum TableColumn::Kind;
     const TableColumn documents{Text::tr("Documents caused"), Text::tr("Documents that the sync has to write."), Number,
-                                7};
+                                8};
     switch (kind) {
     case DetailKind::Tables:
         return {Text::tr("Tables"),
-                {{Text::tr("Table"), {}, Label, 10},
+                {{Text::tr("Table"), {}, Label, 8},
                  {Text::tr("Inserts"), Text::tr("Rows inserted in the range."), Number, 4},
                  {Text::tr("Updates"), Text::tr("Rows updated in the range."), Number, 4},
                  {Text::tr("Deletes"), Text::tr("Rows deleted in the range."), Number, 4},
-                 {Text::tr("Weighted N"), Text::tr("Documents for each changed row, over the range."), Number, 4},
+                 {Text::tr("Weighted N"), Text::tr("Documents for each changed row, over the range."), Number, 5},
                  documents,
                  {Text::tr("Share"), Text::tr("Its part of all documents caused."), Share, 7},
                  {Text::tr("Avoidable"),

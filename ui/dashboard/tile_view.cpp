@@ -40,11 +40,11 @@ void TileView::paintEvent(QPaintEvent * /*event*/)
 
     QRectF top(panelPadding, 7, inner, 18);
     if (!m_tile.badge.isEmpty()) {
-        const qreal room = inner - std::min(textWidth(m_tile.title, Type::Body), inner / 2) - 4;
+        const qreal room = inner - std::min(textWidth(m_tile.title, Type::Body), inner / 2);
         const qreal badgeWidth = std::min(textWidth(m_tile.badge, Type::SmallStrong) + toneMarkWidth, room);
         drawBadge(painter, top.adjusted(inner - badgeWidth, 0, 0, 0), m_tile.badge, m_tile.tone, Type::SmallStrong,
                   theme);
-        top.setWidth(inner - badgeWidth - 4);
+        top.setWidth(inner - badgeWidth);
     }
     drawLabel(painter, top, m_tile.title, Type::Body, theme.muted);
 
