@@ -32,7 +32,7 @@ QString lossFromSaving(const SetupDraft &draft, const QString &path, bool isOrig
 
 SetupDraft readDraft(const QString &path)
 {
-    return SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path));
+    return SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path), secondOf(localNow()));
 }
 
 SetupDraft withAbsolutePaths(SetupDraft draft)
@@ -54,7 +54,7 @@ SetupAnswer::Result saveDraft(const SetupDraft &draft, bool mayReplace)
     const QString path = file.absoluteFilePath();
     const QFileInfo original(draft.originalPath);
     const bool isOriginal = file.exists() && file == original;
-    if (isOriginal && draft.pipeline() == SetupDraft::ofFile(draft.originalPath, draft.originalText).pipeline()) {
+    if (isOriginal && draft.pipeline() == SetupDraft::ofFile(draft.originalPath, draft.originalText, {}).pipeline()) {
         return SavedPipeline{path};
     }
     if (const QString loss = lossFromSaving(draft, path, isOriginal); !loss.isEmpty() && !mayReplace) {

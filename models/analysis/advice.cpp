@@ -195,9 +195,9 @@ std::optional<TicketOption> chosenOption(const Choice &choice, double limit)
 
 Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice)
 {
-    const double limit = observation.pipeline.limits.triggeredTps;
+    const double limit = analysis.limits.triggeredTps;
     const Analysis basis = analysisToActOn(observation, analysis);
-    const Options options(basis, observation.pipeline.limits);
+    const Options options(basis, analysis.limits);
     const std::optional<TicketOption> chosen = chosenOption(choice, limit);
 
     Advice advice;

@@ -19,7 +19,7 @@ namespace {
 std::vector<qint64> engineBytes(const Observation &observation, TimeRange range, const Backlog &backlog,
                                 double documentBytes)
 {
-    const Limits &limits = observation.pipeline.limits;
+    const Limits limits = observation.pipeline.limits.at(range.to);
     const std::vector<qint64> primary = observation.timeline.values({Metric::Rows, Series::primaryTable}, range);
     std::vector<qint64> bytes = observation.timeline.values({Metric::Triggered}, range);
     const bool isDraining = backlog.heldBy == LimitKind::Triggered && !backlog.contradicted;
@@ -71,7 +71,7 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
 void addSteadyLoad(Analysis &analysis, const Observation &observation, const Moment &moment)
 {
     const Timeline &timeline = observation.timeline;
-    const Limits &limits = observation.pipeline.limits;
+    const Limits &limits = moment.limits;
     const SteadyRate primary = steadyRate(timeline, {Metric::Rows, Series::primaryTable}, limits.combinedTps, moment);
     const SteadyRate combined = steadyRate(timeline, {Metric::Rows}, limits.combinedTps, moment);
     const SteadyRate triggered = steadyRate(timeline, {Metric::Triggered}, limits.triggeredTps, moment);
@@ -104,8 +104,8 @@ Status statusOf(const Observation &observation, const Moment &moment, const Anal
 
 Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now, const QTimeZone &zone)
 {
-    const Limits &limits = observation.pipeline.limits;
     const Moment moment = momentOf(observation, range, now);
+    const Limits &limits = moment.limits;
 
     Analysis analysis;
     analysis.range = moment.counted;
@@ -114,6 +114,7 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
     analysis.method = observation.mysql.method;
     analysis.basis = basisOf(observation, moment.counted);
     analysis.problem = moment.problem;
+    analysis.limits = limits;
     analysis.combined = {.kind = LimitKind::Combined, .limit = limits.combinedTps};
     analysis.triggered = {.kind = LimitKind::Triggered, .limit = limits.triggeredTps};
     analysis.sourceVolume = {.kind = LimitKind::SourceBytes, .limit = limits.sourceBytesPerSecond};

@@ -199,6 +199,7 @@ struct Analysis
     Verdict verdict;
     QString problem; ///< Why current changes cannot be counted; empty when they can.
 
+    Limits limits; ///< As they stood at the end of the range.
     RateFigure combined;
     RateFigure triggered;
     FanoutFigure fanout;

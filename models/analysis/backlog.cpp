@@ -146,7 +146,7 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
         return backlog;
     }
 
-    DelayModel model(observation.pipeline.limits, analysis.capacity.high);
+    DelayModel model(moment.limits, analysis.capacity.high);
     FractionalSeconds recentDelay{};
     const Time watchedFrom = std::max(backlog.since, std::min(moment.counted.from, moment.counted.to - modelMemory));
     model.replay(timeline, {backlog.since, watchedFrom});

@@ -13,7 +13,7 @@ constexpr Seconds plateauLength{30};
 bool isWriterSaturated(const Observation &observation, TimeRange range)
 {
     const Timeline &timeline = observation.timeline;
-    const Limits &limits = observation.pipeline.limits;
+    const Limits limits = observation.pipeline.limits.at(range.from);
     const std::vector<DelaySample> delays = timeline.delays(Side::Primary, range, plateauLength / 3);
     constexpr Seconds leastGrowth{1};
     if (delays.size() < 3 || delays[1].delay < delays[0].delay + leastGrowth
@@ -79,7 +79,7 @@ std::optional<double> bytesPerDocument(const Observation &observation)
 
 Capacity capacityOf(const Observation &observation, const Moment &moment)
 {
-    const Limits &limits = observation.pipeline.limits;
+    const Limits &limits = moment.limits;
     if (limits.capacityTps) {
         return {*limits.capacityTps, *limits.capacityTps, Capacity::Origin::Configured};
     }
@@ -92,6 +92,9 @@ Capacity capacityOf(const Observation &observation, const Moment &moment)
     const Limits defaults;
     Capacity capacity;
     capacity.high = std::max(defaults.combinedTps + defaults.triggeredTps, limits.combinedTps + limits.triggeredTps);
+    for (const EarlierLimits &earlier : limits.earlier) {
+        capacity.high = std::max(capacity.high, earlier.combinedTps + earlier.triggeredTps);
+    }
     if (const std::optional<double> bytes = bytesPerDocument(observation)) {
         const double byBytes = limits.engineBytesPerSecond / *bytes;
         capacity.limitedByBytes = byBytes < capacity.high && byBytes >= seen.highest;

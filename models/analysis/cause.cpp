@@ -51,7 +51,8 @@ Cause causeOf(const Observation &observation, LimitKind kind, TimeRange trouble,
     const QStringList names = observation.pipeline.tables();
     const bool isFanout = kind == LimitKind::Triggered;
     const Metric metric = isFanout ? Metric::Triggered : Metric::Rows;
-    const double limit = isFanout ? observation.pipeline.limits.triggeredTps : observation.pipeline.limits.combinedTps;
+    const Limits limits = observation.pipeline.limits.at(trouble.from);
+    const double limit = isFanout ? limits.triggeredTps : limits.combinedTps;
 
     const Blame blame = blameWithin(observation, metric, limit, trouble);
     if (const std::optional<Transaction> largest = timeline.largestTransactionByTable(trouble)[blame.table]) {

@@ -1,5 +1,7 @@
 #include "models/analysis/delay_model.h"
 
+#include <QScopedValueRollback>
+
 #include <cmath>
 
 namespace joinwatch {
@@ -65,6 +67,7 @@ inline void DelayModel::Ledger::record(Time time, double arrivals, double queued
 
 DelayModel::DelayModel(const Limits &limits, double capacity)
     : m_rates{limits.combinedTps, limits.triggeredTps, capacity}
+    , m_earlierLimits(limits.earlier)
 {}
 
 void DelayModel::step(Time time, const Load &arrivals)
@@ -83,6 +86,16 @@ void DelayModel::step(Time time, const Load &arrivals)
 }
 
 void DelayModel::replay(const Timeline &timeline, TimeRange range, const std::function<void()> &whenBusy)
+{
+    for (const EarlierLimits &earlier : m_earlierLimits) {
+        const QScopedValueRollback then(m_rates, Rates{earlier.combinedTps, earlier.triggeredTps, m_rates.capacity});
+        replayAtPresentRates(timeline, {range.from, std::min(range.to, earlier.until)}, whenBusy);
+        range.from = std::max(range.from, earlier.until);
+    }
+    replayAtPresentRates(timeline, range, whenBusy);
+}
+
+void DelayModel::replayAtPresentRates(const Timeline &timeline, TimeRange range, const std::function<void()> &whenBusy)
 {
     constexpr std::chrono::minutes chunk{20};
     for (Time from = range.from; from < range.to; from += chunk) {

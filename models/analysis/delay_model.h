@@ -33,7 +33,8 @@ public:
 
     /// Lets one second's changes arrive, and serves the queues for that second.
     void step(Time time, const Load &arrivals);
-    /// Steps through the range, in which gaps count as quiet. `whenBusy` sees each second that leaves a queue.
+    /// Steps through the range at the limits of each time. Gaps count as quiet. `whenBusy` sees each second that leaves
+    /// a queue.
     void replay(const Timeline &timeline, TimeRange range, const std::function<void()> &whenBusy = {});
 
     bool isIdle() const { return m_source.isEmpty() && m_triggered <= 0 && m_writer.isEmpty(); }
@@ -93,10 +94,12 @@ private:
         double arrived = 0;
     };
 
+    void replayAtPresentRates(const Timeline &timeline, TimeRange range, const std::function<void()> &whenBusy);
     double queued(Side side) const;
     const Ledger &ledger(Side side) const { return side == Side::Primary ? m_primaryLedger : m_secondaryLedger; }
 
     Rates m_rates;
+    std::vector<EarlierLimits> m_earlierLimits;
     Stage m_source;
     double m_triggered = 0;
     Stage m_writer;

@@ -51,6 +51,7 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
     Moment moment;
     moment.seen = overlap(range, history);
     moment.askedFrom = range.from;
+    moment.limits = observation.pipeline.limits.at(std::min(range.to - Seconds(1), horizon));
     moment.historyStart = history.from;
     moment.isLatest = isPresent || range.to >= timeline.extent().to;
     moment.searchEnd = moment.isLatest ? horizon + coverageGrace : horizon;

@@ -20,6 +20,7 @@ struct Moment
     bool isOpen = false;        ///< What follows `seen` is still being reported, and is no gap.
     bool isFresh = false;       ///< The last seconds of `seen` stand for the end of the range.
     bool awaitsHistory = false; ///< A running look-back may yet find what is queued now.
+    Limits limits;              ///< As they stood at the end of the range.
     QString problem;            ///< Why current changes cannot be counted.
 
     /// The last covered seconds, or all of them when there are fewer.

@@ -69,7 +69,7 @@ void addJoins(TableFigures &figures, const Observation &observation, const std::
 /// A table's pace is what the others' steady load leaves of the combined and the triggered limit.
 void addSafePaces(std::vector<TableFigures> &tables, const Observation &observation, const Moment &moment)
 {
-    const Limits &limits = observation.pipeline.limits;
+    const Limits &limits = moment.limits;
     std::vector<Load> loads;
     Load total;
     for (const TableFigures &figures : tables) {

@@ -8,20 +8,23 @@
 namespace joinwatch {
 namespace {
 
-/// The analysed range, with the queues as the limits in force left them at its start.
+/// The analysed range since the limits last changed, with the queues as they were at its start.
 class RangeReplay
 {
 public:
     RangeReplay(const Observation &observation, const Analysis &analysis)
         : m_analysis(analysis)
-        , m_combinedLimit(observation.pipeline.limits.combinedTps)
-        , m_start(observation.pipeline.limits, analysis.capacity.high)
+        , m_range(analysis.range)
+        , m_start(analysis.limits, analysis.capacity.high)
     {
-        if (analysis.hasData) {
-            m_arrivals = arrivalsIn(observation.timeline, analysis.range);
+        if (!analysis.limits.earlier.empty()) {
+            m_range.from = std::clamp(analysis.limits.earlier.back().until, m_range.from, m_range.to);
         }
-        if (analysis.hasData && observation.pipeline.limits.enforced) {
-            m_start.replay(observation.timeline, {analysis.backlog.since, analysis.range.from});
+        if (analysis.hasData) {
+            m_arrivals = arrivalsIn(observation.timeline, m_range);
+        }
+        if (analysis.hasData && analysis.limits.enforced) {
+            m_start.replay(observation.timeline, {analysis.backlog.since, m_range.from});
         }
     }
 
@@ -44,10 +47,10 @@ private:
     Outcome run(double triggeredTps, double capacity) const
     {
         DelayModel model = m_start;
-        model.setRates({m_combinedLimit, std::max(triggeredTps, 1.0), capacity});
+        model.setRates({m_analysis.limits.combinedTps, std::max(triggeredTps, 1.0), capacity});
         WorstDelays worst;
         bool filledTheWriter = model.isWriterFull();
-        Time time = m_analysis.range.from;
+        Time time = m_range.from;
         for (const Load &arrivals : m_arrivals) {
             model.step(time, arrivals);
             time += Seconds(1);
@@ -68,7 +71,7 @@ private:
     }
 
     const Analysis &m_analysis;
-    double m_combinedLimit;
+    TimeRange m_range;
     DelayModel m_start;
     std::vector<Load> m_arrivals;
 };
@@ -86,7 +89,7 @@ std::vector<WhatIf> whatIfCurve(const Observation &observation, const Analysis &
         return {};
     }
     constexpr int evenPoints = 12;
-    const double inForce = observation.pipeline.limits.triggeredTps;
+    const double inForce = analysis.limits.triggeredTps;
     const double highest = 1.2 * std::max(analysis.capacity.high, inForce);
     std::set<double> limits{inForce, std::ceil(inForce / 10)};
     for (int point = 1; point <= evenPoints; ++point) {

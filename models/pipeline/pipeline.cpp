@@ -22,6 +22,16 @@ std::vector<int> firstRoles(const Pipeline &pipeline)
 
 } // namespace
 
+Limits Limits::at(Time time) const
+{
+    Limits then = *this;
+    for (; !then.earlier.empty() && time < then.earlier.back().until; then.earlier.pop_back()) {
+        then.combinedTps = then.earlier.back().combinedTps;
+        then.triggeredTps = then.earlier.back().triggeredTps;
+    }
+    return then;
+}
+
 QStringList Pipeline::tables() const
 {
     QStringList names;

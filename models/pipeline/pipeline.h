@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/time.h"
+
 #include <QMap>
 #include <QStringList>
 
@@ -61,6 +63,16 @@ struct Role
     bool operator==(const Role &) const = default;
 };
 
+/// The throttles as they were before a ticket changed one. What was queued then drained at these.
+struct EarlierLimits
+{
+    Time until;
+    double combinedTps = 0;
+    double triggeredTps = 0;
+
+    bool operator==(const EarlierLimits &) const = default;
+};
+
 struct Limits
 {
     double combinedTps = 1500;
@@ -70,7 +82,10 @@ struct Limits
     double engineBytesPerSecond = 10e6;
     std::optional<double> capacityTps;
     bool enforced = true;
+    std::vector<EarlierLimits> earlier; ///< Oldest first.
 
+    /// As they stood in that second.
+    Limits at(Time time) const;
     bool operator==(const Limits &) const = default;
 };
 

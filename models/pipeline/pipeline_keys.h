@@ -62,6 +62,13 @@ void ofLimits(auto key)
     key("enforced", &Limits::enforced);
 }
 
+void ofEarlierLimits(auto key)
+{
+    key("until", &EarlierLimits::until);
+    key("combined_tps", &EarlierLimits::combinedTps);
+    key("triggered_tps", &EarlierLimits::triggeredTps);
+}
+
 void ofSearch(auto key)
 {
     key("kind", &SearchSettings::kind, Words{"opensearch", "alibaba"});

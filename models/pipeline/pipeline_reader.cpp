@@ -9,6 +9,8 @@
 #include <QRegularExpression>
 #include <QUrl>
 
+#include <map>
+
 namespace joinwatch {
 namespace {
 
@@ -254,13 +256,32 @@ void readRoles(const TomlSection &file, Pipeline &pipeline)
     pipeline.roles = parentsFirst(pipeline.roles, sections);
 }
 
+/// A limit that an entry leaves out did not change at its time.
+void readEarlierLimits(const TomlSection &file, Limits &limits)
+{
+    std::map<Time, TomlSection, std::greater<>> newestFirst;
+    for (const TomlSection &section : file.sections("earlier_limits")) {
+        Time until;
+        section.read("until", until);
+        if (!newestFirst.emplace(until, section).second) {
+            section.fail("until", Text::tr("Another [[earlier_limits]] ends at the same time."));
+        }
+    }
+    EarlierLimits earlier{.combinedTps = limits.combinedTps, .triggeredTps = limits.triggeredTps};
+    for (const auto &[until, section] : newestFirst) {
+        readSection(section, earlier, [](auto key) { keys::ofEarlierLimits(key); });
+        limits.earlier.push_back(earlier);
+    }
+    std::ranges::reverse(limits.earlier);
+}
+
 } // namespace
 
 Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin)
 {
     const auto document = parseToml(toml, origin);
     const TomlSection file(document, {}, origin);
-    file.allowOnly({"name", "mysql", "primary", "secondary", "limits", "search"});
+    file.allowOnly({"name", "mysql", "primary", "secondary", "limits", "earlier_limits", "search"});
 
     Pipeline pipeline;
     file.read("name", pipeline.name);
@@ -278,6 +299,7 @@ Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin)
     if (const auto section = file.section("limits")) {
         readSection(*section, pipeline.limits, [](auto key) { keys::ofLimits(key); });
     }
+    readEarlierLimits(file, pipeline.limits);
     return pipeline;
 }
 

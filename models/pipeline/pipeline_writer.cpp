@@ -1,5 +1,6 @@
 #include "models/pipeline/pipeline_file.h"
 
+#include "models/core/format.h"
 #include "models/pipeline/filter.h"
 #include "models/pipeline/pipeline_keys.h"
 
@@ -41,6 +42,11 @@ QString tomlValue(double bytes, keys::Megabytes)
 QString tomlValue(quint16 port)
 {
     return QString::number(port);
+}
+
+QString tomlValue(Time time)
+{
+    return formatIso(time);
 }
 
 QString tomlValue(const QStringList &names)
@@ -106,8 +112,12 @@ QByteArray writePipeline(const Pipeline &pipeline)
         }
     }
     const Limits defaultLimits{.enforced = keys::enforcedByDefault(pipeline.search)};
-    if (pipeline.limits != defaultLimits) {
-        text += "\n[limits]\n" + changedKeys(pipeline.limits, defaultLimits, [](auto key) { keys::ofLimits(key); });
+    const QString limits = changedKeys(pipeline.limits, defaultLimits, [](auto key) { keys::ofLimits(key); });
+    if (!limits.isEmpty()) {
+        text += "\n[limits]\n" + limits;
+    }
+    for (const EarlierLimits &earlier : pipeline.limits.earlier) {
+        text += "\n[[earlier_limits]]\n" + changedKeys(earlier, {}, [](auto key) { keys::ofEarlierLimits(key); });
     }
     if (pipeline.search) {
         // The other kind stands in as the default, so that `kind` is always written.

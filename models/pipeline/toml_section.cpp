@@ -225,6 +225,19 @@ void TomlSection::read(const char *key, quint16 &port) const
     port = static_cast<quint16>(number);
 }
 
+void TomlSection::read(const char *key, Time &time) const
+{
+    const std::optional<toml::date_time> written = (*m_table)[key].value<toml::date_time>();
+    if (!written || !written->offset) {
+        fail(key, Text::tr("This must be a date and time with its zone and without quotes, such as "
+                           "2027-01-02T10:15:00+08:00."));
+    }
+    using namespace std::chrono;
+    const auto &[date, clock, zone] = *written;
+    time = sys_days(year(date.year) / date.month / date.day) + hours(clock.hour) + minutes(clock.minute - zone->minutes)
+           + seconds(clock.second);
+}
+
 void TomlSection::read(const char *key, QStringList &names) const
 {
     const toml::node *node = m_table->get(key);

@@ -30,6 +30,7 @@ public:
     void read(const char *key, double &number) const;
     void read(const char *key, double &bytes, keys::Megabytes) const;
     void read(const char *key, quint16 &port) const;
+    void read(const char *key, Time &time) const;
     void read(const char *key, QStringList &names) const;
     void read(const char *key, QMap<QString, QString> &names) const;
     void read(const char *key, std::vector<Condition> &filter) const;

@@ -9,13 +9,14 @@
 
 namespace joinwatch {
 
-SetupDraft SetupDraft::ofFile(const QString &filePath, const QByteArray &text)
+SetupDraft SetupDraft::ofFile(const QString &filePath, const QByteArray &text, Time now)
 {
     const Pipeline pipeline = parsePipeline(text, {.fileName = filePath});
     SetupDraft draft{.name = pipeline.name,
                      .mysql = pipeline.mysql,
                      .joins = choicesOf(pipeline.roles),
                      .limits = pipeline.limits,
+                     .limitsSoFar = EarlierLimits{now, pipeline.limits.combinedTps, pipeline.limits.triggeredTps},
                      .path = filePath,
                      .originalPath = filePath,
                      .originalText = text};
@@ -46,10 +47,16 @@ std::optional<SearchSettings> SetupDraft::search() const
 Pipeline SetupDraft::pipeline() const
 {
     const QString primary = joins.empty() ? QString() : joins.front().role.table;
+    Limits dated = limits;
+    // A change that the file dates in the future is still to come, so it is simply corrected.
+    if (limitsSoFar && limitsChangeNow && (dated.earlier.empty() || dated.earlier.back().until < limitsSoFar->until)
+        && *limitsSoFar != EarlierLimits{limitsSoFar->until, limits.combinedTps, limits.triggeredTps}) {
+        dated.earlier.push_back(*limitsSoFar);
+    }
     return {.name = name.isEmpty() ? (mysql.database + u' ' + primary).trimmed() : name,
             .mysql = mysql,
             .roles = chosenRoles(joins),
-            .limits = limits,
+            .limits = dated,
             .search = search()};
 }
 

@@ -22,6 +22,9 @@ struct SetupDraft
     JoinChoices joins;
     Limits limits;
     bool isEnforcedChosen = false; ///< Limits::enforced has been set against its default.
+    /// The throttles as the file has them, until the moment of editing. Unset for a new pipeline.
+    std::optional<EarlierLimits> limitsSoFar;
+    bool limitsChangeNow = true; ///< Otherwise a new value corrects the file, and holds for the past too.
     std::optional<SearchKind> searchKind;
     SearchSettings openSearch; ///< Both kinds are kept, so that a look at the other one loses nothing.
     SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};
@@ -35,7 +38,7 @@ struct SetupDraft
     QByteArray originalText;
 
     /// Leaves paths as they are written. Throws Error as parsePipeline() does.
-    static SetupDraft ofFile(const QString &filePath, const QByteArray &text);
+    static SetupDraft ofFile(const QString &filePath, const QByteArray &text, Time now);
 
     /// Also moves Limits::enforced to the new kind's default, unless the user has chosen it.
     void setSearchKind(std::optional<SearchKind> kind);

@@ -136,7 +136,7 @@ QString loadCaption(const Scene &scene)
 
 QString limitsCaption(const Scene &scene)
 {
-    const Limits &limits = scene.observation->pipeline.limits;
+    const Limits &limits = scene.analysis.limits;
     const QString pattern =
         limits.enforced ? Text::tr("limits: combined %1, triggered %2, N %3, source %4, engine %5")
                         : Text::tr("limits, not enforced: combined %1, triggered %2, N %3, source %4, engine %5");

@@ -137,7 +137,7 @@ void plotBacklog(Plot &plot, const Scene &scene)
     plot.stacked = true;
     markCoverage(plot, coverage);
     plot.flagged.clear();
-    fitValueAxis(plot, std::nullopt, scene.observation->pipeline.limits.triggeredTps);
+    fitValueAxis(plot, std::nullopt, scene.analysis.limits.triggeredTps);
 }
 
 void plotDelivery(Plot &plot, const Scene &scene)
@@ -164,7 +164,7 @@ void plotDelivery(Plot &plot, const Scene &scene)
         addPeaks(Text::tr("no-ops"), {Ink::Kind::OtherTables}, Trace::Style::DashedLine, Metric::NoOps);
     }
     markCoverage(plot, coverage);
-    fitValueAxis(plot, scene.observation->pipeline.limits.combinedTps);
+    fitValueAxis(plot, scene.analysis.limits.combinedTps);
 }
 
 /// A sample stands until the next one, unless that is overdue.

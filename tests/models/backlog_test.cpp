@@ -1,5 +1,6 @@
 #include "models/analysis/backlog_series.h"
 #include "models/analysis/delay_model.h"
+#include "models/analysis/what_if.h"
 #include "tests/support/scenario.h"
 #include "tests/support/suite.h"
 
@@ -61,6 +62,28 @@ private slots:
         QCOMPARE(backlog.primaryDelay, 0s);
         QCOMPARE(qRound(backlog.growthPerSecond), -800);
         QCOMPARE(backlog.status, Status::Critical);
+    }
+
+    void aRaiseDrainsTheBacklogOnlyFromItsTime()
+    {
+        Scenario scenario = Scenario::brandsJob();
+        const Time raised = scenario.now;
+        const Analysis before = scenario.analysis();
+        scenario.observation.pipeline.limits = {.triggeredTps = 2100, .earlier = {{raised, 1500, 1000}}};
+        scenario.run(5min, {.primary = 400, .triggered = 200});
+
+        const Analysis after = scenario.analysis();
+        constexpr int left = 1'740'000 - 300 * 1900;
+        QCOMPARE(qRound(*after.backlog.documents), left);
+        QCOMPARE(qRound(after.backlog.clearsIn->count()), qRound(left / 1900.0));
+        QCOMPARE(after.status, Status::Critical);
+        QVERIFY2(after.verdict.detail.contains("6,000 rows of brands"), qPrintable(after.verdict.detail));
+        const FractionalSeconds longestDelay = whatIf(scenario.observation, after, 2100).atHighCapacity.secondary;
+        QCOMPARE_GE(longestDelay.count(), after.backlog.secondaryDelay.count());
+
+        const Analysis replayed = analyseAsPast(scenario.observation, {Scenario::start, raised});
+        QCOMPARE(replayed.triggered.limit, 1000);
+        QCOMPARE(replayed.backlog.clearsIn, before.backlog.clearsIn);
     }
 
     void zoomingInDoesNotHideTheBacklog()

@@ -151,6 +151,21 @@ private slots:
         }
     }
 
+    void datesEarlierLimitsInAnyOrderAndZone()
+    {
+        const Pipeline pipeline = parse(withItems("[limits]\ncombined_tps = 3000\ntriggered_tps = 600\n"
+                                                  "[[earlier_limits]]\nuntil = 2027-01-02T10:00:00+08:00\n"
+                                                  "triggered_tps = 2200\n"
+                                                  "[[earlier_limits]]\nuntil = 2027-01-02 01:00:00Z\n"
+                                                  "combined_tps = 1500\n"));
+        const Time one{Seconds(1'798'851'600)};
+        const Time two = one + Seconds(3600);
+        QCOMPARE(pipeline.limits.earlier, (std::vector<EarlierLimits>{{one, 1500, 2200}, {two, 3000, 2200}}));
+        QCOMPARE(pipeline.limits.at(two - Seconds(1)).triggeredTps, 2200);
+        QCOMPARE(pipeline.limits.at(two).triggeredTps, 600);
+        QCOMPARE(parse(writePipeline(pipeline)), pipeline);
+    }
+
     void defaultsFollowTheSearchKind()
     {
         QVERIFY(parse(withItems("")).limits.enforced);
@@ -220,6 +235,9 @@ private slots:
         row("port as text", "[mysql]\nport = '3306'", "2: mysql.port:", "without quotes");
         row("port in host", "[mysql]\nhost = 'db:3306'", "2: mysql.host:", "host alone");
         row("zero limit", withItems("[limits]\nfanout = 0"), "6: limits.fanout:", "number");
+        row("time without zone", withItems("[[earlier_limits]]\nuntil = 2027-01-02T10:00:00"),
+            "6: earlier_limits.until:", "zone");
+        row("no time", withItems("[[earlier_limits]]\ntriggered_tps = 1"), "5: earlier_limits.until:", "date and time");
         row("nan limit", withItems("[limits]\nfanout = nan"), "6: limits.fanout:", "number");
         row("no quotes", "[mysql]\nhost = db", "2: host:", "quotes");
         row("backslash", "[mysql]\ntls_ca = \"C:\\certs\"", "2: tls_ca:", "single quotes");

@@ -56,6 +56,8 @@ class SetupDialogTest : public QObject
 
     QString notice() const { return m_dialog->findChild<Notice *>()->text(); }
 
+    static constexpr Time editedAt{Seconds(1'798'851'600)};
+
 private slots:
     void initTestCase() { installTheme(); }
     void cleanup() { m_dialog.reset(); }
@@ -75,7 +77,7 @@ private slots:
 
     void keepsEverySettingThatTheUserDoesNotTouch()
     {
-        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting));
+        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting, editedAt));
         connectToShop();
         for (int step = 0; step < 5; ++step) {
             m_user->clickStep(step);
@@ -91,9 +93,21 @@ private slots:
         m_user->click("Save");
 
         Pipeline expected = parsePipeline(everySetting, {});
+        expected.limits.earlier = {{editedAt, expected.limits.combinedTps, expected.limits.triggeredTps}};
         expected.limits.triggeredTps = 2100;
         QCOMPARE(m_requests.last().job, SetupJob::Save);
         QCOMPARE(writePipeline(m_requests.last().draft.pipeline()), writePipeline(expected));
+    }
+
+    void correctsALimitForThePastOnRequest()
+    {
+        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting, editedAt));
+        connectToShop();
+        m_user->clickStep(3);
+        m_user->type("Triggered writes, TPS", "2,100");
+        m_user->click("A change to these two holds from now, not for the past");
+        m_user->click("Save");
+        QCOMPARE(m_requests.last().draft.pipeline().limits.at(editedAt - Seconds(1)).triggeredTps, 2100);
     }
 
     void splitsAnAddressPastedWithItsPort()
@@ -169,7 +183,7 @@ private slots:
 
     void staysOnAFieldThatHoldsAMistake()
     {
-        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting));
+        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting, editedAt));
         m_user->type("Port", "70000");
         m_user->pressEnter();
         QVERIFY(notice().startsWith("Port: "));
@@ -196,7 +210,7 @@ private slots:
 
     void copiesAWholeFixAndShowsNamesAsText()
     {
-        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting));
+        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting, editedAt));
         m_user->clickStep(4);
         const QString fix = QString("ALTER TABLE `<b>`;\n").repeated(20).trimmed();
         answerLast(SetupJob::Check, Findings{{Finding::Level::Warning, "Indexes", "<img src=x>", "Run:", fix}});

@@ -100,6 +100,10 @@ QWidget *newLimitsPage(SetupDraft &draft)
     auto *limitsForm = new SettingsForm(Text::tr("Sync limits"));
     limitsForm->addNumber(Text::tr("Combined changes, TPS"), limits.combinedTps);
     limitsForm->addNumber(Text::tr("Triggered writes, TPS"), limits.triggeredTps);
+    if (draft.limitsSoFar) {
+        limitsForm->addSwitch(Text::tr("A change to these two holds from now, not for the past"),
+                              draft.limitsChangeNow);
+    }
     limitsForm->addNumber(Text::tr("Fan-out N"), limits.fanout);
     limitsForm->addNumber(Text::tr("Source volume, MB/s"), limits.sourceBytesPerSecond, megabyte);
     limitsForm->addNumber(Text::tr("Engine writes, MB/s"), limits.engineBytesPerSecond, megabyte);

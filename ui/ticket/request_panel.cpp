@@ -131,7 +131,7 @@ void RequestPanel::setScene(const Scene &scene)
     if (!curve.empty()) {
         m_slider->setRange(qRound(curve.front().triggeredTps), qRound(curve.back().triggeredTps));
     }
-    m_chart->setCurve(curve, scene.observation->pipeline.limits.triggeredTps);
+    m_chart->setCurve(curve, scene.analysis.limits.triggeredTps);
 }
 
 void RequestPanel::setAdvice(const Scene &scene, const Advice &advice)
@@ -148,7 +148,7 @@ void RequestPanel::setAdvice(const Scene &scene, const Advice &advice)
                             : bulleted(tr("On your side:"), advice.remedies));
     m_remedies->setVisible(!m_remedies->text().isEmpty());
 
-    const double limit = advice.proposedTps.value_or(scene.observation->pipeline.limits.triggeredTps);
+    const double limit = advice.proposedTps.value_or(scene.analysis.limits.triggeredTps);
     const QSignalBlocker quietSlider(m_slider);
     const QSignalBlocker quietLimit(m_limit);
     m_slider->setValue(qRound(limit));
