@@ -57,6 +57,7 @@ struct TableRows
     qint64 inserts = 0;
     qint64 updates = 0;
     qint64 deletes = 0;
+    qint64 avoidableUpdates = 0; ///< Of the primary table.
 
     qint64 total() const { return inserts + updates + deletes; }
 };

@@ -46,6 +46,7 @@ std::optional<QString> printedCell(ColumnDecoder &column, const RowImage &image)
 RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema, const ColumnBinding &binding,
                        const TextComparer &compareOnServer)
     : m_role(role)
+    , m_countsAvoidableUpdates(role == 0 && plan.pipeline.countsAvoidablePrimaryUpdates())
     , m_filter(plan.roles[role].filter, binding, compareOnServer)
     , m_key(binding.decodersOf(plan.roles[role].key))
     , m_syncedColumns(binding.positionsOf(plan.pipeline.roles[role].columns))
@@ -110,8 +111,17 @@ bool RoleReader::read(const ChangedRow &row, OpenWork &work)
     }
     if (m_role > 0) {
         addChanges(row, changesKey, changesPaths, work);
+    } else if (m_countsAvoidableUpdates && !changesPaths && !changesAnyOf(row, m_key) && changesNoSyncedColumn(row)) {
+        ++work.rowsOf(0).avoidableUpdates;
     }
     return true;
+}
+
+bool RoleReader::changesNoSyncedColumn(const ChangedRow &row) const
+{
+    return !m_syncedColumns.empty() && std::ranges::none_of(m_syncedColumns, [&](int position) {
+        return position < 0 || row.changes(position);
+    });
 }
 
 void RoleReader::addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work)
@@ -149,9 +159,7 @@ void RoleReader::addChanges(const ChangedRow &row, bool changesKey, bool changes
         addChange(hadKey ? Step::Kind::ChangeOfNewKey : Step::Kind::Change, *row.after, work);
         return;
     }
-    const bool isAvoidable =
-        !changesPaths && !m_syncedColumns.empty()
-        && std::ranges::none_of(m_syncedColumns, [&](int position) { return position < 0 || row.changes(position); });
+    const bool isAvoidable = !changesPaths && changesNoSyncedColumn(row);
     addChange(isAvoidable ? Step::Kind::AvoidableChange : Step::Kind::Change, wasIn ? *row.before : *row.after, work);
 }
 

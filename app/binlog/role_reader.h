@@ -45,10 +45,12 @@ private:
     KeyState packKey(std::vector<ColumnDecoder> &columns, const RowImage &image);
     void addChange(Step::Kind kind, const RowImage &image, OpenWork &work);
     void addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work);
+    bool changesNoSyncedColumn(const ChangedRow &row) const;
     void addChanges(const ChangedRow &row, bool changesKey, bool changesPaths, OpenWork &work);
     std::optional<SampledRow> describe(const ChangedRow &row, bool withColumns, PreciseTime time);
 
     int m_role;
+    bool m_countsAvoidableUpdates;
     RowFilter m_filter;
     std::vector<ColumnDecoder> m_key;
     std::vector<int> m_syncedColumns;

@@ -33,6 +33,7 @@ void Account::beginTransaction(size_t index, Time time, const Batch &batch)
     second.bytes += transaction.bytes;
     for (const TableRows &rows : transaction.rows.of(batch.rows)) {
         second.counts[rows.table] += {.inserts = rows.inserts, .updates = rows.updates, .deletes = rows.deletes};
+        second.avoidablePrimaryUpdates += rows.avoidableUpdates;
     }
     m_entries.push_back({static_cast<quint32>(index), {static_cast<quint32>(m_changes.size()), 0}, time});
 }
@@ -155,6 +156,7 @@ void Account::price(Update &update)
     quint32 begin = 0;
     for (Second &second : m_seconds) {
         std::vector<Documents> byTable(m_tableCount);
+        byTable.front().avoidable = static_cast<double>(second.avoidablePrimaryUpdates);
         second.inexact = Inexact::No;
         forEachChange({begin, second.changesEnd - begin}, [&](const Changes &run, KeyTable::Key, Price price) {
             Documents &documents = byTable[m_tableOfRole[run.role]];

@@ -15,6 +15,7 @@ public:
     {
         Time time;
         qint64 bytes = 0;
+        qint64 avoidablePrimaryUpdates = 0;
         std::vector<TableCounts> counts; ///< By table. Triggered writes are those last reported.
         quint32 changesEnd = 0;
         bool isReported = false;

@@ -9,16 +9,21 @@ namespace {
 constexpr Seconds overdueAge{30};
 constexpr qint64 fewestMissingWrites = 50;
 
-/// A sync may skip a primary update that changes no synced column, and those are not counted apart.
 qint64 primaryUpdates(const Timeline &timeline, TimeRange range)
 {
     return timeline.sum({Metric::Updates, Series::primaryTable}, range);
 }
 
+/// A sync may skip an update that changes no synced column.
+qint64 unavoidableWrites(const Timeline &timeline, TimeRange range)
+{
+    return timeline.sum({Metric::Demand}, range) - timeline.sum({Metric::Avoidable}, range);
+}
+
+/// Where it is not known which primary updates are avoidable.
 qint64 writesSureToBeDue(const Timeline &timeline, TimeRange range)
 {
-    return timeline.sum({Metric::Demand}, range) - timeline.sum({Metric::Avoidable}, range)
-           - primaryUpdates(timeline, range);
+    return unavoidableWrites(timeline, range) - primaryUpdates(timeline, range);
 }
 
 /// The share of primary updates that led to a write before the silence. Where none were seen, a low guess.
@@ -52,13 +57,18 @@ bool isAFollowedChangeOverdue(const Timeline &timeline, const Moment &moment)
     return !samples.empty() && samples.back().stillWaiting && samples.back().delay >= overdueAge;
 }
 
-void judgeSilence(Delivery &delivery, const Timeline &timeline, const Moment &moment)
+void judgeSilence(Delivery &delivery, const Observation &observation, const Moment &moment)
 {
+    const Timeline &timeline = observation.timeline;
     const std::optional<TimeRange> minute = lastPolled(timeline, Seconds(60), moment);
     if (!minute || writesHandled(timeline, *minute) > 0) {
         return;
     }
     const TimeRange overdue{silenceBegan(timeline, minute->from), minute->to - overdueAge};
+    if (observation.pipeline.countsAvoidablePrimaryUpdates() && observation.mysql.method != Method::Counters) {
+        delivery.stopped = unavoidableWrites(timeline, overdue) >= fewestMissingWrites;
+        return;
+    }
     const qint64 updates = primaryUpdates(timeline, overdue);
     const qint64 dueFromUpdates =
         isAFollowedChangeOverdue(timeline, moment) ? updates : qRound64(writesUsuallyDue(timeline, overdue));
@@ -114,7 +124,7 @@ Delivery deliveryOf(const Observation &observation, const Moment &moment)
                              / static_cast<double>(timeline.deliveryCoverage().seenLength(recent).count());
     }
     delivery.throttledPerSecond = currentThrottling(timeline, moment);
-    judgeSilence(delivery, timeline, moment);
+    judgeSilence(delivery, observation, moment);
     return delivery;
 }
 

@@ -48,6 +48,16 @@ int Pipeline::tableOf(int role) const
     return static_cast<int>(found - first.begin());
 }
 
+bool Pipeline::countsAvoidablePrimaryUpdates() const
+{
+    for (int role = 1; role < std::ssize(roles); ++role) {
+        if (patternOf(role) == patternOf(0)) {
+            return false;
+        }
+    }
+    return !primary().columns.isEmpty();
+}
+
 TablePattern Pipeline::patternOf(int role) const
 {
     const QString &written = roles[role].table;

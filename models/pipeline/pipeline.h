@@ -134,6 +134,8 @@ struct Pipeline
     QStringList tables() const;
     int tableOf(int role) const;
     TablePattern patternOf(int role) const;
+    /// Whether the primary table's avoidable count is that of its own updates: it has `columns`, and triggers nothing.
+    bool countsAvoidablePrimaryUpdates() const;
 
     bool operator==(const Pipeline &) const = default;
 };

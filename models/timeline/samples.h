@@ -33,7 +33,7 @@ struct TableCounts
     qint64 updates = 0;
     qint64 deletes = 0;
     qint64 triggered = 0;
-    qint64 avoidable = 0; ///< The part of `triggered` from updates that changed no synced column.
+    qint64 avoidable = 0; ///< Documents due to updates that changed no synced column.
 
     qint64 rows() const { return inserts + updates + deletes; }
     TableCounts &operator+=(const TableCounts &other)

@@ -454,6 +454,22 @@ private slots:
         QVERIFY(followed.analysis().delivery.stopped);
     }
 
+    void thePrimarysColumnsSettleWhetherItsUpdatesWereDue()
+    {
+        Pipeline pipeline = Scenario::shop();
+        pipeline.roles.front().columns = {"title"};
+        Scenario scenario(pipeline);
+        for (int second = 0; second < 120; ++second) {
+            scenario.observation.apply({.changes = {{scenario.now, {{.updates = 200, .avoidable = 200}}}}});
+            scenario.run(1s, {.delivered = 0});
+        }
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+
+        scenario.commit(Scenario::items, 50, 0);
+        scenario.run(1min, {.delivered = 0});
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+    }
+
     void noOpsAndAvoidableWritesAreNoStoppedSync()
     {
         Scenario noOps;

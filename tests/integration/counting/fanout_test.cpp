@@ -65,6 +65,18 @@ private slots:
         QCOMPARE(counted.counts("sellers").avoidable, 10);
     }
 
+    void tellsPrimaryUpdatesThatChangeNoSyncedColumn()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + "ALTER TABLE items ADD views INT DEFAULT 0");
+        server.root().exec("UPDATE items SET views = 1 WHERE id <= 5; UPDATE items SET price = 1 WHERE id = 6;"
+                           "UPDATE items SET seller_id = 3 WHERE id = 7; UPDATE items SET id = 20 WHERE id = 8;"
+                           "DELETE FROM items WHERE id = 9; INSERT INTO items (id) VALUES (21)");
+        const QString tables = QString(smallShopTables).replace("[primary]", "[primary]\ncolumns = ['price']");
+        Counted counted(server, tables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("items").updates, 8);
+        QCOMPARE(counted.counts("items").avoidable, 5);
+    }
+
     void countsATableJoinedTwiceOnceInCombinedAndOncePerJoin()
     {
         auto &server = m_servers.withShop(m_flavour, smallShopSql
