@@ -1,8 +1,8 @@
 #include "app/monitor.h"
 
 #include "app/login/resolve_login.h"
-#include "app/mysql/mysql_source.h"
 #include "app/search/search_source.h"
+#include "app/watch/mysql_source.h"
 
 namespace joinwatch {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/binlog/byte_reader.h"
-#include "app/binlog/position.h"
+#include "app/mysql/log_position.h"
 #include "models/core/time.h"
 
 #include <stop_token>

@@ -2,7 +2,7 @@
 
 #include "app/binlog/column_binding.h"
 #include "app/binlog/row_image.h"
-#include "app/fanout/join_plan.h"
+#include "app/mysql/join_plan.h"
 
 #include <absl/container/flat_hash_map.h>
 

@@ -2,7 +2,7 @@
 
 #include "app/binlog/open_work.h"
 #include "app/binlog/statement.h"
-#include "app/fanout/join_plan.h"
+#include "app/mysql/join_plan.h"
 
 namespace joinwatch {
 

@@ -1,6 +1,6 @@
 #include "app/doctor/checks.h"
-#include "app/fanout/join_plan.h"
 #include "app/mysql/connection.h"
+#include "app/mysql/join_plan.h"
 #include "models/core/format.h"
 #include "models/core/joining.h"
 #include "models/core/text.h"

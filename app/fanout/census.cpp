@@ -3,7 +3,7 @@
 #include "app/fanout/index_walk.h"
 #include "app/fanout/key_queries.h"
 #include "app/fanout/pacing.h"
-#include "app/watch/watched_server.h"
+#include "app/fanout/watched_server.h"
 
 namespace joinwatch {
 namespace {

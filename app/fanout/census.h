@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/binlog/position.h"
 #include "app/binlog/string_pool.h"
+#include "app/mysql/log_position.h"
 #include "models/core/time.h"
 
 #include <functional>

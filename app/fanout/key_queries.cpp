@@ -1,6 +1,6 @@
 #include "app/fanout/key_queries.h"
 
-#include "app/fanout/comparing.h"
+#include "app/mysql/comparing.h"
 #include "app/mysql/connection.h"
 
 namespace joinwatch {

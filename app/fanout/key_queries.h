@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/binlog/value.h"
-#include "app/fanout/join_plan.h"
+#include "app/mysql/join_plan.h"
 
 #include <functional>
 #include <span>

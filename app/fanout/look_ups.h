@@ -2,7 +2,7 @@
 
 #include "app/fanout/key_table.h"
 #include "app/fanout/pacing.h"
-#include "app/watch/watched_server.h"
+#include "app/fanout/watched_server.h"
 
 namespace joinwatch {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/binlog/position.h"
+#include "app/mysql/log_position.h"
 #include "models/pipeline/pipeline.h"
 #include "models/timeline/samples.h"
 

@@ -1,7 +1,7 @@
 #include "app/setup/discovery.h"
 
-#include "app/fanout/join_plan.h"
 #include "app/mysql/connection.h"
+#include "app/mysql/join_plan.h"
 
 #include <map>
 

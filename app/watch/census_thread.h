@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/fanout/pacing.h"
-#include "app/watch/watched_server.h"
+#include "app/fanout/watched_server.h"
 
 #include <condition_variable>
 #include <thread>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/watch/watched_server.h"
+#include "app/fanout/watched_server.h"
 
 namespace joinwatch {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mysql/mysql_source.h"
+#include "app/watch/mysql_source.h"
 #include "models/timeline/observation.h"
 #include "tests/lab/require.h"
 #include "tests/support/next_second.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/join_plan.h"
+#include "app/mysql/join_plan.h"
 
 namespace joinwatch {
 

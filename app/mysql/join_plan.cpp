@@ -1,6 +1,6 @@
-#include "app/fanout/join_plan.h"
+#include "app/mysql/join_plan.h"
 
-#include "app/fanout/comparing.h"
+#include "app/mysql/comparing.h"
 #include "app/mysql/connection.h"
 #include "models/core/text.h"
 

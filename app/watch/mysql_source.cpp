@@ -1,4 +1,4 @@
-#include "app/mysql/mysql_source.h"
+#include "app/watch/mysql_source.h"
 
 #include "app/watch/census_thread.h"
 #include "app/watch/file_replay.h"

@@ -1,4 +1,4 @@
-#include "app/fanout/comparing.h"
+#include "app/mysql/comparing.h"
 
 #include "app/mysql/connection.h"
 #include "models/core/text.h"

@@ -1,6 +1,6 @@
-#include "app/watch/watched_server.h"
+#include "app/fanout/watched_server.h"
 
-#include "app/fanout/comparing.h"
+#include "app/mysql/comparing.h"
 
 #include <condition_variable>
 
