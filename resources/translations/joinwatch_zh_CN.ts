@@ -507,6 +507,14 @@
         <source>Triggered &amp;limit</source>
         <translation>触发更新上限(&amp;L)</translation>
     </message>
+    <message>
+        <source>For an earlier incident, select its range on the charts and refresh the figures.</source>
+        <translation>若要处理更早的故障，请在图表上选取其时间范围，然后刷新数据。</translation>
+    </message>
+    <message>
+        <source>To stay within the limits:</source>
+        <translation>要保持在上限之内：</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::RowsView</name>
@@ -1622,10 +1630,6 @@ page instead of exiting.</source>
         <translation>未配置搜索端，因此不测量已写入量和时效。</translation>
     </message>
     <message>
-        <source>This is optional. Add a [search] section with url and index, or with region and app.</source>
-        <translation>此项可选。添加 [search] 节，填写 url 和 index，或 region 和 app。</translation>
-    </message>
-    <message>
         <source>%1 answers.</source>
         <translation>%1 响应正常。</translation>
     </message>
@@ -1704,10 +1708,6 @@ page instead of exiting.</source>
     <message>
         <source>%1 has no primary key, so its rows cannot be found in search.</source>
         <translation>%1 没有主键，无法在搜索端找到它的行。</translation>
-    </message>
-    <message>
-        <source>Under [primary], set key to the column that is the document id.</source>
-        <translation>请在 [primary] 下将 key 设为用作文档 ID 的列。</translation>
     </message>
     <message>
         <source>The column %1 (%2) cannot be joined to %3 (%4).</source>
@@ -1834,10 +1834,6 @@ page instead of exiting.</source>
         <translation>无法将示例解压到 %1。</translation>
     </message>
     <message>
-        <source>--size must be between %1x%2 and %3x%4.</source>
-        <translation>--size 必须在 %1x%2 到 %3x%4 之间。</translation>
-    </message>
-    <message>
         <source>Cannot write %1: the folder does not exist.</source>
         <translation>无法写入 %1：文件夹不存在。</translation>
     </message>
@@ -1866,28 +1862,8 @@ page instead of exiting.</source>
         <translation>服务器拒绝本机连接，或它不是 MySQL。</translation>
     </message>
     <message>
-        <source>This server is a replica, and its lag cannot be read. Watch its source, or run: %1</source>
-        <translation>此服务器是从库，无法读取其复制延迟。请监控其主库，或执行：%1</translation>
-    </message>
-    <message>
-        <source>This server is a replica that does not log what it applies (log_slave_updates is off). Watch its source.</source>
-        <translation>此服务器是从库，且不记录复制来的变更（log_slave_updates 未开启）。请监控其主库。</translation>
-    </message>
-    <message>
-        <source>This server is a replica whose replication has stopped. Watch its source, or run %1 if it is no longer a replica.</source>
-        <translation>此服务器是从库，复制已停止。请监控其主库；若它已不是从库，请执行 %1。</translation>
-    </message>
-    <message>
-        <source>This server is a replica that is more than %1 s behind. Watch its source.</source>
-        <translation>此服务器是从库，复制延迟超过 %1 秒。请监控其主库。</translation>
-    </message>
-    <message>
         <source>The binlog is off (log_bin).</source>
         <translation>binlog 未开启（log_bin）。</translation>
-    </message>
-    <message>
-        <source>The server&apos;s binlog-do-db or binlog-ignore-db setting keeps the database %1 out of the binlog.</source>
-        <translation>服务器的 binlog-do-db 或 binlog-ignore-db 设置使数据库 %1 不写入 binlog。</translation>
     </message>
     <message>
         <source>tls = &quot;pinned&quot; needs a tls_fingerprint: the SHA-1 or SHA-256 of the server&apos;s certificate, in hexadecimal.</source>
@@ -2034,10 +2010,6 @@ page instead of exiting.</source>
         <translation>AccessKey ID 不存在或已禁用（%2）。来源：%1。</translation>
     </message>
     <message>
-        <source>The AccessKey from %1 lacks a permission (%2). Attach the policy Aliyun%3ReadOnlyAccess to its user.</source>
-        <translation>AccessKey 缺少权限（%2）。来源：%1。请为其用户授予 Aliyun%3ReadOnlyAccess 策略。</translation>
-    </message>
-    <message>
         <source>There is no application %1 in the region %2. Check both.</source>
         <translation>地域 %2 中没有应用 %1。请检查这两项。</translation>
     </message>
@@ -2100,22 +2072,6 @@ page instead of exiting.</source>
     <message>
         <source>%1, line %2, is not valid JSON: %3.</source>
         <translation>%1 第 %2 行不是有效的 JSON：%3。</translation>
-    </message>
-    <message>
-        <source>The profile %1 in %2 has the mode &quot;%3&quot;. JoinWatch reads only AK and StsToken profiles: name another, or put temporary keys in the ALIBABA_CLOUD_* variables.</source>
-        <translation>%2 中 profile %1 的模式为“%3”。JoinWatch 只读取 AK 和 StsToken 模式：请另选一个，或把临时密钥放入 ALIBABA_CLOUD_* 环境变量。</translation>
-    </message>
-    <message>
-        <source>the profile %1</source>
-        <translation>profile %1</translation>
-    </message>
-    <message>
-        <source>The profile %1 in %2 lacks its key id, its secret or its token.</source>
-        <translation>%2 中的 profile %1 缺少 AccessKey ID、Secret 或令牌。</translation>
-    </message>
-    <message>
-        <source>%1 has no profile named %2.</source>
-        <translation>%1 中没有名为 %2 的 profile。</translation>
     </message>
     <message>
         <source>No Alibaba Cloud AccessKey was found. Set ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET, run `aliyun configure`, or enter one.</source>
@@ -4169,6 +4125,178 @@ It is free software under the GNU General Public License, version 3.</source>
         <source>estimated peak %1</source>
         <translation>估算峰值 %1</translation>
     </message>
+    <message>
+        <source>Stopped without waiting for the servers, so the last seconds may be missing.</source>
+        <translation>未等待服务器应答即已停止，最后几秒的数据可能缺失。</translation>
+    </message>
+    <message>
+        <source>This is optional. For Alibaba Cloud, see joinwatch import --help. For OpenSearch, add to the pipeline a section such as:</source>
+        <translation>此项可选。阿里云请参见 joinwatch import --help。OpenSearch 请在链路中添加如下一节：</translation>
+    </message>
+    <message>
+        <source>Under [search], name an account and the variable that holds its password, such as:</source>
+        <translation>在 [search] 下指定账号及保存其密码的环境变量，例如：</translation>
+    </message>
+    <message>
+        <source>In the pipeline, under [search]:</source>
+        <translation>在链路文件的 [search] 下：</translation>
+    </message>
+    <message>
+        <source>Put the right password in a variable, and name it under [search]:</source>
+        <translation>把正确的密码放入环境变量，并在 [search] 下指定该变量：</translation>
+    </message>
+    <message>
+        <source>Check the user. Then run this in your shell, and type the password:</source>
+        <translation>请检查用户名，然后在 shell 中执行以下命令并输入密码：</translation>
+    </message>
+    <message>
+        <source>As an administrator, send these to OpenSearch:</source>
+        <translation>请以管理员身份向 OpenSearch 发送以下请求：</translation>
+    </message>
+    <message>
+        <source>Under [search], set index to one of the names that this lists:</source>
+        <translation>在 [search] 下，将 index 设为以下命令列出的名称之一：</translation>
+    </message>
+    <message>
+        <source>As an administrator, send this to OpenSearch:</source>
+        <translation>请以管理员身份向 OpenSearch 发送此请求：</translation>
+    </message>
+    <message>
+        <source>Check url under [search], that OpenSearch runs, and that its firewall admits this machine. This must print statistics:</source>
+        <translation>请检查 [search] 下的 url、OpenSearch 是否在运行，以及其防火墙是否放行本机。以下命令应输出统计信息：</translation>
+    </message>
+    <message>
+        <source>Run this in your shell, and type a valid AccessKey&apos;s id and then its secret:</source>
+        <translation>在 shell 中执行以下命令，依次输入有效的 AccessKey ID 和 Secret：</translation>
+    </message>
+    <message>
+        <source>Give the profile a valid AccessKey:</source>
+        <translation>为该 profile 配置有效的 AccessKey：</translation>
+    </message>
+    <message>
+        <source>As an administrator, run this with the name of the AccessKey&apos;s RAM user:</source>
+        <translation>请以管理员身份执行以下命令，并填入该 AccessKey 所属的 RAM 用户名：</translation>
+    </message>
+    <message>
+        <source>On this machine, run:</source>
+        <translation>在本机执行：</translation>
+    </message>
+    <message>
+        <source>Check region and app under [search]. This lists the region&apos;s applications:</source>
+        <translation>请检查 [search] 下的 region 和 app。以下命令列出该地域的应用：</translation>
+    </message>
+    <message>
+        <source>On the server, `openssl x509 -noout -fingerprint -sha256 -in CERTIFICATE` shows its fingerprint. If that is the same, set under [search]:</source>
+        <translation>在服务器上执行 `openssl x509 -noout -fingerprint -sha256 -in CERTIFICATE` 可查看其指纹。若一致，请在 [search] 下设置：</translation>
+    </message>
+    <message>
+        <source>Under [primary], name the column that is the document id, such as:</source>
+        <translation>在 [primary] 下指定用作文档 ID 的列，例如：</translation>
+    </message>
+    <message>
+        <source>The server&apos;s clock was set back. Changes are not counted while it repeats a time that has been counted already.</source>
+        <translation>服务器时钟被回拨。在它重复已统计过的时间期间，变更不予统计。</translation>
+    </message>
+    <message>
+        <source>AccessKey for %1, as its id, a colon and its secret: </source>
+        <translation>%1 的 AccessKey（ID、冒号、Secret）：</translation>
+    </message>
+    <message>
+        <source>This server is a replica whose replication has stopped.</source>
+        <translation>此服务器是从库，复制已停止。</translation>
+    </message>
+    <message>
+        <source>If it is no longer a replica, run %1 If it still is, watch its source, or run:</source>
+        <translation>若它已不是从库，请执行 %1 若仍是从库，请监控其主库，或执行：</translation>
+    </message>
+    <message>
+        <source>This server is a replica that is more than %1 s behind.</source>
+        <translation>此服务器是从库，复制延迟超过 %1 秒。</translation>
+    </message>
+    <message>
+        <source>Watch its source. In the pipeline, under [mysql]:</source>
+        <translation>请监控其主库。在链路文件的 [mysql] 下：</translation>
+    </message>
+    <message>
+        <source>This server is a replica, and its lag cannot be read.</source>
+        <translation>此服务器是从库，无法读取其复制延迟。</translation>
+    </message>
+    <message>
+        <source>Watch its source or, as an administrator, run:</source>
+        <translation>请监控其主库，或以管理员身份执行：</translation>
+    </message>
+    <message>
+        <source>This server is a replica that does not log what it applies.</source>
+        <translation>此服务器是从库，且不记录复制来的变更。</translation>
+    </message>
+    <message>
+        <source>Watch its source, or restart it in a quiet hour with this under [mysqld]:</source>
+        <translation>请监控其主库，或在 [mysqld] 下加入以下设置，并在低峰期重启：</translation>
+    </message>
+    <message>
+        <source>A filter on the server keeps the database %1 out of the binlog.</source>
+        <translation>服务器上的过滤规则使数据库 %1 不写入 binlog。</translation>
+    </message>
+    <message>
+        <source>In a quiet hour, restart it with its line under [mysqld] commented out:</source>
+        <translation>注释掉 [mysqld] 下的这一行，并在低峰期重启：</translation>
+    </message>
+    <message>
+        <source>In a quiet hour, restart it with this added under [mysqld]:</source>
+        <translation>在 [mysqld] 下加入以下设置，并在低峰期重启：</translation>
+    </message>
+    <message>
+        <source>The certificate of MySQL at %1 is for another name (%2), so no login was sent. Connect by that name or, if this is the server&apos;s fingerprint, set tls = &quot;pinned&quot; and tls_fingerprint = &quot;%3&quot;.</source>
+        <translation>MySQL（%1）的证书属于另一个名称（%2），因此未发送登录信息。请改用该名称连接；若这确是服务器的指纹，也可设置 tls = &quot;pinned&quot; 和 tls_fingerprint = &quot;%3&quot;。</translation>
+    </message>
+    <message>
+        <source>The AccessKey from %1 lacks a permission (%2). Attach the policy %3 to its user.</source>
+        <translation>AccessKey 缺少权限（%2）。来源：%1。请为其用户授予 %3 策略。</translation>
+    </message>
+    <message>
+        <source>The profile “%1” in %2 has the mode &quot;%3&quot;. JoinWatch reads only AK and StsToken profiles: name another, or put temporary keys in the ALIBABA_CLOUD_* variables.</source>
+        <translation>%2 中 profile “%1” 的模式为“%3”。JoinWatch 只读取 AK 和 StsToken 模式：请另选一个，或把临时密钥放入 ALIBABA_CLOUD_* 环境变量。</translation>
+    </message>
+    <message>
+        <source>the profile “%1”</source>
+        <translation>profile “%1”</translation>
+    </message>
+    <message>
+        <source>The profile “%1” in %2 lacks its key id, its secret or its token.</source>
+        <translation>%2 中的 profile “%1” 缺少 AccessKey ID、Secret 或令牌。</translation>
+    </message>
+    <message>
+        <source>%1 has no profile named “%2”.</source>
+        <translation>%1 中没有名为“%2”的 profile。</translation>
+    </message>
+    <message>
+        <source>The steady load is %1 primary changes and %2 triggered writes a second.</source>
+        <translation>稳定负载为每秒 %1 次主表变更、%2 次触发更新。</translation>
+    </message>
+    <message>
+        <source>Reading the history: whether writes are queued is not known yet.</source>
+        <translation>正在读取历史：尚不清楚是否有写入在排队。</translation>
+    </message>
+    <message>
+        <source>Search has written nothing since %1 updates of %2: either they changed no synced column, or sync has stopped.</source>
+        <translation>%2 发生 %1 次更新以来，搜索端没有任何写入：要么这些更新未涉及同步列，要么同步已停止。</translation>
+    </message>
+    <message>
+        <source>Another [[earlier_limits]] ends at the same time.</source>
+        <translation>另一个 [[earlier_limits]] 的结束时间与此相同。</translation>
+    </message>
+    <message>
+        <source>This must be a date and time with its zone and without quotes, such as 2027-01-02T10:15:00+08:00.</source>
+        <translation>这里必须是带时区、不加引号的日期和时间，例如 2027-01-02T10:15:00+08:00。</translation>
+    </message>
+    <message>
+        <source>A change to these two holds from now, not for the past</source>
+        <translation>以上两项的修改自现在起生效，不追溯历史</translation>
+    </message>
+    <message>
+        <source>Draft ticket</source>
+        <translation>起草工单</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>
@@ -4265,6 +4393,14 @@ It is free software under the GNU General Public License, version 3.</source>
     <message>
         <source>Back to li&amp;ve</source>
         <translation>回到实时(&amp;V)</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>暂停</translation>
+    </message>
+    <message>
+        <source>Back to live</source>
+        <translation>回到实时</translation>
     </message>
 </context>
 <context>
