@@ -1,6 +1,9 @@
+#include "app/binlog/binlog_stream.h"
+#include "app/mysql/server_state.h"
 #include "tests/bench/process_usage.h"
 #include "tests/lab/child_process.h"
 #include "tests/lab/require.h"
+#include "tests/support/lab_login.h"
 #include "tests/support/lab_watch.h"
 #include "tests/support/private_home.h"
 #include "tests/support/suite.h"
@@ -9,15 +12,20 @@
 #include <QStandardPaths>
 #include <QTest>
 
+#include <numeric>
+#include <thread>
+
 using namespace joinwatch;
 using namespace joinwatch::test;
 
-/// The server's CPU time per transaction of sysbench's oltp_write_only, with and without JoinWatch watching its tables.
+/// The server's CPU time per transaction of sysbench's oltp_write_only: alone, with JoinWatch watching its tables, and
+/// with a reader that only receives the binlog, as any replica does.
 class ServerLoadBench : public QObject
 {
     Q_OBJECT
 
-    static constexpr int transactionsPerSecond = 375; // Of four rows each: the combined limit.
+    static constexpr int tableRows = 200'000;
+    static constexpr int rounds = 15;
 
     static constexpr auto pipeline = R"(
         [mysql]
@@ -49,74 +57,130 @@ class ServerLoadBench : public QObject
         return total;
     }
 
-    static void sysbench(const lab::MysqlServer &server, int tableRows, const QStringList &command)
+    static void sysbench(const lab::MysqlServer &server, const QStringList &command)
     {
         const QStringList arguments{"oltp_write_only", "--mysql-user=root", "--mysql-socket=" + server.socketPath(),
                                     "--tables=2", QString("--table-size=%1").arg(tableRows)};
         lab::ChildProcess("sysbench", arguments + command, server.dataDir() + "/../sysbench.log").waitForSuccess();
     }
 
-    static double cpuMicrosecondsPerTransaction(const lab::MysqlServer &server, int tableRows, int seconds)
+    /// In microseconds per transaction.
+    struct Cost
     {
-        const int transactions = transactionsPerSecond * seconds;
-        const double before = cpuSecondsOf(server.pid());
-        sysbench(server, tableRows,
-                 {"--threads=4", "--time=0", QString("--rate=%1").arg(transactionsPerSecond),
-                  QString("--events=%1").arg(transactions), "run"});
-        return (cpuSecondsOf(server.pid()) - before) * 1e6 / transactions;
+        double server = 0;
+        double stream = 0;
+        double queries = 0;
+    };
+
+    static Cost measure(lab::MysqlServer &server)
+    {
+        QFETCH(int, transactions);
+        QFETCH(QStringList, pace);
+        const auto usedSoFar = [&server] {
+            return Cost{cpuSecondsOf(server.pid()) * 1e6, servingMicroseconds(server, "= 'Binlog Dump'"),
+                        servingMicroseconds(server, "<> 'Binlog Dump'")};
+        };
+        const Cost before = usedSoFar();
+        sysbench(server, pace + QStringList{"--time=0", QString("--events=%1").arg(transactions), "run"});
+        const Cost after = usedSoFar();
+        return {(after.server - before.server) / transactions, (after.stream - before.stream) / transactions,
+                (after.queries - before.queries) / transactions};
     }
 
-    static double median(std::vector<double> values)
+    /// First while JoinWatch has to look up every key, and then again.
+    static std::pair<Cost, Cost> measureWatched(lab::MysqlServer &server)
     {
-        std::ranges::sort(values);
-        return values[values.size() / 2];
+        const LabWatch watch(QString(pipeline).arg(server.port()));
+        const bool isReady = watch.finishesCensus();
+        const Cost first = measure(server);
+        const Cost second = measure(server);
+        if (!isReady || !watch.catchesUp() || watch.analysis().totals.triggered <= 0) {
+            throw lab::LabError("JoinWatch did not count the load.");
+        }
+        return {first, second};
+    }
+
+    static Cost measureWithPlainReader(lab::MysqlServer &server)
+    {
+        const Login login = labLogin(server.port());
+        Connection connection(login);
+        const BinlogStatus present = readBinlogStatus(connection);
+        BinlogStream stream(login, present.file, present.position.offset);
+        const std::jthread reader([&stream](const std::stop_token &stop) {
+            while (!stop.stop_requested()) {
+                stream.next();
+            }
+        });
+        return measure(server);
+    }
+
+    static void waitUntilAlone(lab::MysqlServer &server)
+    {
+        const QString readers = "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE user = 'monitor'";
+        QTRY_COMPARE_WITH_TIMEOUT(server.root().number(readers), 0, labPatienceMs);
+    }
+
+    /// Each round is compared with the same round alone, which takes out most of the machine's drift.
+    static void print(const char *name, const std::vector<Cost> &costs, const std::vector<Cost> &alone)
+    {
+        Cost total;
+        std::vector<double> increases;
+        for (int round = 0; round < rounds; ++round) {
+            total = {total.server + costs[round].server, total.stream + costs[round].stream,
+                     total.queries + costs[round].queries};
+            increases.push_back(100 * (costs[round].server / alone[round].server - 1));
+        }
+        const double mean = std::reduce(increases.begin(), increases.end()) / rounds;
+        const double squares = std::transform_reduce(increases.begin(), increases.end(), 0.0, std::plus(),
+                                                     [mean](double increase) { return std::pow(increase - mean, 2); });
+        qInfo(
+            "%-12s %.0f us a transaction, %+.1f%% +- %.1f (standard error); the stream's thread %.1f%%, queries %.1f%%",
+            name, total.server / rounds, mean, std::sqrt(squares / (rounds - 1) / rounds),
+            100 * total.stream / total.server, 100 * total.queries / total.server);
     }
 
 private slots:
     void cpuPerTransaction_data()
     {
-        QTest::addColumn<int>("tableRows");
-        QTest::addColumn<int>("secondsPerRound");
-        QTest::newRow("small") << 10'000 << 3;
-        QTest::newRow("full") << 200'000 << 30;
+        QTest::addColumn<int>("transactions");
+        QTest::addColumn<QStringList>("pace");
+        // Each transaction changes four rows, so 375 a second are the combined limit.
+        QTest::newRow("at the limit") << 1500 << QStringList{"--threads=4", "--rate=375"};
+        QTest::newRow("flat out") << 8000 << QStringList{"--threads=16"};
     }
     void cpuPerTransaction()
     {
-        QFETCH(int, tableRows);
-        QFETCH(int, secondsPerRound);
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
         LAB_REQUIRE(!QStandardPaths::findExecutable("sysbench").isEmpty(), "sysbench");
         // Durable commits, as in production: the lab's usual settings make a transaction unrealistically cheap.
-        lab::MysqlServer server(lab::Flavour::MySql, {"--innodb-buffer-pool-size=512M", "--innodb-flush-method=fsync",
+        // The large redo log keeps bursts of flushing out of the rounds.
+        lab::MysqlServer server(lab::Flavour::MySql, {"--innodb-buffer-pool-size=1G", "--innodb-flush-method=fsync",
+                                                      "--loose-innodb-redo-log-capacity=4G",
                                                       "--innodb-flush-log-at-trx-commit=1", "--sync-binlog=1"});
         server.root().exec("CREATE DATABASE sbtest");
-        sysbench(server, tableRows, {"prepare"});
-        cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound); // Warms the server up.
+        sysbench(server, {"prepare"});
+        sysbench(server, {"--threads=16", "--time=10", "run"}); // Warms the server up.
 
-        const int transactions = transactionsPerSecond * secondsPerRound;
-        const auto streamTime = [&server] {
-            return servingMicroseconds(server, "= 'Binlog Dump'");
-        };
-        const auto queryTime = [&server] {
-            return servingMicroseconds(server, "<> 'Binlog Dump'");
-        };
-        std::vector<double> increases;
-        for (int round = 1; round <= 5; ++round) {
-            const double alone = cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound);
-
-            const LabWatch watch(QString(pipeline).arg(server.port()));
-            QVERIFY(watch.finishesCensus(10 * labPatienceMs));
-            const double streamBefore = streamTime();
-            const double queriesBefore = queryTime();
-            const double watched = cpuMicrosecondsPerTransaction(server, tableRows, secondsPerRound);
-            qInfo("round %d: %.0f us alone, %.0f us watched, of which the stream %.1f and JoinWatch's queries %.1f",
-                  round, alone, watched, (streamTime() - streamBefore) / transactions,
-                  (queryTime() - queriesBefore) / transactions);
-            increases.push_back(100 * (watched / alone - 1));
-            QVERIFY(watch.catchesUp());
-            QVERIFY(watch.analysis().totals.triggered > 0);
+        std::vector<Cost> alone(rounds);
+        std::vector<Cost> justOpened(rounds);
+        std::vector<Cost> watched(rounds);
+        std::vector<Cost> plainReader(rounds);
+        for (int round = 0; round < rounds; ++round) {
+            for (int turn = round; turn < round + 3; ++turn) { // Each round starts with another.
+                if (turn % 3 == 0) {
+                    alone[round] = measure(server);
+                } else if (turn % 3 == 1) {
+                    std::tie(justOpened[round], watched[round]) = measureWatched(server);
+                } else {
+                    plainReader[round] = measureWithPlainReader(server);
+                }
+                waitUntilAlone(server);
+            }
         }
-        qInfo("server CPU per transaction, median of the rounds: %+.1f%% (target 2%%)", median(increases));
+        print("alone", alone, alone);
+        print("just opened", justOpened, alone);
+        print("watched", watched, alone);
+        print("plain reader", plainReader, alone);
     }
 
 private:
