@@ -38,6 +38,7 @@ Ledger::Ledger(WatchedServer &server, Session &session, const CountedSpan &span)
     , m_read(span.start.value_or(LogPosition()))
     , m_countedUpTo(m_read)
     , m_clock(span.start ? span.from : Time())
+    , m_isServerClockBehind(server.now() + clockTolerance < m_clock)
 {
     startCoverageAt(span.from);
     advanceTo(m_read);

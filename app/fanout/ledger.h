@@ -99,7 +99,7 @@ private:
     std::optional<LogPosition> m_firstCounted;
     qint64 m_bytesRead = 0;
     PreciseTime m_clock; ///< Of the log at m_read. Never runs backwards.
-    bool m_isServerClockBehind = false;
+    bool m_isServerClockBehind;
     PreciseTime m_now;
     PreciseTime m_readingBegan;
     Time m_resumedAt;

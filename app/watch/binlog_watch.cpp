@@ -41,7 +41,10 @@ BinlogWatch::BinlogWatch(WatchedServer &server, HealthBoard &health, History &hi
 BinlogWatch::Present BinlogWatch::readPresent()
 {
     const BinlogStatus status = m_server.foreground().read(readBinlogStatus);
-    return {status.file, status.position, secondOf(m_server.now())};
+    // Seconds are never counted twice, so after the server's clock was set back the present is where counting stopped.
+    const Time counted = (m_ledger ? m_ledger->checkpoint() : m_watch.resumeFrom.value_or(Checkpoint())).time;
+    const Time now = secondOf(m_server.now());
+    return {status.file, status.position, now + clockTolerance < counted ? counted : now};
 }
 
 void BinlogWatch::startLedger(const Present &present)

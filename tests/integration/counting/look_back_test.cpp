@@ -177,6 +177,20 @@ private slots:
         VERIFY_EXACT(second);
     }
 
+    void countsNothingBeforeACheckpointFromAClockThatWasAhead()
+    {
+        Counted first(*m_server, smallShopTables, Counted::live());
+        Checkpoint checkpoint = *first.waitUntilLive().finish().checkpoint();
+        checkpoint.time += Seconds(1800);
+        fillFile();
+
+        Counted second(*m_server, smallShopTables, {.from = checkpoint.time, .resumeFrom = checkpoint});
+        second.waitFor([&] { return second.observation().mysql.problem.contains("clock was set back"); });
+        fillFile();
+        QCOMPARE(second.finish().counts("sellers").updates, 0);
+        QCOMPARE(second.checkpoint()->time, checkpoint.time);
+    }
+
     void readsFilesInAnyOrderAndTracesNBackThroughTheServer()
     {
         fillFile();
