@@ -8,6 +8,7 @@ namespace {
 /// A younger change may still be on its way.
 constexpr Seconds overdueAge{30};
 constexpr qint64 fewestMissingWrites = 50;
+constexpr std::chrono::hours searchedForFlow{24};
 
 qint64 primaryUpdates(const Timeline &timeline, TimeRange range)
 {
@@ -39,14 +40,27 @@ double shareOfUpdatesWritten(const Timeline &timeline, Time silentFrom)
     return std::clamp(written / static_cast<double>(updates), 0.0, 1.0);
 }
 
-/// What the flow of primary updates at the end of `overdue` would usually have written. The median leaves out a batch,
-/// since that can be unlike the usual updates.
+/// What the strongest flow of primary updates in `overdue` would usually have written in half a minute. The median
+/// leaves out a batch, since that can be unlike the usual updates.
 double writesUsuallyDue(const Timeline &timeline, TimeRange overdue)
 {
-    std::vector<qint64> counts =
-        timeline.values({Metric::Updates, Series::primaryTable}, {overdue.to - overdueAge, overdue.to});
-    std::ranges::sort(counts);
-    const qint64 flow = counts[counts.size() / 2] * std::ssize(counts);
+    const Series updates{Metric::Updates, Series::primaryTable};
+    qint64 flow = 0;
+    const auto weigh = [&](Time end) {
+        const TimeRange block{end - overdueAge, end};
+        if (timeline.sum(updates, block) > flow / 2) { // A median is at most twice the mean.
+            std::vector<qint64> counts = timeline.values(updates, block);
+            const auto middle = counts.begin() + std::ssize(counts) / 2;
+            std::ranges::nth_element(counts, middle);
+            flow = std::max(flow, *middle * std::ssize(counts));
+        }
+    };
+    // The start of the silence counts, so that a sync stays stopped when the updates pause.
+    for (Time end = overdue.from + overdueAge; end < std::min(overdue.to, overdue.from + searchedForFlow);
+         end += overdueAge) {
+        weigh(end);
+    }
+    weigh(overdue.to);
     return static_cast<double>(flow) * shareOfUpdatesWritten(timeline, overdue.from);
 }
 

@@ -404,6 +404,15 @@ private slots:
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
+    void aSyncStaysStoppedWhenPrimaryUpdatesPause()
+    {
+        Scenario scenario;
+        scenario.run(10min, {.primary = 500, .delivered = 0});
+        scenario.run(5min, {.delivered = 0});
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+        QCOMPARE(scenario.analysis().backlog.documents, 300'000.0);
+    }
+
     void aStoppedSyncQueuesEverything()
     {
         Scenario scenario;
