@@ -22,6 +22,15 @@ void dropOutsideNews(Update &state, const Observation &observation, TimeRange ra
     }
 }
 
+/// Why the history starts where it does. After a cancelled look-back, this is what keeps the status from being ok.
+std::vector<Coverage> explainedGapsBefore(const Timeline &timeline)
+{
+    const Time start = timeline.extent().from;
+    std::vector<Coverage> gaps = timeline.coverage().spans({start - std::chrono::hours(1), start});
+    std::erase_if(gaps, [](const Coverage &span) { return span.quality != Quality::Gap || span.cause.isEmpty(); });
+    return gaps;
+}
+
 Pipeline withoutLogins(Pipeline pipeline)
 {
     pipeline.mysql = {.host = pipeline.mysql.host, .database = pipeline.mysql.database};
@@ -45,13 +54,17 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
     writeThroughDraft(path, [&](const QString &draftPath) {
         RecordingWriter writer(draftPath, RecordingKind::Incident, withoutLogins(observation.pipeline));
         IncidentMask mask(observation);
-        retell(observation, seen, [&](Update update) {
+        const auto store = [&](Update update) {
             dropOutsideNews(update, observation, seen);
             if (masking == Masking::Masked) {
                 mask.apply(update);
             }
             writer.store(update);
-        });
+        };
+        if (seen.from == observation.timeline.extent().from) {
+            store({.coverage = explainedGapsBefore(observation.timeline)});
+        }
+        retell(observation, seen, store);
     });
 }
 

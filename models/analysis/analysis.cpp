@@ -94,7 +94,7 @@ Status statusOf(const Observation &observation, const Moment &moment, const Anal
     if (analysis.delivery.throttledPerSecond.value_or(0) > 0) {
         status = std::max(status, Status::Warning);
     }
-    if (status == Status::Ok && moment.awaitsHistory) {
+    if (status == Status::Ok && moment.lacksHistory) {
         status = Status::Unknown;
     }
     return analysis.delivery.stopped ? Status::Critical : status;

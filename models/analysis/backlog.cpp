@@ -189,7 +189,7 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
                         || (recentDelay <= onTimeDelay && !isLate(backlog) && isCatchingUp(timeline, moment));
     if (isLate(backlog)) {
         backlog.status = Status::Critical;
-    } else if (moment.problem.isEmpty() && !backlog.inherited && !moment.awaitsHistory) {
+    } else if (moment.problem.isEmpty() && !backlog.inherited && !moment.lacksHistory) {
         backlog.status = Status::Ok;
     } else {
         // A lower bound near zero would read as "no backlog".

@@ -28,6 +28,17 @@ QString sourceProblem(const MysqlHealth &health)
     return health.problem;
 }
 
+/// A look-back that stops early names the rest as a gap, with its note for the cause.
+bool leftRecentHistoryUnread(const Observation &observation, Time end)
+{
+    constexpr std::chrono::hours usualLookBack{1};
+    const auto isUnread = [&note = observation.lookBack.note](const Coverage &span) {
+        return span.quality == Quality::Gap && span.cause == note;
+    };
+    return !observation.lookBack.note.isEmpty()
+           && std::ranges::any_of(observation.timeline.coverage().spans({end - usualLookBack, end}), isUnread);
+}
+
 /// Where the counts end that have been reported after the last covered second.
 Time endOfOpenCounts(const Timeline &timeline, Time covered, Time horizon)
 {
@@ -55,7 +66,8 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
     moment.historyStart = history.from;
     moment.isLatest = isPresent || range.to >= timeline.extent().to;
     moment.searchEnd = moment.isLatest ? horizon + coverageGrace : horizon;
-    moment.awaitsHistory = isPresent && observation.lookBack.running && observation.pipeline.limits.enforced;
+    moment.lacksHistory = moment.isLatest && moment.limits.enforced
+                          && (observation.lookBack.running || leftRecentHistoryUnread(observation, horizon));
     moment.problem = moment.isLatest ? sourceProblem(observation.mysql) : QString();
 
     if (moment.seen.isEmpty()) {

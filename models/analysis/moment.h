@@ -15,13 +15,13 @@ struct Moment
     TimeRange counted; ///< The same with the open seconds after it, or with the gap that the range ends in.
     Time askedFrom;
     Time historyStart;
-    Time searchEnd;             ///< The search side's last poll can be a little later than the last change.
-    bool isLatest = false;      ///< The range reaches the newest data, so the sources' health applies to it.
-    bool isOpen = false;        ///< What follows `seen` is still being reported, and is no gap.
-    bool isFresh = false;       ///< The last seconds of `seen` stand for the end of the range.
-    bool awaitsHistory = false; ///< A running look-back may yet find what is queued now.
-    Limits limits;              ///< As they stood at the end of the range.
-    QString problem;            ///< Why current changes cannot be counted.
+    Time searchEnd;            ///< The search side's last poll can be a little later than the last change.
+    bool isLatest = false;     ///< The range reaches the newest data, so the sources' health applies to it.
+    bool isOpen = false;       ///< What follows `seen` is still being reported, and is no gap.
+    bool isFresh = false;      ///< The last seconds of `seen` stand for the end of the range.
+    bool lacksHistory = false; ///< A look-back that is running, or stopped early, has yet to read what may be queued.
+    Limits limits;             ///< As they stood at the end of the range.
+    QString problem;           ///< Why current changes cannot be counted.
 
     /// The last covered seconds, or all of them when there are fewer.
     TimeRange last(Seconds length) const { return overlap(seen, {seen.to - length, seen.to}); }

@@ -79,7 +79,7 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     if (observation.lookBack.running && moment.seen.from == moment.historyStart) {
         notes.append(Text::tr("History is still being read."));
     }
-    const bool complete = notes.isEmpty();
+    const bool complete = notes.isEmpty() && !moment.lacksHistory;
 
     for (const Coverage &before : timeline.coverage().spans({moment.askedFrom, moment.counted.from})) {
         if (before.quality == Quality::Gap && !before.cause.isEmpty()) {

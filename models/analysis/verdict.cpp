@@ -173,7 +173,11 @@ private:
             return {Diagnosis::NoData, Text::tr("No data: changes in MySQL cannot be counted."), m_moment.problem};
         }
         if (searchProblem(m_observation, m_moment).isEmpty()) {
-            return {Diagnosis::NoData, Text::tr("Reading the history: whether writes are queued is not known yet."),
+            const bool isReading = m_observation.lookBack.running && m_observation.mysql.link != Link::Ended;
+            return {Diagnosis::NoData,
+                    isReading
+                        ? Text::tr("Reading the history: whether writes are queued is not known yet.")
+                        : Text::tr("Part of the history was not read, so whether writes are queued is not known."),
                     Text::tr("Rates in MySQL are within the limits.")};
         }
         const bool isNearLimit =

@@ -4297,6 +4297,10 @@ It is free software under the GNU General Public License, version 3.</source>
         <source>Draft ticket</source>
         <translation>起草工单</translation>
     </message>
+    <message>
+        <source>Part of the history was not read, so whether writes are queued is not known.</source>
+        <translation>部分历史未读取，因此不清楚是否有写入在排队。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>

@@ -228,6 +228,20 @@ private slots:
         QCOMPARE(figuresOf(replay, secondsFrom(60, 180)), figuresOf(live, secondsFrom(60, 180)));
     }
 
+    void anIncidentKeepsWhyItsHistoryStartsLate()
+    {
+        const QString cancelled = "The look-back was cancelled.";
+        const TimeRange unread = secondsFrom(-3000, 0);
+        Observation live = record(20);
+        live.apply({.coverage = {{unread, Quality::Gap, cancelled}}, .lookBack = LookBackProgress{.note = cancelled}});
+        const QString incident = m_folder->filePath("incident.jwrec");
+        saveIncident(live, live.timeline.extent(), incident, Masking::Shown);
+        const Observation replay = replayed(readRecording(incident));
+
+        QCOMPARE(replay.timeline.coverage().spans(unread).front().cause, cancelled);
+        QCOMPARE(figuresOf(replay, secondsFrom(0, 20)), figuresOf(live, secondsFrom(0, 20)));
+    }
+
     void aMaskedIncidentHoldsNoUserDataAndNoLogin()
     {
         Observation live = record(100);

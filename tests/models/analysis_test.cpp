@@ -145,6 +145,28 @@ private slots:
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
+    void aCancelledLookBackIsUnknownUntilItsGapIsReadOrOld()
+    {
+        const QString cancelled = "The look-back was cancelled.";
+        const TimeRange unread{Scenario::start - 1h, Scenario::start};
+        Scenario scenario;
+        scenario.observation.apply(
+            {.coverage = {{unread, Quality::Gap, cancelled}}, .lookBack = LookBackProgress{.note = cancelled}});
+        scenario.run(20s, {.primary = 100});
+        for (const Analysis &analysis :
+             {scenario.analysis(), analyse(scenario.observation, {unread.from, scenario.now}, scenario.now)}) {
+            QCOMPARE(analysis.status, Status::Unknown);
+            QVERIFY(analysis.verdict.headline.startsWith("Part of the history was not read"));
+            QVERIFY(!analysis.backlog.documents && !analysis.complete);
+        }
+
+        Scenario finished = scenario;
+        finished.observation.apply({.coverage = {{unread, Quality::Measured}}, .lookBack = LookBackProgress()});
+        QCOMPARE(finished.analysis().status, Status::Ok);
+        scenario.run(1h, {.primary = 100});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+    }
+
     void aBreachDoesNotWaitForTheLookBack()
     {
         Scenario scenario;
