@@ -49,10 +49,10 @@ void SetupController::newPipeline(QWidget *window)
     openDialog({}, window, SetupStep::Connect);
 }
 
-void SetupController::editPipeline(const QString &path, QWidget *window, SetupStep step)
+void SetupController::editPipeline(const QString &path, QWidget *window, PreciseTime now, SetupStep step)
 {
     runInBackground(
-        window, [path] { return readDraft(path); },
+        window, [path, now] { return readDraft(path, secondOf(now)); },
         [this, window, step](const SetupDraft &draft) { openDialog(draft, window, step); });
 }
 

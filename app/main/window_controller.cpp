@@ -65,10 +65,11 @@ void WindowController::replayRecording()
 void WindowController::connectSetup()
 {
     SetupController *setup = &m_services.setup;
-    connect(&m_window, &MainWindow::editPipelineRequested, this,
-            [this, setup] { setup->editPipeline(m_file.path, &m_window); });
-    connect(&m_window, &MainWindow::doctorRequested, this,
-            [this, setup] { setup->editPipeline(m_file.path, &m_window, SetupStep::Check); });
+    const auto editAt = [this, setup](SetupStep step) {
+        setup->editPipeline(m_file.path, &m_window, m_window.observation().serverNow(localNow()), step);
+    };
+    connect(&m_window, &MainWindow::editPipelineRequested, this, [editAt] { editAt(SetupStep::Connect); });
+    connect(&m_window, &MainWindow::doctorRequested, this, [editAt] { editAt(SetupStep::Check); });
     connect(&m_window, &MainWindow::mysqlPasswordRequested, this,
             [this, setup] { setup->askMysqlPassword(m_file.pipeline.mysql, &m_window); });
     if (m_file.pipeline.search) {

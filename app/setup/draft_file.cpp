@@ -30,9 +30,9 @@ QString lossFromSaving(const SetupDraft &draft, const QString &path, bool isOrig
 
 } // namespace
 
-SetupDraft readDraft(const QString &path)
+SetupDraft readDraft(const QString &path, Time now)
 {
-    return SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path), secondOf(localNow()));
+    return SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path), now);
 }
 
 SetupDraft withAbsolutePaths(SetupDraft draft)

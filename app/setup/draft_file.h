@@ -6,7 +6,7 @@ namespace joinwatch {
 
 // These block, and throw Error.
 
-SetupDraft readDraft(const QString &path);
+SetupDraft readDraft(const QString &path, Time now);
 
 /// The draft with its relative paths resolved, as readPipeline() would resolve them.
 SetupDraft withAbsolutePaths(SetupDraft draft);

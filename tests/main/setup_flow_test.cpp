@@ -61,7 +61,7 @@ class SetupFlowTest : public QObject
     test::DialogDriver editFanoutOf(const QString &path, const QByteArray &text)
     {
         lab::writeFile(path, text);
-        m_controller->editPipeline(path, m_window.get(), SetupStep::Limits);
+        m_controller->editPipeline(path, m_window.get(), localNow(), SetupStep::Limits);
         const test::DialogDriver user = openedDialog();
         user.type("Fan-out N", "25");
         return user;
@@ -240,7 +240,7 @@ private slots:
     void reportsAFileThatCannotBeEdited()
     {
         lab::writeFile(QDir::home().filePath("broken.toml"), "[primary]\ntabel = 'items'\n");
-        m_controller->editPipeline(QDir::home().filePath("broken.toml"), m_window.get());
+        m_controller->editPipeline(QDir::home().filePath("broken.toml"), m_window.get(), localNow());
         QTRY_COMPARE_WITH_TIMEOUT(m_failures.size(), 1, patienceMs);
         QVERIFY(m_failures.front().contains("broken.toml:2"));
     }
