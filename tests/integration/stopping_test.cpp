@@ -1,3 +1,4 @@
+#include "app/recording/recording.h"
 #include "tests/lab/require.h"
 #include "tests/lab/tcp_proxy.h"
 #include "tests/support/http_stand_in.h"
@@ -43,6 +44,11 @@ private slots:
         const QString name = arguments.takeFirst();
         LabCommand command(name, m_shop->pipeline(proxy.port(), silentSearch.url()), arguments);
         QVERIFY(becomesWatchedThrough(proxy));
+        const auto isResumable = [&] {
+            const QString path = command.filePath(resultFile);
+            return QFile::exists(path) && readRecording(path).state.checkpoint;
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(name != "record" || isResumable(), labPatienceMs);
 
         proxy.freeze();
         command.sendSignal(signalNumber);
@@ -50,6 +56,10 @@ private slots:
         QVERIFY(command.endsWithin(soonMs));
         QVERIFY(command.exitCode() >= 0);
         QVERIFY(resultFile.isEmpty() ? !command.result().isEmpty() : QFile::exists(command.filePath(resultFile)));
+        if (name == "record") {
+            QCOMPARE(command.exitCode(), 0);
+            QVERIFY(isResumable());
+        }
     }
 
     void whatWasCountedIsKeptAndALongSilenceIsUnknown()
