@@ -67,7 +67,7 @@ void Desktop::showStartPage()
     connect(page, &StartPage::sampleRequested, this, [this] { open(openSample); });
     connect(page, &StartPage::recentRequested, this, [this](const QString &path) { openPath(path); });
     connect(page, &StartPage::editRequested, this,
-            [this, page](const QString &path) { m_setup.editPipeline(path, page, localNow()); });
+            [this, page](const QString &path) { m_setup.editPipeline(path, page); });
     connect(page, &StartPage::forgetRequested, this, [page](const QString &path) {
         forgetRecentFile(path);
         page->setRecent(recentFiles());

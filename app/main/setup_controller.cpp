@@ -49,10 +49,10 @@ void SetupController::newPipeline(QWidget *window)
     openDialog({}, window, SetupStep::Connect);
 }
 
-void SetupController::editPipeline(const QString &path, QWidget *window, PreciseTime now, SetupStep step)
+void SetupController::editPipeline(const QString &path, QWidget *window, SetupStep step, Milliseconds clockOffset)
 {
     runInBackground(
-        window, [path, now] { return readDraft(path, secondOf(now)); },
+        window, [path, clockOffset] { return readDraft(path, clockOffset); },
         [this, window, step](const SetupDraft &draft) { openDialog(draft, window, step); });
 }
 

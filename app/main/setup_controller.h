@@ -20,8 +20,9 @@ public:
     ~SetupController() override;
 
     void newPipeline(QWidget *window);
-    /// With SetupStep::Check, this is doctor. A change of limits is dated `now`, which is best the server's time.
-    void editPipeline(const QString &path, QWidget *window, PreciseTime now, SetupStep step = SetupStep::Connect);
+    /// With SetupStep::Check, this is doctor. `clockOffset` is the server's, where it is known.
+    void editPipeline(const QString &path, QWidget *window, SetupStep step = SetupStep::Connect,
+                      Milliseconds clockOffset = {});
 
     void askMysqlPassword(const MysqlSettings &mysql, QWidget *window);
     void askSearchPassword(const SearchSettings &search, QWidget *window);

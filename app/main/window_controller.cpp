@@ -66,7 +66,7 @@ void WindowController::connectSetup()
 {
     SetupController *setup = &m_services.setup;
     const auto editAt = [this, setup](SetupStep step) {
-        setup->editPipeline(m_file.path, &m_window, m_window.observation().serverNow(localNow()), step);
+        setup->editPipeline(m_file.path, &m_window, step, m_window.observation().mysql.clockOffset);
     };
     connect(&m_window, &MainWindow::editPipelineRequested, this, [editAt] { editAt(SetupStep::Connect); });
     connect(&m_window, &MainWindow::doctorRequested, this, [editAt] { editAt(SetupStep::Check); });

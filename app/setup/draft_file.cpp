@@ -30,9 +30,12 @@ QString lossFromSaving(const SetupDraft &draft, const QString &path, bool isOrig
 
 } // namespace
 
-SetupDraft readDraft(const QString &path, Time now)
+SetupDraft readDraft(const QString &path, Milliseconds clockOffset)
 {
-    return SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path), now);
+    const Time now = secondOf(localNow() + clockOffset);
+    SetupDraft draft = SetupDraft::ofFile(QFileInfo(path).absoluteFilePath(), readPipelineText(path), now);
+    draft.clockOffset = clockOffset;
+    return draft;
 }
 
 SetupDraft withAbsolutePaths(SetupDraft draft)
@@ -48,8 +51,12 @@ SetupDraft withAbsolutePaths(SetupDraft draft)
     return draft;
 }
 
-SetupAnswer::Result saveDraft(const SetupDraft &draft, bool mayReplace)
+SetupAnswer::Result saveDraft(SetupDraft draft, bool mayReplace)
 {
+    // The dialog may have stood open for an hour, waiting for the ticket's answer.
+    if (draft.limitsSoFar) {
+        draft.limitsSoFar->until = secondOf(localNow() + draft.clockOffset);
+    }
     const QFileInfo file(expandHome(draft.filePath()));
     const QString path = file.absoluteFilePath();
     const QFileInfo original(draft.originalPath);

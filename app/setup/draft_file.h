@@ -6,13 +6,13 @@ namespace joinwatch {
 
 // These block, and throw Error.
 
-SetupDraft readDraft(const QString &path, Time now);
+SetupDraft readDraft(const QString &path, Milliseconds clockOffset);
 
 /// The draft with its relative paths resolved, as readPipeline() would resolve them.
 SetupDraft withAbsolutePaths(SetupDraft draft);
 
 /// Writes the pipeline, or returns the SaveQuestion to ask first unless `mayReplace`.
 /// A file whose settings have not changed is left as it is.
-SetupAnswer::Result saveDraft(const SetupDraft &draft, bool mayReplace);
+SetupAnswer::Result saveDraft(SetupDraft draft, bool mayReplace);
 
 } // namespace joinwatch

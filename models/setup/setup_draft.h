@@ -25,6 +25,7 @@ struct SetupDraft
     /// The throttles as the file has them, until the moment of editing. Unset for a new pipeline.
     std::optional<EarlierLimits> limitsSoFar;
     bool limitsChangeNow = true; ///< Otherwise a new value corrects the file, and holds for the past too.
+    Milliseconds clockOffset{};  ///< The server's clock, which dates that change, less this machine's.
     std::optional<SearchKind> searchKind;
     SearchSettings openSearch; ///< Both kinds are kept, so that a look at the other one loses nothing.
     SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};

@@ -61,7 +61,7 @@ class SetupFlowTest : public QObject
     test::DialogDriver editFanoutOf(const QString &path, const QByteArray &text)
     {
         lab::writeFile(path, text);
-        m_controller->editPipeline(path, m_window.get(), localNow(), SetupStep::Limits);
+        m_controller->editPipeline(path, m_window.get(), SetupStep::Limits);
         const test::DialogDriver user = openedDialog();
         user.type("Fan-out N", "25");
         return user;
@@ -209,6 +209,26 @@ private slots:
         QVERIFY(readPipelineText(path).contains("tls_ca = \"ca.pem\""));
     }
 
+    void datesANewLimitWhenItIsSavedAndByTheServersClock()
+    {
+        const QString path = QDir::home().filePath("raised.toml");
+        lab::writeFile(path, handWritten);
+        constexpr std::chrono::hours serverAhead{2};
+        m_controller->editPipeline(path, m_window.get(), SetupStep::Limits, serverAhead);
+        const test::DialogDriver user = openedDialog();
+        user.type("Triggered writes, TPS", "2200");
+        user.click("Save");
+        QVERIFY(says("has comments"));
+        QTest::qWait(1100);
+
+        const Time beforeSaving = secondOf(localNow()) + serverAhead;
+        user.click("Replace");
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved, QStringList{path}, patienceMs);
+        const EarlierLimits earlier = readPipeline(path).limits.earlier.at(0);
+        QCOMPARE(earlier.triggeredTps, 1000);
+        QVERIFY(earlier.until >= beforeSaving && earlier.until <= localNow() + serverAhead);
+    }
+
     void leavesAnUnchangedFileAsItIs()
     {
         const QString path = QDir::home().filePath("unchanged.toml");
@@ -240,7 +260,7 @@ private slots:
     void reportsAFileThatCannotBeEdited()
     {
         lab::writeFile(QDir::home().filePath("broken.toml"), "[primary]\ntabel = 'items'\n");
-        m_controller->editPipeline(QDir::home().filePath("broken.toml"), m_window.get(), localNow());
+        m_controller->editPipeline(QDir::home().filePath("broken.toml"), m_window.get());
         QTRY_COMPARE_WITH_TIMEOUT(m_failures.size(), 1, patienceMs);
         QVERIFY(m_failures.front().contains("broken.toml:2"));
     }
