@@ -187,9 +187,12 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
                                                 analysis.secondaryFreshness.delay.value_or(FractionalSeconds()));
     backlog.inherited = measured > 2 * recentDelay + 3 * onTimeDelay
                         || (recentDelay <= onTimeDelay && !isLate(backlog) && isCatchingUp(timeline, moment));
+    // As when the pipeline has a raise that the sync has not been given yet.
+    const bool isMeasuredStale =
+        analysis.primaryFreshness.status == Status::Critical || analysis.secondaryFreshness.status == Status::Critical;
     if (isLate(backlog)) {
         backlog.status = Status::Critical;
-    } else if (moment.problem.isEmpty() && !backlog.inherited && !moment.lacksHistory) {
+    } else if (moment.problem.isEmpty() && !backlog.inherited && !moment.lacksHistory && !isMeasuredStale) {
         backlog.status = Status::Ok;
     } else {
         // A lower bound near zero would read as "no backlog".

@@ -366,6 +366,21 @@ private slots:
         QVERIFY(!keepingUp.analysis().backlog.inherited);
     }
 
+    void isNotCalledClearWhileSearchIsMeasuredStale()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 300, .triggered = 1700});
+        scenario.run(60s, {.primary = 300, .triggered = 100, .secondaryDelay = 65});
+        const Analysis analysis = scenario.analysis();
+        QVERIFY(!analysis.backlog.inherited);
+        QVERIFY(!analysis.backlog.documents);
+        QCOMPARE(analysis.backlog.status, Status::Unknown);
+        QCOMPARE(analysis.status, Status::Critical);
+
+        scenario.run(60s, {.primary = 300, .triggered = 100, .secondaryDelay = 1});
+        QCOMPARE(scenario.analysis().backlog.documents, 0.0);
+    }
+
     void takesTheCapacityFromAGrowingPrimaryDelayOnly()
     {
         Scenario scenario;
