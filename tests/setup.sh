@@ -15,7 +15,7 @@ declare -A packages=(
     [tests]="dbus-daemon openssl xvfb xauth faketime"
     [checks]="python3 clang-19 libclang-rt-19-dev clang-tidy-19 clang-format-19 shellcheck"
     [bench]="sysbench time"
-    [tsan]="dpkg-dev libglib2.0-dev libicu-dev libpcre2-dev libdouble-conversion-dev libb2-dev"
+    [tsan]="dpkg-dev libglib2.0-dev libicu-dev libpcre2-dev libdouble-conversion-dev libb2-dev libssl-dev"
 )
 
 # The same folder as in tests/lab/machine.cpp.

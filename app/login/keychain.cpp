@@ -2,6 +2,7 @@
 
 #include "models/core/text.h"
 
+#include <QCoreApplication>
 #include <QFileInfo>
 #include <QThread>
 
@@ -16,15 +17,19 @@ using Outcome = std::optional<QString>;
 using Promise = std::shared_ptr<std::promise<Outcome>>;
 
 /// QtKeychain queues all jobs on the thread that first used it, and that thread needs an event loop.
-/// It is never joined, since a keychain that waits to be unlocked must not hold up quitting.
 QObject *jobContext()
 {
+    static auto *const thread = new QThread;
     static QObject *const context = [] {
-        auto *thread = new QThread;
         auto *object = new QObject;
         thread->setObjectName(QStringLiteral("keychain"));
         object->moveToThread(thread);
         thread->start();
+        // Its loop must end before the application does, but a keychain that hangs must not hold up quitting.
+        qAddPostRoutine([] {
+            thread->quit();
+            thread->wait(std::chrono::milliseconds(100));
+        });
         return object;
     }();
     return context;
