@@ -3,6 +3,7 @@
 #include "models/analysis/advice_text.h"
 #include "models/analysis/backlog.h"
 #include "models/analysis/delay_model.h"
+#include "models/analysis/table_figures.h"
 #include "models/core/text.h"
 
 #include <cmath>
@@ -37,16 +38,30 @@ bool isAtOrOverLimit(const RateFigure &rate)
     return rate.status == Status::Critical || rate.value.value_or(0) >= rate.limit;
 }
 
+/// How long the limit needs to work off what the breach left queued.
+double secondsOfWork(const Breach &breach, const Backlog &backlog)
+{
+    // Bursts pile up, which only the model shows.
+    const bool isModelled = breach.kind == LimitKind::Triggered || breach.kind == LimitKind::Combined;
+    const bool holdsThePeak = isModelled && backlog.peak && breach.range.contains(backlog.peak->time);
+    return std::max(breach.excess, holdsThePeak ? backlog.peak->value : 0) / breach.limit;
+}
+
 /// The end of the range or, when all is well by then, the worst moment before it.
 Analysis analysisToActOn(const Observation &observation, const Analysis &analysis)
 {
     if (analysis.status == Status::Critical || isAtOrOverLimit(analysis.triggered) || analysis.breaches.empty()) {
         return analysis;
     }
-    const Breach &worst = *std::ranges::max_element(analysis.breaches, {}, [](const Breach &breach) {
-        return breach.peak.value / breach.limit * static_cast<double>(breach.range.length().count());
-    });
-    return analyseAsPast(observation, {analysis.range.from, std::min(worst.range.to, analysis.range.to)});
+    const Breach &worst = *std::ranges::max_element(
+        analysis.breaches, {}, [&analysis](const Breach &breach) { return secondsOfWork(breach, analysis.backlog); });
+    Analysis past = analyseAsPast(observation, {analysis.range.from, std::min(worst.range.to, analysis.range.to)});
+    // A repeat would meet the present limits.
+    if (past.limits != analysis.limits) {
+        past.limits = analysis.limits;
+        past.capacity = analysis.capacity;
+    }
+    return past;
 }
 
 Side sideFurtherBehind(const Analysis &analysis)
@@ -60,10 +75,10 @@ Side sideFurtherBehind(const Analysis &analysis)
 class Options
 {
 public:
-    Options(const Analysis &analysis, const Limits &limits)
+    explicit Options(const Analysis &analysis)
         : m_analysis(analysis)
-        , m_limit(limits.triggeredTps)
-        , m_isEnforced(limits.enforced)
+        , m_limit(analysis.limits.triggeredTps)
+        , m_isEnforced(analysis.limits.enforced)
         , m_highestRaise(roundedDown(analysis.capacity.high - analysis.load.primary))
         , m_safeCap(roundedDown(analysis.capacity.low - analysis.load.primary))
     {}
@@ -144,11 +159,15 @@ private:
 /// the job and dilute its N.
 TableFigures tableToRelieve(const Observation &observation, const Analysis &analysis, bool isFanout)
 {
-    if (const std::optional<Suspect> &suspect = analysis.verdict.suspect) {
-        const Analysis trouble = analyseAsPast(observation, {suspect->since, analysis.range.to});
-        return *std::ranges::find(trouble.tables, suspect->table, &TableFigures::table);
+    const std::optional<Suspect> &suspect = analysis.verdict.suspect;
+    const TimeRange range{suspect ? suspect->since : analysis.range.from, analysis.range.to};
+    Moment trouble = momentOf(observation, range, longAfter(range));
+    trouble.limits = analysis.limits;
+    const std::vector<TableFigures> tables = tableFigures(observation, trouble, analysis.joins);
+    if (suspect) {
+        return *std::ranges::find(tables, suspect->table, &TableFigures::table);
     }
-    return *std::ranges::max_element(analysis.tables, {}, [isFanout](const TableFigures &table) {
+    return *std::ranges::max_element(tables, {}, [isFanout](const TableFigures &table) {
         return isFanout ? table.counts.triggered : table.counts.rows();
     });
 }
@@ -197,7 +216,7 @@ Advice advise(const Observation &observation, const Analysis &analysis, const Ch
 {
     const double limit = analysis.limits.triggeredTps;
     const Analysis basis = analysisToActOn(observation, analysis);
-    const Options options(basis, analysis.limits);
+    const Options options(basis);
     const std::optional<TicketOption> chosen = chosenOption(choice, limit);
 
     Advice advice;

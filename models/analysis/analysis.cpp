@@ -145,7 +145,7 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
 
 Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone)
 {
-    return analyse(observation, range, range.to + std::chrono::hours(1), zone);
+    return analyse(observation, range, longAfter(range), zone);
 }
 
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)

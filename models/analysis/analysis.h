@@ -123,6 +123,7 @@ struct Breach
     TimeRange range;                      ///< From the first to the last second above the limit.
     Peak peak;
     double limit = 0;
+    double excess = 0; ///< What was counted in the range, less what the limit allows.
 };
 
 /// N over the referenced keys of one join.

@@ -43,6 +43,29 @@ TimeRange breachedPart(const Timeline &timeline, LimitKind kind, Metric metric, 
     return mean > limit ? all : breaches.back().range;
 }
 
+double limitAt(const Limits &limits, LimitKind kind, Time time)
+{
+    return kind == LimitKind::Triggered ? limits.at(time).triggeredTps : limits.at(time).combinedTps;
+}
+
+/// Of the parts of the trouble between changes of the limit, the one that went furthest over its own.
+TimeRange worstPeriod(const Observation &observation, LimitKind kind, Metric metric, TimeRange trouble)
+{
+    const Limits &limits = observation.pipeline.limits;
+    std::vector<TimeRange> periods{trouble};
+    for (const EarlierLimits &earlier : limits.earlier) {
+        const TimeRange last = periods.back();
+        if (last.contains(earlier.until) && limitAt(limits, kind, earlier.until) != limitAt(limits, kind, last.from)) {
+            periods.back().to = earlier.until;
+            periods.push_back({earlier.until, last.to});
+        }
+    }
+    return std::ranges::max(periods, {}, [&](TimeRange period) {
+        const Blame blame = blameWithin(observation, metric, limitAt(limits, kind, period.from), period);
+        return blame.total - blame.allowed;
+    });
+}
+
 } // namespace
 
 Cause causeOf(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone)
@@ -51,8 +74,8 @@ Cause causeOf(const Observation &observation, LimitKind kind, TimeRange trouble,
     const QStringList names = observation.pipeline.tables();
     const bool isFanout = kind == LimitKind::Triggered;
     const Metric metric = isFanout ? Metric::Triggered : Metric::Rows;
-    const Limits limits = observation.pipeline.limits.at(trouble.from);
-    const double limit = isFanout ? limits.triggeredTps : limits.combinedTps;
+    trouble = worstPeriod(observation, kind, metric, trouble);
+    const double limit = limitAt(observation.pipeline.limits, kind, trouble.from);
 
     const Blame blame = blameWithin(observation, metric, limit, trouble);
     if (const std::optional<Transaction> largest = timeline.largestTransactionByTable(trouble)[blame.table]) {

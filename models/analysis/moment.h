@@ -27,6 +27,12 @@ struct Moment
     TimeRange last(Seconds length) const { return overlap(seen, {seen.to - length, seen.to}); }
 };
 
+/// A present from which the range is in the past.
+inline Time longAfter(TimeRange range)
+{
+    return range.to + std::chrono::hours(1);
+}
+
 Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now);
 
 /// Estimated, unless all that was seen of the range was measured.

@@ -39,10 +39,12 @@ Breach breachWithin(const LimitedSeries &series, qsizetype from, qsizetype to)
         --to;
     }
     const auto peak = std::max_element(series.counts.begin() + from, series.counts.begin() + to);
+    const auto total = static_cast<double>(std::reduce(series.counts.begin() + from, series.counts.begin() + to));
     return {series.kind,
             {series.start + Seconds(from), series.start + Seconds(to)},
             {series.start + Seconds(peak - series.counts.begin()), static_cast<double>(*peak)},
-            series.limit};
+            series.limit,
+            total - series.limit * static_cast<double>(to - from)};
 }
 
 } // namespace

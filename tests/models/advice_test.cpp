@@ -147,6 +147,42 @@ private slots:
         QCOMPARE(adviceOn(scenario).basedOn, Scenario::start + 10min);
     }
 
+    void theWorstBreachIsTheOneThatLeftMostQueued()
+    {
+        Scenario scenario;
+        scenario.commit(Scenario::sellers, 2000, 16'000);
+        scenario.run(28s, {.triggered = 1010});
+        scenario.run(2min, {.primary = 10});
+        Time lastBurst;
+        for (const qint64 documents : {101'000, 100'000, 100'000}) {
+            lastBurst = scenario.now;
+            scenario.commit(Scenario::brands, 3, documents);
+            scenario.run(30s, {.primary = 10});
+        }
+        scenario.run(10min, {.primary = 10});
+
+        const Advice advice = adviceOn(scenario);
+        QCOMPARE(advice.basedOn, lastBurst + 1s);
+        QCOMPARE(advice.backlog, scenario.analysis().backlog.peak->value);
+        QVERIFY(describe(advice.remedies.at(0)).contains("brands"));
+    }
+
+    void aRepeatOfABreachMeetsThePresentLimits()
+    {
+        Scenario scenario;
+        scenario.commit(Scenario::brands, 100, 100'000);
+        scenario.run(10min, {.primary = 10});
+        Limits &limits = scenario.observation.pipeline.limits;
+        limits.triggeredTps = 2200;
+        const Advice undated = adviceOn(scenario);
+        limits.earlier = {{Scenario::start + 20s, 1500, 1000}};
+
+        const Advice dated = adviceOn(scenario);
+        QCOMPARE(dated.proposedTps, 3300.0);
+        QCOMPARE(dated.backlog, 99'000);
+        QCOMPARE(describe(dated.remedies.at(0)), describe(undated.remedies.at(0)));
+    }
+
     void whatIfShowsThePriceAtBothCapacities()
     {
         const Scenario scenario = tenMinutesOf({.primary = 900, .triggered = 1000});

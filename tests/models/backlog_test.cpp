@@ -86,6 +86,19 @@ private slots:
         QCOMPARE(replayed.backlog.clearsIn, before.backlog.clearsIn);
     }
 
+    void theCauseIsHeldToTheLimitOfItsOwnTime()
+    {
+        Scenario scenario;
+        scenario.observation.pipeline.limits = {.triggeredTps = 2200,
+                                                .earlier = {{Scenario::start + 1min, 1500, 1000}}};
+        scenario.run(1min, {.triggered = 1200});
+        scenario.run(1min, {.triggered = 4000});
+        const QString detail = scenario.analysis().verdict.detail;
+        QVERIFY2(
+            detail.contains("From 01:01:00 to 01:02:00, triggered writes averaged 4,000 TPS against a limit of 2,200"),
+            qPrintable(detail));
+    }
+
     void zoomingInDoesNotHideTheBacklog()
     {
         const Scenario scenario = Scenario::brandsJob();
