@@ -37,13 +37,29 @@ void KeyTable::learnSpelling(Bytes spelling, Bytes canonical)
 {
     const quint32 id = m_spellings.add(spelling);
     m_keyOfSpelling.resize(m_spellings.size());
-    m_keyOfSpelling[id] = keyOfCanonical(canonical);
-    m_states[m_keyOfSpelling[id]].spelling = id;
+    const Key key = m_keyOfSpelling[id] = keyOfCanonical(canonical);
+    const bool isSpelt = m_keyOfSpelling[m_states[key].spelling] == key;
+    if (!isSpelt) {
+        m_states[key].spelling = id;
+    }
 }
 
 std::optional<KeyTable::Key> KeyTable::keyOf(Bytes spelling)
 {
     return m_isLocal ? keyOfCanonical(spelling) : findSpelling(spelling);
+}
+
+std::optional<KeyTable::Key> KeyTable::keyOfRow(Bytes spelling)
+{
+    if (m_isLocal) {
+        return keyOfCanonical(spelling);
+    }
+    const std::optional<quint32> id = m_spellings.find(spelling);
+    if (!id) {
+        return std::nullopt;
+    }
+    m_states[m_keyOfSpelling[*id]].spelling = *id;
+    return m_keyOfSpelling[*id];
 }
 
 std::optional<KeyTable::Key> KeyTable::findSpelling(Bytes spelling) const

@@ -47,6 +47,8 @@ public:
     void learnSpelling(Bytes spelling, Bytes canonical);
     /// Unset if the canonical form has not been learnt.
     std::optional<Key> keyOf(Bytes spelling);
+    /// The same for a changed row, whose spelling then names the key, however the rows that join it spell it.
+    std::optional<Key> keyOfRow(Bytes spelling);
     std::optional<Key> findSpelling(Bytes spelling) const;
     Key keyOfCanonical(Bytes canonical);
     std::optional<Key> findCanonical(Bytes canonical) const { return m_canonical.find(canonical); }

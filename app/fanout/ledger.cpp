@@ -244,7 +244,7 @@ void Ledger::applySteps(Bytes steps, PreciseTime visible, Account *account)
         }
         KeyTable &table = m_cache.table(step.role);
         const std::optional<KeyTable::Key> key =
-            step.kind == Step::Kind::UnknownChanges ? std::nullopt : table.keyOf(step.key);
+            step.kind == Step::Kind::UnknownChanges ? std::nullopt : table.keyOfRow(step.key);
         if (!key) {
             account->addKeylessChanges(step.role, step.count);
         } else if (step.kind != Step::Kind::ChangeOfNewKey || key != previous) {
