@@ -29,6 +29,26 @@ AffectedTables affectedBy(const Statement &statement, const JoinPlan &plan)
     return affected;
 }
 
+/// A statement is logged in its client's character set. A name that is not UTF-8 can be any that is not ASCII.
+std::vector<int> rolesThatMayBeNamed(const Statement &statement, const JoinPlan &plan)
+{
+    const auto isUnreadable = [](const TablePattern &name) {
+        return (name.database + name.table).contains(QChar::ReplacementCharacter);
+    };
+    const auto isOutsideAscii = [](const TableSchema &table) {
+        return std::ranges::any_of(table.database + table.name, [](QChar letter) { return letter.unicode() > 0x7f; });
+    };
+    std::vector<int> roles;
+    if (std::ranges::any_of(statement.tables, isUnreadable)) {
+        for (int role = 0; role < std::ssize(plan.roles); ++role) {
+            if (std::ranges::any_of(plan.roles[role].tables, isOutsideAscii)) {
+                roles.push_back(role);
+            }
+        }
+    }
+    return roles;
+}
+
 } // namespace
 
 bool noteStatementEffects(const Statement &statement, const QString &defaultDatabase, const JoinPlan &plan,
@@ -37,6 +57,15 @@ bool noteStatementEffects(const Statement &statement, const QString &defaultData
     using enum Statement::Kind;
     const AffectedTables affected = affectedBy(statement, plan);
     const QString names = affected.names.join(", ");
+    const std::vector<int> doubtful = rolesThatMayBeNamed(statement, plan);
+    for (const int role : doubtful) {
+        work.rowsOf(plan.pipeline.tableOf(role));
+        work.addBreak(role);
+    }
+    if (!doubtful.empty()) {
+        work.addDoubt(Quality::Estimated, Text::tr("A statement names a table in another character set than UTF-8. If "
+                                                   "that is a watched table, what it did there is not counted."));
+    }
     if (affected.roles.empty()) {
         const bool isNearby = statement.tables.empty()
                                   ? plan.watchesDatabase(defaultDatabase)
@@ -48,7 +77,7 @@ bool noteStatementEffects(const Statement &statement, const QString &defaultData
                           Text::tr("A statement on another table was logged as text (binlog_format is not ROW). What "
                                    "it did to watched tables through a trigger, view or function is not counted."));
         }
-        return false;
+        return !doubtful.empty() && statement.kind != ChangesRows;
     }
 
     for (const int role : affected.roles) {

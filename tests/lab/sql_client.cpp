@@ -36,6 +36,11 @@ SqlClient::SqlClient(const QString &socketPath, const QString &database)
 
 qint64 SqlClient::exec(const QString &sql)
 {
+    return execBytes(sql.toUtf8());
+}
+
+qint64 SqlClient::execBytes(const QByteArray &sql)
+{
     QList<QStringList> ignored;
     return run(sql, ignored);
 }
@@ -43,7 +48,7 @@ qint64 SqlClient::exec(const QString &sql)
 QList<QStringList> SqlClient::rows(const QString &sql)
 {
     QList<QStringList> result;
-    run(sql, result);
+    run(sql.toUtf8(), result);
     return result;
 }
 
@@ -69,10 +74,10 @@ void SqlClient::followBinlog(quint32 serverId)
     }
 }
 
-qint64 SqlClient::run(const QString &sql, QList<QStringList> &rows)
+qint64 SqlClient::run(const QByteArray &sql, QList<QStringList> &rows)
 {
     MYSQL *mysql = m_mysql.get();
-    const QByteArray text = sql.trimmed().toUtf8();
+    const QByteArray text = sql.trimmed();
     qint64 changed = 0;
     int status = mysql_real_query(mysql, text.constData(), text.size());
     while (status == 0) {
@@ -88,7 +93,7 @@ qint64 SqlClient::run(const QString &sql, QList<QStringList> &rows)
         }
         status = mysql_next_result(mysql);
     }
-    throw LabError(QString("%1, in: %2").arg(QString::fromUtf8(mysql_error(mysql)), sql.left(300)));
+    throw LabError(QString("%1, in: %2").arg(QString::fromUtf8(mysql_error(mysql)), QString::fromUtf8(sql.left(300))));
 }
 
 } // namespace joinwatch::lab

@@ -16,6 +16,8 @@ public:
 
     /// Runs one or more statements, and returns the number of rows that the last one changed.
     qint64 exec(const QString &sql);
+    /// The same in the connection's character set, after SET NAMES.
+    qint64 execBytes(const QByteArray &sql);
     /// The rows of the last statement that returns any. NULL is a null QString.
     QList<QStringList> rows(const QString &sql);
     /// The first column of the first row; there must be one.
@@ -25,7 +27,7 @@ public:
     void followBinlog(quint32 serverId);
 
 private:
-    qint64 run(const QString &sql, QList<QStringList> &rows);
+    qint64 run(const QByteArray &sql, QList<QStringList> &rows);
 
     std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_mysql;
 };

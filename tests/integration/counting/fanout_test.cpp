@@ -189,6 +189,44 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
+    void namesAHotKeyAsItsOwnRowSpellsIt()
+    {
+        auto &server = m_servers.withShop(m_flavour, R"(
+            CREATE TABLE sellers (code VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY, v INT);
+            CREATE TABLE items (id INT PRIMARY KEY, seller VARCHAR(9) COLLATE utf8mb4_general_ci, KEY (seller));
+            INSERT INTO sellers VALUES ('ACME', 0);
+            INSERT INTO items VALUES (1, 'acme'), (2, 'Acme'), (3, 'acme'))");
+        const QString tables = "[primary]\ntable = 'items'\n[[secondary]]\ntable = 'sellers'\nforeign_key = 'seller'";
+        Counted live(server, tables, Counted::live());
+        live.waitUntilLive();
+        server.root().exec("UPDATE sellers SET v = 1");
+        live.waitFor([&] { return !live.timeline().hotKeys(Counted::always(), 1).empty(); });
+        server.root().exec("DELETE FROM items WHERE id = 1; UPDATE sellers SET v = 2; DELETE FROM items WHERE id = 2");
+        Counted past(server, tables, Counted::lookBack());
+        for (const Counted *counted : {&live.finish(), &past.waitUntilFinished()}) {
+            const std::vector<KeyLoad> keys = counted->timeline().hotKeys(Counted::always(), 5);
+            QCOMPARE(keys.size(), 1U);
+            QCOMPARE(keys[0].key, "ACME");
+            QCOMPARE(keys[0].documents, 5);
+        }
+    }
+
+    void dropsCachedNWhenAGbkClientTruncatesAChineseTable()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + "RENAME TABLE items TO `商品`");
+        Counted counted(server, QString(smallShopTables).replace("items", "商品"), Counted::live());
+        counted.waitUntilLive();
+        server.root().exec("UPDATE sellers SET visits = 1");
+        counted.waitFor(
+            [&] { return counted.counts("sellers").triggered == 13 && counted.quality() == Quality::Measured; });
+        lab::SqlClient gbk = server.connect("shop");
+        gbk.exec("SET NAMES gbk");
+        gbk.execBytes("TRUNCATE `\xC9\xCC\xC6\xB7`");
+        server.root().exec("UPDATE sellers SET visits = 2");
+        QCOMPARE(counted.finish().counts("sellers").triggered, 13);
+        VERIFY_MARKED(counted, Quality::Estimated, "character set");
+    }
+
     void treatsHostileNamesAndKeysAsText()
     {
         auto &server = m_servers.withShop(m_flavour, R"(
