@@ -90,10 +90,16 @@ TextRows limitRows(const Analysis &analysis, const QTimeZone &zone)
     return rows;
 }
 
-QString backlogLine(const Backlog &backlog, const QTimeZone &zone)
+QString backlogLine(const Analysis &analysis, const QTimeZone &zone)
 {
+    const Backlog &backlog = analysis.backlog;
+    if (*backlog.documents < 1 && backlog.peak && backlog.peak->value >= 1) {
+        return Text::tr("Backlog: none now. It peaked at %1 documents at %2 (%3).")
+            .arg(formatExact(backlog.peak->value), formatClock(backlog.peak->time, zone), labelOf(Basis::Modelled));
+    }
     if (*backlog.documents < 1) {
-        return Text::tr("Backlog: none since %1 (%2).").arg(formatClock(backlog.since, zone), labelOf(backlog.basis));
+        return Text::tr("Backlog: none since %1 (%2).")
+            .arg(formatClock(analysis.range.from, zone), labelOf(backlog.basis));
     }
     const QString documents = formatExact(*backlog.documents);
     return backlog.clearsIn ? Text::tr("Backlog: %1 documents, clearing in about %2 (%3).")
@@ -106,7 +112,7 @@ QStringList syncLines(const Analysis &analysis, const QTimeZone &zone)
 {
     QStringList lines;
     if (analysis.backlog.documents) {
-        lines.append(backlogLine(analysis.backlog, zone));
+        lines.append(backlogLine(analysis, zone));
     }
     if (analysis.delivery.delivered) {
         lines.append(Text::tr("Delivered: %1 documents and %2 no-ops in the %3 that search was watched (measured).")

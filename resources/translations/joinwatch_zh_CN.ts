@@ -4301,6 +4301,14 @@ It is free software under the GNU General Public License, version 3.</source>
         <source>Part of the history was not read, so whether writes are queued is not known.</source>
         <translation>部分历史未读取，因此不清楚是否有写入在排队。</translation>
     </message>
+    <message>
+        <source>A statement names a table in another character set than UTF-8. If that is a watched table, what it did there is not counted.</source>
+        <translation>有一条语句用非 UTF-8 的字符集写出表名。如果那是监控表，该语句对它的改动未被计入。</translation>
+    </message>
+    <message>
+        <source>Backlog: none now. It peaked at %1 documents at %2 (%3).</source>
+        <translation>积压：目前没有。峰值为 %1 条文档，出现在 %2（%3）。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>

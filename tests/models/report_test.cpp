@@ -104,6 +104,16 @@ private slots:
         QVERIFY(ticketOf(nothing).text.contains("no measurements"));
     }
 
+    void theTextRemembersABacklogThatHasCleared()
+    {
+        Scenario scenario = hotSeller();
+        scenario.run(5min, {.primary = 10});
+        const QString whole = textReport(scenario.observation, scenario.analysis());
+        QVERIFY2(whole.contains("Backlog: none now. It peaked at 42,502 documents at 01:00:48"), qPrintable(whole));
+        const Analysis lastMinute = analyse(scenario.observation, {scenario.now - 1min, scenario.now}, scenario.now);
+        QVERIFY(textReport(scenario.observation, lastMinute).contains("Backlog: none since 01:05:00"));
+    }
+
     void everyExportMasksUserDataByDefault()
     {
         const Scenario scenario = hotSeller();
