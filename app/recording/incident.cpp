@@ -5,6 +5,7 @@
 #include "app/recording/recording.h"
 #include "app/recording/recording_writer.h"
 #include "app/recording/retell.h"
+#include "models/analysis/moment.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -17,9 +18,21 @@ void dropOutsideNews(Update &state, const Observation &observation, TimeRange ra
     if (range.from > extent.from) {
         state.lookBack.reset();
     }
-    if (range.to < extent.to || observation.mysql.link == Link::Failed) {
+    if (range.to < extent.to || (range.to == extent.to && observation.mysql.link == Link::Failed)) {
         endWithoutProblems(state);
     }
+}
+
+/// What was seen of the range, and an outage at its end. Seconds that are merely still being counted are left out.
+TimeRange rangeToSave(const Observation &observation, TimeRange range)
+{
+    const Timeline &timeline = observation.timeline;
+    const TimeRange seen = timeline.coverage().seenWithin(overlap(range, timeline.extent()));
+    if (seen.isEmpty()) {
+        throw Error(Text::tr("Nothing was seen in this time range, so there is nothing to save."));
+    }
+    const Moment end = momentOf(observation, range, longAfter(range));
+    return {seen.from, end.isFresh ? seen.to : end.counted.to};
 }
 
 /// Why the history starts where it does. After a cancelled look-back, this is what keeps the status from being ok.
@@ -46,25 +59,22 @@ Pipeline withoutLogins(Pipeline pipeline)
 
 void saveIncident(const Observation &observation, TimeRange range, const QString &path, Masking masking)
 {
-    const TimeRange seen = observation.timeline.coverage().seenWithin(overlap(range, observation.timeline.extent()));
-    if (seen.isEmpty()) {
-        throw Error(Text::tr("Nothing was seen in this time range, so there is nothing to save."));
-    }
+    const TimeRange saved = rangeToSave(observation, range);
     const WriteLock lock(path);
     writeThroughDraft(path, [&](const QString &draftPath) {
         RecordingWriter writer(draftPath, RecordingKind::Incident, withoutLogins(observation.pipeline));
         IncidentMask mask(observation);
         const auto store = [&](Update update) {
-            dropOutsideNews(update, observation, seen);
+            dropOutsideNews(update, observation, saved);
             if (masking == Masking::Masked) {
                 mask.apply(update);
             }
             writer.store(update);
         };
-        if (seen.from == observation.timeline.extent().from) {
+        if (saved.from == observation.timeline.extent().from) {
             store({.coverage = explainedGapsBefore(observation.timeline)});
         }
-        retell(observation, seen, store);
+        retell(observation, saved, store);
     });
 }
 

@@ -372,6 +372,20 @@ private slots:
         QCOMPARE(replayed(readRecording(incident)).mysql.problem, QString());
     }
 
+    void anIncidentThatEndsInAnOutageKeepsIt()
+    {
+        Observation live = record(100);
+        live.apply({.mysql = MysqlHealth{.link = Link::Failed, .problem = "Lost."}});
+        const QString incident = m_folder->filePath("incident.jwrec");
+        saveIncident(live, secondsFrom(0, 130), incident, Masking::Masked);
+
+        const Recording recording = readRecording(incident);
+        QCOMPARE(recording.span, secondsFrom(0, 130));
+        const Analysis analysis = analyseAsPast(replayed(recording), recording.span);
+        QCOMPARE(analysis.problem, "Lost.");
+        QVERIFY(!analysis.complete && !analysis.combined.value);
+    }
+
     void anIncidentNeverReplacesARecordingInProgress()
     {
         const Observation live = record(10);
