@@ -1,9 +1,7 @@
 #pragma once
 
 #include "models/core/masking.h"
-#include "models/timeline/observation.h"
-
-#include <QRegularExpression>
+#include "models/timeline/message_mask.h"
 
 namespace joinwatch {
 
@@ -21,7 +19,7 @@ private:
     void maskMessages(Update &update) const;
 
     KeyMask m_keys;
-    QRegularExpression m_privateText;
+    MessageMask m_messages;
 };
 
 } // namespace joinwatch

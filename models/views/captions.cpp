@@ -69,7 +69,7 @@ void addLookBackNotices(std::vector<DashboardNotice> &notices, const Scene &scen
                            Tone::Warning, further});
     }
     if (!lookBack.note.isEmpty() && lookBack.hasOlderLog) {
-        notices.push_back({lookBack.note, Tone::Neutral, further});
+        notices.push_back({scene.quote(lookBack.note), Tone::Neutral, further});
     }
 }
 
@@ -79,7 +79,8 @@ SourceCaption mysqlCaption(const Scene &scene)
 {
     const MysqlHealth &health = scene.observation->mysql;
     const TimeRange seen = scene.observation->timeline.extent();
-    const QString server = health.server.isEmpty() ? scene.observation->pipeline.mysql.host : health.server;
+    const QString server =
+        health.server.isEmpty() ? scene.observation->pipeline.mysql.host : scene.quote(health.server);
     const QString name = joinWithDots({("MySQL " + server).trimmed(), methodCaption(health.method)});
     const std::optional<PreciseTime> lastData = seen.isEmpty() ? std::nullopt : std::optional<PreciseTime>(seen.to);
     SourceCaption caption = sourceCaption(name, {health.link, health.loginRefused, lastData, Seconds(5)}, scene.now);
@@ -164,7 +165,8 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
     }
     addLookBackNotices(notices, scene);
     if (const auto &search = observation.search; search && !search->problem.isEmpty()) {
-        notices.push_back({search->problem, Tone::Warning, search->loginRefused ? SearchPassword : Doctor});
+        notices.push_back(
+            {scene.quote(search->problem), Tone::Warning, search->loginRefused ? SearchPassword : Doctor});
     }
     if (scene.isLatest() && !observation.openTransactions.empty()) {
         const auto largest = std::ranges::max(observation.openTransactions, {}, &OpenTransaction::rowsModified);
@@ -172,11 +174,12 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
                                .arg(formatClock(largest.started, scene.zone), formatExact(largest.rowsModified)),
                            Tone::Warning});
     }
-    for (const QString &text : scene.analysis.notes + observation.mysql.advice) {
+    for (const QString &note : scene.analysis.notes + observation.mysql.advice) {
+        const QString text = scene.quote(note);
         const bool isSaid =
             text == scene.analysis.verdict.detail || std::ranges::count(notices, text, &DashboardNotice::text) > 0;
         if (!isSaid) {
-            const bool isStanding = text == observation.lookBack.note || observation.mysql.advice.contains(text);
+            const bool isStanding = note == observation.lookBack.note || observation.mysql.advice.contains(note);
             notices.push_back({text, Tone::Neutral, isStanding ? Dismiss : None});
         }
     }

@@ -167,8 +167,9 @@ std::vector<TableRow> eventRows(const Scene &scene)
     std::vector<TableRow> rows;
     for (const Event &event : std::span(events).last(std::min<size_t>(events.size(), mostEventRows))) {
         const qint64 second = event.time.time_since_epoch().count();
+        const QString text = event.kind == EventKind::Breach ? event.text : scene.quote(event.text);
         rows.push_back({.id = QStringLiteral("%1:%2").arg(second).arg(seenInSecond[second]++),
-                        .cells = {timeCell(scene, event.time), eventKindCell(event.kind), textCell(event.text)},
+                        .cells = {timeCell(scene, event.time), eventKindCell(event.kind), textCell(text)},
                         .time = event.time});
     }
     return rows;

@@ -29,8 +29,11 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
     , now(shown.to >= seen.timeline.extent().to ? present : std::nullopt)
     , zone(shownZone)
     , masking(shownMasking)
+    , messageMask(masking == Masking::Masked ? std::optional(MessageMask(seen)) : std::nullopt)
     , analysis(analyseScene(seen, shown, now, shownZone))
-{}
+{
+    analysis.verdict.detail = quote(analysis.verdict.detail);
+}
 
 TimeRange liveExtent(const Observation &observation, PreciseTime now)
 {

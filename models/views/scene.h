@@ -2,6 +2,7 @@
 
 #include "models/analysis/analysis.h"
 #include "models/core/masking.h"
+#include "models/timeline/message_mask.h"
 #include "models/views/tone.h"
 
 namespace joinwatch {
@@ -18,12 +19,15 @@ struct Scene
     bool isLatest() const { return now.has_value(); }
     /// Without the empty time that a chart shows before the history starts.
     TimeRange rangeOfFigures() const { return overlap(range, {analysis.range.from, range.to}); }
+    /// A source's message, masked if the scene is.
+    QString quote(const QString &message) const { return messageMask ? (*messageMask)(message) : message; }
 
     const Observation *observation;
     TimeRange range;
     std::optional<PreciseTime> now;
     QTimeZone zone;
     Masking masking;
+    std::optional<MessageMask> messageMask;
     Analysis analysis;
 };
 

@@ -126,6 +126,23 @@ private slots:
         QVERIFY(!svgText(m_observation, {.details = details}).contains(secret));
     }
 
+    void aMaskedPictureNamesNoAccountOrPath()
+    {
+        Observation observation = m_observation;
+        const QString refusal = "Access denied for user 'dba_li'@'10.1.2.3'.";
+        observation.apply({.events = {{hour.to - Seconds(1), EventKind::Connection, refusal}},
+                           .mysql = MysqlHealth{.link = Link::Failed, .problem = refusal, .server = "/srv/li/db.sock"},
+                           .search = SearchHealth{.link = Link::Failed, .problem = "Cannot read /srv/wang/ca.pem."}});
+        const QString shown = svgText(observation, {.masked = false, .details = DetailKind::Events});
+        const QString masked = svgText(observation, {.details = DetailKind::Events});
+        QVERIFY(masked.contains("Access denied for user ?"));
+        for (const char *text : {"dba_li", "10.1.2.3", "/srv/li"}) {
+            QVERIFY2(shown.contains(text), text);
+            QVERIFY2(!masked.contains(text), text);
+        }
+        QVERIFY(!masked.contains("wang"));
+    }
+
     void hostileNamesStayTextInSvg()
     {
         SyntheticIncident incident({"items", "se\x01llers", "<g>&%1"});
