@@ -14,7 +14,7 @@ concept Is = std::same_as<std::remove_const_t<Value>, Expected>;
 // clang-format off
 constexpr auto lastOf(Quality) { return Quality::Incomplete; }
 constexpr auto lastOf(Side) { return Side::Secondary; }
-constexpr auto lastOf(EventKind) { return EventKind::Index; }
+constexpr auto lastOf(EventKind) { return EventKind::SearchReached; }
 constexpr auto lastOf(Link) { return Link::Ended; }
 constexpr auto lastOf(Method) { return Method::Counters; }
 // clang-format on

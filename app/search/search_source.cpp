@@ -76,8 +76,11 @@ void SearchSource::beginRound()
 
 void SearchSource::pollSucceeded()
 {
-    if (m_health.link == Link::Failed) {
-        m_report.events.push_back({secondOf(m_clock.now()), EventKind::Connection, tr("The search side is back.")});
+    // The first one ends any outage that an earlier run left in the recording.
+    if (m_health.link != Link::Live) {
+        const QString text =
+            m_health.link == Link::Failed ? tr("The search side is back.") : tr("Connected to search.");
+        m_report.events.push_back({secondOf(m_clock.now()), EventKind::SearchReached, text});
     }
     m_health.link = Link::Live;
     m_health.loginRefused = false;
@@ -89,7 +92,7 @@ void SearchSource::pollSucceeded()
 void SearchSource::pollFailed(const SearchError &error)
 {
     if (m_health.link != Link::Failed) {
-        m_report.events.push_back({secondOf(m_clock.now()), EventKind::Connection, error.message()});
+        m_report.events.push_back({secondOf(m_clock.now()), EventKind::SearchLost, error.message()});
     }
     m_health.link = Link::Failed;
     setProblem(error);

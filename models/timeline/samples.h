@@ -120,7 +120,8 @@ struct OpenTransaction
     QString statement;
 };
 
-enum class EventKind { Breach, SchemaChange, Connection, Index };
+/// Recordings store these by number. The last two give the search side's state at a moment of the past.
+enum class EventKind { Breach, SchemaChange, Connection, Index, SearchLost, SearchReached };
 
 struct Event
 {

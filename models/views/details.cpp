@@ -152,6 +152,8 @@ TableCell eventKindCell(EventKind kind)
     case EventKind::SchemaChange:
         return {Text::tr("Schema")};
     case EventKind::Connection:
+    case EventKind::SearchLost:
+    case EventKind::SearchReached:
         return {Text::tr("Connection")};
     case EventKind::Index:
         break;
