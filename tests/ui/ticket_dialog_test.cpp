@@ -129,6 +129,14 @@ private slots:
         QVERIFY(text().contains("Call me."));
     }
 
+    void leavesOutASecondThatIsStillBeingCounted()
+    {
+        const QString before = text();
+        m_driver->feed({.changes = {{secondOf(m_driver->now), {{.updates = 7}}}}});
+        m_driver->click("Refresh figures");
+        QCOMPARE(text(), before);
+    }
+
     void masksLiteralsUnlessToldOtherwise()
     {
         QVERIFY(!text().contains(SyntheticIncident::secretLiteral) && !text().contains(SyntheticIncident::secretKey));

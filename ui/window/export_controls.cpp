@@ -92,7 +92,9 @@ void ExportControls::refreshTicket()
         connect(m_ticket, &TicketDialog::saveAllRequested, this, &ExportControls::saveAll);
         connect(m_ticket, &TicketDialog::maskingChosen, m_actions.mask, &QAction::setChecked);
     }
-    m_ticket->setScene(exportedScene());
+    // Without the present, no second counts that is still filling, and the picture and CSV saved later agree.
+    const Scene shown = exportedScene();
+    m_ticket->setScene(Scene(*shown.observation, shown.range, std::nullopt, shown.zone, shown.masking));
 }
 
 void ExportControls::showTicket()
