@@ -1,6 +1,9 @@
 #include "app/commands/commands.h"
 
 #include "app/commands/terminal.h"
+#include "models/core/error.h"
+#include "models/core/format.h"
+#include "models/core/text.h"
 #include "models/report/report.h"
 
 namespace joinwatch {
@@ -59,7 +62,12 @@ ExitCode runTicket(const Invocation &invocation)
                                 invocation.format == OutputFormat::Markdown ? Markup::Markdown : Markup::PlainText,
                             .zone = invocation.zone(),
                             .masking = invocation.masking};
-    const Ticket ticket = draftTicket(observation, analysis, advise(observation, analysis, invocation.choice), style);
+    const Advice advice = advise(observation, analysis, invocation.choice);
+    if (const std::optional<double> asked = invocation.choice.triggeredTps; asked && asked != advice.proposedTps) {
+        throw Error(Text::tr("--tps %1 does not fit: a raise must be above the limit in force, %2, and a cap below it.")
+                        .arg(formatExact(*asked), formatExact(analysis.limits.triggeredTps)));
+    }
+    const Ticket ticket = draftTicket(observation, analysis, advice, style);
     printResult(invocation.format == OutputFormat::Json ? ticketJson(ticket) : ticket.text.trimmed().toUtf8() + '\n');
     return exitCodeForData(analysis);
 }

@@ -100,6 +100,7 @@ private slots:
         QCOMPARE(outcome.exitCode, 0);
         QCOMPARE(outcome.json()["option"].toString(), "raise");
         QCOMPARE(outcome.json()["proposed_tps"].toInt(), 1700);
+        QVERIFY(run("ticket rising --tps 1000").messages.contains("--tps 1,000 does not fit"));
     }
 
     void aScreenshotHasTheSizeThatWasAskedFor()
