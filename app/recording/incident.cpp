@@ -5,7 +5,7 @@
 #include "app/recording/recording.h"
 #include "app/recording/recording_writer.h"
 #include "app/recording/retell.h"
-#include "models/analysis/moment.h"
+#include "models/analysis/search_figures.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -73,6 +73,9 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
         };
         if (saved.from == observation.timeline.extent().from) {
             store({.coverage = explainedGapsBefore(observation.timeline)});
+        }
+        if (const std::optional<Event> outage = searchOutageBefore(observation.timeline, saved.from)) {
+            store({.events = {{saved.from, outage->kind, outage->text}}});
         }
         retell(observation, saved, store);
     });

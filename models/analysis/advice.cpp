@@ -201,6 +201,15 @@ std::vector<Remedy> remediesFor(const Observation &observation, const Analysis &
     return remedies;
 }
 
+TimeRange troubleOf(const Analysis &basis, TimeRange whole)
+{
+    if (const std::optional<Suspect> &suspect = basis.verdict.suspect) {
+        return {suspect->since, basis.range.to};
+    }
+    const Diagnosis diagnosis = basis.verdict.diagnosis;
+    return diagnosis == Diagnosis::SyncStopped || diagnosis == Diagnosis::StaleForOtherReason ? TimeRange() : whole;
+}
+
 /// The option that the DBA's choice implies, if any.
 std::optional<TicketOption> chosenOption(const Choice &choice, double limit)
 {
@@ -232,7 +241,8 @@ Advice advise(const Observation &observation, const Analysis &analysis, const Ch
     advice.option = chosen.value_or(advice.recommended);
     advice.basedOn = basis.judgedAt;
     advice.load = basis.load;
-    advice.capacity = advice.prefer == Side::Primary ? basis.capacity.low : basis.capacity.high;
+    advice.trouble = troubleOf(basis, analysis.range);
+    advice.capacity = basis.capacity;
     advice.backlog = basis.backlog.secondaryDocuments;
     advice.clearsInUnchanged = options.clearsIn(limit);
     advice.remedies = remediesFor(observation, basis, advice);
@@ -250,7 +260,7 @@ Advice advise(const Observation &observation, const Analysis &analysis, const Ch
         advice.mayDelayPrimary = advice.load.primary + *advice.proposedTps > basis.capacity.low;
     }
     advice.summary = summaryOf(advice, limit);
-    advice.price = priceOf(advice, basis.capacity);
+    advice.price = priceOf(advice);
     if (basis.judgedAt != analysis.judgedAt && advice.option != TicketOption::None) {
         advice.price = Text::tr("The breach is over; this is for a repeat of it. %1").arg(advice.price);
     }

@@ -37,7 +37,8 @@ struct Advice
 
     Time basedOn; ///< The end of the range, or its worst moment when the trouble is over by then.
     Load load;
-    double capacity = 0; ///< The end of its range that the preferred side was judged by.
+    TimeRange trouble; ///< Where the cause is to be sought. It can start before the range. Empty if MySQL holds none.
+    Capacity capacity;
     double backlog = 0;
     bool temporary = false;                    ///< The load alone fits the limit in force: only a backlog needs more.
     std::optional<FractionalSeconds> clearsIn; ///< Under the proposed limit. Unset: not at this load.
@@ -47,6 +48,9 @@ struct Advice
 
     QString summary; ///< The recommendation with its number, as a sentence.
     QString price;   ///< What it costs or, with TicketOption::None, the load that it rests on.
+
+    /// The end of the capacity's range that the preferred side was judged by.
+    double judgedCapacity() const { return prefer == Side::Primary ? capacity.low : capacity.high; }
 };
 
 Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice = {});

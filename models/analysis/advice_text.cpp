@@ -23,7 +23,7 @@ QString reasonAgainst(const Advice &advice)
     case Obstacle::NoSpareCapacity:
         return Text::tr("Neither option helps: of a capacity of %1 documents a second, primary changes take %2, "
                         "which leaves too little for another limit to help.")
-            .arg(formatExact(advice.capacity), formatExact(advice.load.primary));
+            .arg(formatExact(advice.judgedCapacity()), formatExact(advice.load.primary));
     case Obstacle::SyncStopped:
         return Text::tr("Neither option helps: sync has stopped.");
     case Obstacle::None:
@@ -51,7 +51,7 @@ QString summaryOf(const Advice &advice, double limit)
                : Text::tr("%1 This is not recommended. %2").arg(sentence, reasonAgainst(advice));
 }
 
-QString priceOf(const Advice &advice, const Capacity &capacity)
+QString priceOf(const Advice &advice)
 {
     if (advice.option == TicketOption::None) {
         const QString load = Text::tr("The steady load is %1 primary changes and %2 triggered writes a second.")
@@ -69,7 +69,7 @@ QString priceOf(const Advice &advice, const Capacity &capacity)
     }
     const double needed = advice.load.primary + *advice.proposedTps;
     QString primary = Text::tr("Primary changes stay on time.");
-    if (needed > capacity.high) {
+    if (needed > advice.capacity.high) {
         primary = Text::tr("Primary changes are delayed whenever the new limit is used in full.");
     } else if (advice.mayDelayPrimary) {
         primary = Text::tr("Primary changes are delayed if the writer manages less than %1 documents a second.")
@@ -82,7 +82,7 @@ QString describe(const Remedy &remedy)
 {
     switch (remedy.kind) {
     case Remedy::Kind::PaceJob:
-        return Text::tr("Pace batch jobs on %1 at %2 rows a second or less.")
+        return Text::tr("Pace batch jobs on %1, so that all its changes stay within %2 rows a second.")
             .arg(remedy.table, formatNumber(remedy.figure));
     case Remedy::Kind::SkipUnsyncedUpdates:
         return Text::tr("%2 of the writes that %1 triggers come from updates that change no synced column. Keep those "

@@ -5,6 +5,6 @@
 namespace joinwatch {
 
 QString summaryOf(const Advice &advice, double limit);
-QString priceOf(const Advice &advice, const Capacity &capacity);
+QString priceOf(const Advice &advice);
 
 } // namespace joinwatch

@@ -135,7 +135,7 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
         addRates(analysis, observation, moment);
     }
 
-    const Completeness completeness = completenessOf(observation, moment, analysis.backlog, zone);
+    const Completeness completeness = completenessOf(observation, moment, analysis, zone);
     analysis.complete = completeness.complete;
     analysis.notes = completeness.notes;
     analysis.status = statusOf(observation, moment, analysis);

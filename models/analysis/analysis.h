@@ -31,7 +31,7 @@ struct FanoutFigure
     double limit = 0;
     Status status = Status::Unknown;
     Basis basis = Basis::Measured;  ///< Of `value`. That of `overRange` is Analysis::basis.
-    std::optional<qint64> worstKey; ///< The largest N in any census.
+    std::optional<qint64> worstKey; ///< The largest N in any census, or of a hot key of the last 60 s.
     bool atRisk = false;            ///< A ratio or some key is above the limit. Does not colour the verdict.
 };
 
@@ -90,6 +90,7 @@ struct Backlog
     std::optional<Time> began;                 ///< When the queues were last empty.
     std::optional<Peak> peak;                  ///< Within the range.
     bool inherited = false;                    ///< Measurement shows a backlog that the model lacks: read further back.
+    bool isLeftByAStop = false;                ///< Search is still working off what queued during Delivery::lastStop.
     std::optional<LimitKind> heldBy; ///< The limit that holds up most of it. Unset: none, or the writer's capacity.
     bool contradicted = false;       ///< Measurement shows less than the model, and these figures follow measurement.
 };
@@ -99,7 +100,8 @@ struct Freshness
 {
     std::optional<FractionalSeconds> delay; ///< The latest, unless it is out of date.
     bool atLeast = false;                   ///< The change had not shown yet.
-    Status status = Status::Unknown;        ///< Unknown, when not measured, does not colour the verdict.
+    bool hasLateArrivals = false;    ///< A recent one has shown late, so the delay is known to be about this long.
+    Status status = Status::Unknown; ///< Unknown, when not measured, does not colour the verdict.
     std::optional<FractionalSeconds> worst; ///< Within the range.
     QString notMeasured;                    ///< Why `delay` is unset, as a sentence.
 };
@@ -113,7 +115,8 @@ struct Delivery
     std::optional<double> perSecond;          ///< The mean of the last 10 s.
     std::optional<double> throttledPerSecond; ///< Alibaba Cloud's latest figure.
     bool stopped = false;                     ///< Nothing for a minute, although writes were due.
-    qint64 unansweredUpdates = 0; ///< Primary updates in such a silence that may have changed no synced column.
+    std::optional<TimeRange> lastStop; ///< The latest such time in the range or the last hour. It may still last.
+    qint64 unansweredUpdates = 0;      ///< Primary updates in such a silence that may have changed no synced column.
 };
 
 /// A stretch in which a rate's 10 s mean was above its limit.

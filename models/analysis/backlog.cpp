@@ -121,9 +121,14 @@ void followFasterSync(Backlog &backlog, const Timeline &timeline, const Moment &
 }
 
 /// Nothing drains while the sync is stopped, whatever the model says.
-void followStoppedSync(Backlog &backlog, const Timeline &timeline, const Moment &moment)
+void followStoppedSync(Backlog &backlog, const Timeline &timeline, TimeRange silent)
 {
-    const TimeRange silent{silenceBegan(timeline, lastPolled(timeline, Seconds(1), moment)->from), moment.counted.to};
+    const auto ageOfFirst = [&](Series series) {
+        const std::vector<qint64> counts = timeline.values(series, silent);
+        return FractionalSeconds(counts.end() - std::ranges::find_if(counts, [](qint64 count) { return count > 0; }));
+    };
+    backlog.primaryDelay = std::max(backlog.primaryDelay, ageOfFirst({Metric::Rows, Series::primaryTable}));
+    backlog.secondaryDelay = std::max(backlog.secondaryDelay, ageOfFirst({Metric::Triggered}));
     const auto primary = static_cast<double>(timeline.sum({Metric::Rows, Series::primaryTable}, silent));
     const auto triggered = static_cast<double>(timeline.sum({Metric::Triggered}, silent));
     backlog.primaryDocuments = std::max(backlog.primaryDocuments, primary);
@@ -176,7 +181,7 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
         backlog.heldBy = limitHolding(model, analysis.capacity);
     }
     if (analysis.delivery.stopped) {
-        followStoppedSync(backlog, timeline, moment);
+        followStoppedSync(backlog, timeline, {analysis.delivery.lastStop->from, moment.counted.to});
         return backlog;
     }
     if (isLate(backlog)) {
@@ -187,12 +192,17 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
                                                 analysis.secondaryFreshness.delay.value_or(FractionalSeconds()));
     backlog.inherited = measured > 2 * recentDelay + 3 * onTimeDelay
                         || (recentDelay <= onTimeDelay && !isLate(backlog) && isCatchingUp(timeline, moment));
+    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop) {
+        const bool waitedThroughIt = measured > onTimeDelay && moment.counted.to - measured < stop->to;
+        backlog.isLeftByAStop = std::exchange(backlog.inherited, false) || waitedThroughIt;
+    }
     // As when the pipeline has a raise that the sync has not been given yet.
     const bool isMeasuredStale =
         analysis.primaryFreshness.status == Status::Critical || analysis.secondaryFreshness.status == Status::Critical;
     if (isLate(backlog)) {
         backlog.status = Status::Critical;
-    } else if (moment.problem.isEmpty() && !backlog.inherited && !moment.lacksHistory && !isMeasuredStale) {
+    } else if (moment.problem.isEmpty() && !backlog.inherited && !backlog.isLeftByAStop && !moment.lacksHistory
+               && !isMeasuredStale) {
         backlog.status = Status::Ok;
     } else {
         // A lower bound near zero would read as "no backlog".
@@ -208,7 +218,7 @@ FractionalSeconds delayOf(const Analysis &analysis, Side side)
     const Freshness &measured = isPrimary ? analysis.primaryFreshness : analysis.secondaryFreshness;
     const FractionalSeconds modelled = isPrimary ? analysis.backlog.primaryDelay : analysis.backlog.secondaryDelay;
     // A change that is still waiting, or a stray prompt one, does not rule out the older ones of the model.
-    if (!measured.delay || measured.atLeast || *measured.delay <= onTimeDelay) {
+    if (!measured.delay || (measured.atLeast && !measured.hasLateArrivals) || *measured.delay <= onTimeDelay) {
         return std::max(modelled, measured.delay.value_or(modelled));
     }
     return *measured.delay;

@@ -9,6 +9,21 @@ namespace {
 
 constexpr Seconds plateauLength{30};
 
+/// Whether rows had to wait for the combined limit within the range, as they still do for a while after a flood.
+bool isHeldAtTheSource(const Timeline &timeline, double combinedTps, TimeRange range)
+{
+    double queued = 0;
+    Time time = range.from - std::chrono::hours(1);
+    for (const qint64 rows : timeline.values({Metric::Rows}, {time, range.to})) {
+        queued = std::max(0.0, queued + static_cast<double>(rows) - combinedTps);
+        if (time >= range.from && queued > combinedTps) {
+            return true;
+        }
+        time += Seconds(1);
+    }
+    return false;
+}
+
 /// Whether the writer was the bottleneck throughout the range, so that its throughput is its capacity.
 bool isWriterSaturated(const Observation &observation, TimeRange range)
 {
@@ -22,8 +37,7 @@ bool isWriterSaturated(const Observation &observation, TimeRange range)
     }
     // Over the combined limit the delay grows at the source instead.
     const TimeRange queuedDuring{range.from - std::chrono::ceil<Seconds>(delays[2].delay), range.to};
-    const auto rowsAllowed = limits.combinedTps * (queuedDuring.length() / FractionalSeconds(1));
-    if (static_cast<double>(timeline.sum({Metric::Rows}, queuedDuring)) > rowsAllowed) {
+    if (isHeldAtTheSource(timeline, limits.combinedTps, queuedDuring)) {
         return false;
     }
     // A throughput that merely follows demand, or what the triggered limit lets through, says nothing about capacity.

@@ -7,8 +7,14 @@ namespace {
 
 /// A younger change may still be on its way.
 constexpr Seconds overdueAge{30};
+constexpr Seconds shortestStop{60};
 constexpr qint64 fewestMissingWrites = 50;
 constexpr std::chrono::hours searchedForFlow{24};
+
+bool isSilent(const Timeline &timeline, TimeRange range)
+{
+    return writesHandled(timeline, range) <= 0 && timeline.deliveryCoverage().seenLength(range) == range.length();
+}
 
 qint64 primaryUpdates(const Timeline &timeline, TimeRange range)
 {
@@ -71,25 +77,68 @@ bool isAFollowedChangeOverdue(const Timeline &timeline, const Moment &moment)
     return !samples.empty() && samples.back().stillWaiting && samples.back().delay >= overdueAge;
 }
 
+bool countsAvoidableUpdates(const Observation &observation)
+{
+    return observation.pipeline.countsAvoidablePrimaryUpdates() && observation.mysql.method != Method::Counters;
+}
+
+TimeRange overduePart(TimeRange silence)
+{
+    return {silence.from, silence.to - overdueAge};
+}
+
+bool wereWritesDue(const Observation &observation, TimeRange silence, bool wasAFollowedChangeOverdue)
+{
+    const Timeline &timeline = observation.timeline;
+    const TimeRange overdue = overduePart(silence);
+    if (countsAvoidableUpdates(observation)) {
+        return unavoidableWrites(timeline, overdue) >= fewestMissingWrites;
+    }
+    const qint64 dueFromUpdates =
+        wasAFollowedChangeOverdue ? primaryUpdates(timeline, overdue) : qRound64(writesUsuallyDue(timeline, overdue));
+    return writesSureToBeDue(timeline, overdue) + dueFromUpdates >= fewestMissingWrites;
+}
+
 void judgeSilence(Delivery &delivery, const Observation &observation, const Moment &moment)
 {
     const Timeline &timeline = observation.timeline;
-    const std::optional<TimeRange> minute = lastPolled(timeline, Seconds(60), moment);
-    if (!minute || writesHandled(timeline, *minute) > 0) {
+    const std::optional<TimeRange> minute = lastPolled(timeline, shortestStop, moment);
+    if (!minute || !isSilent(timeline, *minute)) {
         return;
     }
-    const TimeRange overdue{silenceBegan(timeline, minute->from), minute->to - overdueAge};
-    if (observation.pipeline.countsAvoidablePrimaryUpdates() && observation.mysql.method != Method::Counters) {
-        delivery.stopped = unavoidableWrites(timeline, overdue) >= fewestMissingWrites;
-        return;
-    }
-    const qint64 updates = primaryUpdates(timeline, overdue);
-    const qint64 dueFromUpdates =
-        isAFollowedChangeOverdue(timeline, moment) ? updates : qRound64(writesUsuallyDue(timeline, overdue));
-    delivery.stopped = writesSureToBeDue(timeline, overdue) + dueFromUpdates >= fewestMissingWrites;
-    if (!delivery.stopped && updates >= fewestMissingWrites) {
+    const TimeRange silence{silenceBegan(timeline, minute->from), minute->to};
+    const qint64 updates = primaryUpdates(timeline, overduePart(silence));
+    delivery.stopped = wereWritesDue(observation, silence, isAFollowedChangeOverdue(timeline, moment));
+    if (delivery.stopped) {
+        delivery.lastStop = silence;
+    } else if (!countsAvoidableUpdates(observation) && updates >= fewestMissingWrites) {
         delivery.unansweredUpdates = updates;
     }
+}
+
+/// The latest stop that ended within the range.
+std::optional<TimeRange> lastEndedStop(const Observation &observation, TimeRange range)
+{
+    const Timeline &timeline = observation.timeline;
+    // Any silence that is long enough holds a whole step.
+    constexpr Seconds step = shortestStop / 2;
+    const TimeRange polled = timeline.deliveryCoverage().seenWithin(range);
+    for (Time end = polled.to; end > polled.from; end -= step) {
+        if (!isSilent(timeline, {end - step, end})) {
+            continue;
+        }
+        TimeRange silence{silenceBegan(timeline, end - step), end};
+        while (silence.to < polled.to && isSilent(timeline, {silence.to, silence.to + Seconds(1)})) {
+            silence.to += Seconds(1);
+        }
+        const bool wasOverdue = timeline.longestDelay(Side::Primary, silence) >= overdueAge;
+        if (silence.to < polled.to && silence.length() >= shortestStop
+            && wereWritesDue(observation, silence, wasOverdue)) {
+            return silence;
+        }
+        end = silence.from + step - Seconds(1); // The next step ends just before the silence.
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -114,8 +163,7 @@ Time silenceBegan(const Timeline &timeline, Time silentAt)
 {
     Time began = silentAt;
     for (const Seconds step : {Seconds(3600), Seconds(60), Seconds(1)}) {
-        while (timeline.deliveryCoverage().seenLength({began - step, began}) == step
-               && writesHandled(timeline, {began - step, began}) <= 0) {
+        while (isSilent(timeline, {began - step, began})) {
             began -= step;
         }
     }
@@ -139,6 +187,10 @@ Delivery deliveryOf(const Observation &observation, const Moment &moment)
     }
     delivery.throttledPerSecond = currentThrottling(timeline, moment);
     judgeSilence(delivery, observation, moment);
+    if (!delivery.stopped) {
+        const Time end = moment.counted.to;
+        delivery.lastStop = lastEndedStop(observation, {std::min(whole.from, end - std::chrono::hours(1)), end});
+    }
     return delivery;
 }
 

@@ -59,10 +59,11 @@ QString noteOn(const Flaw &flaw, const QTimeZone &zone)
 
 } // namespace
 
-Completeness completenessOf(const Observation &observation, const Moment &moment, const Backlog &backlog,
+Completeness completenessOf(const Observation &observation, const Moment &moment, const Analysis &analysis,
                             const QTimeZone &zone)
 {
     const Timeline &timeline = observation.timeline;
+    const Backlog &backlog = analysis.backlog;
     QStringList notes;
     if (!moment.seen.isEmpty()) {
         for (const Flaw &flaw : flawsWithin(timeline.coverage(), moment.isOpen ? moment.seen : moment.counted)) {
@@ -88,6 +89,11 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     }
     notes.append(observation.lookBack.note);
     notes.append(searchProblem(observation, moment));
+    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop;
+        stop && !analysis.delivery.stopped && stop->to > moment.counted.from) {
+        notes.append(Text::tr("Sync was stopped for %1 from %2. The modelled backlog leaves out what queued then.")
+                         .arg(formatDuration(stop->length()), clockWithZone(stop->from, zone)));
+    }
     if (backlog.inherited) {
         notes.append(Text::tr("Search shows a backlog that the model lacks. It may date from before %1: read further "
                               "back to find its cause.")

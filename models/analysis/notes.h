@@ -11,7 +11,7 @@ struct Completeness
     QStringList notes; ///< Why it is not complete, then what else a reader of the figures should know.
 };
 
-Completeness completenessOf(const Observation &observation, const Moment &moment, const Backlog &backlog,
+Completeness completenessOf(const Observation &observation, const Moment &moment, const Analysis &analysis,
                             const QTimeZone &zone);
 
 } // namespace joinwatch

@@ -34,9 +34,25 @@ QString whyNotMeasured(const Observation &observation, Side side, const Moment &
 
 } // namespace
 
+std::optional<Event> searchOutageBefore(const Timeline &timeline, Time end)
+{
+    std::optional<Event> outage;
+    for (const Event &event : timeline.events({end - Timeline::capacity, end})) {
+        if (event.kind == EventKind::SearchLost) {
+            outage = event;
+        } else if (event.kind == EventKind::SearchReached) {
+            outage.reset();
+        }
+    }
+    return outage;
+}
+
 QString searchProblem(const Observation &observation, const Moment &moment)
 {
-    if (!moment.isLatest || !observation.search || observation.search->link != Link::Failed) {
+    if (!moment.isLatest || !observation.search || observation.search->link == Link::Ended) {
+        return searchOutageBefore(observation.timeline, moment.searchEnd).value_or(Event()).text;
+    }
+    if (observation.search->link != Link::Failed) {
         return {};
     }
     const QString &problem = observation.search->problem;
@@ -71,6 +87,11 @@ Freshness freshnessOf(const Observation &observation, Side side, const Moment &m
             freshness.delay = std::max(sample.delay, FractionalSeconds());
             freshness.atLeast = sample.stillWaiting;
         }
+        freshness.hasLateArrivals |= !sample.stillWaiting && sample.delay > onTimeDelay;
+    }
+    // That changes were on time before search fell silent says nothing of now.
+    if (freshness.delay <= onTimeDelay && !searchProblem(observation, moment).isEmpty()) {
+        freshness.delay.reset();
     }
     if (freshness.delay) {
         freshness.status = *freshness.delay > staleDelay ? Status::Critical : Status::Ok;

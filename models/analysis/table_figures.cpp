@@ -8,6 +8,8 @@
 namespace joinwatch {
 namespace {
 
+constexpr int mostKeysWeighed = 10;
+
 std::optional<double> quotient(qint64 dividend, qint64 divisor)
 {
     if (divisor <= 0) {
@@ -166,6 +168,12 @@ FanoutFigure fanoutFigure(const Observation &observation, const Moment &moment, 
     if (moment.problem.isEmpty()) {
         const TimeRange minute{moment.last(Seconds(60)).from, moment.counted.to};
         figure.value = weightedOver(minute);
+        // A key can have outgrown the census.
+        if (figure.worstKey && basisOf(observation, minute) == Basis::Measured) {
+            for (const KeyLoad &load : observation.timeline.hotKeys(minute, mostKeysWeighed)) {
+                figure.worstKey = std::max(*figure.worstKey, load.documents / std::max<qint64>(load.changes, 1));
+            }
+        }
         figure.basis = basisOf(observation, minute);
         figure.status = figure.value.value_or(0) > figure.limit ? Status::Warning : Status::Ok;
     }

@@ -72,7 +72,7 @@ private:
             (isBehind ? isPrimary : willBePrimary) ? m_observation.pipeline.primary().table : Text::tr("joined tables");
         const QString delay = formatDuration(isBehind ? delayOf(m_analysis, isPrimary ? Side::Primary : Side::Secondary)
                                                       : std::max(backlog.primaryWait, backlog.secondaryWait));
-        if (!isQueued || backlog.inherited || !m_moment.problem.isEmpty()) {
+        if (!isQueued || backlog.inherited || backlog.isLeftByAStop || !m_moment.problem.isEmpty()) {
             return (isBehind ? Text::tr("Changes to %1 are at least %2 behind.")
                              : Text::tr("Changes to %1 will wait at least %2."))
                 .arg(subject, delay);
@@ -99,7 +99,8 @@ private:
         if (m_analysis.primaryFreshness.delay) {
             return Text::tr("Changes to %1 are on time.").arg(table);
         }
-        const bool isModelled = m_analysis.backlog.documents && m_moment.problem.isEmpty();
+        const bool isModelled = m_analysis.backlog.documents && m_moment.problem.isEmpty()
+                                && searchProblem(m_observation, m_moment).isEmpty();
         return isModelled ? Text::tr("Changes to %1 should be on time.").arg(table) : QString();
     }
 
@@ -112,6 +113,11 @@ private:
 
     QString measurementOverModel() const
     {
+        if (m_analysis.backlog.isLeftByAStop) {
+            const TimeRange stop = *m_analysis.delivery.lastStop;
+            return Text::tr("Sync was stopped from %1 to %2, and has not caught up yet.")
+                .arg(formatClock(stop.from, m_zone), formatClock(stop.to, m_zone));
+        }
         if (m_analysis.backlog.inherited) {
             return Text::tr("Search shows a backlog that may date from before %1: read further back.")
                 .arg(formatClock(m_analysis.backlog.since, m_zone));
@@ -238,7 +244,7 @@ private:
         if (longestDelay(m_analysis) > onTimeDelay) {
             headline = Text::tr("All rates are within their limits, but search is %1 behind.")
                            .arg(formatDuration(longestDelay(m_analysis)));
-        } else if (m_analysis.backlog.inherited) {
+        } else if (m_analysis.backlog.inherited || m_analysis.backlog.isLeftByAStop) {
             headline = Text::tr("All rates are within their limits, but search is writing more than they explain.");
         } else if (doubt.isEmpty()) {
             headline = Text::tr("All rates are within their limits, and search is up to date.");

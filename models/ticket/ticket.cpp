@@ -27,10 +27,10 @@ public:
         if (m_analysis.hasData) {
             addRates();
             addBacklog();
-            addCauses();
+            addCauses(advice.trouble);
         }
         addDelays();
-        addAssumptions();
+        addAssumptions(advice.capacity);
         return m_facts;
     }
 
@@ -79,7 +79,7 @@ private:
         set("clears_in_unchanged", advice.clearsIn ? duration(advice.clearsInUnchanged) : QString());
         if (m_analysis.hasData) {
             set("load_primary", formatExact(advice.load.primary));
-            set("advice_capacity", formatExact(advice.capacity));
+            set("advice_capacity", formatExact(advice.judgedCapacity()));
             set("load_triggered", formatExact(advice.load.triggered));
             set("capacity_needed", formatExact(advice.load.primary + advice.proposedTps.value_or(0)));
         }
@@ -187,6 +187,9 @@ private:
 
     void addDelays()
     {
+        if (const std::optional<TimeRange> &stop = m_analysis.delivery.lastStop) {
+            set("stop_range", formatRange(*stop, m_style.zone));
+        }
         for (const auto &[side, freshness] :
              {std::pair("primary", m_analysis.primaryFreshness), {"secondary", m_analysis.secondaryFreshness}}) {
             m_facts.lists[freshness.delay || freshness.worst ? "delay" : "unmeasured"].push_back(
@@ -197,9 +200,14 @@ private:
         }
     }
 
-    void addCauses()
+    void addCauses(TimeRange trouble)
     {
-        for (const TableFigures &table : m_analysis.tables) {
+        if (trouble.isEmpty()) {
+            return;
+        }
+        const Analysis analysis = trouble == m_analysis.range ? m_analysis : analyseAsPast(m_observation, trouble);
+        set("trouble_range", formatRange(trouble, m_style.zone));
+        for (const TableFigures &table : analysis.tables) {
             m_facts.lists["cause"].push_back({{"table", table.name},
                                               {"rows", formatExact(table.counts.rows())},
                                               {"documents", formatExact(table.documents)},
@@ -213,7 +221,7 @@ private:
             return static_cast<double>(documents) > m_analysis.triggered.limit;
         };
         const QStringList names = m_observation.pipeline.tables();
-        const Culprits culprits = culpritsOf(m_observation, m_analysis, mostCulprits, m_style.masking);
+        const Culprits culprits = culpritsOf(m_observation, analysis, mostCulprits, m_style.masking);
         for (const Transaction &transaction : culprits.transactions) {
             QStringList tables;
             for (const Transaction::Part &part : transaction.parts) {
@@ -240,15 +248,15 @@ private:
         m_facts.flag("masked", holdsUserData && m_style.masking == Masking::Masked);
     }
 
-    void addAssumptions()
+    void addAssumptions(const Capacity &capacity)
     {
         static const QStringList namesByOrigin{"assumed", "configured", "observed"};
-        m_facts.flag(namesByOrigin.at(static_cast<qsizetype>(m_analysis.capacity.origin)));
+        m_facts.flag(namesByOrigin.at(static_cast<qsizetype>(capacity.origin)));
         m_facts.flag(m_analysis.method == Method::Counters ? "counters" : "binlog", m_analysis.hasData);
         m_facts.flag("incomplete", !m_analysis.complete);
         set("range", formatRange(m_analysis.range, m_style.zone));
-        set("capacity_low", formatExact(m_analysis.capacity.low));
-        set("capacity_high", formatExact(m_analysis.capacity.high));
+        set("capacity_low", formatExact(capacity.low));
+        set("capacity_high", formatExact(capacity.high));
     }
 
     const Observation &m_observation;

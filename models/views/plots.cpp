@@ -137,6 +137,11 @@ void plotBacklog(Plot &plot, const Scene &scene)
     plot.stacked = true;
     markCoverage(plot, coverage);
     plot.flagged.clear();
+    const TimeRange stop = overlap(scene.analysis.delivery.lastStop.value_or(TimeRange()), scene.range);
+    if (!stop.isEmpty()) {
+        addSpan(plot.flagged, stop, plot.buckets.step());
+        plot.flag = Text::tr("sync stopped: not modelled");
+    }
     fitValueAxis(plot, std::nullopt, scene.analysis.limits.triggeredTps);
 }
 

@@ -700,6 +700,10 @@
         <source>The search side did not answer in time for the last reading.</source>
         <translation>上次读取时搜索端响应超时。</translation>
     </message>
+    <message>
+        <source>Connected to search.</source>
+        <translation>已连接到搜索端。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::SettingsForm</name>
@@ -2424,10 +2428,6 @@ page instead of exiting.</source>
     <message>
         <source>Primary changes are delayed if the writer manages less than %1 documents a second.</source>
         <translation>若写入能力低于每秒 %1 条文档，主表变更会延迟。</translation>
-    </message>
-    <message>
-        <source>Pace batch jobs on %1 at %2 rows a second or less.</source>
-        <translation>将 %1 上的批量任务控制在每秒 %2 行以内。</translation>
     </message>
     <message>
         <source>%2 of the writes that %1 triggers come from updates that change no synced column. Keep those columns in another table, or stop touching the rows.</source>
@@ -4308,6 +4308,30 @@ It is free software under the GNU General Public License, version 3.</source>
     <message>
         <source>Backlog: none now. It peaked at %1 documents at %2 (%3).</source>
         <translation>积压：目前没有。峰值为 %1 条文档，出现在 %2（%3）。</translation>
+    </message>
+    <message>
+        <source>--tps %1 does not fit: a raise must be above the limit in force, %2, and a cap below it.</source>
+        <translation>--tps %1 不合适：提高时须高于现行上限 %2，压低时须低于它。</translation>
+    </message>
+    <message>
+        <source>Pace batch jobs on %1, so that all its changes stay within %2 rows a second.</source>
+        <translation>放慢 %1 上的批量任务，使该表的全部变更不超过每秒 %2 行。</translation>
+    </message>
+    <message>
+        <source>Sync was stopped for %1 from %2. The modelled backlog leaves out what queued then.</source>
+        <translation>同步自 %2 起停止了 %1。模型推算的积压不含这段时间排队的写入。</translation>
+    </message>
+    <message>
+        <source>Sync was stopped from %1 to %2, and has not caught up yet.</source>
+        <translation>同步在 %1 至 %2 期间停止，目前尚未追上。</translation>
+    </message>
+    <message>
+        <source>Backlog: none now (%1).</source>
+        <translation>积压：目前没有（%1）。</translation>
+    </message>
+    <message>
+        <source>sync stopped: not modelled</source>
+        <translation>同步停止：未建模</translation>
     </message>
 </context>
 <context>

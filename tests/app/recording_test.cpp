@@ -386,6 +386,17 @@ private slots:
         QVERIFY(!analysis.complete && !analysis.combined.value);
     }
 
+    void anIncidentWithinAnOutageOfSearchKeepsIt()
+    {
+        Observation live = record(100);
+        live.apply({.events = {{historyStart + Seconds(10), EventKind::SearchLost, "No answer."}},
+                    .search = SearchHealth{.link = Link::Failed, .problem = "No answer."}});
+        const QString incident = m_folder->filePath("incident.jwrec");
+        saveIncident(live, secondsFrom(40, 90), incident, Masking::Masked);
+
+        QVERIFY(analyseAsPast(replayed(readRecording(incident)), secondsFrom(40, 90)).notes.contains("No answer."));
+    }
+
     void anIncidentNeverReplacesARecordingInProgress()
     {
         const Observation live = record(10);

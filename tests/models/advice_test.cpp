@@ -33,7 +33,8 @@ private slots:
         QCOMPARE(advice.summary, "Raise the triggered limit from 1,000 to 2,100 TPS until the backlog has cleared.");
         QCOMPARE(advice.price, "The backlog clears in about 15 min instead of 36 min. Primary changes are delayed if "
                                "the writer manages less than 2,500 documents a second.");
-        QCOMPARE(describe(advice.remedies.at(0)), "Pace batch jobs on brands at 1.8 rows a second or less.");
+        QCOMPARE(describe(advice.remedies.at(0)),
+                 "Pace batch jobs on brands, so that all its changes stay within 1.8 rows a second.");
         QCOMPARE(advice.remedies.at(1).kind, Remedy::Kind::FlattenJoin);
     }
 
@@ -45,7 +46,7 @@ private slots:
         scenario.run(1min, {.primary = 400, .triggered = 200});
         QCOMPARE(scenario.analysis().tables.at(1).name, "sellers");
         QCOMPARE(describe(adviceOn(scenario).remedies.at(0)),
-                 "Pace batch jobs on brands at 1.8 rows a second or less.");
+                 "Pace batch jobs on brands, so that all its changes stay within 1.8 rows a second.");
     }
 
     void thePaceFollowsTheFanoutOfTheJobAndNotOfTheCalmBeforeIt()

@@ -167,6 +167,34 @@ private slots:
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
+    void anOutageOfSearchIsUnknownAlsoOnceItIsPast()
+    {
+        Scenario scenario;
+        scenario.run(1min, {.primary = 100, .delivered = 100, .primaryDelay = 1});
+        scenario.observation.apply({.events = {{scenario.now, EventKind::SearchLost, "No answer."},
+                                               {scenario.now + 1min, EventKind::SearchReached, "Back."}}});
+        // The first poll after it spreads its writes over the outage.
+        scenario.run(2min, {.primary = 100, .delivered = 100});
+        const auto after = [&](Seconds time) {
+            return analyseAsPast(scenario.observation, {Scenario::start, Scenario::start + time});
+        };
+        QCOMPARE(after(50s).status, Status::Ok);
+        QCOMPARE(after(70s).status, Status::Unknown);
+        QVERIFY(after(70s).verdict.detail.contains("No answer."));
+        QVERIFY(!after(70s).primaryFreshness.delay);
+        QCOMPARE(after(130s).status, Status::Ok);
+    }
+
+    void aHotKeyThatOutgrewTheCensusIsTheWorst()
+    {
+        Scenario scenario;
+        scenario.observation.apply({.keys = {{scenario.now, Scenario::sellers, "7", 2, 6000}},
+                                    .censuses = {{1, true, 1, 200, 100, {{2, 100}}}}});
+        scenario.commit(Scenario::sellers, 2, 6000);
+        scenario.run(20s, {});
+        QCOMPARE(scenario.analysis().fanout.worstKey, 3000);
+    }
+
     void aBreachDoesNotWaitForTheLookBack()
     {
         Scenario scenario;

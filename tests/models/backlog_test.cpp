@@ -441,6 +441,59 @@ private slots:
         QCOMPARE(scenario.analysis().backlog.documents, 300'000.0);
     }
 
+    void aStopIsRememberedWhileSyncCatchesUpAndAfterwards()
+    {
+        Scenario scenario;
+        scenario.run(7min, {.primary = 300, .triggered = 100, .delivered = 400});
+        const TimeRange stop{scenario.now, scenario.now + 107s};
+        scenario.run(stop.length(), {.primary = 300, .triggered = 100, .delivered = 0});
+        QCOMPARE(scenario.analysis().backlog.primaryDelay, 107s);
+
+        scenario.run(20s, {.primary = 300, .triggered = 100, .delivered = 2000, .primaryDelay = 90});
+        const Analysis catchingUp = scenario.analysis();
+        QVERIFY(!catchingUp.backlog.inherited && !catchingUp.backlog.documents);
+        QVERIFY(catchingUp.verdict.detail.contains("Sync was stopped from 01:07:00 to 01:08:47"));
+
+        for (int minute = 0; minute < 5; ++minute) { // The search steps through the stop at other offsets.
+            scenario.run(67s, {.primary = 300, .triggered = 100, .delivered = 400, .primaryDelay = 1});
+            QCOMPARE(scenario.analysis().delivery.lastStop, stop);
+        }
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QCOMPARE(scenario.analysis().notes.filter("Sync was stopped for 107 s").size(), 1);
+    }
+
+    void aQuietTimeIsNoStop()
+    {
+        Scenario scenario;
+        scenario.run(5min, {.primary = 300, .delivered = 300});
+        scenario.run(5min, {.delivered = 0});
+        scenario.run(1min, {.primary = 300, .delivered = 300});
+        QVERIFY(!scenario.analysis().delivery.lastStop);
+    }
+
+    void aFloodThatStillDrainsAtTheCombinedLimitShowsNoCapacity()
+    {
+        Scenario scenario;
+        scenario.run(2min, {.primary = 300, .delivered = 300, .primaryDelay = 1});
+        for (int second = 0; second < 60; ++second) {
+            scenario.run(1s, {.primary = second < 35 ? 2600 : 300, .delivered = 1500, .primaryDelay = 0.42 * second});
+            QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
+        }
+        scenario.run(20s, {.primary = 300, .delivered = 700, .primaryDelay = 1});
+        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
+    }
+
+    void theDelayStaysMeasuredBetweenLateArrivals()
+    {
+        Scenario scenario;
+        scenario.commit(Scenario::brands, 200, 90'000);
+        scenario.run(60s, {.primary = 300, .secondaryDelay = 35});
+        scenario.run(6s, {.primary = 300});
+        scenario.observation.apply(
+            {.delays = {{.time = scenario.now, .side = Side::Secondary, .delay = 37s, .stillWaiting = true}}});
+        QVERIFY(scenario.analysis().verdict.headline.contains("37 s behind"));
+    }
+
     void aStoppedSyncQueuesEverything()
     {
         Scenario scenario;

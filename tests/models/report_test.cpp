@@ -104,6 +104,23 @@ private slots:
         QVERIFY(ticketOf(nothing).text.contains("no measurements"));
     }
 
+    void theTicketsCauseIsOfTheTimeThatTheVerdictBlames()
+    {
+        const auto ticketOn = [](const Scenario &scenario, TimeRange range) {
+            const Analysis analysis = analyse(scenario.observation, range, scenario.now);
+            return draftTicket(scenario.observation, analysis, advise(scenario.observation, analysis), {}).text;
+        };
+        const Scenario job = Scenario::brandsJob();
+        QVERIFY(ticketOn(job, {job.now - 1min, job.now}).contains("changed rows 6,000, documents 2,700,000"));
+
+        Scenario stopped = hotSeller();
+        stopped.run(5min, {.primary = 10, .delivered = 1010, .primaryDelay = 1, .secondaryDelay = 1});
+        stopped.run(2min, {.primary = 10, .triggered = 80, .delivered = 0});
+        const QString text = ticketOn(stopped, {Scenario::start, stopped.now});
+        QVERIFY(text.contains("has stopped") && text.contains("the oldest 2 min old"));
+        QVERIFY(!text.contains("Transaction at"));
+    }
+
     void theTextRemembersABacklogThatHasCleared()
     {
         Scenario scenario = hotSeller();
