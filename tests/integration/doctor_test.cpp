@@ -447,7 +447,9 @@ private slots:
         QFETCH(QString, finding);
         LAB_REQUIRE(!QStandardPaths::findExecutable("faketime").isEmpty(), "faketime");
         use(lab::Flavour::MariaDb);
-        const QString skewed = QString("faketime -m --exclude-monotonic -f %1 ").arg(QTest::currentDataTag());
+        // AddressSanitizer otherwise refuses to start behind a preloaded library.
+        const QString skewed = QString("ASAN_OPTIONS=verify_asan_link_order=0 faketime -m --exclude-monotonic -f %1 ")
+                                   .arg(QTest::currentDataTag());
         QVERIFY_MENTIONS(outputOf(skewed + doctorCommand()), finding);
     }
 
