@@ -91,7 +91,10 @@ void SearchSource::pollSucceeded()
 
 void SearchSource::pollFailed(const SearchError &error)
 {
-    if (m_health.link != Link::Failed) {
+    // Said again now and then, so that an excerpt of a recording holds it too.
+    constexpr std::chrono::hours lossRepeatedAfter{6};
+    if (m_health.link != Link::Failed || m_clock.now() - m_lossReportedAt >= lossRepeatedAfter) {
+        m_lossReportedAt = m_clock.now();
         m_report.events.push_back({secondOf(m_clock.now()), EventKind::SearchLost, error.message()});
     }
     m_health.link = Link::Failed;

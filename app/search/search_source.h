@@ -74,6 +74,7 @@ private:
     bool m_isLastRound = false;
     bool m_hasLastFigures = false;
     std::optional<PreciseTime> m_finishedAt;
+    PreciseTime m_lossReportedAt;
     QTimer m_nextRound{this};
     QTimer m_finishDeadline{this};
     Backoff m_backoff;

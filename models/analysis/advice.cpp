@@ -60,6 +60,9 @@ Analysis analysisToActOn(const Observation &observation, const Analysis &analysi
     if (past.limits != analysis.limits) {
         past.limits = analysis.limits;
         past.capacity = analysis.capacity;
+        if (worst.kind == LimitKind::Triggered || worst.kind == LimitKind::Combined) {
+            (worst.kind == LimitKind::Triggered ? past.triggered : past.combined).status = Status::Critical;
+        }
     }
     return past;
 }

@@ -134,6 +134,10 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
         analysis.backlog = backlogOf(observation, moment, analysis);
         addRates(analysis, observation, moment);
     }
+    if (std::optional<TimeRange> &stop = analysis.delivery.lastStop;
+        stop && stop->to <= analysis.range.from && !analysis.delivery.stopped && !analysis.backlog.isLeftByAStop) {
+        stop.reset();
+    }
 
     const Completeness completeness = completenessOf(observation, moment, analysis, zone);
     analysis.complete = completeness.complete;

@@ -115,8 +115,8 @@ struct Delivery
     std::optional<double> perSecond;          ///< The mean of the last 10 s.
     std::optional<double> throttledPerSecond; ///< Alibaba Cloud's latest figure.
     bool stopped = false;                     ///< Nothing for a minute, although writes were due.
-    std::optional<TimeRange> lastStop; ///< The latest such time in the range or the last hour. It may still last.
-    qint64 unansweredUpdates = 0;      ///< Primary updates in such a silence that may have changed no synced column.
+    std::optional<TimeRange> lastStop;        ///< The latest such time that bears on the range. It may still last.
+    qint64 unansweredUpdates = 0; ///< Primary updates in such a silence that may have changed no synced column.
 };
 
 /// A stretch in which a rate's 10 s mean was above its limit.

@@ -120,6 +120,27 @@ void followFasterSync(Backlog &backlog, const Timeline &timeline, const Moment &
     }
 }
 
+/// Whether each side that is measured has been on time since the stop. Without a probe, only time can tell.
+bool hasCaughtUp(const Timeline &timeline, TimeRange stop, Time end)
+{
+    constexpr int mostSteps = 1000;
+    constexpr int slowestCatchUp = 10;
+    const TimeRange since{stop.to, end};
+    bool isMeasured = false;
+    for (const Side side : {Side::Primary, Side::Secondary}) {
+        const std::vector<DelaySample> samples =
+            timeline.delays(side, since, std::max(judgingPeriod, since.length() / mostSteps));
+        const auto isOnTime = [](const DelaySample &sample) {
+            return sample.delay <= onTimeDelay && !sample.stillWaiting;
+        };
+        if (!samples.empty() && std::ranges::none_of(samples, isOnTime)) {
+            return false;
+        }
+        isMeasured |= !samples.empty();
+    }
+    return isMeasured || since.length() > slowestCatchUp * stop.length();
+}
+
 /// Nothing drains while the sync is stopped, whatever the model says.
 void followStoppedSync(Backlog &backlog, const Timeline &timeline, TimeRange silent)
 {
@@ -192,9 +213,10 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
                                                 analysis.secondaryFreshness.delay.value_or(FractionalSeconds()));
     backlog.inherited = measured > 2 * recentDelay + 3 * onTimeDelay
                         || (recentDelay <= onTimeDelay && !isLate(backlog) && isCatchingUp(timeline, moment));
-    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop) {
-        const bool waitedThroughIt = measured > onTimeDelay && moment.counted.to - measured < stop->to;
-        backlog.isLeftByAStop = std::exchange(backlog.inherited, false) || waitedThroughIt;
+    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop;
+        stop && (backlog.inherited || measured > onTimeDelay) && !hasCaughtUp(timeline, *stop, moment.counted.to)) {
+        backlog.isLeftByAStop = true;
+        backlog.inherited = false;
     }
     // As when the pipeline has a raise that the sync has not been given yet.
     const bool isMeasuredStale =

@@ -71,9 +71,8 @@ double writesUsuallyDue(const Timeline &timeline, TimeRange overdue)
 }
 
 /// The probe follows only changes that search is known to show.
-bool isAFollowedChangeOverdue(const Timeline &timeline, const Moment &moment)
+bool isAFollowedChangeOverdue(const std::vector<DelaySample> &samples)
 {
-    const std::vector<DelaySample> samples = currentDelays(timeline, Side::Primary, moment);
     return !samples.empty() && samples.back().stillWaiting && samples.back().delay >= overdueAge;
 }
 
@@ -108,7 +107,8 @@ void judgeSilence(Delivery &delivery, const Observation &observation, const Mome
     }
     const TimeRange silence{silenceBegan(timeline, minute->from), minute->to};
     const qint64 updates = primaryUpdates(timeline, overduePart(silence));
-    delivery.stopped = wereWritesDue(observation, silence, isAFollowedChangeOverdue(timeline, moment));
+    delivery.stopped =
+        wereWritesDue(observation, silence, isAFollowedChangeOverdue(currentDelays(timeline, Side::Primary, moment)));
     if (delivery.stopped) {
         delivery.lastStop = silence;
     } else if (!countsAvoidableUpdates(observation) && updates >= fewestMissingWrites) {
@@ -131,7 +131,8 @@ std::optional<TimeRange> lastEndedStop(const Observation &observation, TimeRange
         while (silence.to < polled.to && isSilent(timeline, {silence.to, silence.to + Seconds(1)})) {
             silence.to += Seconds(1);
         }
-        const bool wasOverdue = timeline.longestDelay(Side::Primary, silence) >= overdueAge;
+        const bool wasOverdue =
+            isAFollowedChangeOverdue(timeline.delays(Side::Primary, {silence.to - overdueAge, silence.to}));
         if (silence.to < polled.to && silence.length() >= shortestStop
             && wereWritesDue(observation, silence, wasOverdue)) {
             return silence;

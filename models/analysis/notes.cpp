@@ -89,8 +89,7 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     }
     notes.append(observation.lookBack.note);
     notes.append(searchProblem(observation, moment));
-    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop;
-        stop && !analysis.delivery.stopped && stop->to > moment.counted.from) {
+    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop; stop && !analysis.delivery.stopped) {
         notes.append(Text::tr("Sync was stopped for %1 from %2. The modelled backlog leaves out what queued then.")
                          .arg(formatDuration(stop->length()), clockWithZone(stop->from, zone)));
     }

@@ -93,13 +93,13 @@ TextRows limitRows(const Analysis &analysis, const QTimeZone &zone)
 QString backlogLine(const Analysis &analysis, const QTimeZone &zone)
 {
     const Backlog &backlog = analysis.backlog;
-    // The model knows nothing of a stop, so it cannot say how large the backlog has been.
-    if (*backlog.documents < 1 && analysis.delivery.lastStop) {
-        return Text::tr("Backlog: none now (%1).").arg(labelOf(backlog.basis));
-    }
     if (*backlog.documents < 1 && backlog.peak && backlog.peak->value >= 1) {
         return Text::tr("Backlog: none now. It peaked at %1 documents at %2 (%3).")
             .arg(formatExact(backlog.peak->value), formatClock(backlog.peak->time, zone), labelOf(Basis::Modelled));
+    }
+    // The model knows nothing of a stop, so it cannot say for how long there has been none.
+    if (*backlog.documents < 1 && analysis.delivery.lastStop) {
+        return Text::tr("Backlog: none now (%1).").arg(labelOf(backlog.basis));
     }
     if (*backlog.documents < 1) {
         return Text::tr("Backlog: none since %1 (%2).")

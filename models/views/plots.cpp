@@ -199,8 +199,7 @@ void plotFreshness(Plot &plot, const Scene &scene)
     const std::vector<DelaySample> primary = timeline.delays(Side::Primary, aligned, plot.buckets.step());
     const std::vector<DelaySample> secondary = timeline.delays(Side::Secondary, aligned, plot.buckets.step());
     if (primary.empty() && secondary.empty()) {
-        plot.textWhenEmpty =
-            Text::tr("Not measured. %1").arg(scene.quote(scene.analysis.secondaryFreshness.notMeasured));
+        plot.textWhenEmpty = Text::tr("Not measured. %1").arg(scene.analysis.secondaryFreshness.notMeasured);
         return;
     }
     fillDelays(addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary}, Trace::Style::DashedLine), plot.buckets,

@@ -32,7 +32,10 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
     , messageMask(masking == Masking::Masked ? std::optional(MessageMask(seen)) : std::nullopt)
     , analysis(analyseScene(seen, shown, now, shownZone))
 {
-    analysis.verdict.detail = quote(analysis.verdict.detail);
+    for (QString *message :
+         {&analysis.verdict.detail, &analysis.primaryFreshness.notMeasured, &analysis.secondaryFreshness.notMeasured}) {
+        *message = quote(*message);
+    }
 }
 
 TimeRange liveExtent(const Observation &observation, PreciseTime now)

@@ -184,6 +184,14 @@ private slots:
         QCOMPARE(describe(dated.remedies.at(0)), describe(undated.remedies.at(0)));
     }
 
+    void aPastLoadThatACapWouldThrottleIsNotWithinTheLimit()
+    {
+        Scenario scenario = tenMinutesOf({.primary = 100, .triggered = 700});
+        scenario.run(5min, {.primary = 100});
+        scenario.observation.pipeline.limits = {.triggeredTps = 500, .earlier = {{scenario.now - 1min, 1500, 1000}}};
+        QCOMPARE(adviceOn(scenario, {.prefer = Side::Secondary}).recommended, TicketOption::Raise);
+    }
+
     void whatIfShowsThePriceAtBothCapacities()
     {
         const Scenario scenario = tenMinutesOf({.primary = 900, .triggered = 1000});

@@ -460,12 +460,19 @@ private slots:
         }
         QCOMPARE(scenario.analysis().status, Status::Ok);
         QCOMPARE(scenario.analysis().notes.filter("Sync was stopped for 107 s").size(), 1);
+        QVERIFY(!analyse(scenario.observation, {scenario.now - 1min, scenario.now}, scenario.now).delivery.lastStop);
+
+        scenario.run(1min, {.primary = 300, .delivered = 300, .primaryDelay = 900});
+        QVERIFY(scenario.analysis().backlog.inherited);
     }
 
     void aQuietTimeIsNoStop()
     {
         Scenario scenario;
         scenario.run(5min, {.primary = 300, .delivered = 300});
+        // The last change is found late, and then a batch touches no synced column.
+        scenario.run(1s, {.delivered = 0, .primaryDelay = 40});
+        scenario.commit(Scenario::items, 500, 0);
         scenario.run(5min, {.delivered = 0});
         scenario.run(1min, {.primary = 300, .delivered = 300});
         QVERIFY(!scenario.analysis().delivery.lastStop);

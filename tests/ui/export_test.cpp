@@ -141,6 +141,10 @@ private slots:
             QVERIFY2(!masked.contains(text), text);
         }
         QVERIFY(!masked.contains("wang"));
+
+        Observation neverMeasured(observation.pipeline);
+        neverMeasured.apply({.coverage = {{hour, Quality::Measured}}, .search = observation.search});
+        QVERIFY(!svgText(neverMeasured, {}).contains("wang"));
     }
 
     void hostileNamesStayTextInSvg()
