@@ -167,8 +167,12 @@ private slots:
         QFETCH(QString, sql);
         QFETCH(qint64, triggered);
         writeLog(sql, 10);
+        // The first reading of so large a log can wait for the server's disk.
+        const double firstWire = secondsOnTheWire();
+        const double wire = secondsOnTheWire();
         const Run run = check(1, {"--for", "0s", "--byte-budget", "20GB"});
-        qInfo("network %.2f s, %d MB of memory", run.seconds, run.megabytes);
+        qInfo("the wire alone %.2f s, then %.2f s; network %.2f s, %d MB of memory", firstWire, wire, run.seconds,
+              run.megabytes);
         QCOMPARE(run.report["totals"]["triggered"].toInteger(), 10 * triggered);
         QCOMPARE(run.report["complete"], true);
     }
