@@ -5,6 +5,7 @@
 #include "app/recording/recording.h"
 #include "app/recording/recording_writer.h"
 #include "app/recording/retell.h"
+#include "models/analysis/moment.h"
 #include "models/analysis/search_figures.h"
 #include "models/core/text.h"
 
@@ -39,7 +40,7 @@ TimeRange rangeToSave(const Observation &observation, TimeRange range)
 std::vector<Coverage> explainedGapsBefore(const Timeline &timeline)
 {
     const Time start = timeline.extent().from;
-    std::vector<Coverage> gaps = timeline.coverage().spans({start - std::chrono::hours(1), start});
+    std::vector<Coverage> gaps = timeline.coverage().spans({start - neededHistory, start});
     std::erase_if(gaps, [](const Coverage &span) { return span.quality != Quality::Gap || span.cause.isEmpty(); });
     return gaps;
 }

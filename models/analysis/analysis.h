@@ -93,6 +93,8 @@ struct Backlog
     bool isLeftByAStop = false;                ///< Search is still working off what queued during Delivery::lastStop.
     std::optional<LimitKind> heldBy; ///< The limit that holds up most of it. Unset: none, or the writer's capacity.
     bool contradicted = false;       ///< Measurement shows less than the model, and these figures follow measurement.
+
+    bool exceedsModel() const { return inherited || isLeftByAStop; }
 };
 
 /// The measured delay of one side.

@@ -223,8 +223,7 @@ Backlog backlogOf(const Observation &observation, const Moment &moment, const An
         analysis.primaryFreshness.status == Status::Critical || analysis.secondaryFreshness.status == Status::Critical;
     if (isLate(backlog)) {
         backlog.status = Status::Critical;
-    } else if (moment.problem.isEmpty() && !backlog.inherited && !backlog.isLeftByAStop && !moment.lacksHistory
-               && !isMeasuredStale) {
+    } else if (moment.problem.isEmpty() && !backlog.exceedsModel() && !moment.lacksHistory && !isMeasuredStale) {
         backlog.status = Status::Ok;
     } else {
         // A lower bound near zero would read as "no backlog".

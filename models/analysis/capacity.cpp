@@ -62,14 +62,15 @@ Throughput recentThroughput(const Observation &observation, const Moment &moment
     // Fixed boundaries keep the figure from changing with every second.
     const Time end = moment.seen.to - moment.seen.to.time_since_epoch() % (plateauLength / 3);
     Throughput throughput;
-    for (Time to = end - std::chrono::minutes(15); to <= end; to += plateauLength / 3) {
+    // Newest first, since only the latest saturated plateau counts and the test for one is dear.
+    for (Time to = end; to >= end - std::chrono::minutes(15); to -= plateauLength / 3) {
         const TimeRange range{to - plateauLength, to};
         if (timeline.deliveryCoverage().seenLength(range) < plateauLength) {
             continue;
         }
         const double rate = writesHandled(timeline, range) / plateauLength.count();
         throughput.highest = std::max(throughput.highest, rate);
-        if (rate >= 1 && isWriterSaturated(observation, range)) {
+        if (throughput.whileSaturated == 0 && rate >= 1 && isWriterSaturated(observation, range)) {
             throughput.whileSaturated = rate;
         }
     }

@@ -16,6 +16,18 @@ bool isSilent(const Timeline &timeline, TimeRange range)
     return writesHandled(timeline, range) <= 0 && timeline.deliveryCoverage().seenLength(range) == range.length();
 }
 
+/// The start of the polled seconds without a write that lead up to `silentAt`.
+Time silenceBegan(const Timeline &timeline, Time silentAt)
+{
+    Time began = silentAt;
+    for (const Seconds step : {Seconds(3600), Seconds(60), Seconds(1)}) {
+        while (isSilent(timeline, {began - step, began})) {
+            began -= step;
+        }
+    }
+    return began;
+}
+
 qint64 primaryUpdates(const Timeline &timeline, TimeRange range)
 {
     return timeline.sum({Metric::Updates, Series::primaryTable}, range);
@@ -86,15 +98,15 @@ TimeRange overduePart(TimeRange silence)
     return {silence.from, silence.to - overdueAge};
 }
 
-bool wereWritesDue(const Observation &observation, TimeRange silence, bool wasAFollowedChangeOverdue)
+bool wereWritesDue(const Observation &observation, TimeRange silence, const std::vector<DelaySample> &lastDelays)
 {
     const Timeline &timeline = observation.timeline;
     const TimeRange overdue = overduePart(silence);
     if (countsAvoidableUpdates(observation)) {
         return unavoidableWrites(timeline, overdue) >= fewestMissingWrites;
     }
-    const qint64 dueFromUpdates =
-        wasAFollowedChangeOverdue ? primaryUpdates(timeline, overdue) : qRound64(writesUsuallyDue(timeline, overdue));
+    const qint64 dueFromUpdates = isAFollowedChangeOverdue(lastDelays) ? primaryUpdates(timeline, overdue)
+                                                                       : qRound64(writesUsuallyDue(timeline, overdue));
     return writesSureToBeDue(timeline, overdue) + dueFromUpdates >= fewestMissingWrites;
 }
 
@@ -107,8 +119,7 @@ void judgeSilence(Delivery &delivery, const Observation &observation, const Mome
     }
     const TimeRange silence{silenceBegan(timeline, minute->from), minute->to};
     const qint64 updates = primaryUpdates(timeline, overduePart(silence));
-    delivery.stopped =
-        wereWritesDue(observation, silence, isAFollowedChangeOverdue(currentDelays(timeline, Side::Primary, moment)));
+    delivery.stopped = wereWritesDue(observation, silence, currentDelays(timeline, Side::Primary, moment));
     if (delivery.stopped) {
         delivery.lastStop = silence;
     } else if (!countsAvoidableUpdates(observation) && updates >= fewestMissingWrites) {
@@ -131,10 +142,9 @@ std::optional<TimeRange> lastEndedStop(const Observation &observation, TimeRange
         while (silence.to < polled.to && isSilent(timeline, {silence.to, silence.to + Seconds(1)})) {
             silence.to += Seconds(1);
         }
-        const bool wasOverdue =
-            isAFollowedChangeOverdue(timeline.delays(Side::Primary, {silence.to - overdueAge, silence.to}));
         if (silence.to < polled.to && silence.length() >= shortestStop
-            && wereWritesDue(observation, silence, wasOverdue)) {
+            && wereWritesDue(observation, silence,
+                             timeline.delays(Side::Primary, {silence.to - overdueAge, silence.to}))) {
             return silence;
         }
         end = silence.from + step - Seconds(1); // The next step ends just before the silence.
@@ -158,17 +168,6 @@ std::optional<TimeRange> lastPolled(const Timeline &timeline, Seconds length, co
 double writesHandled(const Timeline &timeline, TimeRange range)
 {
     return static_cast<double>(timeline.sum({Metric::Delivered}, range) + timeline.sum({Metric::NoOps}, range));
-}
-
-Time silenceBegan(const Timeline &timeline, Time silentAt)
-{
-    Time began = silentAt;
-    for (const Seconds step : {Seconds(3600), Seconds(60), Seconds(1)}) {
-        while (isSilent(timeline, {began - step, began})) {
-            began -= step;
-        }
-    }
-    return began;
 }
 
 Delivery deliveryOf(const Observation &observation, const Moment &moment)

@@ -11,9 +11,6 @@ std::optional<TimeRange> lastPolled(const Timeline &timeline, Seconds length, co
 /// Delivered writes and no-ops: all that the sync has worked through.
 double writesHandled(const Timeline &timeline, TimeRange range);
 
-/// The start of the polled seconds without a write that lead up to `silentAt`.
-Time silenceBegan(const Timeline &timeline, Time silentAt);
-
 Delivery deliveryOf(const Observation &observation, const Moment &moment);
 
 } // namespace joinwatch

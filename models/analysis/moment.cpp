@@ -31,12 +31,11 @@ QString sourceProblem(const MysqlHealth &health)
 /// A look-back that stops early names the rest as a gap, with its note for the cause.
 bool leftRecentHistoryUnread(const Observation &observation, Time end)
 {
-    constexpr std::chrono::hours usualLookBack{1};
     const auto isUnread = [&note = observation.lookBack.note](const Coverage &span) {
         return span.quality == Quality::Gap && span.cause == note;
     };
     return !observation.lookBack.note.isEmpty()
-           && std::ranges::any_of(observation.timeline.coverage().spans({end - usualLookBack, end}), isUnread);
+           && std::ranges::any_of(observation.timeline.coverage().spans({end - neededHistory, end}), isUnread);
 }
 
 /// Where the counts end that have been reported after the last covered second.

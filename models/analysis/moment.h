@@ -27,6 +27,9 @@ struct Moment
     TimeRange last(Seconds length) const { return overlap(seen, {seen.to - length, seen.to}); }
 };
 
+/// While a look-back has left part of this time before a moment unread, that moment lacks history.
+constexpr std::chrono::hours neededHistory{1};
+
 /// A present from which the range is in the past.
 inline Time longAfter(TimeRange range)
 {

@@ -168,13 +168,13 @@ FanoutFigure fanoutFigure(const Observation &observation, const Moment &moment, 
     if (moment.problem.isEmpty()) {
         const TimeRange minute{moment.last(Seconds(60)).from, moment.counted.to};
         figure.value = weightedOver(minute);
+        figure.basis = basisOf(observation, minute);
         // A key can have outgrown the census.
-        if (figure.worstKey && basisOf(observation, minute) == Basis::Measured) {
+        if (figure.worstKey && figure.basis == Basis::Measured) {
             for (const KeyLoad &load : observation.timeline.hotKeys(minute, mostKeysWeighed)) {
                 figure.worstKey = std::max(*figure.worstKey, load.documents / std::max<qint64>(load.changes, 1));
             }
         }
-        figure.basis = basisOf(observation, minute);
         figure.status = figure.value.value_or(0) > figure.limit ? Status::Warning : Status::Ok;
     }
     return figure;

@@ -72,7 +72,7 @@ private:
             (isBehind ? isPrimary : willBePrimary) ? m_observation.pipeline.primary().table : Text::tr("joined tables");
         const QString delay = formatDuration(isBehind ? delayOf(m_analysis, isPrimary ? Side::Primary : Side::Secondary)
                                                       : std::max(backlog.primaryWait, backlog.secondaryWait));
-        if (!isQueued || backlog.inherited || backlog.isLeftByAStop || !m_moment.problem.isEmpty()) {
+        if (!isQueued || backlog.exceedsModel() || !m_moment.problem.isEmpty()) {
             return (isBehind ? Text::tr("Changes to %1 are at least %2 behind.")
                              : Text::tr("Changes to %1 will wait at least %2."))
                 .arg(subject, delay);
@@ -244,7 +244,7 @@ private:
         if (longestDelay(m_analysis) > onTimeDelay) {
             headline = Text::tr("All rates are within their limits, but search is %1 behind.")
                            .arg(formatDuration(longestDelay(m_analysis)));
-        } else if (m_analysis.backlog.inherited || m_analysis.backlog.isLeftByAStop) {
+        } else if (m_analysis.backlog.exceedsModel()) {
             headline = Text::tr("All rates are within their limits, but search is writing more than they explain.");
         } else if (doubt.isEmpty()) {
             headline = Text::tr("All rates are within their limits, and search is up to date.");
