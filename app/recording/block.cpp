@@ -52,6 +52,8 @@ public:
             const QByteArray utf8 = value.toUtf8();
             writeInteger(utf8.size());
             m_bytes.append(utf8.constData(), utf8.size());
+        } else if constexpr (std::is_same_v<Value, Cause>) {
+            write(describe(value));
         } else if constexpr (std::is_same_v<Value, Time>) {
             write(value - std::exchange(m_lastTime, value));
         } else if constexpr (std::is_same_v<Value, PreciseTime>) {
@@ -110,6 +112,10 @@ public:
         } else if constexpr (std::is_same_v<Value, QString>) {
             const qint64 size = readSize();
             value = QString::fromUtf8(std::exchange(m_next, m_next + size), size);
+        } else if constexpr (std::is_same_v<Value, Cause>) {
+            QString text;
+            read(text);
+            value = text;
         } else if constexpr (std::is_same_v<Value, Time>) {
             m_lastSecond += readWithin(-m_lastSecond, lastBlockSecond - m_lastSecond);
             value = Time(Seconds(m_lastSecond));

@@ -72,7 +72,7 @@ auto fieldsOf(Is<Transaction> auto &transaction)
 
 auto fieldsOf(Is<Event> auto &event)
 {
-    return std::tie(event.time, event.kind, event.text);
+    return std::tie(event.time, event.kind, event.cause);
 }
 
 auto fieldsOf(Is<Census::Frequency> auto &frequency)

@@ -21,7 +21,7 @@ enum SqliteResult { SqliteError = 1, SqliteBusy = 5, SqliteCorrupt = 11, SqliteF
 
 DatabaseError damagedRecording(const QString &path, const QString &detail)
 {
-    return {DatabaseError::Cause::Damaged,
+    return {DatabaseError::Kind::Damaged,
             Text::tr("%1 is damaged or was not copied whole (%2). It was left as it is.").arg(path, detail)};
 }
 
@@ -95,21 +95,21 @@ void Database::transaction(const std::function<void()> &work)
 
 void Database::fail(const QSqlError &error) const
 {
-    using Cause = DatabaseError::Cause;
+    using Kind = DatabaseError::Kind;
     switch (error.nativeErrorCode().toInt() & 0xff) {
     case SqliteNotADatabase:
-        throw DatabaseError(Cause::NotADatabase, Text::tr("%1 is not a JoinWatch recording.").arg(m_path));
+        throw DatabaseError(Kind::NotADatabase, Text::tr("%1 is not a JoinWatch recording.").arg(m_path));
     case SqliteError: // A table or column is missing.
     case SqliteCorrupt:
         throw damagedRecording(m_path, error.databaseText());
     case SqliteFull:
-        throw DatabaseError(Cause::Other, Text::tr("The disk that holds %1 is full.").arg(m_path));
+        throw DatabaseError(Kind::Other, Text::tr("The disk that holds %1 is full.").arg(m_path));
     case SqliteBusy:
-        throw DatabaseError(Cause::Other, Text::tr("Another program keeps %1 locked.").arg(m_path));
+        throw DatabaseError(Kind::Other, Text::tr("Another program keeps %1 locked.").arg(m_path));
     default:
         const QString message =
             m_access == Access::Write ? Text::tr("Cannot write %1: %2.") : Text::tr("Cannot read %1: %2.");
-        throw DatabaseError(Cause::Other, message.arg(m_path, error.databaseText()));
+        throw DatabaseError(Kind::Other, message.arg(m_path, error.databaseText()));
     }
 }
 

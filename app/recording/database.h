@@ -15,17 +15,17 @@ namespace joinwatch {
 class DatabaseError : public Error
 {
 public:
-    enum class Cause { NotADatabase, Damaged, Other };
+    enum class Kind { NotADatabase, Damaged, Other };
 
-    DatabaseError(Cause cause, const QString &message)
+    DatabaseError(Kind kind, const QString &message)
         : Error(message)
-        , m_cause(cause)
+        , m_kind(kind)
     {}
 
-    Cause cause() const { return m_cause; }
+    Kind kind() const { return m_kind; }
 
 private:
-    Cause m_cause;
+    Kind m_kind;
 };
 
 DatabaseError damagedRecording(const QString &path, const QString &detail);

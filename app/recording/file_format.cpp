@@ -67,7 +67,7 @@ bool isSqliteFile(const QString &path)
     try {
         Database(path, Database::Access::Peek).run("PRAGMA application_id");
     } catch (const DatabaseError &error) {
-        return error.cause() != DatabaseError::Cause::NotADatabase;
+        return error.kind() != DatabaseError::Kind::NotADatabase;
     }
     return true;
 }
@@ -90,7 +90,7 @@ void requireRecording(const QString &path)
     try {
         requireKnownHeader(path, Database::Access::Peek);
     } catch (const DatabaseError &error) {
-        if (error.cause() != DatabaseError::Cause::Damaged) {
+        if (error.kind() != DatabaseError::Kind::Damaged) {
             throw;
         }
         // Without a lock, a file in the middle of a write looks cut short too.

@@ -76,7 +76,7 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
             store({.coverage = explainedGapsBefore(observation.timeline)});
         }
         if (const std::optional<Event> outage = searchOutageBefore(observation.timeline, saved.from)) {
-            store({.events = {{saved.from, outage->kind, outage->text}}});
+            store({.events = {{saved.from, outage->kind, outage->cause}}});
         }
         retell(observation, saved, store);
     });

@@ -33,10 +33,10 @@ void IncidentMask::maskMessages(Update &update) const
         message = m_messages(message);
     };
     for (Event &event : update.events) {
-        mask(event.text);
+        std::ranges::for_each(event.cause.arguments, mask);
     }
     for (Coverage &coverage : update.coverage) {
-        mask(coverage.cause);
+        std::ranges::for_each(coverage.cause.arguments, mask);
     }
     if (update.mysql) {
         mask(update.mysql->server);
@@ -49,7 +49,7 @@ void IncidentMask::maskMessages(Update &update) const
         mask(update.search->secondaryNotMeasured);
     }
     if (update.lookBack) {
-        mask(update.lookBack->note);
+        std::ranges::for_each(update.lookBack->note.arguments, mask);
     }
 }
 

@@ -186,8 +186,8 @@ void FileReplay::run()
         m_problems.append(Text::tr("Reading was cancelled."));
     }
     if (!m_covered) {
-        throw Error(
-            joinSentences(m_problems << m_progress.note << Text::tr("The files hold nothing of the time asked for.")));
+        throw Error(joinSentences(m_problems << describe(m_progress.note)
+                                             << Text::tr("The files hold nothing of the time asked for.")));
     }
     for (const QString &problem : m_problems) {
         last.coverage.push_back({oneSecond(m_covered->to - Seconds(1)), Quality::Incomplete, problem});

@@ -68,7 +68,7 @@ TimeRange worstPeriod(const Observation &observation, LimitKind kind, Metric met
 
 } // namespace
 
-Cause causeOf(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone)
+Blamed causeOf(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone)
 {
     const Timeline &timeline = observation.timeline;
     const QStringList names = observation.pipeline.tables();

@@ -7,13 +7,13 @@
 
 namespace joinwatch {
 
-struct Cause
+struct Blamed
 {
     int table = 0;
     QString sentence; ///< Names the transaction that caused most of the excess, or else the table.
 };
 
 /// Of the trouble with the combined or the triggered limit.
-Cause causeOf(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone);
+Blamed causeOf(const Observation &observation, LimitKind kind, TimeRange trouble, const QTimeZone &zone);
 
 } // namespace joinwatch

@@ -14,7 +14,7 @@ QString causeOfLast(Quality quality, const Timeline &timeline, TimeRange range, 
     QString cause;
     for (const Coverage &span : timeline.coverage().spans(range)) {
         if (span.quality == quality && (cause.isEmpty() || !span.cause.isEmpty())) {
-            cause = span.cause.isEmpty() ? otherwise : span.cause;
+            cause = span.cause.isEmpty() ? otherwise : describe(span.cause);
         }
     }
     return cause;

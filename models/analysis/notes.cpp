@@ -12,7 +12,7 @@ namespace {
 struct Flaw
 {
     Quality quality = Quality::Gap;
-    QString cause;
+    Cause cause;
     Time first;
     Seconds length{};
 };
@@ -25,11 +25,11 @@ std::vector<Flaw> flawsWithin(const CoverageMap &coverage, TimeRange range)
         if (span.quality == Quality::Measured) {
             continue;
         }
-        const auto find = [&](const QString &cause) {
+        const auto find = [&](const Cause &cause) {
             return std::ranges::find_if(
                 flaws, [&](const Flaw &flaw) { return flaw.quality == span.quality && flaw.cause == cause; });
         };
-        const QString cause = flaws.size() < mostCauses || find(span.cause) != flaws.end() ? span.cause : QString();
+        const Cause cause = flaws.size() < mostCauses || find(span.cause) != flaws.end() ? span.cause : Cause();
         auto flaw = find(cause);
         if (flaw == flaws.end()) {
             flaw = flaws.insert(flaws.end(), {span.quality, cause, span.range.from});
@@ -54,7 +54,8 @@ QString noteOn(const Flaw &flaw, const QTimeZone &zone)
     } else if (flaw.quality == Quality::Provisional) {
         sentence = Text::tr("N is still being looked up for %1, first at %2.");
     }
-    return joinSentences({sentence.arg(formatDuration(flaw.length), clockWithZone(flaw.first, zone)), flaw.cause});
+    return joinSentences(
+        {sentence.arg(formatDuration(flaw.length), clockWithZone(flaw.first, zone)), describe(flaw.cause)});
 }
 
 } // namespace
@@ -84,10 +85,10 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
 
     for (const Coverage &before : timeline.coverage().spans({moment.askedFrom, moment.counted.from})) {
         if (before.quality == Quality::Gap && !before.cause.isEmpty()) {
-            notes.append(Text::tr("The figures start later than asked. %1").arg(before.cause));
+            notes.append(Text::tr("The figures start later than asked. %1").arg(describe(before.cause)));
         }
     }
-    notes.append(observation.lookBack.note);
+    notes.append(describe(observation.lookBack.note));
     notes.append(searchProblem(observation, moment));
     if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop; stop && !analysis.delivery.stopped) {
         notes.append(Text::tr("Sync was stopped for %1 from %2. The modelled backlog leaves out what queued then.")

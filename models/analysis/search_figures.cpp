@@ -50,7 +50,7 @@ std::optional<Event> searchOutageBefore(const Timeline &timeline, Time end)
 QString searchProblem(const Observation &observation, const Moment &moment)
 {
     if (!moment.isLatest || !observation.search || observation.search->link == Link::Ended) {
-        return searchOutageBefore(observation.timeline, moment.searchEnd).value_or(Event()).text;
+        return describe(searchOutageBefore(observation.timeline, moment.searchEnd).value_or(Event()).cause);
     }
     if (observation.search->link != Link::Failed) {
         return {};

@@ -153,7 +153,7 @@ private:
             verdict.diagnosis =
                 kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
             const TimeRange trouble = troubleRange(m_moment, m_analysis);
-            const Cause cause = causeOf(m_observation, *kind, trouble, m_zone);
+            const Blamed cause = causeOf(m_observation, *kind, trouble, m_zone);
             verdict.suspect = Suspect{cause.table, trouble.from};
             detail.append(cause.sentence);
         } else if (!late.isEmpty()) {

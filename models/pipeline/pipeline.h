@@ -82,6 +82,8 @@ struct Limits
     double engineBytesPerSecond = 10e6;
     std::optional<double> capacityTps;
     bool enforced = true;
+    double delayWarningSeconds = 10; ///< For measured and modelled delay alike, on top of the index's refresh interval.
+    double delayCriticalSeconds = 60;
     std::vector<EarlierLimits> earlier; ///< Oldest first.
 
     /// As they stood in that second.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/causes/cause.h"
 #include "models/core/time.h"
 
 #include <QStringList>
@@ -15,16 +16,17 @@ enum class Quality : quint8 {
     Gap,         ///< Not seen. Never drawn or summed as zero.
     Provisional, ///< Rows are exact; N is an estimate that a later report will correct.
     Measured,
-    Estimated,  ///< N is today's or a mean, or the rows come from counters.
-    Incomplete, ///< Some changes could not be counted, so the counts are a lower bound.
+    Estimated,  ///< Not exact. TableCounts says how far off it can be, where that could be far.
+    Incomplete, ///< Some changes could not be counted, and nothing bounds them.
+    Skipped,    ///< The server's clock stepped over these seconds, so no time passed in them.
 };
 
-/// Declares that seconds were seen, quiet ones included.
+/// Declares that seconds were seen, quiet ones included. A Gap with a cause declares that they were wanted, and missed.
 struct Coverage
 {
     TimeRange range;
     Quality quality = Quality::Measured;
-    QString cause; ///< Why they are estimated or incomplete. With Gap, why they could not be seen.
+    Cause cause; ///< Why they are estimated or incomplete. With Gap, why they could not be seen.
 };
 
 struct TableCounts
@@ -34,6 +36,9 @@ struct TableCounts
     qint64 deletes = 0;
     qint64 triggered = 0;
     qint64 avoidable = 0; ///< Documents due to updates that changed no synced column.
+    /// Doubt is a range: the truth lies between `triggered - guessed` and `triggered + atMostMore`.
+    qint64 guessed = 0;
+    qint64 atMostMore = 0;
 
     qint64 rows() const { return inserts + updates + deletes; }
     TableCounts &operator+=(const TableCounts &other)
@@ -43,6 +48,8 @@ struct TableCounts
         deletes += other.deletes;
         triggered += other.triggered;
         avoidable += other.avoidable;
+        guessed += other.guessed;
+        atMostMore += other.atMostMore;
         return *this;
     }
     bool operator==(const TableCounts &) const = default;
@@ -74,6 +81,27 @@ struct DelaySample
     FractionalSeconds delay{};
     bool stillWaiting = false; ///< The change had not shown yet, so the delay is at least this.
     Seconds period{1};         ///< How often its source reports, which says when the figure is out of date.
+};
+
+/// What the probe knew of one join, or of the primary table, after a round. Ages are counted back from `time`.
+struct JoinReading
+{
+    /// Sampled changes that tell the same story.
+    struct Witnesses
+    {
+        int count = 0;
+        Milliseconds age{};
+    };
+
+    Time time;
+    int role = 0;
+    Seconds period{1};    ///< Between rounds.
+    Witnesses arrived;    ///< The front of the sync has passed these. The age is that of the newest.
+    Witnesses waiting;    ///< These are missing, and so are the changes after them. The age is that of the oldest.
+    Witnesses passedOver; ///< Long missing, although later changes have arrived. The age is that of the oldest.
+    std::optional<Milliseconds> delay; ///< From commit to search, of a change that was seen to arrive in this round.
+    int compared = 0;                  ///< Of the documents lately chosen at random.
+    int differing = 0;                 ///< Those of them that stayed stale in this join's fields.
 };
 
 /// Pushes that Alibaba Cloud reports as throttled.
@@ -120,14 +148,24 @@ struct OpenTransaction
     QString statement;
 };
 
-/// Recordings store these by number. The last two give the search side's state at a moment of the past.
-enum class EventKind { Breach, SchemaChange, Connection, Index, SearchLost, SearchReached };
+/// Recordings store these by number.
+enum class EventKind {
+    Breach,
+    SchemaChange,
+    Connection,
+    Index,
+    // Each pair gives the search side's state at a moment of the past.
+    SearchLost,
+    SearchReached,
+    WritesRefused, ///< The application is frozen, locked or over its quota.
+    WritesAccepted,
+};
 
 struct Event
 {
     Time time;
     EventKind kind = EventKind::Connection;
-    QString text; ///< Holds no key values or SQL literals.
+    Cause cause;
 };
 
 /// The distribution of N over the referenced keys of one join.
@@ -151,17 +189,20 @@ struct Census
     bool indexed = true;                ///< Whether N can be looked up by index.
 };
 
-/// A sampled update, for the freshness probe. Never stored or exported.
+/// A sampled change, for the freshness probe. Never stored or exported.
 struct RowChange
 {
+    enum class Kind { Insert, Update, Delete };
+
     struct Column
     {
         enum class Kind { Number, Text, Temporal };
 
         QString name;
         Kind kind = Kind::Text;
-        std::optional<QString> before; ///< Unset for NULL, or when the log holds no before image.
+        std::optional<QString> before; ///< Unset for NULL, and without `hasBefore`.
         std::optional<QString> after;
+        bool hasBefore = true; ///< False where the row image leaves the old value out.
     };
 
     PreciseTime committed;
@@ -169,6 +210,7 @@ struct RowChange
     QStringList key;             ///< The row's Role::key values.
     std::vector<Column> columns; ///< Those that changed.
     bool isFollowUp = false;     ///< A later change to a row sampled earlier. No columns: it was deleted.
+    Kind kind = Kind::Update;    ///< A row that enters or leaves the filter counts as inserted or deleted.
 };
 
 } // namespace joinwatch

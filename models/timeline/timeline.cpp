@@ -157,7 +157,7 @@ void Timeline::add(const Event &event)
 {
     std::vector<Event> &events = hourFor(event.time).events;
     const auto sameSecond = std::ranges::equal_range(events, event.time, {}, &Event::time);
-    if (events.size() < entriesPerHour && std::ranges::count(sameSecond, event.text, &Event::text) == 0) {
+    if (events.size() < entriesPerHour && std::ranges::count(sameSecond, event.cause, &Event::cause) == 0) {
         events.insert(sameSecond.end(), event);
     }
 }

@@ -28,6 +28,16 @@ struct MysqlHealth
     double queriesPerSecond = 0;
 };
 
+/// How the documents show one join, or the primary table.
+struct JoinCoverage
+{
+    QMap<QString, QString> fields; ///< Column to field, as learnt or set.
+    QStringList notCompared;       ///< Synced columns that fit no field.
+    Cause notMeasured;             ///< Empty when its changes can be followed into search.
+
+    bool operator==(const JoinCoverage &) const = default;
+};
+
 struct SearchHealth
 {
     Link link = Link::Connecting;
@@ -40,6 +50,8 @@ struct SearchHealth
     QString secondaryNotMeasured;
     QString instanceId; ///< Alibaba Cloud only.
     QString versionId;
+    std::vector<JoinCoverage> joins; ///< By role. Empty until the probe has looked.
+    Milliseconds refreshInterval{};  ///< How long a written document can stay out of searches.
 };
 
 struct LookBackProgress
@@ -49,7 +61,8 @@ struct LookBackProgress
     qint64 bytesTotal = 0;
     bool limitedByBudget = false; ///< Older binlog exists within the time asked for.
     bool hasOlderLog = false;     ///< Reading further back is possible.
-    QString note;                 ///< Why it starts later than asked, or stopped early.
+    Cause note;                   ///< Why it starts later than asked, or stopped early.
+    bool isOff = false;           ///< No history is read at all: none was asked for, or there are only counters.
 };
 
 /// Where a stream can resume. Every change before it has been reported, and none after it.
@@ -68,6 +81,7 @@ struct Update
     std::vector<Coverage> coverage;
     std::vector<DeliverySample> deliveries;
     std::vector<DelaySample> delays;
+    std::vector<JoinReading> readings;
     std::vector<ThrottleSample> throttles;
     std::vector<KeyLoad> keys;
     std::vector<Transaction> transactions;

@@ -69,7 +69,7 @@ void addLookBackNotices(std::vector<DashboardNotice> &notices, const Scene &scen
                            Tone::Warning, further});
     }
     if (!lookBack.note.isEmpty() && lookBack.hasOlderLog) {
-        notices.push_back({scene.quote(lookBack.note), Tone::Neutral, further});
+        notices.push_back({scene.quote(describe(lookBack.note)), Tone::Neutral, further});
     }
 }
 
@@ -179,7 +179,8 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
         const bool isSaid =
             text == scene.analysis.verdict.detail || std::ranges::count(notices, text, &DashboardNotice::text) > 0;
         if (!isSaid) {
-            const bool isStanding = note == observation.lookBack.note || observation.mysql.advice.contains(note);
+            const bool isStanding =
+                note == describe(observation.lookBack.note) || observation.mysql.advice.contains(note);
             notices.push_back({text, Tone::Neutral, isStanding ? Dismiss : None});
         }
     }

@@ -155,6 +155,8 @@ TableCell eventKindCell(EventKind kind)
     case EventKind::SearchLost:
     case EventKind::SearchReached:
         return {Text::tr("Connection")};
+    case EventKind::WritesRefused:
+    case EventKind::WritesAccepted:
     case EventKind::Index:
         break;
     }
@@ -169,7 +171,8 @@ std::vector<TableRow> eventRows(const Scene &scene)
     std::vector<TableRow> rows;
     for (const Event &event : std::span(events).last(std::min<size_t>(events.size(), mostEventRows))) {
         const qint64 second = event.time.time_since_epoch().count();
-        const QString text = event.kind == EventKind::Breach ? event.text : scene.quote(event.text);
+        const QString text =
+            event.kind == EventKind::Breach ? describe(event.cause) : scene.quote(describe(event.cause));
         rows.push_back({.id = QStringLiteral("%1:%2").arg(second).arg(seenInSecond[second]++),
                         .cells = {timeCell(scene, event.time), eventKindCell(event.kind), textCell(text)},
                         .time = event.time});

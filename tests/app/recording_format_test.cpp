@@ -26,7 +26,7 @@ private slots:
                                Quality::Incomplete};
             QCOMPARE(samples.coverage.at(quality).quality, stored.at(quality));
         }
-        QCOMPARE(samples.coverage.at(0).cause, "cause");
+        QCOMPARE(describe(samples.coverage.at(0).cause), "cause");
 
         const DeliverySample &delivery = samples.deliveries.at(0);
         QVERIFY(delivery.range == twoSeconds && delivery.delivered == 8 && delivery.noOps == 9);
@@ -36,7 +36,8 @@ private slots:
         QCOMPARE(samples.throttles.at(0).perSecond, 0.25);
         const KeyLoad &load = samples.keys.at(0);
         QVERIFY(load.table == 1 && load.key == "商家" && load.changes == 10 && load.documents == 11);
-        QVERIFY(samples.events.at(0).kind == EventKind::SchemaChange && samples.events.at(0).text == "event");
+        QVERIFY(samples.events.at(0).kind == EventKind::SchemaChange
+                && describe(samples.events.at(0).cause) == "event");
 
         const Transaction &transaction = samples.transactions.at(0);
         QCOMPARE((QStringList{transaction.gtid, transaction.position, transaction.statement}),
@@ -69,7 +70,7 @@ private slots:
             (QStringList{search.primaryNotMeasured, search.secondaryNotMeasured, search.instanceId, search.versionId}),
             (QStringList{"primary", "secondary", "instance", "version"}));
 
-        QVERIFY(state.lookBack->limitedByBudget && state.lookBack->note == "note");
+        QVERIFY(state.lookBack->limitedByBudget && describe(state.lookBack->note) == "note");
         const Checkpoint &checkpoint = *state.checkpoint;
         QVERIFY(checkpoint.serverIdentity == "identity" && checkpoint.file == "file" && checkpoint.offset == 27);
     }

@@ -56,7 +56,7 @@ private slots:
         QCOMPARE(stored.changes.at(0).tables.at(0).triggered, lowest);
         QCOMPARE(stored.throttles.at(0).range, secondsFrom(-5000, 1));
         QCOMPARE(stored.throttles.at(0).perSecond, 0.1);
-        QCOMPARE(stored.events.at(0).text, QString("别名") + QChar(0));
+        QCOMPARE(describe(stored.events.at(0).cause), QString("别名") + QChar(0));
         QCOMPARE(stored.checkpoint->offset, highest);
         QVERIFY(stored.rowChanges.empty());
     }
@@ -238,7 +238,7 @@ private slots:
         saveIncident(live, live.timeline.extent(), incident, Masking::Shown);
         const Observation replay = replayed(readRecording(incident));
 
-        QCOMPARE(replay.timeline.coverage().spans(unread).front().cause, cancelled);
+        QCOMPARE(describe(replay.timeline.coverage().spans(unread).front().cause), cancelled);
         QCOMPARE(figuresOf(replay, secondsFrom(0, 20)), figuresOf(live, secondsFrom(0, 20)));
     }
 
@@ -307,13 +307,13 @@ private slots:
         const Recording saved = readRecording(m_path);
         const Timeline timeline = replayed(saved).timeline;
         QCOMPARE(timeline.events(secondsFrom(0, 11)).at(0).text, masked);
-        QCOMPARE(timeline.coverage().spans(secondsFrom(10, 11)).at(0).cause, masked);
+        QCOMPARE(describe(timeline.coverage().spans(secondsFrom(10, 11)).at(0).cause), masked);
         QCOMPARE(saved.state.mysql.value().server, "?");
         QCOMPARE(saved.state.mysql.value().problem, masked);
         QCOMPARE(saved.state.mysql.value().advice, QStringList(masked));
         QCOMPARE(saved.state.search.value().problem, masked);
         QCOMPARE(saved.state.search.value().primaryNotMeasured, masked);
-        QCOMPARE(saved.state.lookBack.value().note, masked);
+        QCOMPARE(describe(saved.state.lookBack.value().note), masked);
     }
 
     void aCrashedWritersJournalIsNotRolledIntoTheFileThatReplacesIt()

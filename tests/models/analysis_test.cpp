@@ -396,7 +396,7 @@ private slots:
         QCOMPARE(analysis.triggered.timeOverLimit, 60s);
         QCOMPARE(analysis.breaches.size(), 2U);
         QCOMPARE(analysis.breaches[1].range, (TimeRange{Scenario::start + 140s, Scenario::start + 180s}));
-        QCOMPARE(eventsOf(scenario.observation, analysis).at(0).text,
+        QCOMPARE(describe(eventsOf(scenario.observation, analysis).at(0).cause),
                  "Triggered writes above the limit of 1,000 TPS for 20 s, peak 1,200 TPS. "
                  "Sync of both primary and secondary tables may be delayed.");
     }

@@ -62,7 +62,8 @@ private slots:
         std::vector<Quality> tiled;
         for (const Coverage &span : coverage.spans(seconds(0, 500))) {
             tiled.insert(tiled.end(), span.range.length().count(), span.quality);
-            QVERIFY(span.quality == Quality::Gap || span.cause == QString::number(static_cast<int>(span.quality)));
+            QVERIFY(span.quality == Quality::Gap
+                    || describe(span.cause) == QString::number(static_cast<int>(span.quality)));
         }
         QCOMPARE(tiled, truth);
         QCOMPARE(coverage.seenLength(seconds(0, 500)), Seconds(500 - std::ranges::count(truth, Quality::Gap)));

@@ -73,7 +73,7 @@ private:
         throttles.insert(throttles.end(), update.throttles.begin(), update.throttles.end());
         for (const Event &event : update.events) {
             if (event.kind == EventKind::Index) {
-                indexEvents.append(event.text);
+                indexEvents.append(describe(event.cause));
             }
         }
     }

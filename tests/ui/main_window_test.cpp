@@ -135,7 +135,7 @@ private slots:
         driver.click("Cancel");
         QCOMPARE(cancelled.count(), 1);
 
-        driver.feed({.lookBack = LookBackProgress{.hasOlderLog = true, .note = "Stopped at 2 GB."}});
+        driver.feed({.lookBack = LookBackProgress{.hasOlderLog = true, .note = QString("Stopped at 2 GB.")}});
         QVERIFY(driver.shows("Stopped at 2 GB."));
         driver.click("Read further back");
         QCOMPARE(further.count(), 1);

@@ -65,7 +65,7 @@ private slots:
             + (isMariaDb ? "SET GLOBAL log_bin_compress = OFF" : ""));
         QCOMPARE(counted.summary("sellers"), "0 inserts, 3 updates, 0 deletes, 13 triggered");
         QCOMPARE(counted.counts("items").updates, 30014);
-        QCOMPARE(counted.timeline().events(Counted::always()).at(0).text, "CREATE INDEX items");
+        QCOMPARE(describe(counted.timeline().events(Counted::always()).at(0).cause), "CREATE INDEX items");
         VERIFY_EXACT(counted);
         QVERIFY(std::ranges::any_of(m_server->root().rows("SHOW BINLOG EVENTS LIMIT 12"), [](const QStringList &event) {
             return event[2].contains("compressed") || event[2] == "Transaction_payload";
@@ -214,7 +214,7 @@ private slots:
                               "UPDATE sellers SET visits = 3 WHERE id = 1");
         QCOMPARE(counted.finish().counts("sellers").triggered, 10 + 8 + 7);
         QCOMPARE(counted.summary("items"), "0 inserts, 0 updates, 1 deletes, 0 triggered");
-        QCOMPARE(counted.timeline().events(Counted::always()).at(0).text, "RENAME TABLE items");
+        QCOMPARE(describe(counted.timeline().events(Counted::always()).at(0).cause), "RENAME TABLE items");
         VERIFY_EXACT(counted);
     }
 

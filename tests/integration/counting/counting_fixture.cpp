@@ -44,7 +44,7 @@ Counted::Counted(const lab::MysqlServer &server, const QString &toml, const Watc
         std::ranges::copy(update.rowChanges, std::back_inserter(m_rowChanges));
         m_checkpoint = update.checkpoint ? update.checkpoint : m_checkpoint;
         for (const Coverage &coverage : update.coverage) {
-            m_causes.append(coverage.cause);
+            m_causes.append(describe(coverage.cause));
             for (Time second = coverage.range.from; second < coverage.range.to; second += Seconds(1)) {
                 m_qualities[second] = std::max(m_qualities[second], coverage.quality);
             }
@@ -110,7 +110,7 @@ Quality Counted::quality() const
 
 QString Counted::notes() const
 {
-    QStringList all = m_causes + QStringList{m_observation.mysql.problem, m_observation.lookBack.note};
+    QStringList all = m_causes + QStringList{m_observation.mysql.problem, describe(m_observation.lookBack.note)};
     all.removeDuplicates();
     return QString("Quality %1: ").arg(static_cast<int>(quality())) + all.join(' ').simplified();
 }

@@ -101,7 +101,7 @@ private slots:
         counted.waitFor([&] { return progress.limitedByBudget && !progress.running; });
         QCOMPARE(counted.counts("sellers").triggered, 13);
         QVERIFY(progress.hasOlderLog);
-        QVERIFY(progress.note.contains("budget"));
+        QVERIFY(describe(progress.note).contains("budget"));
 
         const Time hourAgo = secondOf(localNow()) - Seconds(3600);
         counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
@@ -132,7 +132,7 @@ private slots:
         const Time hourAgo = secondOf(localNow()) - Seconds(3600);
         counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
         counted.source().cancelLookBack();
-        counted.waitFor([&] { return progress.note.contains("cancelled") && !progress.running; });
+        counted.waitFor([&] { return describe(progress.note).contains("cancelled") && !progress.running; });
         QVERIFY(progress.hasOlderLog);
 
         counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
@@ -149,7 +149,7 @@ private slots:
         const bool isRenamed = m_server->flavour() == Flavour::MySql && m_server->version() >= 80200;
         m_server->root().exec(isRenamed ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER");
         counted.source().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
-        counted.waitFor([&] { return counted.observation().lookBack.note.contains("no longer has"); });
+        counted.waitFor([&] { return describe(counted.observation().lookBack.note).contains("no longer has"); });
         QCOMPARE(counted.counts("sellers").rows(), 0);
     }
 
