@@ -3,6 +3,7 @@
 #include "tests/lab/tcp_proxy.h"
 #include "tests/support/suite.h"
 
+#include <QElapsedTimer>
 #include <QTcpServer>
 #include <QTcpSocket>
 #include <QTest>
@@ -57,6 +58,32 @@ private slots:
         proxy.cut();
         QCOMPARE(proxy.openConnections(), 0);
         QTRY_COMPARE(client.state(), QAbstractSocket::UnconnectedState);
+    }
+
+    void theProxyIsNoFasterThanTheLinkThatItStandsFor()
+    {
+        QTcpServer target;
+        QVERIFY(target.listen(QHostAddress::LocalHost));
+        lab::TcpProxy proxy(target.serverPort());
+        proxy.setRoundTrip(std::chrono::milliseconds(100));
+        proxy.setBandwidth(10'000'000);
+        QTcpSocket client;
+        QElapsedTimer timer;
+        timer.start();
+        client.connectToHost(QHostAddress::LocalHost, proxy.port());
+        QTRY_VERIFY(target.hasPendingConnections());
+        QTcpSocket *accepted = target.nextPendingConnection();
+
+        accepted->write("x");
+        QTRY_COMPARE(client.bytesAvailable(), 1);
+        client.readAll();
+        QCOMPARE_GE(timer.restart(), 199);
+
+        const QByteArray message(3'000'000, 'x');
+        accepted->write(message);
+        accepted->disconnectFromHost();
+        QTRY_COMPARE_WITH_TIMEOUT(client.bytesAvailable(), message.size(), 60'000);
+        QCOMPARE_GE(timer.elapsed(), 349);
     }
 };
 
