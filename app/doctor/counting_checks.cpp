@@ -1,4 +1,6 @@
 #include "app/doctor/checks.h"
+
+#include "app/mysql/blind_spot.h"
 #include "app/mysql/connection.h"
 #include "models/core/format.h"
 #include "models/core/text.h"

@@ -119,7 +119,7 @@ ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
     const auto compareOnServer = [&session](const Value &value, const PlannedCondition &condition) {
         const QByteArray sql =
             "SELECT " + convertedSql(condition.comparing, value.sqlLiteral()) + " = " + condition.literal;
-        return session.read([&](Connection &connection) { return connection.rows(sql).at(0).at(0) == "1"; });
+        return session.read([&](Connection &connection) { return connection.value(sql) == "1"; });
     };
     const bool probes = m_pipeline.search && m_pipeline.search->probe;
     return {planAfter,  compareOnServer, [this] { return now(); }, probes ? &m_followedRows : nullptr,

@@ -2,9 +2,9 @@
 
 #include "app/mysql/tls.h"
 #include "models/core/text.h"
-#include "models/core/time.h"
 
 #include <QScopedValueRollback>
+#include <QVersionNumber>
 
 #include <errmsg.h>
 #include <fcntl.h>
@@ -45,6 +45,30 @@ constexpr unsigned connectTimeoutSeconds = 5;
 constexpr unsigned queryTimeLimitSeconds = 5;
 constexpr unsigned silenceTimeoutSeconds = queryTimeLimitSeconds + 2;
 constexpr unsigned mysqlQueryTimeout = 3024; // Connector/C's headers know only MariaDB's number.
+
+constexpr int patientCheckMs = 2000;
+
+/// Alibaba Cloud's proxies send a read to a lagging node unless it begins so. Servers take it for a comment.
+QByteArray forPrimary(const QByteArray &sql)
+{
+    return "/*FORCE_MASTER*/ " + sql;
+}
+
+/// Overrides every setting that an administrator, or init_connect, could use to change or cut short an answer.
+/// A comment with a version counts only on MySQL from then on, or with an M only on MariaDB.
+QByteArray sessionSettings()
+{
+    return "SET SESSION autocommit = 1, completion_type = 0, sql_mode = '', lock_wait_timeout = 1,"
+           " sql_select_limit = 18446744073709551615, max_join_size = 18446744073709551615, sql_big_selects = 1,"
+           " sql_auto_is_null = 0, sql_quote_show_create = 1, max_sort_length = 4096, group_concat_max_len = 1048576,"
+           " div_precision_increment = 4, character_set_client = utf8mb4, character_set_results = utf8mb4,"
+           " collation_connection = utf8mb4_general_ci"
+           " /*!80013 , use_secondary_engine = OFF */"
+           " /*!80030 , show_gipk_in_create_table_and_information_schema = ON */"
+           " /*!50708 , max_execution_time = "
+           + QByteArray::number(queryTimeLimitSeconds * 1000)
+           + " */ /*M!100102 , max_statement_time = " + QByteArray::number(queryTimeLimitSeconds) + " */";
+}
 
 // Connector/C's wait callback takes no context.
 thread_local std::stop_token interruption;
@@ -138,9 +162,9 @@ std::stop_token mysqlInterruption()
     return interruption;
 }
 
-Connection::Connection(const Login &login)
+Connection::Connection(const Login &login, Compression compression)
     : m_handle(newHandle(), mysql_close)
-    , m_address(login.address())
+    , m_login(login)
 {
     const unsigned noLocalFiles = 0;
     const unsigned protocol = login.socket.isEmpty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
@@ -157,6 +181,9 @@ Connection::Connection(const Login &login)
         mysql_optionsv(handle(), MARIADB_OPT_RESTRICTED_AUTH,
                        "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519");
     }
+    if (compression == Compression::On) {
+        mysql_options(handle(), MYSQL_OPT_COMPRESS, nullptr);
+    }
     configureTls(handle(), login);
 
     const QScopedValueRollback connecting(breakerOfTlsConnect, login.tls == TlsMode::Off ? nullptr : &m_breaker);
@@ -169,13 +196,38 @@ Connection::Connection(const Login &login)
         }
         throwLastError();
     }
-    m_version = {.isMariaDb = mariadb_connection(handle()) != 0, .number = mysql_get_server_version(handle())};
-
-    const QByteArray timeLimit = m_version.isMariaDb
-                                     ? "max_statement_time = " + QByteArray::number(queryTimeLimitSeconds)
-                                     : "max_execution_time = " + QByteArray::number(queryTimeLimitSeconds * 1000);
-    execute("SET SESSION autocommit = 1, sql_mode = '', lock_wait_timeout = 1, " + timeLimit);
+    execute(sessionSettings());
     execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    identifyServer();
+}
+
+/// A proxy greets with a version of its own, and can answer SELECT VERSION() itself.
+void Connection::identifyServer()
+{
+    Record variables;
+    for (const QByteArrayList &variable : rows("SHOW GLOBAL VARIABLES WHERE Variable_name IN"
+                                               " ('version', 'server_uuid', 'server_id', 'hostname', 'datadir')")) {
+        variables.insert(variable.first(), variable.last());
+    }
+    const auto version = QVersionNumber::fromString(QLatin1StringView(variables["version"]));
+    m_version = {.isMariaDb = variables["version"].contains("MariaDB"),
+                 .number = version.majorVersion() * 10000UL + version.minorVersion() * 100UL + version.microVersion()};
+    m_serverId = variables["server_id"].toUInt();
+    // MariaDB has no server UUID.
+    const QByteArray place = variables["server_id"] + '@' + variables["hostname"] + ':' + variables["datadir"];
+    m_identity = QString::fromUtf8(variables.value("server_uuid", place));
+}
+
+void Connection::requireOwnAnswer(quint32 answeringServerId) const
+{
+    if (answeringServerId != m_serverId) {
+        throw MysqlError(CR_SERVER_LOST,
+                         Text::tr("MySQL at %1 answers from more than one server (ids %2 and %3), as a proxy that "
+                                  "splits reads does. Counts could be out of date, so use the primary endpoint.")
+                             .arg(m_login.address())
+                             .arg(m_serverId)
+                             .arg(answeringServerId));
+    }
 }
 
 void Connection::interruptOn(const std::stop_token &stop)
@@ -186,14 +238,17 @@ void Connection::interruptOn(const std::stop_token &stop)
 void Connection::execute(const QByteArray &sql)
 {
     ++m_statementCount;
+    const auto sent = std::chrono::steady_clock::now();
     if (mysql_real_query(handle(), sql.constData(), sql.size()) != 0) {
         throwLastError();
     }
+    m_roundTrip =
+        std::min(m_roundTrip, std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - sent));
 }
 
 void Connection::query(const QByteArray &sql, const RowHandler &onRow)
 {
-    execute(sql);
+    execute(forPrimary(sql));
     const Result result(mysql_use_result(handle()), mysql_free_result);
     if (!result) {
         throwLastError();
@@ -220,16 +275,65 @@ QList<QByteArrayList> Connection::rows(const QByteArray &sql)
     return all;
 }
 
-QList<QMap<QByteArray, QByteArray>> Connection::records(const QByteArray &sql)
+QByteArrayList Connection::row(const QByteArray &sql)
 {
-    execute(sql);
+    const QList<QByteArrayList> all = rows(sql);
+    if (all.isEmpty()) {
+        throw MysqlError(ER_SP_FETCH_NO_DATA,
+                         Text::tr("MySQL at %1 gave no answer to a query that always has one.").arg(m_login.address()));
+    }
+    return all.first();
+}
+
+QList<Connection::Record> Connection::records(const QByteArray &sql)
+{
+    execute(forPrimary(sql));
+    return storedRecords();
+}
+
+QList<Connection::Record> Connection::recordsPatiently(const QByteArray &sql)
+{
+    ++m_statementCount;
+    const QByteArray hinted = forPrimary(sql);
+    if (mysql_send_query(handle(), hinted.constData(), hinted.size()) != 0) {
+        throwLastError();
+    }
+    const auto isSilent = [this] {
+        return waitForSocket(mysql_get_socket(handle()), true, patientCheckMs) == 0 && !interruption.stop_requested();
+    };
+    const QByteArray findRunning = "SELECT ID FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID()"
+                                   " AND LOCATE(CAST("
+                                   + quoteText(QString::fromUtf8(sql)) + " AS BINARY), CAST(INFO AS BINARY)) > 0";
+    try {
+        for (std::optional<Connection> witness; isSilent();) {
+            if (!witness) {
+                witness.emplace(m_login);
+            }
+            if (witness->rows(findRunning).isEmpty()) {
+                break;
+            }
+        }
+    } catch (const MysqlError &error) {
+        if (error.isConnectionLost()) {
+            throw;
+        }
+        // With no connection to spare, the usual time-out decides.
+    }
+    if (mysql_read_query_result(handle()) != 0) {
+        throwLastError();
+    }
+    return storedRecords();
+}
+
+QList<Connection::Record> Connection::storedRecords()
+{
     const Result result(mysql_store_result(handle()), mysql_free_result);
     if (!result) {
         throwLastError();
     }
-    QList<QMap<QByteArray, QByteArray>> all;
+    QList<Record> all;
     while (MYSQL_ROW row = mysql_fetch_row(result.get())) {
-        QMap<QByteArray, QByteArray> &byName = all.emplace_back();
+        Record &byName = all.emplace_back();
         for (unsigned index = 0; index < mysql_num_fields(result.get()); ++index) {
             byName.insert(mysql_fetch_field_direct(result.get(), index)->name, row[index]);
         }
@@ -241,7 +345,7 @@ void Connection::throwLastError() const
 {
     const QString cause =
         interruption.stop_requested() ? Text::tr("The wait was cancelled.") : QString::fromUtf8(mysql_error(handle()));
-    throw MysqlError(mysql_errno(handle()), Text::tr("MySQL at %1: %2").arg(m_address, cause));
+    throw MysqlError(mysql_errno(handle()), Text::tr("MySQL at %1: %2").arg(m_login.address(), cause));
 }
 
 QByteArray quoteName(const QString &name)

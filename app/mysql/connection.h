@@ -2,8 +2,10 @@
 
 #include "app/mysql/login.h"
 #include "models/core/error.h"
+#include "models/core/time.h"
 
 #include <QByteArrayList>
+#include <QMap>
 
 #include <functional>
 #include <memory>
@@ -55,22 +57,40 @@ void interruptMysqlOn(std::stop_token token);
 /// The calling thread's token, for the waits that lead up to a connect.
 std::stop_token mysqlInterruption();
 
-/// A read-only session with a server-side time limit on every query. Calls block, and throw MysqlError.
+enum class Compression { Off, On };
+
+/// A read-only session with a server-side time limit on every query. No global setting of the server changes what its
+/// queries return, and they ask a proxy for the primary. Calls block, and throw MysqlError.
 class Connection
 {
 public:
     /// A field is a null view for NULL, and is valid only during the call.
     using RowHandler = std::function<void(std::span<const std::string_view> fields)>;
+    using Record = QMap<QByteArray, QByteArray>;
 
-    explicit Connection(const Login &login);
+    explicit Connection(const Login &login, Compression compression = Compression::Off);
 
+    /// Of the server itself, whatever a proxy announces in its greeting.
     const ServerVersion &version() const { return m_version; }
+    /// Differs between servers that take turns behind one address.
+    const QString &identity() const { return m_identity; }
+    quint32 serverId() const { return m_serverId; }
+    /// Given the @@server_id that came with an answer, throws as for a lost connection if another server gave it.
+    void requireOwnAnswer(quint32 answeringServerId) const;
+    /// The least time that a statement has taken.
+    std::chrono::microseconds roundTrip() const { return m_roundTrip; }
 
     void query(const QByteArray &sql, const RowHandler &onRow);
     /// A field is a null QByteArray for NULL.
     QList<QByteArrayList> rows(const QByteArray &sql);
+    /// The first row, and its first field. Both throw if there is none.
+    QByteArrayList row(const QByteArray &sql);
+    QByteArray value(const QByteArray &sql) { return row(sql).first(); }
     /// Each row by column name.
-    QList<QMap<QByteArray, QByteArray>> records(const QByteArray &sql);
+    QList<Record> records(const QByteArray &sql);
+    /// For a statement that no time limit ends, since it waits for the binlog while a large commit is written.
+    /// Silence is borne for as long as a second connection finds the statement running.
+    QList<Record> recordsPatiently(const QByteArray &sql);
     void execute(const QByteArray &sql);
 
     qint64 statementCount() const { return m_statementCount; }
@@ -81,10 +101,16 @@ public:
     [[noreturn]] void throwLastError() const;
 
 private:
+    void identifyServer();
+    QList<Record> storedRecords();
+
     std::shared_ptr<SocketBreaker> m_breaker;
     std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_handle;
-    QString m_address;
+    Login m_login;
     ServerVersion m_version;
+    QString m_identity;
+    quint32 m_serverId = 0;
+    std::chrono::microseconds m_roundTrip = std::chrono::microseconds::max();
     qint64 m_statementCount = 0;
 };
 

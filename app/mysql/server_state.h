@@ -21,6 +21,7 @@ struct ServerSettings
     bool logsCommitTimes = false;     ///< From MySQL 8.0. Others log whole seconds, and the start of a statement.
     Milliseconds commitDelay{};       ///< binlog_group_commit_sync_delay
     std::optional<Seconds> retention; ///< Unset: logs do not expire by age.
+    bool isReadOnly = false;
 };
 
 /// How long after its time in the log a small commit can still be invisible to queries.
@@ -52,21 +53,6 @@ Milliseconds readClockOffset(Connection &connection);
 bool isServerBusy(Connection &connection);
 /// Large transactions that have not committed. Unset without the PROCESS privilege.
 std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &connection);
-
-/// A reason why the binlog lacks changes that the application has committed, with its fix.
-struct BlindSpot
-{
-    QString cause;
-    QString advice;             ///< What to do, and where. Leads up to `fix`.
-    QString fix;                ///< Statements or settings, ready to paste.
-    bool coversHistory = false; ///< A lagging replica's older log is whole; a filtered log never is.
-
-    /// All of it on one line.
-    QString message() const { return QStringList{cause, advice, fix.simplified()}.join(u' '); }
-};
-
-std::optional<BlindSpot> findBlindSpot(Connection &connection, const Pipeline &pipeline,
-                                       const ServerSettings &settings);
 
 /// `GRANT <privileges> ON <target> TO <this account>;`
 QString grantStatement(Connection &connection, const QString &privileges, const QString &target);

@@ -25,13 +25,11 @@ QString counterObstacle(Connection &connection, const ServerSettings &settings)
         return Text::tr("There are no row counters to estimate from, since performance_schema is off.");
     }
     try {
-        const QByteArray isOn = connection
-                                    .rows("SELECT (SELECT ENABLED FROM performance_schema.setup_instruments WHERE NAME "
-                                          "= 'wait/io/table/sql/handler')"
-                                          " = 'YES' AND (SELECT ENABLED FROM performance_schema.setup_consumers"
-                                          " WHERE NAME = 'global_instrumentation') = 'YES'")
-                                    .at(0)
-                                    .at(0);
+        const QByteArray isOn =
+            connection.value("SELECT (SELECT ENABLED FROM performance_schema.setup_instruments WHERE NAME "
+                             "= 'wait/io/table/sql/handler')"
+                             " = 'YES' AND (SELECT ENABLED FROM performance_schema.setup_consumers"
+                             " WHERE NAME = 'global_instrumentation') = 'YES'");
         if (isOn != "1") {
             return Text::tr("The row counters are off. Enable the instrument wait/io/table/sql/handler and the "
                             "consumer global_instrumentation in performance_schema.");

@@ -2,6 +2,7 @@
 
 #include "app/fanout/pacing.h"
 #include "app/fanout/watched_server.h"
+#include "app/mysql/blind_spot.h"
 
 namespace joinwatch {
 

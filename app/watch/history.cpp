@@ -1,6 +1,7 @@
 #include "app/watch/history.h"
 
 #include "app/binlog/binlog_stream.h"
+#include "app/mysql/blind_spot.h"
 #include "app/watch/start_file.h"
 #include "models/core/text.h"
 

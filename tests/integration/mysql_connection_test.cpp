@@ -113,6 +113,53 @@ private slots:
         QCOMPARE(server.root().value("SELECT GROUP_CONCAT(line) FROM inbox.taken"), "typed");
     }
 
+    void noGlobalSettingChangesAnAnswer_data() { lab::addFlavourRows(); }
+    void noGlobalSettingChangesAnAnswer()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::MysqlServer server(flavour);
+        server.root().exec("CREATE DATABASE d; CREATE TABLE d.t (id INT PRIMARY KEY, name VARCHAR(9));"
+                           "INSERT INTO d.t VALUES (1, '北'), (2, '北'), (3, '南');"
+                           "SET GLOBAL sql_select_limit = 1, GLOBAL max_join_size = 1, GLOBAL completion_type = 2,"
+                           " GLOBAL group_concat_max_len = 4, GLOBAL sql_quote_show_create = 0,"
+                           " GLOBAL init_connect = 'SET NAMES latin1'");
+
+        Connection connection(test::labLogin(server.port()));
+        connection.execute("COMMIT");
+        QCOMPARE(connection.version().number, server.version());
+        QCOMPARE(connection.rows("SELECT a.id FROM d.t a, d.t b").size(), 9);
+        QCOMPARE(connection.value("SELECT GROUP_CONCAT(name ORDER BY id) FROM d.t"), "北,北,南");
+        QVERIFY(connection.row("SHOW CREATE TABLE d.t").last().contains("`name`"));
+        QVERIFY_THROWS_EXCEPTION(MysqlError, connection.value("SELECT id FROM d.t WHERE id = 4"));
+    }
+
+    void theVersionIsTheServersWhateverTheGreetingSays_data() { lab::addFlavourRows(); }
+    void theVersionIsTheServersWhateverTheGreetingSays()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::TcpProxy proxy(serverOf(flavour).port());
+        proxy.setFilter([isGreeting = true](lab::TcpProxy::Direction, QByteArray &bytes) mutable {
+            if (std::exchange(isGreeting, false)) {
+                constexpr qsizetype versionAt = 5;
+                const qsizetype size = bytes.indexOf('\0', versionAt) - versionAt;
+                bytes.replace(versionAt, size, QByteArray("5.5.3").leftJustified(size, '-'));
+            }
+            return true;
+        });
+        const Connection connection(loginTo(proxy.port(), TlsMode::Off));
+        QCOMPARE(connection.version().number, serverOf(flavour).version());
+        QCOMPARE(connection.version().isMariaDb, flavour == lab::Flavour::MariaDb);
+    }
+
+    void waitsPastItsTimeOutForAStatementThatIsStillRunning()
+    {
+        Connection connection(loginTo(serverOf(lab::Flavour::MariaDb).port(), TlsMode::Verify));
+        connection.execute("SET max_statement_time = 0");
+        QCOMPARE(connection.recordsPatiently("SELECT SLEEP(9.5) AS interrupted").first()["interrupted"], "0");
+    }
+
     void logsInWithAColdPasswordCache()
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);

@@ -71,7 +71,7 @@ private slots:
         QSet<QString> timeLimitedThreads;
         for (const QStringList &logged : loggedCommands(server)) {
             const QString &thread = logged[0];
-            const QString &statement = logged[2];
+            const QString statement = QString(logged[2]).remove("/*FORCE_MASTER*/ ");
             kinds << logged[1];
             if (logged[1] != "Query") {
                 continue;
