@@ -44,7 +44,7 @@ std::vector<CsvColumn> changeColumns(const Analysis &analysis)
 
 QByteArray qualityCell(Quality quality)
 {
-    static const QByteArrayList inEnumOrder{"gap", "estimated", "measured", "estimated", "incomplete"};
+    static const QByteArrayList inEnumOrder{"gap", "estimated", "measured", "estimated", "incomplete", "skipped"};
     return inEnumOrder.at(static_cast<qsizetype>(quality));
 }
 

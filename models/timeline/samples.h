@@ -84,9 +84,15 @@ struct DelaySample
 };
 
 /// What the probe knew of one join, or of the primary table, after a round. Ages are counted back from `time`.
+///
+///     older  ++++-+++++++++++++-++-+++-++++--+-----  newer       + has arrived, - is missing
+///                ^lost         ^passedOver ^waiting
 struct JoinReading
 {
-    /// Sampled changes that tell the same story.
+    /// Format 1 recordings do not say which join a secondary change came from.
+    static constexpr int someJoin = -1;
+
+    /// Sampled changes that tell the same story, and the age of the oldest.
     struct Witnesses
     {
         int count = 0;
@@ -95,13 +101,14 @@ struct JoinReading
 
     Time time;
     int role = 0;
-    Seconds period{1};    ///< Between rounds.
-    Witnesses arrived;    ///< The front of the sync has passed these. The age is that of the newest.
-    Witnesses waiting;    ///< These are missing, and so are the changes after them. The age is that of the oldest.
-    Witnesses passedOver; ///< Long missing, although later changes have arrived. The age is that of the oldest.
-    std::optional<Milliseconds> delay; ///< From commit to search, of a change that was seen to arrive in this round.
+    Seconds period{1};                 ///< How long it stands, unless another comes sooner.
+    Witnesses arrived;                 ///< The last few before `waiting`.
+    Witnesses waiting;                 ///< From here on, most are missing.
+    Witnesses passedOver;              ///< From here on, some stay missing while those around them arrive.
+    std::optional<Milliseconds> delay; ///< From commit to search, of a change that was lately seen to arrive.
     int compared = 0;                  ///< Of the documents lately chosen at random.
-    int differing = 0;                 ///< Those of them that stayed stale in this join's fields.
+    int differing = 0;                 ///< Those of them that are still stale in this join's fields.
+    Witnesses lost;                    ///< Missing, although a long run of later changes has arrived.
 };
 
 /// Pushes that Alibaba Cloud reports as throttled.

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int metricsPerTable = static_cast<int>(Metric::Avoidable) + 1;
+constexpr int metricsPerTable = static_cast<int>(Metric::AtMostMore) + 1;
 constexpr int metricsInAll = static_cast<int>(Metric::NoOps) + 1;
 constexpr std::size_t entriesPerHour = HourColumn::length;
 /// The binlog's own timestamps end here. Keeping within it makes all arithmetic on times safe.
@@ -68,6 +68,7 @@ void Timeline::apply(const Update &update)
     }
     addPossible(update.changes);
     addPossible(update.delays);
+    addPossible(update.readings);
     addPossible(update.events);
     addPossible(update.keys);
     addPossible(update.transactions);
@@ -90,6 +91,8 @@ void Timeline::add(const ChangeSample &sample)
         hour.columns[columnOf({Metric::Rows, table})].add(second, counts.rows());
         hour.columns[columnOf({Metric::Triggered, table})].add(second, counts.triggered);
         hour.columns[columnOf({Metric::Avoidable, table})].add(second, counts.avoidable);
+        hour.columns[columnOf({Metric::Guessed, table})].add(second, counts.guessed);
+        hour.columns[columnOf({Metric::AtMostMore, table})].add(second, counts.atMostMore);
     };
     TableCounts total;
     for (int table = 0; table < m_tableCount && table < std::ssize(sample.tables); ++table) {
@@ -133,6 +136,18 @@ void Timeline::add(const DelaySample &sample)
         delays.insert(place, sample);
     } else if (sample.delay > place->delay) {
         *place = sample;
+    }
+}
+
+void Timeline::add(const JoinReading &reading)
+{
+    std::vector<JoinReading> &readings = hourFor(reading.time).readings;
+    const auto sameSecond = std::ranges::equal_range(readings, reading.time, {}, &JoinReading::time);
+    const auto earlier = std::ranges::find(sameSecond, reading.role, &JoinReading::role);
+    if (earlier == sameSecond.end()) {
+        readings.insert(earlier, reading);
+    } else {
+        *earlier = reading;
     }
 }
 
@@ -247,7 +262,9 @@ TableCounts Timeline::counts(int table, TimeRange range) const
             .updates = sum({Metric::Updates, table}, range),
             .deletes = sum({Metric::Deletes, table}, range),
             .triggered = sum({Metric::Triggered, table}, range),
-            .avoidable = sum({Metric::Avoidable, table}, range)};
+            .avoidable = sum({Metric::Avoidable, table}, range),
+            .guessed = sum({Metric::Guessed, table}, range),
+            .atMostMore = sum({Metric::AtMostMore, table}, range)};
 }
 
 Peak Timeline::peak(Series series, TimeRange range) const
@@ -315,6 +332,16 @@ std::optional<FractionalSeconds> Timeline::longestDelay(Side side, TimeRange ran
         }
     });
     return longest;
+}
+
+std::vector<std::span<const JoinReading>> Timeline::readings(TimeRange range) const
+{
+    std::vector<std::span<const JoinReading>> pieces;
+    forEachHour(range, [&](const Hour &hour, Time, int, int) {
+        pieces.emplace_back(std::ranges::lower_bound(hour.readings, range.from, {}, &JoinReading::time),
+                            std::ranges::lower_bound(hour.readings, range.to, {}, &JoinReading::time));
+    });
+    return pieces;
 }
 
 std::vector<ThrottleSample> Timeline::throttles(TimeRange range) const

@@ -17,6 +17,8 @@ enum class Metric {
     Rows, ///< Of all tables: the combined changes.
     Triggered,
     Avoidable,
+    Guessed,
+    AtMostMore,
     // Of the whole pipeline only.
     Demand,
     BinlogBytes,
@@ -76,6 +78,8 @@ public:
     /// In time order: the longest delay of each `step` that has any.
     std::vector<DelaySample> delays(Side side, TimeRange range, Seconds step = Seconds(1)) const;
     std::optional<FractionalSeconds> longestDelay(Side side, TimeRange range) const;
+    /// In time order, as one piece for each hour. They last until the next update.
+    std::vector<std::span<const JoinReading>> readings(TimeRange range) const;
     /// In time order, by their start.
     std::vector<ThrottleSample> throttles(TimeRange range) const;
     /// In time order. Breaches are not among them: see Analysis::breaches.
@@ -94,6 +98,7 @@ private:
         std::vector<HourColumn> columns;
         std::array<std::vector<DelaySample>, 2> delays; ///< By Side, at most one a second.
         std::array<std::optional<FractionalSeconds>, 2> longestDelays;
+        std::vector<JoinReading> readings;
         std::vector<ThrottleSample> throttles;
         std::vector<Event> events;
         std::array<Attribution, 60> minutes;
@@ -103,6 +108,7 @@ private:
     void add(const ChangeSample &sample);
     void add(const DeliverySample &sample);
     void add(const DelaySample &sample);
+    void add(const JoinReading &reading);
     void add(const ThrottleSample &sample);
     void add(const Event &event);
     void add(const KeyLoad &load);

@@ -286,7 +286,7 @@ private slots:
         }
         QCOMPARE(describe(last), "shown 1");
         QCOMPARE(m_report.events.size(), 1);
-        QVERIFY_MENTIONS(describe(m_report.events.front().cause), "may have skipped it");
+        QVERIFY_MENTIONS(joinwatch::describe(m_report.events.front().cause), "may have skipped it");
     }
 
     void aChangeThatIsBeingWorkedThroughIsNeverTakenForSkipped()

@@ -306,7 +306,7 @@ private slots:
 
         const Recording saved = readRecording(m_path);
         const Timeline timeline = replayed(saved).timeline;
-        QCOMPARE(timeline.events(secondsFrom(0, 11)).at(0).text, masked);
+        QCOMPARE(describe(timeline.events(secondsFrom(0, 11)).at(0).cause), masked);
         QCOMPARE(describe(timeline.coverage().spans(secondsFrom(10, 11)).at(0).cause), masked);
         QCOMPARE(saved.state.mysql.value().server, "?");
         QCOMPARE(saved.state.mysql.value().problem, masked);
