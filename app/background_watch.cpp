@@ -8,6 +8,8 @@
 #include <QThread>
 #include <QTimer>
 
+#include <future>
+
 namespace joinwatch {
 namespace {
 
@@ -56,6 +58,16 @@ BackgroundWatch::BackgroundWatch(const Pipeline &pipeline, const Watch &watch, s
 BackgroundWatch::~BackgroundWatch()
 {
     m_watch->deleteLater();
+}
+
+void BackgroundWatch::takeOverFrom(BackgroundWatch &earlier)
+{
+    const auto closed = std::make_shared<std::promise<void>>();
+    QMetaObject::invokeMethod(m_watch, [isClosed = closed->get_future().share()] { isClosed.wait(); });
+    QMetaObject::invokeMethod(earlier.m_watch, [watch = earlier.m_watch, closed] {
+        watch->stopRecording();
+        closed->set_value();
+    });
 }
 
 void BackgroundWatch::start()

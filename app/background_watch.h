@@ -20,6 +20,9 @@ public:
     BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets, bool record);
     ~BackgroundWatch() override;
 
+    /// Call before start(). Ends the other's recording, and starts only once that file is free to be continued.
+    void takeOverFrom(BackgroundWatch &earlier);
+
     void start() override;
     void finish() override;
     void lookFurtherBack(Time from);

@@ -1,7 +1,7 @@
 #include "app/commands/metrics_file.h"
 
 #include "app/files.h"
-#include "app/recording/retell.h"
+#include "app/recording/dump.h"
 #include "models/core/error.h"
 #include "models/core/text.h"
 #include "models/report/report.h"
@@ -45,7 +45,8 @@ void MetricsFile::forgetOldHistory()
     const TimeRange extent = m_observation.timeline.extent();
     if (extent.length() > 36h) {
         Observation recent(m_observation.pipeline);
-        retell(m_observation, {extent.to - 24h, extent.to + 1h}, [&](const Update &update) { recent.apply(update); });
+        dumpRange(m_observation, {extent.to - 24h, extent.to + 1h},
+                  [&](const Update &update) { recent.apply(update); });
         m_observation = std::move(recent);
     }
 }

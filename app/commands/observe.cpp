@@ -54,6 +54,9 @@ Observed observeRecording(const Invocation &invocation)
     tally.add(replayedStateOf(recording));
 
     Observed observed = conclude(std::move(tally), invocation, false);
+    if (!invocation.watch.from && !invocation.lookBack && observed.window.contains(recording.shownFrom)) {
+        observed.window.from = recording.shownFrom;
+    }
     if (observed.window.isEmpty()) {
         throw Error(recording.span.isEmpty()
                         ? Text::tr("%1 holds no samples yet.").arg(recording.path)

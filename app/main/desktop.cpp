@@ -101,11 +101,8 @@ void Desktop::addWindow(const OpenedFile &file)
         earlier->window().activateWindow();
         return;
     }
-    if (earlier != nullptr) {
-        earlier->stop();
-    }
 
-    auto *controller = new WindowController(file, {m_secrets, m_setup, m_saving, m_invocation.record}, this);
+    auto *controller = new WindowController(file, {m_secrets, m_setup, m_saving, m_invocation.record}, earlier, this);
     MainWindow *window = &controller->window();
     connect(window, &MainWindow::closed, controller, &QObject::deleteLater);
     connect(window, &MainWindow::newPipelineRequested, this, [this, window] { m_setup.newPipeline(window); });

@@ -20,7 +20,7 @@ MainWindow::Origin originOf(const OpenedFile &file)
 
 } // namespace
 
-WindowController::WindowController(OpenedFile file, Services services, QObject *parent)
+WindowController::WindowController(OpenedFile file, Services services, WindowController *replaced, QObject *parent)
     : QObject(parent)
     , m_file(std::move(file))
     , m_services(std::move(services))
@@ -29,7 +29,7 @@ WindowController::WindowController(OpenedFile file, Services services, QObject *
     if (m_file.recording) {
         replayRecording();
     } else {
-        watchPipeline();
+        watchPipeline(replaced);
         connectSetup();
     }
     connect(&m_window, &MainWindow::saveIncidentRequested, this, &WindowController::saveIncidentTo);
@@ -37,11 +37,15 @@ WindowController::WindowController(OpenedFile file, Services services, QObject *
     m_source->start();
 }
 
-void WindowController::watchPipeline()
+void WindowController::watchPipeline(WindowController *replaced)
 {
     // A look at a stretch of the past is not the pipeline's running history.
     const bool record = m_services.record && m_file.isLive() && !m_file.watch.to;
     auto watch = std::make_unique<BackgroundWatch>(m_file.pipeline, m_file.watch, m_services.secrets, record);
+    if (replaced != nullptr && replaced->m_source) {
+        watch->takeOverFrom(static_cast<BackgroundWatch &>(*replaced->m_source));
+        replaced->m_source.reset();
+    }
     connect(&m_window, &MainWindow::lookFurtherBackRequested, watch.get(), &BackgroundWatch::lookFurtherBack);
     connect(&m_window, &MainWindow::cancelLookBackRequested, watch.get(), &BackgroundWatch::cancelLookBack);
     connect(&m_services.setup, &SetupController::passwordEntered, watch.get(), &BackgroundWatch::retryLogins);
@@ -59,6 +63,9 @@ void WindowController::replayRecording()
     m_file.recording->blocks.clear();
     connect(replay.get(), &Replay::failed, this,
             [this](const QString &message) { m_window.showMessage(message, Tone::Critical); });
+    if (const Time from = m_file.recording->shownFrom; from > m_file.recording->range.from) {
+        connect(replay.get(), &Source::finished, &m_window, [this, from] { m_window.showFrom(from); });
+    }
     m_source = std::move(replay);
 }
 

@@ -25,16 +25,15 @@ public:
         bool record;
     };
 
-    WindowController(OpenedFile file, Services services, QObject *parent);
+    /// `replaced` is the controller of the same pipeline before an edit. It lets go of the server and of the recording,
+    /// and its window keeps what it shows.
+    WindowController(OpenedFile file, Services services, WindowController *replaced, QObject *parent);
 
     MainWindow &window() { return m_window; }
     const OpenedFile &file() const { return m_file; }
 
-    /// Lets go of the server and of the recording. The window keeps what it shows.
-    void stop() { m_source.reset(); }
-
 private:
-    void watchPipeline();
+    void watchPipeline(WindowController *replaced);
     void replayRecording();
     void connectSetup();
     void askForRefusedPassword(const Update &update);

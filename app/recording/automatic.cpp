@@ -4,6 +4,7 @@
 #include "app/recording/recording.h"
 #include "app/recording/write_lock.h"
 #include "models/core/recording_suffix.h"
+#include "models/pipeline/pipeline_file.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -17,10 +18,35 @@ namespace {
 
 constexpr int automaticHashDigits = 16;
 
-/// A copy that the user has made or renamed is theirs, so the name must be the very one that JoinWatch gave.
-bool hasAutomaticName(Database &file, const QString &folder)
+QString fileStemOf(const Pipeline &pipeline)
 {
-    return QFileInfo(file.path()).fileName() == QFileInfo(automaticRecordingPath(folder, pipelineOf(file))).fileName();
+    constexpr int longestName = 40;
+    const QRegularExpression unsafe(QStringLiteral("\\W+"), QRegularExpression::UseUnicodePropertiesOption);
+    return QString(pipeline.name).replace(unsafe, QStringLiteral("-")).left(longestName) + u'-';
+}
+
+/// A copy that the user has made or renamed is theirs, so the name must be one that JoinWatch gives. Any hash will do:
+/// it only tells pipelines of one name apart, and is taken of a text that another version may write differently.
+bool isAutomaticName(const QString &fileName, const Pipeline &pipeline)
+{
+    const QString pattern = QRegularExpression::escape(fileStemOf(pipeline))
+                            + QStringLiteral("[0-9a-f]{%1}").arg(automaticHashDigits)
+                            + QRegularExpression::escape(QString(recordingSuffix));
+    return fileName.contains(QRegularExpression(QRegularExpression::anchoredPattern(pattern)));
+}
+
+bool isAutomaticRecordingOf(const Pipeline &pipeline, const QFileInfo &entry)
+{
+    if (!isAutomaticName(entry.fileName(), pipeline)) {
+        return false;
+    }
+    try {
+        requireRecording(entry.filePath());
+        Database file(entry.filePath(), Database::Access::Read);
+        return isOfKind(file, RecordingKind::Automatic) && subjectOf(pipelineOf(file)) == subjectOf(pipeline);
+    } catch (const Error &) {
+        return false; // If it has today's name, the writer will say what is wrong with it.
+    }
 }
 
 void forEachAutomaticRecording(const QString &folder, const std::function<void(Database &)> &visit)
@@ -32,7 +58,7 @@ void forEachAutomaticRecording(const QString &folder, const std::function<void(D
         try {
             requireRecording(entry.filePath());
             Database file(entry.filePath(), Database::Access::Write);
-            if (isOfKind(file, RecordingKind::Automatic) && hasAutomaticName(file, folder)) {
+            if (isOfKind(file, RecordingKind::Automatic) && isAutomaticName(entry.fileName(), pipelineOf(file))) {
                 visit(file);
             }
         } catch (const Error &) {
@@ -91,11 +117,14 @@ QString automaticRecordingFolder()
 
 QString automaticRecordingPath(const QString &folder, const Pipeline &pipeline)
 {
-    constexpr int longestName = 40;
-    const QRegularExpression unsafe(QStringLiteral("\\W+"), QRegularExpression::UseUnicodePropertiesOption);
-    const QString name = QString(pipeline.name).replace(unsafe, QStringLiteral("-")).left(longestName);
-    const QByteArray hash = QCryptographicHash::hash(subjectOf(pipeline), QCryptographicHash::Sha256).toHex();
-    return QDir(folder).filePath(name + u'-' + QString::fromLatin1(hash.left(automaticHashDigits)) + recordingSuffix);
+    for (const QFileInfo &entry : QDir(folder).entryInfoList(QDir::Files, QDir::Time)) {
+        if (isAutomaticRecordingOf(pipeline, entry)) {
+            return entry.filePath();
+        }
+    }
+    const QByteArray hash = QCryptographicHash::hash(writePipeline(subjectOf(pipeline)), QCryptographicHash::Sha256);
+    const QString digits = QString::fromLatin1(hash.toHex().left(automaticHashDigits));
+    return QDir(folder).filePath(fileStemOf(pipeline) + digits + recordingSuffix);
 }
 
 void pruneAutomaticRecordings(const QString &folder, const Retention &retention, Time now)

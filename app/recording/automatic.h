@@ -15,7 +15,8 @@ struct Retention
 /// Where the window keeps its recordings: a folder of the user's own, which this creates.
 QString automaticRecordingFolder();
 
-/// A pipeline gets a new file when its server, tables, joins or index change.
+/// The pipeline's recording in the folder, or the name for a new one. A pipeline gets a new file when its name, server,
+/// tables, joins or index change. Blocks.
 QString automaticRecordingPath(const QString &folder, const Pipeline &pipeline);
 
 /// Drops the oldest samples of the folder's automatic recordings, and deletes those left empty. Any other file there,

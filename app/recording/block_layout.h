@@ -1,23 +1,101 @@
 #pragma once
 
-#include "models/timeline/update.h"
+#include "app/recording/update_fields.h"
 
-#include <tuple>
-
-/// The stored fields of each value, in their stored order, and the last stored enumerator of each enum.
-/// This is version 1 of the file format: a change here, or to the order of these enums, needs a new version.
+/// Format 2: the stored fields of each record, in their stored order. Released files hold these orders and the
+/// enumerators' numbers, so a new field or enumerator goes last and none is ever removed. That needs no new version.
 namespace joinwatch::layout {
 
 template <typename Value, typename Expected>
 concept Is = std::same_as<std::remove_const_t<Value>, Expected>;
 
-// clang-format off
-constexpr auto lastOf(Quality) { return Quality::Incomplete; }
-constexpr auto lastOf(Side) { return Side::Secondary; }
-constexpr auto lastOf(EventKind) { return EventKind::SearchReached; }
-constexpr auto lastOf(Link) { return Link::Ended; }
-constexpr auto lastOf(Method) { return Method::Counters; }
-// clang-format on
+template <typename Value>
+concept Optional = requires(Value value) { value.has_value(); };
+template <typename Value>
+concept List = requires(Value value) { value.emplace_back(); };
+template <typename Value>
+concept Duration = requires(Value value) {
+    typename Value::period;
+    value.count();
+};
+
+// Switches, so that the compiler asks for each new enumerator.
+
+constexpr bool isKnown(Quality value)
+{
+    switch (value) {
+    case Quality::Gap:
+    case Quality::Provisional:
+    case Quality::Measured:
+    case Quality::Estimated:
+    case Quality::Incomplete:
+    case Quality::Skipped:
+        return true;
+    }
+    return false;
+}
+
+constexpr bool isKnown(Side value)
+{
+    switch (value) {
+    case Side::Primary:
+    case Side::Secondary:
+        return true;
+    }
+    return false;
+}
+
+constexpr bool isKnown(EventKind value)
+{
+    switch (value) {
+    case EventKind::Breach:
+    case EventKind::SchemaChange:
+    case EventKind::Connection:
+    case EventKind::Index:
+    case EventKind::SearchLost:
+    case EventKind::SearchReached:
+    case EventKind::WritesRefused:
+    case EventKind::WritesAccepted:
+        return true;
+    }
+    return false;
+}
+
+constexpr bool isKnown(Link value)
+{
+    switch (value) {
+    case Link::Connecting:
+    case Link::Live:
+    case Link::Failed:
+    case Link::Ended:
+        return true;
+    }
+    return false;
+}
+
+constexpr bool isKnown(Method value)
+{
+    switch (value) {
+    case Method::Auto:
+    case Method::Binlog:
+    case Method::Counters:
+        return true;
+    }
+    return false;
+}
+
+/// A Cause, with its code as two numbers.
+struct StoredCause
+{
+    int family = 0; ///< The index into Cause::Code.
+    quint16 code = 0;
+    QStringList arguments;
+};
+
+auto fieldsOf(Is<StoredCause> auto &cause)
+{
+    return std::tie(cause.family, cause.code, cause.arguments);
+}
 
 auto fieldsOf(Is<TimeRange> auto &range)
 {
@@ -26,7 +104,8 @@ auto fieldsOf(Is<TimeRange> auto &range)
 
 auto fieldsOf(Is<TableCounts> auto &counts)
 {
-    return std::tie(counts.inserts, counts.updates, counts.deletes, counts.triggered, counts.avoidable);
+    return std::tie(counts.inserts, counts.updates, counts.deletes, counts.triggered, counts.avoidable, counts.guessed,
+                    counts.atMostMore);
 }
 
 auto fieldsOf(Is<ChangeSample> auto &sample)
@@ -47,6 +126,17 @@ auto fieldsOf(Is<DeliverySample> auto &sample)
 auto fieldsOf(Is<DelaySample> auto &sample)
 {
     return std::tie(sample.time, sample.side, sample.delay, sample.stillWaiting, sample.period);
+}
+
+auto fieldsOf(Is<JoinReading::Witnesses> auto &witnesses)
+{
+    return std::tie(witnesses.count, witnesses.age);
+}
+
+auto fieldsOf(Is<JoinReading> auto &reading)
+{
+    return std::tie(reading.time, reading.role, reading.period, reading.arrived, reading.waiting, reading.passedOver,
+                    reading.delay, reading.compared, reading.differing, reading.lost);
 }
 
 auto fieldsOf(Is<ThrottleSample> auto &sample)
@@ -97,15 +187,20 @@ auto fieldsOf(Is<MysqlHealth> auto &health)
                     health.clockOffset, health.connections, health.queriesPerSecond);
 }
 
+auto fieldsOf(Is<JoinCoverage> auto &join)
+{
+    return std::tie(join.fields, join.notCompared, join.notMeasured);
+}
+
 auto fieldsOf(Is<SearchHealth> auto &health)
 {
-    return std::tie(health.link, health.problem, health.lastReply, health.documents, health.bytes,
-                    health.primaryNotMeasured, health.secondaryNotMeasured, health.instanceId, health.versionId);
+    return std::tie(health.link, health.problem, health.lastReply, health.documents, health.bytes, health.instanceId,
+                    health.versionId, health.joins, health.refreshInterval);
 }
 
 auto fieldsOf(Is<LookBackProgress> auto &progress)
 {
-    return std::tie(progress.limitedByBudget, progress.note);
+    return std::tie(progress.limitedByBudget, progress.note, progress.isOff);
 }
 
 auto fieldsOf(Is<Checkpoint> auto &checkpoint)
@@ -115,9 +210,7 @@ auto fieldsOf(Is<Checkpoint> auto &checkpoint)
 
 auto fieldsOf(Is<Update> auto &update)
 {
-    return std::tie(update.changes, update.coverage, update.deliveries, update.delays, update.throttles, update.keys,
-                    update.transactions, update.events, update.censuses, update.openTransactions, update.mysql,
-                    update.search, update.lookBack, update.checkpoint);
+    return std::apply([&update](const auto &...fields) { return std::tie(update.*fields.member...); }, updateFields);
 }
 
 } // namespace joinwatch::layout

@@ -12,7 +12,7 @@ namespace joinwatch {
 namespace {
 
 constexpr int recordingApplicationId = 0x4a575243; // "JWRC"
-constexpr int recordingFormatVersion = 1;
+constexpr int recordingFormatVersion = 2;
 
 QString storedNameOf(RecordingKind kind)
 {
@@ -39,7 +39,10 @@ void requireKnownHeader(const QString &path, Database::Access access)
         throw Error(Text::tr("%1 is not a JoinWatch recording.").arg(path));
     }
     const int version = file.value("PRAGMA user_version").toInt();
-    if (version != recordingFormatVersion) {
+    if (version < 1) {
+        throw damagedRecording(path, Text::tr("“%1” is missing").arg(u"user_version"));
+    }
+    if (version > recordingFormatVersion) {
         throw Error(Text::tr("%1 was written by a newer JoinWatch, in format %2. This one reads format %3: upgrade it.")
                         .arg(path, QString::number(version), QString::number(recordingFormatVersion)));
     }
@@ -47,9 +50,14 @@ void requireKnownHeader(const QString &path, Database::Access access)
 
 } // namespace
 
+QVariant optionalFactOf(Database &file, const char *name)
+{
+    return file.value("SELECT value FROM facts WHERE name = ?", {QString::fromLatin1(name)});
+}
+
 QVariant factOf(Database &file, const char *name)
 {
-    const QVariant value = file.value("SELECT value FROM facts WHERE name = ?", {QString::fromLatin1(name)});
+    const QVariant value = optionalFactOf(file, name);
     if (value.isNull()) {
         throw damagedRecording(file.path(), Text::tr("“%1” is missing").arg(QLatin1StringView(name)));
     }
@@ -121,7 +129,7 @@ void createRecording(Database &file, RecordingKind kind, const Pipeline &pipelin
     file.run("PRAGMA auto_vacuum = FULL");
     file.transaction([&] {
         file.run(QStringLiteral("PRAGMA application_id = %1").arg(recordingApplicationId));
-        file.run(QStringLiteral("PRAGMA user_version = %1").arg(recordingFormatVersion));
+        upgradeFormat(file);
         file.run("CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID");
         file.run("CREATE TABLE states (name TEXT PRIMARY KEY, data BLOB NOT NULL) WITHOUT ROWID");
         file.run("CREATE TABLE blocks (id INTEGER PRIMARY KEY, start_time INTEGER NOT NULL, end_time INTEGER NOT NULL, "
@@ -131,6 +139,13 @@ void createRecording(Database &file, RecordingKind kind, const Pipeline &pipelin
         setFact(file, Fact::keptFrom, 0);
         setPipeline(file, pipeline);
     });
+}
+
+void upgradeFormat(Database &file)
+{
+    if (file.value("PRAGMA user_version").toInt() != recordingFormatVersion) {
+        file.run(QStringLiteral("PRAGMA user_version = %1").arg(recordingFormatVersion));
+    }
 }
 
 bool isOfKind(Database &file, RecordingKind kind)
@@ -144,7 +159,7 @@ Pipeline pipelineOf(Database &file)
     if (sha256Of(toml) != factOf(file, Fact::pipelineHash).toString()) {
         throw damagedRecording(file.path(), Text::tr("the pipeline does not match its checksum"));
     }
-    return parsePipeline(toml, {.fileName = file.path()});
+    return parsePipeline(toml, {.fileName = file.path(), .skipsUnknownKeys = true});
 }
 
 void setPipeline(Database &file, const Pipeline &pipeline)
@@ -154,7 +169,7 @@ void setPipeline(Database &file, const Pipeline &pipeline)
     setFact(file, Fact::pipelineHash, sha256Of(toml));
 }
 
-QByteArray subjectOf(const Pipeline &pipeline)
+Pipeline subjectOf(const Pipeline &pipeline)
 {
     const MysqlSettings &mysql = pipeline.mysql;
     Pipeline subject{.name = QStringLiteral("subject"), .roles = pipeline.roles};
@@ -169,7 +184,7 @@ QByteArray subjectOf(const Pipeline &pipeline)
                                         .region = search->region,
                                         .app = search->app};
     }
-    return writePipeline(subject);
+    return subject;
 }
 
 } // namespace joinwatch

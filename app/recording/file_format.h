@@ -18,9 +18,12 @@ struct Fact
     static constexpr auto kind = "kind";
     static constexpr auto pipeline = "pipeline";
     static constexpr auto pipelineHash = "pipeline_sha256";
-    static constexpr auto keptFrom = "kept_from"; ///< Earlier samples were pruned, perhaps only in part.
+    static constexpr auto keptFrom = "kept_from";   ///< Earlier samples were pruned, perhaps only in part.
+    static constexpr auto shownFrom = "shown_from"; ///< Optional. Earlier samples are the lead-in of an incident.
 };
 
+/// Null if the file does not have it.
+QVariant optionalFactOf(Database &file, const char *name);
 QVariant factOf(Database &file, const char *name);
 void setFact(Database &file, const char *name, const QVariant &value);
 
@@ -33,12 +36,14 @@ void decodeOrRefuse(const QString &path, const std::function<void()> &decode);
 
 /// Turns an empty file into a recording with no samples.
 void createRecording(Database &file, RecordingKind kind, const Pipeline &pipeline);
+/// Marks the file as being in the current format. Its blocks stay as they are, since each tells its own.
+void upgradeFormat(Database &file);
 bool isOfKind(Database &file, RecordingKind kind);
 
 Pipeline pipelineOf(Database &file);
 void setPipeline(Database &file, const Pipeline &pipeline);
 
 /// Equal for two pipelines whose samples mean the same: they differ at most in name, limits and ways of logging in.
-QByteArray subjectOf(const Pipeline &pipeline);
+Pipeline subjectOf(const Pipeline &pipeline);
 
 } // namespace joinwatch

@@ -1,16 +1,20 @@
 #include "app/recording/incident.h"
 
 #include "app/recording/draft.h"
+#include "app/recording/dump.h"
 #include "app/recording/incident_mask.h"
 #include "app/recording/recording.h"
 #include "app/recording/recording_writer.h"
-#include "app/recording/retell.h"
-#include "models/analysis/moment.h"
-#include "models/analysis/search_figures.h"
+#include "models/analysis/analysis.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
 namespace {
+
+/// The status of a moment is judged on this much history.
+constexpr std::chrono::hours judgedHistory{1};
+/// A second is covered a moment after it ends. Well beyond that, the source has fallen silent.
+constexpr Seconds longestCounting{5};
 
 /// Takes out what was said of a time before or after the range.
 void dropOutsideNews(Update &state, const Observation &observation, TimeRange range)
@@ -32,15 +36,25 @@ TimeRange rangeToSave(const Observation &observation, TimeRange range)
     if (seen.isEmpty()) {
         throw Error(Text::tr("Nothing was seen in this time range, so there is nothing to save."));
     }
-    const Moment end = momentOf(observation, range, longAfter(range));
-    return {seen.from, end.isFresh ? seen.to : end.counted.to};
+    const bool isSourceDown = range.to >= timeline.extent().to
+                              && (observation.mysql.link == Link::Failed || !observation.mysql.problem.isEmpty());
+    const bool endsInOutage = isSourceDown || range.to - seen.to > longestCounting;
+    return {seen.from, endsInOutage ? std::min<Time>(range.to, seen.to + Timeline::capacity) : seen.to};
+}
+
+/// What the status within the range depends on: the hour before it, and before the queue that it starts with.
+Time startOfLeadIn(const Observation &observation, Time start)
+{
+    const Analysis first = analyseAsPast(observation, {start, start + Seconds(1)});
+    const Time from = std::min(start, first.backlog.began.value_or(start)) - judgedHistory;
+    return std::max(from, observation.timeline.extent().from);
 }
 
 /// Why the history starts where it does. After a cancelled look-back, this is what keeps the status from being ok.
 std::vector<Coverage> explainedGapsBefore(const Timeline &timeline)
 {
     const Time start = timeline.extent().from;
-    std::vector<Coverage> gaps = timeline.coverage().spans({start - neededHistory, start});
+    std::vector<Coverage> gaps = timeline.coverage().spans({start - judgedHistory, start});
     std::erase_if(gaps, [](const Coverage &span) { return span.quality != Quality::Gap || span.cause.isEmpty(); });
     return gaps;
 }
@@ -60,7 +74,8 @@ Pipeline withoutLogins(Pipeline pipeline)
 
 void saveIncident(const Observation &observation, TimeRange range, const QString &path, Masking masking)
 {
-    const TimeRange saved = rangeToSave(observation, range);
+    const TimeRange shown = rangeToSave(observation, range);
+    const TimeRange saved{startOfLeadIn(observation, shown.from), shown.to};
     const WriteLock lock(path);
     writeThroughDraft(path, [&](const QString &draftPath) {
         RecordingWriter writer(draftPath, RecordingKind::Incident, withoutLogins(observation.pipeline));
@@ -75,10 +90,10 @@ void saveIncident(const Observation &observation, TimeRange range, const QString
         if (saved.from == observation.timeline.extent().from) {
             store({.coverage = explainedGapsBefore(observation.timeline)});
         }
-        if (const std::optional<Event> outage = searchOutageBefore(observation.timeline, saved.from)) {
-            store({.events = {{saved.from, outage->kind, outage->cause}}});
+        dumpRange(observation, saved, store);
+        if (saved.from < shown.from) {
+            writer.setShownFrom(shown.from);
         }
-        retell(observation, saved, store);
     });
 }
 

@@ -1,56 +1,62 @@
 #include "app/recording/incident_mask.h"
 
+#include "app/recording/block_layout.h"
+
 namespace joinwatch {
 
 IncidentMask::IncidentMask(const Observation &observation)
     : m_messages(observation)
 {}
 
-void IncidentMask::apply(Update &update)
+template <typename Value>
+void IncidentMask::mask(Value &value)
 {
-    maskUserData(update);
-    maskMessages(update);
+    if constexpr (std::is_same_v<Value, QString>) {
+        value = m_messages(value);
+    } else if constexpr (layout::Optional<Value>) {
+        if (value) {
+            mask(*value);
+        }
+    } else if constexpr (layout::List<Value>) {
+        for (auto &element : value) {
+            mask(element);
+        }
+    } else if constexpr (requires { value.statement; }) {
+        // SQL has rules of its own, by which a table's name stays even if it is also the user's.
+        const QString statement = maskSql(std::exchange(value.statement, {}));
+        std::apply([this](auto &...fields) { (this->mask(fields), ...); }, layout::fieldsOf(value));
+        value.statement = statement;
+    } else if constexpr (requires { layout::fieldsOf(value); }) {
+        std::apply([this](auto &...fields) { (this->mask(fields), ...); }, layout::fieldsOf(value));
+    }
 }
 
-void IncidentMask::maskUserData(Update &update)
+void IncidentMask::mask(Cause &cause)
 {
-    for (KeyLoad &load : update.keys) {
-        load.key = m_keys(load.table, load.key);
+    for (QString &argument : cause.arguments) {
+        argument = m_messages(argument);
     }
-    for (Transaction &transaction : update.transactions) {
-        transaction.statement = maskSql(transaction.statement);
+    if (cause.is({})) {
+        return;
     }
-    if (update.openTransactions) {
-        for (OpenTransaction &transaction : *update.openTransactions) {
-            transaction.statement = maskSql(transaction.statement);
+    // Only the sentence shows some arguments to be private, such as a name that it puts in quotes.
+    const QString worded = describe(cause);
+    const QString masked = m_messages(worded);
+    for (QString &argument : cause.arguments) {
+        if (!argument.isEmpty() && masked.count(argument) < worded.count(argument)) {
+            argument = QStringLiteral("?");
         }
     }
 }
 
-void IncidentMask::maskMessages(Update &update) const
+void IncidentMask::mask(KeyLoad &load)
 {
-    const auto mask = [this](QString &message) {
-        message = m_messages(message);
-    };
-    for (Event &event : update.events) {
-        std::ranges::for_each(event.cause.arguments, mask);
-    }
-    for (Coverage &coverage : update.coverage) {
-        std::ranges::for_each(coverage.cause.arguments, mask);
-    }
-    if (update.mysql) {
-        mask(update.mysql->server);
-        mask(update.mysql->problem);
-        std::ranges::for_each(update.mysql->advice, mask);
-    }
-    if (update.search) {
-        mask(update.search->problem);
-        mask(update.search->primaryNotMeasured);
-        mask(update.search->secondaryNotMeasured);
-    }
-    if (update.lookBack) {
-        std::ranges::for_each(update.lookBack->note.arguments, mask);
-    }
+    load.key = m_keys(load.table, load.key);
+}
+
+void IncidentMask::apply(Update &update)
+{
+    mask(update);
 }
 
 } // namespace joinwatch

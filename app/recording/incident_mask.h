@@ -6,6 +6,7 @@
 namespace joinwatch {
 
 /// Hides what a colleague need not see: key values, SQL literals, and the accounts, paths and addresses in messages.
+/// It walks the stored layout, so every text that a recording can hold passes through it.
 class IncidentMask
 {
 public:
@@ -15,8 +16,10 @@ public:
     void apply(Update &update);
 
 private:
-    void maskUserData(Update &update);
-    void maskMessages(Update &update) const;
+    template <typename Value>
+    void mask(Value &value);
+    void mask(Cause &cause);
+    void mask(KeyLoad &load);
 
     KeyMask m_keys;
     MessageMask m_messages;

@@ -1,5 +1,6 @@
 #include "app/recording/merging.h"
 
+#include "app/recording/update_fields.h"
 #include "models/timeline/attribution.h"
 #include "models/timeline/coverage_map.h"
 
@@ -14,12 +15,31 @@ void appendAll(std::vector<Sample> &samples, const std::vector<Sample> &more)
     samples.insert(samples.end(), more.begin(), more.end());
 }
 
+template <SampleList Samples>
+void mergeField(Samples &samples, const Samples &more)
+{
+    appendAll(samples, more);
+}
+
 template <typename State>
-void replaceIfSet(std::optional<State> &state, const std::optional<State> &newer)
+void mergeField(std::optional<State> &state, const std::optional<State> &newer)
 {
     if (newer) {
         state = newer;
     }
+}
+
+void mergeField(std::vector<Census> &censuses, const std::vector<Census> &newer)
+{
+    for (const Census &census : newer) {
+        std::erase_if(censuses, [&census](const Census &older) { return older.role == census.role; });
+        censuses.push_back(census);
+    }
+}
+
+TimeRange secondsOf(const Coverage &coverage)
+{
+    return coverage.range;
 }
 
 template <typename Sample>
@@ -30,18 +50,6 @@ TimeRange secondsOf(const Sample &sample)
     } else {
         return {sample.time, sample.time + Seconds(1)};
     }
-}
-
-/// Every list of timed samples but the coverage.
-void forEachSampleList(auto &update, const auto &visit)
-{
-    visit(update.changes);
-    visit(update.deliveries);
-    visit(update.delays);
-    visit(update.throttles);
-    visit(update.keys);
-    visit(update.transactions);
-    visit(update.events);
 }
 
 void sumChangesBySecond(std::vector<ChangeSample> &changes)
@@ -91,23 +99,7 @@ void keepEachMinutesLargest(Update &batch)
 
 void append(Update &batch, const Update &next)
 {
-    appendAll(batch.changes, next.changes);
-    appendAll(batch.coverage, next.coverage);
-    appendAll(batch.deliveries, next.deliveries);
-    appendAll(batch.delays, next.delays);
-    appendAll(batch.throttles, next.throttles);
-    appendAll(batch.keys, next.keys);
-    appendAll(batch.transactions, next.transactions);
-    appendAll(batch.events, next.events);
-    for (const Census &census : next.censuses) {
-        std::erase_if(batch.censuses, [&census](const Census &older) { return older.role == census.role; });
-        batch.censuses.push_back(census);
-    }
-    replaceIfSet(batch.openTransactions, next.openTransactions);
-    replaceIfSet(batch.mysql, next.mysql);
-    replaceIfSet(batch.search, next.search);
-    replaceIfSet(batch.lookBack, next.lookBack);
-    replaceIfSet(batch.checkpoint, next.checkpoint);
+    forEachUpdateField([&](const char *, auto member) { mergeField(batch.*member, next.*member); });
 }
 
 void condense(Update &batch)
@@ -133,9 +125,9 @@ Update takeLastMinute(Update &batch)
 
 TimeRange spanOf(const Update &update)
 {
-    TimeRange span = declaredSpanOf(update);
-    forEachSampleList(update, [&span](const auto &samples) {
-        for (const auto &sample : samples) {
+    TimeRange span;
+    forEachSampleList([&](auto member) {
+        for (const auto &sample : update.*member) {
             span = hull(span, secondsOf(sample));
         }
     });
@@ -165,8 +157,8 @@ void clip(Update &update, TimeRange range)
         coverage.range = overlap(coverage.range, range);
     }
     std::erase_if(update.coverage, [](const Coverage &coverage) { return coverage.range.isEmpty(); });
-    forEachSampleList(update, [range](auto &samples) {
-        std::erase_if(samples, [range](const auto &sample) { return !range.contains(secondsOf(sample).from); });
+    forEachSampleList([&](auto member) {
+        std::erase_if(update.*member, [range](const auto &sample) { return !range.contains(secondsOf(sample).from); });
     });
 }
 

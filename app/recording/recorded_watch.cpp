@@ -1,6 +1,7 @@
 #include "app/recording/recorded_watch.h"
 
 #include "app/monitor.h"
+#include "app/recording/merging.h"
 #include "app/recording/recorder.h"
 
 namespace joinwatch {
@@ -12,6 +13,19 @@ constexpr std::chrono::hours historyAtStart{24};
 Time wantedStartOf(const Watch &watch)
 {
     return watch.from.value_or(secondOf(localNow()) - watch.lookBack);
+}
+
+/// The first second that a report counts changes in, or declares to be seen.
+Time firstCountedIn(const Update &report)
+{
+    Time first = Time::max();
+    for (const ChangeSample &sample : report.changes) {
+        first = std::min(first, sample.time);
+    }
+    for (const Coverage &coverage : report.coverage) {
+        first = coverage.quality == Quality::Gap ? first : std::min(first, coverage.range.from);
+    }
+    return first;
 }
 
 } // namespace
@@ -34,15 +48,26 @@ void RecordedWatch::recordTo(const QString &path, RecordingKind kind)
 
 void RecordedWatch::start()
 {
+    m_deduplicator = Deduplicator(m_history.state);
     replayOrStopRecording([this] { return m_history; });
     m_history.blocks.clear();
+    TimeRange backfill = m_history.state.backfill.value_or(TimeRange());
+    if (!backfill.isEmpty()) {
+        replayBackTo(backfill.from - Seconds(1));
+    }
     replayBackOverGap();
     // The last census stands until a new one is finished.
-    m_seam.note({.censuses = m_history.state.censuses});
     emit updated({.censuses = m_history.state.censuses});
 
-    const Watch resumed = m_seam.resume(m_watch, m_history.state.checkpoint);
-    m_holeToFill = m_seam.firstHole(wantedStartOf(m_watch));
+    const Watch resumed = m_deduplicator.resume(m_watch);
+    const std::optional<Time> hole = m_deduplicator.firstHole(wantedStartOf(m_watch));
+    if (const std::optional<Time> unreadFrom = hole ? hole : resumed.from) {
+        backfill = {*unreadFrom, std::max(*unreadFrom, secondOf(localNow())) + Seconds(1)};
+    }
+    m_catchUp = CatchUp(backfill);
+    if (hole) {
+        m_catchUp.want(*hole);
+    }
     m_monitor = std::make_unique<Monitor>(m_pipeline, resumed, m_secrets);
     connect(m_monitor.get(), &Source::updated, this, &RecordedWatch::admit);
     connect(m_monitor.get(), &Source::finished, this, &Source::finished);
@@ -51,20 +76,19 @@ void RecordedWatch::start()
 
 void RecordedWatch::finish()
 {
-    m_holeToFill.reset();
+    m_isFinishing = true;
     m_monitor->finish();
 }
 
 void RecordedWatch::lookFurtherBack(Time from)
 {
-    replayBackTo(from);
-    m_seam.prepareToLookBack();
-    m_monitor->lookFurtherBack(from);
+    m_catchUp.want(from);
+    startDueLookBack();
 }
 
 void RecordedWatch::cancelLookBack()
 {
-    m_holeToFill.reset();
+    m_catchUp.cancel();
     m_monitor->cancelLookBack();
 }
 
@@ -87,7 +111,7 @@ void RecordedWatch::replayOrStopRecording(const std::function<Recording()> &read
         const Recording recording = read();
         for (qsizetype block = 0; block < recording.blocks.size(); ++block) {
             const Update samples = samplesOf(recording, block);
-            m_seam.note(samples);
+            m_deduplicator.note(samples);
             emit updated(samples);
         }
     } catch (const Error &error) {
@@ -107,27 +131,40 @@ void RecordedWatch::replayBackTo(Time from)
     }
 }
 
-/// The checkpoint, or the place where a catch-up was cut short, may lie days before the end of the file. The seam
-/// finds neither unless it knows where the gap begins.
+/// The checkpoint, or the place where a catch-up was cut short, may lie days before the end of the file. The
+/// deduplicator finds neither unless it knows where the gap begins.
 void RecordedWatch::replayBackOverGap()
 {
     const Time earliest = std::max<Time>(m_history.span.from, m_history.span.to - Timeline::capacity);
-    while (m_history.range.from > earliest && m_seam.isGap(m_history.range.from)) {
+    while (m_history.range.from > earliest && m_deduplicator.isGap(m_history.range.from)) {
         replayBackTo(std::max<Time>(earliest, m_history.range.from - historyAtStart));
     }
 }
 
 void RecordedWatch::admit(const Update &report)
 {
-    const Update update = m_seam.admit(report);
+    // A source may read a lead-in from before the time that it was asked for.
+    if (const Time first = firstCountedIn(report); first < m_history.range.from) {
+        replayBackTo(first - std::chrono::hours(1));
+    }
+    Update update = m_deduplicator.admit(report);
+    m_catchUp.track(update);
     if (m_recorder) {
         m_recorder->add(update);
     }
     emit updated(update);
+    startDueLookBack();
+}
 
-    const bool hasCaughtUp = report.lookBack && !report.lookBack->running;
-    if (m_holeToFill && hasCaughtUp) {
-        lookFurtherBack(*std::exchange(m_holeToFill, {}));
+void RecordedWatch::startDueLookBack()
+{
+    if (m_isFinishing) {
+        return;
+    }
+    if (const std::optional<Time> from = m_catchUp.takeDueLookBack()) {
+        replayBackTo(*from);
+        m_deduplicator.prepareToLookBack();
+        m_monitor->lookFurtherBack(*from);
     }
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "app/recording/catch_up.h"
+#include "app/recording/deduplicator.h"
 #include "app/recording/file_format.h"
 #include "app/recording/recording.h"
-#include "app/recording/seam.h"
 
 #include <memory>
 
@@ -45,14 +46,16 @@ private:
     void replayBackTo(Time from);
     void replayBackOverGap();
     void admit(const Update &report);
+    void startDueLookBack();
 
     Pipeline m_pipeline;
     Watch m_watch;
     Secrets &m_secrets;
     Recording m_history;
-    Seam m_seam;
+    Deduplicator m_deduplicator;
+    CatchUp m_catchUp;
+    bool m_isFinishing = false;
     QString m_lossCause;
-    std::optional<Time> m_holeToFill;
     std::unique_ptr<Monitor> m_monitor;
     std::unique_ptr<Recorder> m_recorder; ///< Destroyed first, so that a source that is slow to stop costs no data.
 };

@@ -60,6 +60,7 @@ Recording readRecording(const QString &path, const Excerpt &excerpt)
         requireIntact(file);
         recording.pipeline = pipelineOf(file);
         recording.span = recordedSpanOf(file);
+        recording.shownFrom = timeFromColumn(optionalFactOf(file, Fact::shownFrom));
         recording.range = rangeToRead(recording.span, excerpt);
         const qint64 from = toColumn(recording.range.from);
         for (const QVariantList &row :
@@ -73,7 +74,7 @@ Recording readRecording(const QString &path, const Excerpt &excerpt)
     decodeOrRefuse(path, [&] {
         std::ranges::for_each(recording.blocks, checkBlock);
         for (const QVariantList &row : std::as_const(states)) {
-            append(recording.state, decodeBlock(row.front().toByteArray()));
+            append(recording.state, decodeBlock(row.front().toByteArray(), recording.pipeline));
         }
     });
     return recording;
@@ -82,7 +83,7 @@ Recording readRecording(const QString &path, const Excerpt &excerpt)
 Update samplesOf(const Recording &recording, qsizetype block)
 {
     Update samples;
-    decodeOrRefuse(recording.path, [&] { samples = decodeBlock(recording.blocks.at(block)); });
+    decodeOrRefuse(recording.path, [&] { samples = decodeBlock(recording.blocks.at(block), recording.pipeline); });
     clip(samples, recording.range);
     return samples;
 }
@@ -91,6 +92,7 @@ Update replayedStateOf(const Recording &recording)
 {
     Update state = recording.state;
     state.checkpoint.reset();
+    state.backfill.reset();
     state.mysql = state.mysql.value_or(MysqlHealth());
     forEachHealth(state, [](auto &health) { health.link = health.link == Link::Failed ? Link::Failed : Link::Ended; });
     if (recording.range.to < recording.span.to) {

@@ -13,6 +13,7 @@ struct Recording
     Pipeline pipeline;
     TimeRange span;        ///< Of the whole file.
     TimeRange range;       ///< What was read. Samples outside it are not replayed.
+    Time shownFrom;        ///< A saved incident opens here. What comes before is its lead-in.
     QByteArrayList blocks; ///< The samples in the order they were reported.
     Update state;          ///< The last census, health and checkpoint.
 };

@@ -3,6 +3,7 @@
 #include "app/recording/block.h"
 #include "app/recording/draft.h"
 #include "app/recording/merging.h"
+#include "app/recording/update_fields.h"
 #include "models/core/text.h"
 
 #include <QFileInfo>
@@ -41,6 +42,7 @@ void requireIntactBlocks(Database &file)
 RecordingWriter::RecordingWriter(const QString &path, RecordingKind kind, const Pipeline &pipeline)
     : m_lock(path)
     , m_file(createdIfMissing(path, kind, pipeline), Database::Access::Write)
+    , m_pipeline(pipeline)
 {
     requireIntact(m_file);
     requireIntactBlocks(m_file);
@@ -53,42 +55,38 @@ RecordingWriter::RecordingWriter(const QString &path, RecordingKind kind, const 
                              "pipeline's. Record to another file.")
                         .arg(path, recorded.name));
     }
-    if (recorded != pipeline) {
-        m_file.transaction([&] { setPipeline(m_file, pipeline); });
-    }
+    m_file.transaction([&] {
+        upgradeFormat(m_file);
+        if (recorded != pipeline) {
+            setPipeline(m_file, pipeline);
+        }
+    });
 }
 
 void RecordingWriter::store(const Update &update)
 {
     m_file.transaction([&] {
-        insertBlock({.changes = update.changes,
-                     .coverage = update.coverage,
-                     .deliveries = update.deliveries,
-                     .delays = update.delays,
-                     .throttles = update.throttles,
-                     .keys = update.keys,
-                     .transactions = update.transactions,
-                     .events = update.events},
-                    false);
-        for (const Census &census : update.censuses) {
-            replaceState(QStringLiteral("census %1").arg(census.role), {.censuses = {census}});
-        }
-        if (update.openTransactions) {
-            replaceState(QStringLiteral("open transactions"), {.openTransactions = update.openTransactions});
-        }
-        if (update.mysql) {
-            replaceState(QStringLiteral("mysql"), {.mysql = update.mysql});
-        }
-        if (update.search) {
-            replaceState(QStringLiteral("search"), {.search = update.search});
-        }
-        if (update.lookBack) {
-            replaceState(QStringLiteral("look-back"), {.lookBack = update.lookBack});
-        }
-        if (update.checkpoint) {
-            replaceState(QStringLiteral("checkpoint"), {.checkpoint = update.checkpoint});
-        }
+        Update samples;
+        forEachUpdateField([&]<typename Value>(const char *name, Value Update::*member) {
+            if constexpr (SampleList<Value>) {
+                samples.*member = update.*member;
+            } else if constexpr (std::is_same_v<Value, std::vector<Census>>) {
+                for (const Census &census : update.censuses) {
+                    replaceState(QStringLiteral("%1 %2").arg(name).arg(census.role), {.censuses = {census}});
+                }
+            } else if (update.*member) {
+                Update state;
+                state.*member = update.*member;
+                replaceState(name, state);
+            }
+        });
+        insertBlock(samples, false);
     });
+}
+
+void RecordingWriter::setShownFrom(Time from)
+{
+    setFact(m_file, Fact::shownFrom, toColumn(from));
 }
 
 void RecordingWriter::pack()
@@ -96,7 +94,7 @@ void RecordingWriter::pack()
     m_file.transaction([this] {
         Update batch;
         for (const QVariantList &row : m_file.run("SELECT data FROM blocks WHERE packed = 0 ORDER BY id")) {
-            append(batch, decodeBlock(row.front().toByteArray()));
+            append(batch, decodeBlock(row.front().toByteArray(), m_pipeline));
         }
         m_file.run("DELETE FROM blocks WHERE packed = 0");
         condense(batch);

@@ -12,10 +12,14 @@ class RecordingWriter
 {
 public:
     /// Refuses a file that is foreign, newer, damaged, of another kind or pipeline, or has a writer already.
+    /// One in an older format is continued in the current one.
     RecordingWriter(const QString &path, RecordingKind kind, const Pipeline &pipeline);
 
     /// Stores the samples and the checkpoint in one transaction, so that a resumed watch counts nothing twice.
     void store(const Update &update);
+
+    /// Makes what comes before this time a lead-in, which is judged but not shown unless it is asked for.
+    void setShownFrom(Time from);
 
     /// Merges the blocks stored since it was last called, which makes them several times smaller.
     void pack();
@@ -28,6 +32,7 @@ private:
 
     WriteLock m_lock;
     Database m_file;
+    Pipeline m_pipeline;
 };
 
 } // namespace joinwatch

@@ -11,9 +11,10 @@ constexpr int maxSecondaryTables = 100;
 /// Where a pipeline's text came from.
 struct PipelineOrigin
 {
-    QString fileName;   ///< For messages, and the default name of the pipeline.
-    QString baseFolder; ///< Relative paths start here. Empty: they stay as written.
-    QString homeFolder; ///< Replaces `~`. Empty: it stays as written.
+    QString fileName;              ///< For messages, and the default name of the pipeline.
+    QString baseFolder;            ///< Relative paths start here. Empty: they stay as written.
+    QString homeFolder;            ///< Replaces `~`. Empty: it stays as written.
+    bool skipsUnknownKeys = false; ///< For a recording's, which a newer JoinWatch may have written.
 };
 
 /// Throws Error with the file, line and key of the first mistake. No message repeats what could be a secret.

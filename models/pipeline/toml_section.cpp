@@ -110,6 +110,9 @@ void TomlSection::fail(const QString &key, const QString &cause) const
 
 void TomlSection::allowOnly(const QStringList &keys) const
 {
+    if (m_origin->skipsUnknownKeys) {
+        return;
+    }
     for (const auto &entry : *m_table) {
         const QString key = QString::fromUtf8(entry.first.str());
         if (keys.contains(key)) {

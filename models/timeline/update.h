@@ -94,6 +94,7 @@ struct Update
     std::optional<SearchHealth> search;
     std::optional<LookBackProgress> lookBack;
     std::optional<Checkpoint> checkpoint;
+    std::optional<TimeRange> backfill; ///< Where a recording has gaps that it has yet to try to fill. Empty: nowhere.
 };
 
 } // namespace joinwatch

@@ -1,6 +1,9 @@
+#include "app/recording/automatic.h"
+#include "app/recording/recording_writer.h"
 #include "tests/support/made_up_history.h"
 #include "tests/support/suite.h"
 
+#include <QTemporaryDir>
 #include <QTest>
 
 namespace joinwatch::test {
@@ -66,13 +69,40 @@ private slots:
         const SearchHealth &search = *state.search;
         QVERIFY(search.link == Link::Live && search.documents == 24 && search.bytes == 25);
         QCOMPARE(*search.lastReply, historyStart + Milliseconds(26));
-        QCOMPARE(
-            (QStringList{search.primaryNotMeasured, search.secondaryNotMeasured, search.instanceId, search.versionId}),
-            (QStringList{"primary", "secondary", "instance", "version"}));
+        QCOMPARE((QStringList{describe(search.joins.at(0).notMeasured), describe(search.joins.at(1).notMeasured),
+                              search.instanceId, search.versionId}),
+                 (QStringList{"primary", "secondary", "instance", "version"}));
 
         QVERIFY(state.lookBack->limitedByBudget && describe(state.lookBack->note) == "note");
         const Checkpoint &checkpoint = *state.checkpoint;
         QVERIFY(checkpoint.serverIdentity == "identity" && checkpoint.file == "file" && checkpoint.offset == 27);
+    }
+
+    /// The window of JoinWatch 0.1.0 wrote this file, of the lab's shop.
+    void anAutomaticRecordingOfVersion1IsFoundAndContinued()
+    {
+        const QFileInfo original = QDir(QFINDTESTDATA("fixtures/version1-automatic")).entryInfoList(QDir::Files).at(0);
+        const QTemporaryDir folder;
+        const QString path = folder.filePath(original.fileName());
+        QVERIFY(QFile::copy(original.filePath(), path));
+        const Recording before = readRecording(path);
+        const qint64 rows = replayed(before).timeline.sum({}, before.span);
+        QVERIFY(rows > 0);
+
+        Pipeline pipeline = before.pipeline;
+        pipeline.limits.delayWarningSeconds = 30;
+        QCOMPARE(automaticRecordingPath(folder.path(), pipeline), path);
+        {
+            RecordingWriter writer(path, RecordingKind::Automatic, pipeline);
+            const TimeRange next{before.span.to, before.span.to + Seconds(1)};
+            writer.store({.changes = {{next.from, {{.updates = 7}}}}, .coverage = {{next}}});
+            writer.pack();
+        }
+
+        const Recording after = readRecording(path);
+        QCOMPARE(replayed(after).timeline.sum({}, after.span), rows + 7);
+        QCOMPARE(after.state.checkpoint->offset, before.state.checkpoint->offset);
+        QCOMPARE(Database(path, Database::Access::Read).value("PRAGMA user_version").toInt(), 2);
     }
 
     void theSampleIncidentSaysWhereItIsFrom()

@@ -1,4 +1,6 @@
+#include "app/background_watch.h"
 #include "app/login/secrets.h"
+#include "app/recording/automatic.h"
 #include "app/recording/block.h"
 #include "app/recording/incident.h"
 #include "app/recording/merging.h"
@@ -10,7 +12,10 @@
 #include "tests/support/made_up_history.h"
 #include "tests/support/suite.h"
 
+#include <QCryptographicHash>
 #include <QFileInfo>
+#include <QJsonDocument>
+#include <QSignalSpy>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -46,12 +51,13 @@ private slots:
         constexpr qint64 lowest = std::numeric_limits<qint64>::min();
         constexpr quint64 highest = std::numeric_limits<quint64>::max();
         const Update stored = decodeBlock(encodeBlock({
-            .changes = {{historyStart, {{.updates = 1, .triggered = lowest}}}},
-            .throttles = {{secondsFrom(-5000, 1), 0.1}},
-            .events = {{Time(), EventKind::Index, QString("别名") + QChar(0)}},
-            .rowChanges = {{.key = {"never stored"}}},
-            .checkpoint = Checkpoint{.offset = highest},
-        }));
+                                              .changes = {{historyStart, {{.updates = 1, .triggered = lowest}}}},
+                                              .throttles = {{secondsFrom(-5000, 1), 0.1}},
+                                              .events = {{Time(), EventKind::Index, QString("别名") + QChar(0)}},
+                                              .rowChanges = {{.key = {"never stored"}}},
+                                              .checkpoint = Checkpoint{.offset = highest},
+                                          }),
+                                          madeUpPipeline());
 
         QCOMPARE(stored.changes.at(0).tables.at(0).triggered, lowest);
         QCOMPARE(stored.throttles.at(0).range, secondsFrom(-5000, 1));
@@ -65,7 +71,7 @@ private slots:
     {
         // A Zstandard frame's magic number, a header with an eight-byte size, and 2^40.
         const QByteArray frame = QByteArray::fromHex("28b52ffd e0 0000000000010000");
-        QVERIFY_MENTIONS(errorMessageOf([&] { decodeBlock(frame); }), "cannot be decoded");
+        QVERIFY_MENTIONS(errorMessageOf([&] { decodeBlock(frame, madeUpPipeline()); }), "cannot be decoded");
     }
 
     void anExcerptHoldsNothingOutsideItsRange()
@@ -93,7 +99,7 @@ private slots:
         QTest::newRow("text") << QString() << "is not a JoinWatch recording";
         QTest::newRow("foreign") << "PRAGMA application_id = 0; PRAGMA journal_mode = WAL"
                                  << "not a JoinWatch recording";
-        QTest::newRow("newer") << "PRAGMA user_version = 2" << "newer JoinWatch, in format 2";
+        QTest::newRow("newer") << "PRAGMA user_version = 3" << "newer JoinWatch, in format 3";
         QTest::newRow("a table is missing") << "DROP TABLE facts" << "is damaged";
         QTest::newRow("a block is cut short") << "UPDATE blocks SET data = substr(data, 1, 30)" << "is damaged";
         QTest::newRow("the pipeline is altered")
@@ -159,6 +165,19 @@ private slots:
         QVERIFY(refused > 10);
     }
 
+    void aPipelineWithKeysOfTheFutureIsRead()
+    {
+        record(5);
+        {
+            Database file(m_path, Database::Access::Write);
+            const QString toml = factOf(file, Fact::pipeline).toString() + "\n[limits]\nwarp_factor = 9\nfanout = 7\n";
+            setFact(file, Fact::pipeline, toml);
+            setFact(file, Fact::pipelineHash,
+                    QString(QCryptographicHash::hash(toml.toUtf8(), QCryptographicHash::Sha256).toHex()));
+        }
+        QCOMPARE(readRecording(m_path).pipeline.limits.fanout, 7);
+    }
+
     void aSecondWriterIsRefusedButAReaderIsNot()
     {
         RecordingWriter first(m_path, RecordingKind::Manual, madeUpPipeline());
@@ -193,7 +212,9 @@ private slots:
     {
         Recorder recorder(m_path, RecordingKind::Manual, madeUpPipeline());
         QStringList problems;
-        connect(&recorder, &Recorder::problemChanged, this, [&](const QString &problem) { problems.append(problem); });
+        const QObject listener; // Takes the signals that are still queued with it.
+        connect(&recorder, &Recorder::problemChanged, &listener,
+                [&](const QString &problem) { problems.append(problem); });
 
         rlimit usual{};
         getrlimit(RLIMIT_FSIZE, &usual);
@@ -226,6 +247,88 @@ private slots:
 
         QCOMPARE(replay.timeline.extent(), secondsFrom(0, 240));
         QCOMPARE(figuresOf(replay, secondsFrom(60, 180)), figuresOf(live, secondsFrom(60, 180)));
+    }
+
+    void anIncidentKeepsDoubtsAndReadings()
+    {
+        Observation live = record(10);
+        const JoinReading reading{historyStart + Seconds(10),
+                                  2,
+                                  Seconds(5),
+                                  {1, Milliseconds(2)},
+                                  {3, Milliseconds(4)},
+                                  {5, Milliseconds(6)},
+                                  Milliseconds(7),
+                                  8,
+                                  9,
+                                  {10, Milliseconds(11)}};
+        const TableCounts doubtful{.updates = 1, .triggered = 8, .guessed = 8, .atMostMore = 4000};
+        live.apply(
+            {.changes = {{reading.time, {{}, doubtful}}},
+             .coverage = {{secondsFrom(10, 11), Quality::Provisional}, {secondsFrom(11, 20), Quality::Skipped}},
+             .readings = {reading},
+             .search = SearchHealth{.joins = {{{{"name", "seller_name"}}, {"rank"}}}, .refreshInterval = Seconds(30)},
+             .lookBack = LookBackProgress{.isOff = true}});
+        saveIncident(live, secondsFrom(0, 20), m_path, Masking::Masked);
+
+        const Observation replay = replayed(readRecording(m_path));
+        QCOMPARE(replay.timeline.counts(1, secondsFrom(10, 11)), doubtful);
+        QCOMPARE(replay.timeline.coverage().at(historyStart + Seconds(15)), Quality::Skipped);
+        const JoinReading stored = replay.timeline.readings(secondsFrom(10, 11)).at(0).front();
+        QCOMPARE(encodeBlock({.readings = {stored}}), encodeBlock({.readings = {reading}}));
+        QVERIFY(stored.lost.age == Milliseconds(11) && stored.delay == Milliseconds(7) && stored.differing == 9);
+        QCOMPARE(replay.search->joins, live.search->joins);
+        QVERIFY(replay.search->refreshInterval == Seconds(30) && replay.lookBack.isOff);
+    }
+
+    void anIncidentHoldsTheQueueThatItStartsWith()
+    {
+        // At 1,000 a second, the burst takes 10,000 s to clear.
+        Observation live(madeUpPipeline());
+        live.apply({.changes = {{historyStart + Seconds(20'000), {{}, {.updates = 1, .triggered = 10'000'000}}}},
+                    .coverage = {{secondsFrom(0, 29'000)}},
+                    .mysql = MysqlHealth{.link = Link::Ended, .method = Method::Binlog}});
+        const TimeRange selected = secondsFrom(27'000, 27'060);
+        saveIncident(live, selected, m_path, Masking::Masked);
+
+        const Recording saved = readRecording(m_path);
+        QCOMPARE(saved.shownFrom, selected.from);
+        QVERIFY(saved.span.from > historyStart + Seconds(10'000));
+        QCOMPARE(analyseAsPast(replayed(saved), selected).status, Status::Critical);
+        const auto reportOf = [selected](const Observation &observation) {
+            return QJsonDocument::fromJson(
+                jsonReport(observation, analyseAsPast(observation, selected), Masking::Shown));
+        };
+        for (const QString key : {"diagnosis", "verdict", "totals"}) {
+            QCOMPARE(reportOf(replayed(saved))[key], reportOf(live)[key]);
+        }
+        for (const QString key : {"documents", "clears_in_s"}) {
+            QCOMPARE(reportOf(replayed(saved))["backlog"][key], reportOf(live)["backlog"][key]);
+        }
+    }
+
+    void anEditedPipelineTakesOverTheAutomaticRecording()
+    {
+        qputenv("XDG_DATA_HOME", m_folder->path().toLocal8Bit());
+        Pipeline pipeline = madeUpPipeline();
+        pipeline.mysql.host.clear();
+        pipeline.mysql.socket = m_folder->filePath("no server");
+        const auto secrets = std::make_shared<Secrets>();
+        {
+            // The earlier watch stays, so that only the handover can free the file.
+            BackgroundWatch earlier(pipeline, {}, secrets, true);
+            earlier.start();
+            pipeline.limits.triggeredTps = 2200;
+            BackgroundWatch edited(pipeline, {}, secrets, true);
+            QSignalSpy problems(&edited, &BackgroundWatch::recordingProblemChanged);
+            edited.takeOverFrom(earlier);
+            edited.start();
+            QVERIFY(problems.wait(60'000));
+            QCOMPARE(problems.front().front().toString(), QString());
+        }
+        BackgroundWatch::waitForAll();
+        const QString path = automaticRecordingPath(automaticRecordingFolder(), pipeline);
+        QCOMPARE(readRecording(path).pipeline.limits.triggeredTps, 2200);
     }
 
     void anIncidentKeepsWhyItsHistoryStartsLate()
@@ -300,7 +403,7 @@ private slots:
         live.apply({.coverage = {{secondsFrom(10, 11), Quality::Incomplete, message}},
                     .events = {{historyStart, EventKind::Connection, message}},
                     .mysql = mysql,
-                    .search = SearchHealth{.problem = message, .primaryNotMeasured = message},
+                    .search = SearchHealth{.problem = message, .joins = {{.notMeasured = message}}},
                     .lookBack = LookBackProgress{.note = message}});
         saveIncident(live, live.timeline.extent(), m_path, Masking::Masked);
 
@@ -312,7 +415,7 @@ private slots:
         QCOMPARE(saved.state.mysql.value().problem, masked);
         QCOMPARE(saved.state.mysql.value().advice, QStringList(masked));
         QCOMPARE(saved.state.search.value().problem, masked);
-        QCOMPARE(saved.state.search.value().primaryNotMeasured, masked);
+        QCOMPARE(describe(saved.state.search.value().joins.at(0).notMeasured), masked);
         QCOMPARE(describe(saved.state.lookBack.value().note), masked);
     }
 

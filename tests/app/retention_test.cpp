@@ -79,6 +79,19 @@ private slots:
         QCOMPARE(replayed(readRecording(path)).timeline.coverage().at(day(0)), Quality::Gap);
     }
 
+    void aRecordingIsFoundWhateverItsNameWasHashedFrom()
+    {
+        const QString path = m_folder->filePath("shop-0123456789abcdef.jwrec");
+        QVERIFY(QFile::rename(record("shop", RecordingKind::Automatic, {0}), path));
+        Pipeline pipeline = readRecording(path).pipeline;
+        QCOMPARE(automaticRecordingPath(m_folder->path(), pipeline), path);
+
+        pipeline.mysql.port = 3307;
+        QVERIFY(automaticRecordingPath(m_folder->path(), pipeline) != path);
+        pruneAutomaticRecordings(m_folder->path(), {}, day(30));
+        QVERIFY(!QFile::exists(path));
+    }
+
     void aPipelinesNameCannotLeadOutOfTheFolder()
     {
         Pipeline pipeline = madeUpPipeline();

@@ -43,6 +43,13 @@ inline Update madeUpSecond(Time time, int tables, std::mt19937 &random)
         update.changes.front().tables.push_back({below(5), below(40), below(5), triggered, triggered / 3});
         update.keys.push_back({time, table, QString("customer-%1").arg(below(1'000'000)), 1, 1 + below(100)});
     }
+    for (int role = 0; role < tables; ++role) {
+        update.readings.push_back({.time = time,
+                                   .role = role,
+                                   .arrived = {static_cast<int>(1 + below(8)), Milliseconds(below(5000))},
+                                   .delay = Milliseconds(below(3000)),
+                                   .compared = static_cast<int>(below(32))});
+    }
     update.transactions.push_back({.time = time,
                                    .position = position,
                                    .thread = static_cast<quint32>(below(500)),

@@ -79,6 +79,12 @@ TimeRange MainWindow::selectedRange() const
     return m_time->viewport().range();
 }
 
+void MainWindow::showFrom(Time from)
+{
+    const Time end = m_observation.timeline.extent().to;
+    m_time->showLast(from < end ? end - from : Viewport::everything);
+}
+
 void MainWindow::apply(const Update &update)
 {
     const bool urgent = isUrgent(update, m_observation);
@@ -257,7 +263,7 @@ void MainWindow::actOn(const DashboardNotice &notice)
 void MainWindow::lookFurtherBack()
 {
     const TimeRange known = m_time->viewport().extent();
-    m_time->showEverything();
+    m_time->showLast(Viewport::everything);
     emit lookFurtherBackRequested(known.from - std::chrono::hours(1));
 }
 

@@ -31,6 +31,8 @@ public:
 
     const Observation &observation() const { return m_observation; }
     TimeRange selectedRange() const;
+    /// Shows what is known from this time on.
+    void showFrom(Time from);
     /// Keeps what was typed into the ticket of a window that this one replaces.
     void adoptTicketEdits(const MainWindow &earlier);
 

@@ -50,9 +50,9 @@ void TimeControls::setExtent(TimeRange extent, const QTimeZone &zone)
     showState();
 }
 
-void TimeControls::showEverything()
+void TimeControls::showLast(Seconds span)
 {
-    m_viewport.setSpan(Viewport::everything);
+    m_viewport.setSpan(span);
     finishMove();
 }
 

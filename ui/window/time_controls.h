@@ -25,7 +25,7 @@ public:
 
     const Viewport &viewport() const { return m_viewport; }
     void setExtent(TimeRange extent, const QTimeZone &zone);
-    void showEverything();
+    void showLast(Seconds span);
     /// Shows what led up to a moment, and its immediate effect.
     void showMoment(Time time);
 

@@ -1,4 +1,4 @@
-#include "app/recording/retell.h"
+#include "app/recording/dump.h"
 
 #include <array>
 #include <limits>
@@ -9,9 +9,10 @@ namespace {
 std::vector<ChangeSample> changesWithin(const Timeline &timeline, TimeRange range)
 {
     constexpr std::array fields{
-        std::pair(Metric::Inserts, &TableCounts::inserts), std::pair(Metric::Updates, &TableCounts::updates),
-        std::pair(Metric::Deletes, &TableCounts::deletes), std::pair(Metric::Triggered, &TableCounts::triggered),
-        std::pair(Metric::Avoidable, &TableCounts::avoidable)};
+        std::pair(Metric::Inserts, &TableCounts::inserts),      std::pair(Metric::Updates, &TableCounts::updates),
+        std::pair(Metric::Deletes, &TableCounts::deletes),      std::pair(Metric::Triggered, &TableCounts::triggered),
+        std::pair(Metric::Avoidable, &TableCounts::avoidable),  std::pair(Metric::Guessed, &TableCounts::guessed),
+        std::pair(Metric::AtMostMore, &TableCounts::atMostMore)};
     const std::vector<TableCounts> quiet(timeline.tableCount());
 
     std::vector<ChangeSample> changes;
@@ -55,6 +56,9 @@ Update samplesWithin(const Timeline &timeline, TimeRange range)
                    .transactions = timeline.largestTransactions(range, all),
                    .events = timeline.events(range)};
     std::ranges::copy(timeline.delays(Side::Secondary, range), std::back_inserter(samples.delays));
+    for (const std::span<const JoinReading> readings : timeline.readings(range)) {
+        std::ranges::copy(readings, std::back_inserter(samples.readings));
+    }
 
     constexpr std::chrono::minutes minute{1};
     for (Time start = std::chrono::floor<std::chrono::minutes>(range.from); start < range.to; start += minute) {
@@ -62,6 +66,25 @@ Update samplesWithin(const Timeline &timeline, TimeRange range)
                           std::back_inserter(samples.keys));
     }
     return samples;
+}
+
+/// An outage that began before the range and lasts into it, as an event at its start.
+std::vector<Event> outagesAt(const Timeline &timeline, Time start)
+{
+    constexpr std::array pairs{std::pair(EventKind::SearchLost, EventKind::SearchReached),
+                               std::pair(EventKind::WritesRefused, EventKind::WritesAccepted)};
+    std::vector<Event> outages;
+    for (const Event &event : timeline.events({start - Timeline::capacity, start})) {
+        for (const auto &pair : pairs) {
+            if (event.kind == pair.first || event.kind == pair.second) {
+                std::erase_if(outages, [&pair](const Event &outage) { return outage.kind == pair.first; });
+            }
+            if (event.kind == pair.first) {
+                outages.push_back({start, event.kind, event.cause});
+            }
+        }
+    }
+    return outages;
 }
 
 Update stateOf(const Observation &observation, TimeRange range)
@@ -79,8 +102,9 @@ Update stateOf(const Observation &observation, TimeRange range)
 
 } // namespace
 
-void retell(const Observation &observation, TimeRange range, const std::function<void(Update)> &onUpdate)
+void dumpRange(const Observation &observation, TimeRange range, const std::function<void(Update)> &onUpdate)
 {
+    onUpdate({.events = outagesAt(observation.timeline, range.from)});
     constexpr std::chrono::hours hour{1};
     for (Time start = std::chrono::floor<std::chrono::hours>(range.from); start < range.to; start += hour) {
         onUpdate(samplesWithin(observation.timeline, overlap({start, start + hour}, range)));
