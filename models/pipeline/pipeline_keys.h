@@ -60,6 +60,8 @@ void ofLimits(auto key)
     key("engine_mb_per_s", &Limits::engineBytesPerSecond, Megabytes());
     key("capacity_tps", &Limits::capacityTps);
     key("enforced", &Limits::enforced);
+    key("delay_warning_s", &Limits::delayWarningSeconds);
+    key("delay_critical_s", &Limits::delayCriticalSeconds);
 }
 
 void ofEarlierLimits(auto key)

@@ -256,6 +256,16 @@ void readRoles(const TomlSection &file, Pipeline &pipeline)
     pipeline.roles = parentsFirst(pipeline.roles, sections);
 }
 
+void checkDelays(const TomlSection &section, const Limits &limits)
+{
+    if (limits.delayWarningSeconds > limits.delayCriticalSeconds) {
+        section.fail(section.has("delay_warning_s") ? "delay_warning_s" : "delay_critical_s",
+                     Text::tr("delay_warning_s (%1) must not be above delay_critical_s (%2).")
+                         .arg(limits.delayWarningSeconds)
+                         .arg(limits.delayCriticalSeconds));
+    }
+}
+
 /// A limit that an entry leaves out did not change at its time.
 void readEarlierLimits(const TomlSection &file, Limits &limits)
 {
@@ -298,6 +308,7 @@ Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin)
     pipeline.limits.enforced = keys::enforcedByDefault(pipeline.search);
     if (const auto section = file.section("limits")) {
         readSection(*section, pipeline.limits, [](auto key) { keys::ofLimits(key); });
+        checkDelays(*section, pipeline.limits);
     }
     readEarlierLimits(file, pipeline.limits);
     return pipeline;

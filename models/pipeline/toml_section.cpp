@@ -221,9 +221,10 @@ void TomlSection::read(const char *key, double &bytes, keys::Megabytes) const
 
 void TomlSection::read(const char *key, quint16 &port) const
 {
-    const qint64 number = (*m_table)[key].value_exact<std::int64_t>().value_or(0);
+    const qint64 quoted = QByteArray::fromStdString((*m_table)[key].value_or(std::string())).toLongLong();
+    const qint64 number = (*m_table)[key].value_exact<std::int64_t>().value_or(quoted);
     if (number < 1 || number > 65535) {
-        fail(key, Text::tr("This must be a whole number from 1 to 65535, without quotes."));
+        fail(key, Text::tr("This must be a whole number from 1 to 65535."));
     }
     port = static_cast<quint16>(number);
 }

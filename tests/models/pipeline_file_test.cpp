@@ -85,6 +85,8 @@ class PipelineFileTest : public QObject
                "source_mb_per_s = 4.1\n"
                "engine_mb_per_s = 30\n"
                "capacity_tps = 4000\n"
+               "delay_warning_s = 2.5\n"
+               "delay_critical_s = 300\n"
                "enforced = true\n"
                "[search]\n"
                "kind = 'opensearch'\n"
@@ -98,6 +100,8 @@ class PipelineFileTest : public QObject
     }
 
 private slots:
+    void takesAPortInQuotes() { QCOMPARE(parse("[mysql]\nport = '3307'\n[primary]\ntable = 'a.b'").mysql.port, 3307); }
+
     void readsTheExample()
     {
         const Pipeline pipeline = parse(example());
@@ -136,7 +140,7 @@ private slots:
             .fields = {{"标题", "title"}}};
         QCOMPARE(pipeline.primary(), primary);
         QCOMPARE(pipeline.roles[2].parent, 1);
-        QCOMPARE(pipeline.limits, (Limits{3000, 2000.5, 20, 4'100'000, 30'000'000, 4000, true}));
+        QCOMPARE(pipeline.limits, (Limits{3000, 2000.5, 20, 4'100'000, 30'000'000, 4000, true, 2.5, 300}));
         QCOMPARE(pipeline.search->tlsCa, "/home/li/ca.pem");
         QVERIFY(!pipeline.search->probe);
     }
@@ -232,7 +236,9 @@ private slots:
         row("missing key", withItems("[[secondary]]\ntable = 'a'"), "5: secondary.foreign_key:", "required");
         row("empty", "", "1: primary:", "required");
         row("no database", "[primary]\ntable = 'a'", "2: primary.table:", "No database");
-        row("port as text", "[mysql]\nport = '3306'", "2: mysql.port:", "without quotes");
+        row("port as a word", "[mysql]\nport = 'mysql'", "2: mysql.port:", "whole number");
+        row("delays crossed", withItems("[limits]\ndelay_critical_s = 5"), "6: limits.delay_critical_s:", "(10)");
+        row("no delay", withItems("[limits]\ndelay_warning_s = 0"), "6: limits.delay_warning_s:", "number from");
         row("port in host", "[mysql]\nhost = 'db:3306'", "2: mysql.host:", "host alone");
         row("zero limit", withItems("[limits]\nfanout = 0"), "6: limits.fanout:", "number");
         row("time without zone", withItems("[[earlier_limits]]\nuntil = 2027-01-02T10:00:00"),
