@@ -70,18 +70,12 @@ struct Doubt
     bool operator==(const Doubt &) const = default;
 };
 
-struct SampledRow
-{
-    RowChange change;
-    std::string key;
-};
-
 /// The rare things that a transaction brings.
 struct Remarks
 {
     std::vector<Doubt> doubts;
     QStringList schemaChanges;
-    std::vector<SampledRow> samples;
+    std::vector<RowChange> samples;
     bool mayMoveFilterColumns = false; ///< One of the schema changes may.
 
     bool isEmpty() const { return doubts.empty() && schemaChanges.isEmpty() && samples.empty(); }

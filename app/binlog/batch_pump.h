@@ -3,6 +3,7 @@
 #include "app/binlog/transaction_reader.h"
 
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace joinwatch {

@@ -90,10 +90,6 @@ void OpenWork::rollBackTo(const Savepoint &savepoint)
     m_droppedMoves |= !m_surplusMoves.empty();
     m_rows = savepoint.rows;
     m_unknownChanges = savepoint.unknownChanges;
-    for (SampledRow &sample : m_remarks.samples) {
-        sample.change.columns.clear(); // Its value may never be committed, so the probe must not wait for it.
-        sample.change.isFollowUp = true;
-    }
 }
 
 void OpenWork::clear()

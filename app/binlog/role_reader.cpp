@@ -3,45 +3,6 @@
 #include "models/core/text.h"
 
 namespace joinwatch {
-namespace {
-
-constexpr size_t maxProbedValueBytes = 1024;
-
-bool changesAnyOf(const ChangedRow &row, std::span<const ColumnDecoder> columns)
-{
-    return std::ranges::any_of(columns, [&](const ColumnDecoder &column) { return row.changes(column.position()); });
-}
-
-std::optional<RowChange::Column::Kind> probedKindOf(ColumnKind kind)
-{
-    switch (kind) {
-    case ColumnKind::Integer:
-    case ColumnKind::Decimal:
-    case ColumnKind::Float:
-        return RowChange::Column::Kind::Number;
-    case ColumnKind::Text:
-    case ColumnKind::Enum:
-    case ColumnKind::Set:
-        return RowChange::Column::Kind::Text;
-    case ColumnKind::DateTime:
-    case ColumnKind::Timestamp:
-    case ColumnKind::TimeOfDay:
-        return RowChange::Column::Kind::Temporal;
-    default:
-        return std::nullopt;
-    }
-}
-
-std::optional<QString> printedCell(ColumnDecoder &column, const RowImage &image)
-{
-    const Cell &cell = image[column.position()];
-    if (cell.state != Cell::State::Present || cell.size > maxProbedValueBytes) {
-        return std::nullopt;
-    }
-    return column.decode(cell.bytes()).printed();
-}
-
-} // namespace
 
 RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema, const ColumnBinding &binding,
                        const TextComparer &compareOnServer)
@@ -50,6 +11,7 @@ RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema
     , m_filter(plan.roles[role].filter, binding, compareOnServer)
     , m_key(binding.decodersOf(plan.roles[role].key))
     , m_syncedColumns(binding.positionsOf(plan.pipeline.roles[role].columns))
+    , m_describer(plan, role, schema, binding)
     , m_keyMissing(Text::tr("Row events of %1 lack the join key, because of binlog_row_image or a schema change. "
                             "They count with the mean N.")
                        .arg(schema.name))
@@ -61,14 +23,6 @@ RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema
     for (int child = role + 1; child < std::ssize(roles); ++child) {
         if (roles[child].parent == role) {
             m_children.push_back({child, binding.decodersOf(roles[child].foreignKey)});
-        }
-    }
-    const QStringList &synced = roles[role].columns;
-    for (const ColumnSchema &column : schema.columns) {
-        const ColumnDecoder decoder = binding.decoderOf(column.name);
-        const bool isSynced = synced.isEmpty() || synced.contains(column.name, Qt::CaseInsensitive);
-        if (isSynced && decoder.position() >= 0 && probedKindOf(column.kind)) {
-            m_probedColumns.push_back(decoder);
         }
     }
 }
@@ -99,10 +53,10 @@ bool RoleReader::read(const ChangedRow &row, OpenWork &work)
     }
 
     const bool staysIn = keepsFilter || (m_passesBefore == Passes::Yes && m_passesAfter == Passes::Yes);
-    const bool changesKey = m_role > 0 && row.isUpdate() && changesAnyOf(row, m_key);
+    const bool changesKey = m_role > 0 && row.isUpdate() && row.changesAnyOf(m_key);
     bool changesPaths = !staysIn;
     for (Child &child : m_children) {
-        if (staysIn && !changesKey && !changesAnyOf(row, child.foreignKey)) {
+        if (staysIn && !changesKey && !row.changesAnyOf(child.foreignKey)) {
             continue;
         }
         changesPaths = true;
@@ -111,7 +65,7 @@ bool RoleReader::read(const ChangedRow &row, OpenWork &work)
     }
     if (m_role > 0) {
         addChanges(row, changesKey, changesPaths, work);
-    } else if (m_countsAvoidableUpdates && !changesPaths && !changesAnyOf(row, m_key) && changesNoSyncedColumn(row)) {
+    } else if (m_countsAvoidableUpdates && !changesPaths && !row.changesAnyOf(m_key) && changesNoSyncedColumn(row)) {
         ++work.rowsOf(0).avoidableUpdates;
     }
     return true;
@@ -178,56 +132,11 @@ void RoleReader::addChange(Step::Kind kind, const RowImage &image, OpenWork &wor
     }
 }
 
-void RoleReader::sample(const ChangedRow &row, bool mayStart, RowSampler &sampler, OpenWork &work)
+void RoleReader::sample(const ChangedRow &row, RowSampler &sampler)
 {
-    if (!row.before || m_key.empty() || packKey(m_key, *row.before) != KeyState::Known) {
-        return;
-    }
-    sampler.withdraw(m_role, m_packedKey);
-    const FollowedRows::Interest interest = sampler.followed().noteChange(m_role, m_packedKey, sampler.time());
-    if (interest == FollowedRows::Interest::None && !mayStart) {
-        return;
-    }
-
-    const bool staysInSearch = m_passesBefore != Passes::No && m_passesAfter != Passes::No && !changesAnyOf(row, m_key);
-    const bool withColumns = staysInSearch && interest != FollowedRows::Interest::LastReport;
-    std::optional<SampledRow> described = describe(row, withColumns, sampler.time());
-    if (!described) {
-        return;
-    }
-    const bool hasColumns = !described->change.columns.empty();
-    if (mayStart && hasColumns) {
-        sampler.offer(*described);
-    }
-    if (interest != FollowedRows::Interest::None && (hasColumns || !withColumns)) {
-        described->change.isFollowUp = true;
-        work.remarks().samples.push_back(std::move(*described));
-    }
-}
-
-std::optional<SampledRow> RoleReader::describe(const ChangedRow &row, bool withColumns, PreciseTime time)
-{
-    SampledRow sample{.change = {.committed = time, .role = m_role}, .key = m_packedKey};
-    for (ColumnDecoder &column : m_key) {
-        const std::optional<QString> part = printedCell(column, *row.before);
-        if (!part) {
-            return std::nullopt;
-        }
-        sample.change.key.append(*part);
-    }
-    for (ColumnDecoder &column : m_probedColumns) {
-        if (!withColumns || !row.changes(column.position())) {
-            continue;
-        }
-        const std::optional<QString> after = printedCell(column, *row.after);
-        if (!after && (*row.after)[column.position()].state == Cell::State::Present) {
-            sample.change.columns.clear(); // A value that cannot be passed on would hide later ones from the probe.
-            break;
-        }
-        sample.change.columns.push_back(
-            {column.schema().name, *probedKindOf(column.schema().kind), printedCell(column, *row.before), after});
-    }
-    return sample;
+    m_describer.offer(
+        {m_passesBefore == Passes::No ? nullptr : row.before, m_passesAfter == Passes::No ? nullptr : row.after},
+        sampler);
 }
 
 } // namespace joinwatch

@@ -1,20 +1,10 @@
 #pragma once
 
 #include "app/binlog/open_work.h"
+#include "app/binlog/row_describer.h"
 #include "app/binlog/row_filter.h"
-#include "app/binlog/row_sampler.h"
 
 namespace joinwatch {
-
-/// One changed row. An insert has no before image, and a delete no after image.
-struct ChangedRow
-{
-    const RowImage *before = nullptr;
-    const RowImage *after = nullptr;
-
-    bool isUpdate() const { return before != nullptr && after != nullptr; }
-    bool changes(int position) const { return (*before)[position] != (*after)[position]; }
-};
 
 /// Works out what a table's changed rows mean for one of its roles in the join.
 class RoleReader
@@ -26,8 +16,8 @@ public:
 
     /// Adds the row's steps. Returns whether it passes the filter, before or after the change.
     bool read(const ChangedRow &row, OpenWork &work);
-    /// After read(): tells the freshness probe of the row, if it follows it or is to start to.
-    void sample(const ChangedRow &row, bool mayStart, RowSampler &sampler, OpenWork &work);
+    /// After a read() that returned true: offers the row for the freshness probe.
+    void sample(const ChangedRow &row, RowSampler &sampler);
     void endEvent(OpenWork &work);
 
     int role() const { return m_role; }
@@ -47,14 +37,13 @@ private:
     void addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work);
     bool changesNoSyncedColumn(const ChangedRow &row) const;
     void addChanges(const ChangedRow &row, bool changesKey, bool changesPaths, OpenWork &work);
-    std::optional<SampledRow> describe(const ChangedRow &row, bool withColumns, PreciseTime time);
 
     int m_role;
     bool m_countsAvoidableUpdates;
     RowFilter m_filter;
     std::vector<ColumnDecoder> m_key;
     std::vector<int> m_syncedColumns;
-    std::vector<ColumnDecoder> m_probedColumns;
+    RowDescriber m_describer;
     std::vector<Child> m_children;
     QString m_keyMissing;
     QString m_filterMissing;

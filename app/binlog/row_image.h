@@ -2,6 +2,7 @@
 
 #include "app/binlog/table_map.h"
 
+#include <algorithm>
 #include <span>
 #include <string>
 
@@ -48,6 +49,20 @@ private:
     std::vector<Step> m_steps;
     std::vector<quint16> m_absent;
     std::vector<Cell> m_cells;
+};
+
+/// One changed row. An insert has no before image, and a delete no after image.
+struct ChangedRow
+{
+    const RowImage *before = nullptr;
+    const RowImage *after = nullptr;
+
+    bool isUpdate() const { return before != nullptr && after != nullptr; }
+    bool changes(int position) const { return (*before)[position] != (*after)[position]; }
+    bool changesAnyOf(const auto &decoders) const
+    {
+        return std::ranges::any_of(decoders, [this](const auto &column) { return changes(column.position()); });
+    }
 };
 
 } // namespace joinwatch

@@ -3,78 +3,109 @@
 namespace joinwatch {
 namespace {
 
-constexpr size_t maxFollowedRows = 16384;
-constexpr int maxReportsPerRow = 500;
-constexpr qint64 largeTransactionRows = 100;
+constexpr size_t mostPicksInsideLarge = 4;
+constexpr qint64 mostRefusalsOfHotKeys = 32;
+
+struct Density
+{
+    Seconds window;
+    int picks;
+};
+
+Density densityAt(Milliseconds age)
+{
+    if (age <= std::chrono::minutes(2)) {
+        return {Seconds(1), 4};
+    }
+    return {age <= std::chrono::hours(2) ? Seconds(1) : Seconds(30), 1};
+}
 
 } // namespace
 
-std::optional<SampledRow> FollowedRows::follow(const SampledRow &sample)
-{
-    const RowChange &change = sample.change;
-    const auto [row, isNew] = m_rows.try_emplace(withRole(change.role, sample.key), Following{change.committed, 0});
-    row->second = {std::min(row->second.since, change.committed), maxReportsPerRow};
-    if (isNew) {
-        m_farewells.push_back({{.role = change.role, .key = change.key, .isFollowUp = true}, sample.key});
-    }
-    if (m_rows.size() <= maxFollowedRows) {
-        return std::nullopt;
-    }
-    SampledRow farewell = std::move(m_farewells.front());
-    m_farewells.pop_front();
-    m_rows.erase(withRole(farewell.change.role, farewell.key));
-    farewell.change.committed = change.committed;
-    return farewell;
-}
-
-FollowedRows::Interest FollowedRows::noteChange(int role, Bytes key, PreciseTime time)
-{
-    const auto row = m_rows.find(withRole(role, key));
-    if (row == m_rows.end() || time < row->second.since || row->second.reportsLeft == 0) {
-        return Interest::None;
-    }
-    return --row->second.reportsLeft == 0 ? Interest::LastReport : Interest::Report;
-}
-
 void RowSampler::begin(PreciseTime committed, PreciseTime now)
 {
-    withdrawAll();
-    m_time = committed;
-    m_interval = std::max<Milliseconds>(Seconds(1), (now - committed) / 60);
+    if (committed >= m_windowEnd) {
+        const Density density = densityAt(now - committed);
+        const bool followsLastWindow = committed < m_windowEnd + density.window;
+        m_stride = followsLastWindow ? std::max<qint64>(m_rowsInWindow / density.picks, 1) : 1;
+        m_windowEnd = secondOf(committed) + density.window;
+        m_quota = density.picks;
+        m_picks = 0;
+        m_rowsInWindow = 0;
+        m_takesLarge = true;
+        m_leastLarge = largeTransactionRows;
+        planNextPick();
+    }
+    withdraw();
+    m_rowsInTransaction = 0;
+    m_nextInsideLarge = m_leastLarge;
 }
 
-bool RowSampler::wants(int role, qint64 rowsSoFar) const
+void RowSampler::planNextPick()
 {
-    const Milliseconds interval = rowsSoFar >= largeTransactionRows ? m_interval / 60 : m_interval;
-    return m_time - m_lastTaken[role == 0 ? 0 : 1] >= interval;
+    m_refusals = 0;
+    m_nextPick = m_picks == m_quota ? std::numeric_limits<qint64>::max()
+                                    : m_picks * m_stride + std::uniform_int_distribution<qint64>(1, m_stride)(m_random);
 }
 
-void RowSampler::offer(SampledRow sample)
+bool RowSampler::accepts(size_t keyHash)
 {
-    m_offers[sample.change.role == 0 ? 0 : 1] = std::move(sample);
+    const bool isForLarge = isFirstOfLarge() || isInsideLarge() || isLastOfLarge();
+    const bool isRecent = std::ranges::count(m_recentKeys, keyHash) > 0;
+    if (!isForLarge && isRecent && m_refusals++ < std::min(m_stride / 2, mostRefusalsOfHotKeys)) {
+        return false;
+    }
+    std::shift_right(m_recentKeys.begin(), m_recentKeys.end(), 1);
+    m_recentKeys.front() = keyHash;
+    return true;
 }
 
-void RowSampler::withdraw(int role, Bytes key)
+void RowSampler::add(RowChange change)
 {
-    std::optional<SampledRow> &offer = m_offers[role == 0 ? 0 : 1];
-    if (offer && offer->change.role == role && offer->key == key) {
-        offer.reset();
+    if (isLastOfLarge()) {
+        m_last = std::move(change);
+    } else if (isDue()) {
+        m_picked.push_back(std::move(change));
+        ++m_picks;
+        planNextPick();
+    } else if (isFirstOfLarge()) {
+        m_first = std::move(change);
+    } else {
+        // Its length is not known yet. Doubling leaves the latest picks spread over most of it.
+        if (m_inside.size() == mostPicksInsideLarge) {
+            m_inside.erase(m_inside.begin());
+        }
+        m_inside.push_back(std::move(change));
+        m_nextInsideLarge = m_rowsInTransaction * 2;
     }
 }
 
-void RowSampler::commit(Remarks &remarks)
+void RowSampler::withdraw()
 {
-    for (size_t side = 0; side < m_offers.size(); ++side) {
-        if (!m_offers[side]) {
-            continue;
-        }
-        const std::scoped_lock lock(m_followed.mutex());
-        if (std::optional<SampledRow> farewell = m_followed.follow(*m_offers[side])) {
-            remarks.samples.push_back(std::move(*farewell));
-        }
-        remarks.samples.push_back(*std::exchange(m_offers[side], std::nullopt));
-        m_lastTaken[side] = m_time;
+    m_picked.clear();
+    m_first.reset();
+    m_inside.clear();
+    m_last.reset();
+}
+
+void RowSampler::commit(std::vector<RowChange> &samples)
+{
+    const bool isLarge = m_rowsInTransaction >= m_leastLarge;
+    if (isLarge && m_first) {
+        samples.push_back(std::move(*m_first));
     }
+    std::ranges::move(m_picked, std::back_inserter(samples));
+    if (isLarge) {
+        std::ranges::move(m_inside, std::back_inserter(samples));
+        if (m_last) {
+            samples.push_back(std::move(*m_last));
+        }
+        // Another in the same window says little more, unless it is far larger.
+        m_takesLarge = false;
+        m_leastLarge = m_rowsInTransaction * 10;
+    }
+    withdraw();
+    m_rowsInTransaction = 0;
 }
 
 } // namespace joinwatch

@@ -1,66 +1,70 @@
 #pragma once
 
-#include "app/binlog/batch.h"
+#include "models/timeline/samples.h"
 
-#include <absl/container/flat_hash_map.h>
-
-#include <deque>
-#include <mutex>
+#include <random>
 
 namespace joinwatch {
 
-/// The rows sampled for the freshness probe, which must hear of every later change to them. The live reader and
-/// the look-back share it, and hold its mutex while they use it.
-class FollowedRows
-{
-public:
-    std::mutex &mutex() { return m_mutex; }
-
-    /// Returns the farewell to a row that it stops following to make room.
-    std::optional<SampledRow> follow(const SampledRow &sample);
-
-    enum class Interest { None, Report, LastReport };
-    /// Counts a change to the row. A row that changes very often is given up, so that it cannot flood the probe.
-    Interest noteChange(int role, Bytes key, PreciseTime time);
-
-private:
-    struct Following
-    {
-        PreciseTime since;
-        int reportsLeft;
-    };
-
-    std::mutex m_mutex;
-    absl::flat_hash_map<std::string, Following> m_rows;
-    std::deque<SampledRow> m_farewells; ///< Oldest row first.
-};
-
-/// Picks the changes whose arrival in search is timed: one a second for each side, and fewer of older ones.
+/// Picks the changed rows of one join that the freshness probe will look for in search.
+///
+/// Time is cut into windows, each with a quota that falls with age. The picks are spread over as many rows as the
+/// window before had. A large transaction also gives its first row, its last, and a few between, since it alone can
+/// keep a sync busy for minutes.
 class RowSampler
 {
 public:
-    explicit RowSampler(FollowedRows &followed)
-        : m_followed(followed)
-    {}
-
-    FollowedRows &followed() { return m_followed; }
+    /// Where a row stands in its statement.
+    struct Place
+    {
+        bool opensLongEvent = false;
+        bool endsStatement = false;
+    };
 
     void begin(PreciseTime committed, PreciseTime now);
-    PreciseTime time() const { return m_time; }
-    /// A large transaction is wanted more, since its last row waits longest.
-    bool wants(int role, qint64 rowsSoFar) const;
-    void offer(SampledRow sample);
-    /// The row changed again in the same transaction, so the offered value will never show.
-    void withdraw(int role, Bytes key);
-    void withdrawAll() { m_offers = {}; }
-    void commit(Remarks &remarks);
+    /// Counts a row, and returns whether to offer it. This runs for every row, so it decodes nothing.
+    bool wants(Place place)
+    {
+        ++m_rowsInWindow;
+        ++m_rowsInTransaction;
+        m_place = place;
+        return isDue() || isFirstOfLarge() || isInsideLarge() || isLastOfLarge();
+    }
+    /// Returns whether a row that wants() asked for is worth describing. A key that was just picked is not.
+    bool accepts(size_t keyHash);
+    void add(RowChange change);
+    /// What has been picked may have been rolled back.
+    void withdraw();
+    void commit(std::vector<RowChange> &samples);
 
 private:
-    FollowedRows &m_followed;
-    PreciseTime m_time;
-    Milliseconds m_interval{};
-    std::array<PreciseTime, 2> m_lastTaken{};
-    std::array<std::optional<SampledRow>, 2> m_offers; ///< For the primary side and the secondary side.
+    static constexpr qint64 largeTransactionRows = 100;
+
+    bool isDue() const { return m_rowsInWindow >= m_nextPick; }
+    bool isFirstOfLarge() const { return m_rowsInTransaction == 1 && m_place.opensLongEvent && m_takesLarge; }
+    bool isInsideLarge() const { return m_rowsInTransaction >= m_nextInsideLarge; }
+    bool isLastOfLarge() const { return m_place.endsStatement && m_rowsInTransaction >= m_leastLarge; }
+    void planNextPick();
+
+    Time m_windowEnd;
+    int m_quota = 0;
+    int m_picks = 0;
+    qint64 m_stride = 1; ///< The rows expected for each pick.
+    qint64 m_rowsInWindow = 0;
+    qint64 m_nextPick = 0;
+    qint64 m_refusals = 0;
+    std::array<size_t, 4> m_recentKeys{};
+    std::minstd_rand m_random;
+
+    bool m_takesLarge = true; ///< None has been sampled in this window.
+    qint64 m_leastLarge = largeTransactionRows;
+    qint64 m_rowsInTransaction = 0;
+    qint64 m_nextInsideLarge = 0;
+    Place m_place;
+    std::vector<RowChange> m_picked;
+    std::optional<RowChange> m_first;
+    std::vector<RowChange> m_inside;
+    std::optional<RowChange> m_last;
 };
 
 } // namespace joinwatch

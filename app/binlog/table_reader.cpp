@@ -5,6 +5,10 @@
 namespace joinwatch {
 namespace {
 
+constexpr quint64 endOfStatementFlag = 1;
+/// Servers cut the rows of a large statement into events of about 8 kB.
+constexpr size_t longEventBytes = 1000;
+
 struct RowsFormat
 {
     bool hasBefore = false;
@@ -116,11 +120,13 @@ void TableReader::skipPartialJsonHeader(ByteReader &rows) const
     }
 }
 
-qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, RowSampler *sampler, OpenWork &work)
+qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std::span<RowSampler> samplers,
+                         OpenWork &work)
 {
     const RowsFormat format = formatOf(event.type);
     ByteReader rows(event.body);
-    rows.skip(8); // The table id and flags.
+    rows.skip(6); // The table id.
+    const bool endsStatement = (rows.number(2) & endOfStatementFlag) != 0;
     if (format.hasExtraHeader) {
         rows.skip(rows.number(2) - 2);
     }
@@ -141,8 +147,6 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, RowS
     TableRows unwatched;
     TableRows &counts = m_table < 0 ? unwatched : work.rowsOf(m_table);
     qint64 &counter = row.isUpdate() ? counts.updates : format.hasAfter ? counts.inserts : counts.deletes;
-    const bool samples = sampler != nullptr && format.hasBefore;
-    const auto lock = samples ? std::unique_lock(sampler->followed().mutex()) : std::unique_lock<std::mutex>();
     bool mayCascade = false;
     qint64 rowCount = 0;
     size_t unread = 0;
@@ -163,9 +167,14 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, RowS
 
         bool passes = false;
         for (RoleReader &role : m_roles) {
-            passes |= role.read(row, work);
-            if (samples) {
-                role.sample(row, rows.atEnd() && sampler->wants(role.role(), counter), *sampler, work);
+            if (!role.read(row, work)) {
+                continue;
+            }
+            passes = true;
+            const RowSampler::Place place{rowCount == 0 && rows.rest().size() > longEventBytes,
+                                          endsStatement && rows.atEnd()};
+            if (!samplers.empty() && samplers[role.role()].wants(place)) [[unlikely]] {
+                role.sample(row, samplers[role.role()]);
             }
         }
         counter += passes ? 1 : 0;

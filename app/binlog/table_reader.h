@@ -16,8 +16,8 @@ public:
 
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TextComparer &compareOnServer);
 
-    /// Returns the number of rows in the event. The sampler may be null.
-    qint64 read(const LogEvent &event, Decompressor &decompressor, RowSampler *sampler, OpenWork &work);
+    /// Returns the number of rows in the event. There is a sampler for each role, or none.
+    qint64 read(const LogEvent &event, Decompressor &decompressor, std::span<RowSampler> samplers, OpenWork &work);
 
 private:
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,

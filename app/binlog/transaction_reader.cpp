@@ -39,12 +39,9 @@ bool changesNoRows(EventType type)
 TransactionReader::TransactionReader(ReadingContext context)
     : m_context(std::move(context))
     , m_plan(m_context.planAfter({}))
+    , m_samplers(m_context.samplesRows ? m_plan->roles.size() : 0)
     , m_now(m_context.now())
-{
-    if (m_context.followed) {
-        m_sampler.emplace(*m_context.followed);
-    }
-}
+{}
 
 Batch TransactionReader::takeBatch()
 {
@@ -193,17 +190,22 @@ void TransactionReader::begin(const LogEvent &event)
     // Before MySQL 8.0 the last event can be later than the first, so the rows may turn out to be in the window.
     const bool isTimeFinal = m_hasCommitTime || event.type == EventType::MariaGtid;
     m_skipsRows = isTimeFinal && m_batch.latest < m_context.skipBefore && header.xa == TransactionHeader::Xa::No;
-    if (m_sampler) {
-        m_sampler->begin(m_batch.latest, m_now);
+    for (RowSampler &sampler : m_samplers) {
+        sampler.begin(m_batch.latest, m_now);
+    }
+}
+
+void TransactionReader::takeSamples()
+{
+    for (RowSampler &sampler : m_samplers) {
+        sampler.commit(m_work.remarks().samples);
     }
 }
 
 void TransactionReader::commit()
 {
     m_isOpen = false;
-    if (m_sampler) {
-        m_sampler->commit(m_work.remarks());
-    }
+    takeSamples();
     if (m_touchesSource || !m_work.isEmpty()) {
         m_transaction.committed = m_batch.latest;
         m_transaction.bytes = m_touchesSource ? std::max<qint64>(m_eventBytes - m_foreignBytes, 0) : 0;
@@ -243,7 +245,7 @@ void TransactionReader::readRows(const LogEvent &event)
     m_touchesSource |= table.isInSourceDatabase;
     m_foreignBytes += table.isInSourceDatabase ? 0 : event.size;
     if (table.reader) {
-        m_statementRows += table.reader->read(event, m_decompressor, m_sampler ? &*m_sampler : nullptr, m_work);
+        m_statementRows += table.reader->read(event, m_decompressor, m_samplers, m_work);
         m_work.offerStatement(m_statement, m_statementRows);
     }
 }
@@ -297,9 +299,7 @@ void TransactionReader::applyStatement(const Statement &statement, Bytes databas
         break;
     case RollbackToSavepoint:
     case Rollback:
-        if (m_sampler) {
-            m_sampler->withdrawAll();
-        }
+        std::ranges::for_each(m_samplers, &RowSampler::withdraw);
         m_work.rollBackTo(m_savepoints[statement.name]);
         m_awaitsCommit = statement.kind == RollbackToSavepoint;
         break;
@@ -322,10 +322,8 @@ void TransactionReader::prepareXa(const LogEvent &event)
         if (m_preparedXa.size() == maxPreparedXa) {
             m_preparedXa.clear();
         }
+        takeSamples();
         m_preparedXa[m_xid] = std::exchange(m_work, {});
-        if (m_sampler) {
-            m_sampler->withdrawAll();
-        }
     }
     commit();
 }

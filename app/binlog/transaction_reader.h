@@ -14,9 +14,9 @@ struct ReadingContext
     std::function<std::shared_ptr<const JoinPlan>(PreciseTime changed)> planAfter;
     TextComparer compareOnServer;
     std::function<PreciseTime()> now;
-    FollowedRows *followed = nullptr; ///< Null where freshness is not probed.
-    Time skipBefore;                  ///< Rows of earlier transactions are not decoded.
-    bool isLive = false;              ///< Then a plan that could be read only after a retry is taken over.
+    bool samplesRows = false; ///< For the freshness probe.
+    Time skipBefore;          ///< Rows of earlier transactions are not decoded.
+    bool isLive = false;      ///< Then a plan that could be read only after a retry is taken over.
 };
 
 /// Turns binlog events into batches of committed transactions.
@@ -43,6 +43,7 @@ private:
     void advanceClock(PreciseTime time);
     void begin(const LogEvent &event);
     void commit();
+    void takeSamples();
     void mapTable(const LogEvent &event);
     void readRows(const LogEvent &event);
     void readQuery(const LogEvent &event);
@@ -54,7 +55,7 @@ private:
     ReadingContext m_context;
     std::shared_ptr<const JoinPlan> m_plan;
     Decompressor m_decompressor;
-    std::optional<RowSampler> m_sampler;
+    std::vector<RowSampler> m_samplers; ///< By role; empty where freshness is not probed.
     absl::flat_hash_map<quint64, KnownTable> m_tables;
     std::map<std::string, OpenWork> m_preparedXa;
     Batch m_batch;

@@ -217,13 +217,6 @@ void Ledger::replay(const Batch &batch, size_t index, OpenAccount &open)
     if (counts) {
         noteRemarks(remarks, time, open);
     }
-    // The probe must hear of every later change to a sampled row, counted here or not.
-    std::ranges::copy_if(remarks.samples, std::back_inserter(open.samples),
-                         [&](const SampledRow &sample) { return counts || sample.change.isFollowUp; });
-    for (SampledRow &sample :
-         open.samples | std::views::reverse | std::views::take(counts ? remarks.samples.size() : 0)) {
-        sample.change.committed = m_clock;
-    }
 }
 
 void Ledger::applySteps(Bytes steps, PreciseTime visible, Account *account)
@@ -259,6 +252,9 @@ void Ledger::noteRemarks(const Remarks &remarks, Time time, OpenAccount &open)
 {
     for (const Doubt &doubt : remarks.doubts) {
         addCoverage(open.remarks, {oneSecond(time), doubt.quality, doubt.cause});
+    }
+    for (const RowChange &sample : remarks.samples) {
+        open.samples.emplace_back(sample).committed = m_clock;
     }
     for (const QString &change : remarks.schemaChanges) {
         open.remarks.events.push_back({time, EventKind::SchemaChange, change});

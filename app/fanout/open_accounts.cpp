@@ -52,15 +52,7 @@ void OpenAccounts::reportRemarks(OpenAccount &open, Update &update) const
         addCoverage(update, doubt);
     }
     std::ranges::move(open.remarks.events, std::back_inserter(update.events));
-    for (SampledRow &sample : std::exchange(open.samples, {})) {
-        const KeyTable &table = m_cache.table(sample.change.role);
-        const std::optional<KeyTable::Key> key =
-            sample.change.role == 0 ? std::nullopt : table.findSpelling(sample.key);
-        const bool hasNoDocuments = key && table[*key].counted == 0;
-        if (!hasNoDocuments || sample.change.isFollowUp) {
-            update.rowChanges.push_back(std::move(sample.change));
-        }
-    }
+    std::ranges::move(open.samples, std::back_inserter(update.rowChanges));
 }
 
 void OpenAccounts::close(OpenAccount &open, Inexact whyUnanchored, Update &update)

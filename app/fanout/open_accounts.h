@@ -14,7 +14,7 @@ struct OpenAccount
     SteadyClock::time_point opened;
     Checkpoint start;
     Update remarks;
-    std::vector<SampledRow> samples;
+    std::vector<RowChange> samples;
     bool isReported = false;
 };
 

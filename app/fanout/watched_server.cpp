@@ -122,8 +122,7 @@ ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
         return session.read([&](Connection &connection) { return connection.value(sql) == "1"; });
     };
     const bool probes = m_pipeline.search && m_pipeline.search->probe;
-    return {planAfter,  compareOnServer, [this] { return now(); }, probes ? &m_followedRows : nullptr,
-            skipBefore, isLive};
+    return {planAfter, compareOnServer, [this] { return now(); }, probes, skipBefore, isLive};
 }
 
 double WatchedServer::meanFanout(int role) const

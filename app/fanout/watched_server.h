@@ -64,7 +64,6 @@ private:
     const std::stop_token m_stop;
     Session m_foreground;
     Session m_background;
-    FollowedRows m_followedRows;
     std::atomic<bool> m_isBusy = false;
     std::atomic<bool> m_readsStream = true;
 

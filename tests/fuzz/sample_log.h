@@ -37,11 +37,10 @@ inline std::shared_ptr<const JoinPlan> samplePlan()
 inline Batch readSampleLog(Bytes log)
 {
     static const std::shared_ptr<const JoinPlan> plan = samplePlan();
-    FollowedRows followed;
     TransactionReader reader({.planAfter = [](PreciseTime) { return plan; },
                               .compareOnServer = [](const Value &, const PlannedCondition &) { return false; },
                               .now = [] { return PreciseTime(Seconds(std::numeric_limits<quint32>::max())); },
-                              .followed = &followed});
+                              .samplesRows = true});
     EventChecker checker;
     const QString name = "sample.000001";
     try {

@@ -267,24 +267,6 @@ private slots:
         QCOMPARE(mixed.waitUntilFinished().counts("sellers").triggered, 13);
         VERIFY_MARKED(mixed, Quality::Incomplete, "notes.txt");
     }
-
-    void samplesChangesForTheProbeAndFollowsThem()
-    {
-        m_server->root().exec(
-            "UPDATE sellers SET name = '北方' WHERE id = 1; UPDATE sellers SET name = NULL WHERE id = 1;"
-            "DELETE FROM sellers WHERE id = 1");
-        Counted counted(*m_server,
-                        smallShopTables + "[search]\nkind = 'opensearch'\nurl = 'http://127.0.0.1:1'\nindex = 'items'",
-                        Counted::lookBack());
-        const std::vector<RowChange> &changes = counted.waitUntilFinished().rowChanges();
-        QVERIFY(changes.size() >= 3);
-        QCOMPARE(changes.front().key, QStringList{"1"});
-        QCOMPARE(changes.front().columns.at(0).before, "north");
-        QCOMPARE(changes.front().columns.at(0).after, "北方");
-        QVERIFY(!changes.front().isFollowUp && changes[1].isFollowUp);
-        QCOMPARE(changes[1].columns.at(0).after, std::nullopt);
-        QVERIFY(changes.back().columns.empty());
-    }
 };
 
 JOINWATCH_SUITE(LookBackTest)

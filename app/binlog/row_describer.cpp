@@ -1,0 +1,139 @@
+#include "app/binlog/row_describer.h"
+
+namespace joinwatch {
+namespace {
+
+constexpr size_t maxProbedValueBytes = 1024;
+constexpr size_t columnsOfWholeRow = 4;
+
+std::optional<RowChange::Column::Kind> probedKindOf(ColumnKind kind)
+{
+    switch (kind) {
+    case ColumnKind::Integer:
+    case ColumnKind::Decimal:
+    case ColumnKind::Float:
+        return RowChange::Column::Kind::Number;
+    case ColumnKind::Text:
+    case ColumnKind::Enum:
+    case ColumnKind::Set:
+        return RowChange::Column::Kind::Text;
+    case ColumnKind::DateTime:
+    case ColumnKind::Timestamp:
+    case ColumnKind::TimeOfDay:
+        return RowChange::Column::Kind::Temporal;
+    default:
+        return std::nullopt;
+    }
+}
+
+struct PrintedCell
+{
+    bool isKnown = false;
+    std::optional<QString> text; ///< Unset for NULL.
+};
+
+PrintedCell printedCell(ColumnDecoder &column, const RowImage &image)
+{
+    const Cell &cell = image[column.position()];
+    if (cell.state != Cell::State::Present || cell.size > maxProbedValueBytes) {
+        return {.isKnown = cell.state == Cell::State::Null};
+    }
+    std::optional<QString> text = column.decode(cell.bytes()).printed();
+    return {text.has_value(), std::move(text)};
+}
+
+} // namespace
+
+RowDescriber::RowDescriber(const JoinPlan &plan, int role, const TableSchema &schema, const ColumnBinding &binding)
+    : m_role(role)
+    , m_key(binding.decodersOf(plan.roles[role].key))
+{
+    const QStringList &synced = plan.pipeline.roles[role].columns;
+    for (const ColumnSchema &column : schema.columns) {
+        const ColumnDecoder decoder = binding.decoderOf(column.name);
+        const std::optional<RowChange::Column::Kind> kind = probedKindOf(column.kind);
+        const bool isSynced = synced.isEmpty() || synced.contains(column.name, Qt::CaseInsensitive);
+        if (isSynced && decoder.position() >= 0 && kind) {
+            m_columns.push_back({decoder, *kind, plan.roles[role].key.contains(column.name, Qt::CaseInsensitive)});
+        }
+    }
+}
+
+void RowDescriber::offer(ChangedRow row, RowSampler &sampler)
+{
+    if (row.isUpdate() && row.changesAnyOf(m_key)) {
+        row.before = nullptr; // The documents of the new key see a row arrive.
+    }
+    const auto isChanged = [&row](const SyncedColumn &column) {
+        return row.changes(column.decoder.position());
+    };
+    if (row.isUpdate() && std::ranges::none_of(m_columns, isChanged)) {
+        return;
+    }
+    const RowImage &keyed = row.after ? *row.after : *row.before;
+    const std::optional<size_t> keyHash = hashOfKey(keyed);
+    if (!keyHash || !sampler.accepts(*keyHash)) {
+        return;
+    }
+
+    using enum RowChange::Kind;
+    RowChange change{.role = m_role, .kind = row.isUpdate() ? Update : row.after ? Insert : Delete};
+    for (ColumnDecoder &column : m_key) {
+        const PrintedCell part = printedCell(column, keyed);
+        if (!part.text) {
+            return;
+        }
+        change.key.append(*part.text);
+    }
+    change.columns = row.isUpdate() ? changedColumns(row) : someColumns(row);
+    if (!row.isUpdate() || !change.columns.empty()) {
+        sampler.add(std::move(change));
+    }
+}
+
+std::optional<size_t> RowDescriber::hashOfKey(const RowImage &image) const
+{
+    std::optional<size_t> hash;
+    for (const ColumnDecoder &column : m_key) {
+        const Cell &cell = image[column.position()];
+        if (cell.state != Cell::State::Present || column.schema().kind == ColumnKind::Binary) {
+            return std::nullopt;
+        }
+        hash = qHashBits(cell.data, cell.size, hash.value_or(0));
+    }
+    return hash;
+}
+
+std::vector<RowChange::Column> RowDescriber::changedColumns(const ChangedRow &row)
+{
+    std::vector<RowChange::Column> columns;
+    for (SyncedColumn &column : m_columns) {
+        if (!row.changes(column.decoder.position())) {
+            continue;
+        }
+        if (const PrintedCell after = printedCell(column.decoder, *row.after); after.isKnown) {
+            const PrintedCell before = printedCell(column.decoder, *row.before);
+            columns.push_back({column.decoder.schema().name, column.kind, before.text, after.text, before.isKnown});
+        }
+    }
+    return columns;
+}
+
+std::vector<RowChange::Column> RowDescriber::someColumns(const ChangedRow &row)
+{
+    std::vector<RowChange::Column> columns;
+    for (SyncedColumn &column : m_columns) {
+        if (columns.size() == columnsOfWholeRow) {
+            break;
+        }
+        const PrintedCell value = printedCell(column.decoder, row.after ? *row.after : *row.before);
+        if (value.text && !column.isKey) {
+            RowChange::Column &described = columns.emplace_back(
+                RowChange::Column{.name = column.decoder.schema().name, .kind = column.kind, .hasBefore = !row.after});
+            (row.after ? described.after : described.before) = value.text;
+        }
+    }
+    return columns;
+}
+
+} // namespace joinwatch

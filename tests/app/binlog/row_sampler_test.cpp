@@ -1,0 +1,56 @@
+#include "app/binlog/row_sampler.h"
+#include "tests/support/suite.h"
+
+#include <QSet>
+#include <QTest>
+
+using namespace joinwatch;
+
+class RowSamplerTest : public QObject
+{
+    Q_OBJECT
+
+    /// The numbers of the picked rows among 100 one-row transactions a second, for a minute. Only each tenth row is
+    /// not of the one hot key.
+    static std::vector<int> picksAtAge(Seconds age)
+    {
+        RowSampler sampler;
+        std::vector<RowChange> samples;
+        for (int row = 0; row < 6000; ++row) {
+            const PreciseTime committed(Milliseconds(1'800'000'000'000) + Milliseconds(row * 10));
+            sampler.begin(committed, committed + age);
+            if (sampler.wants({.endsStatement = true}) && sampler.accepts(row % 10 == 9 ? row : 1)) {
+                sampler.add({.key = {QString::number(row)}});
+            }
+            sampler.commit(samples);
+        }
+        std::vector<int> rows;
+        std::ranges::transform(samples, std::back_inserter(rows),
+                               [](const RowChange &sample) { return sample.key.first().toInt(); });
+        return rows;
+    }
+
+private slots:
+    void picksFewerOfOlderChanges()
+    {
+        const size_t live = picksAtAge(Seconds(0)).size();
+        const size_t earlier = picksAtAge(Seconds(3600)).size();
+        QVERIFY(live > 200 && live <= 240);
+        QVERIFY(earlier > 50 && earlier <= 60);
+        QCOMPARE(picksAtAge(Seconds(9000)).size(), 2U);
+    }
+
+    void spreadsItsPicksOverTheSecondAndTheKeys()
+    {
+        const std::vector<int> rows = picksAtAge(Seconds(0));
+        QSet<int> tenthsOfSecond;
+        for (const int row : rows) {
+            tenthsOfSecond.insert(row % 100 / 10);
+        }
+        QCOMPARE(tenthsOfSecond.size(), 10);
+        QVERIFY(std::ranges::count_if(rows, [](int row) { return row % 10 == 9; }) > std::ssize(rows) / 2);
+    }
+};
+
+JOINWATCH_SUITE(RowSamplerTest)
+#include "row_sampler_test.moc"
