@@ -11,6 +11,12 @@ add_library(joinwatch_test_support STATIC)
 joinwatch_sources(joinwatch_test_support tests/support <QTest>)
 target_link_libraries(joinwatch_test_support PUBLIC joinwatch_models Qt6::Network Qt6::Test)
 
+# It plays hours of a pipeline's life in a second, so it is optimised in every build.
+add_library(joinwatch_scoreboard STATIC)
+joinwatch_sources(joinwatch_scoreboard tests/scoreboard <deque>)
+target_link_libraries(joinwatch_scoreboard PUBLIC joinwatch_backend joinwatch_lab)
+target_compile_options(joinwatch_scoreboard PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
+
 # One executable per folder, and one CTest test per <name>_test.cpp in it.
 function(joinwatch_test_folder folder)
     add_executable(test_${folder} tests/support/main.cpp)
@@ -36,7 +42,7 @@ target_sources(test_main PRIVATE app/main/setup_controller.cpp)
 # Benchmarks print figures and pass no judgement on them, so CTest does not run them: tests/bench/run does.
 add_executable(bench tests/support/main.cpp)
 joinwatch_sources(bench tests/bench <QTest> <QSignalSpy>)
-target_link_libraries(bench PRIVATE joinwatch_test_support joinwatch_ui joinwatch_backend joinwatch_lab)
+target_link_libraries(bench PRIVATE joinwatch_test_support joinwatch_ui joinwatch_scoreboard)
 
 # These run the built program as a user does.
 foreach(target test_integration bench)
