@@ -33,7 +33,7 @@ function(joinwatch_test_folder folder)
 endfunction()
 
 joinwatch_test_folder(models)
-joinwatch_test_folder(app joinwatch_backend joinwatch_lab)
+joinwatch_test_folder(app joinwatch_backend joinwatch_lab joinwatch_scoreboard)
 joinwatch_test_folder(ui joinwatch_ui)
 joinwatch_test_folder(integration joinwatch_backend joinwatch_lab)
 joinwatch_test_folder(main joinwatch_backend joinwatch_ui joinwatch_lab)
