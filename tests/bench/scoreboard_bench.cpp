@@ -1,8 +1,10 @@
+#include "tests/lab/require.h"
 #include "tests/scoreboard/judge/scoreboard.h"
+#include "tests/scoreboard/served/served_run.h"
+#include "tests/scoreboard/served/served_scenarios.h"
 #include "tests/scoreboard/simulated/simulation.h"
 #include "tests/support/suite.h"
 
-#include <QTest>
 #include <QTextStream>
 
 using namespace joinwatch;
@@ -12,21 +14,43 @@ class ScoreboardBench : public QObject
 {
     Q_OBJECT
 
+    static int firstSeed() { return qEnvironmentVariable("JOINWATCH_FIRST_SEED", "1000000").toInt(); }
+    static bool traces() { return qEnvironmentVariableIsSet("JOINWATCH_TRACE"); }
+
+    static void add(const scoreboard::Outcome &outcome, scoreboard::Scoreboard &board)
+    {
+        board.add(outcome);
+        if (traces()) {
+            QTextStream(stdout) << traceOf(outcome) << '\n';
+        }
+    }
+
 private slots:
     void simulated()
     {
-        QTextStream out(stdout);
-        if (qEnvironmentVariableIsSet("JOINWATCH_TRACE")) {
-            out << traceOf(simulate(scoreboard::scenarioOf(qEnvironmentVariableIntValue("JOINWATCH_TRACE")), true));
-            return;
-        }
-        const int first = qEnvironmentVariable("JOINWATCH_FIRST_SEED", "1000000").toInt();
-        const int count = qEnvironmentVariable("JOINWATCH_SEEDS", "1035").toInt();
+        const int count = qEnvironmentVariable("JOINWATCH_SEEDS", traces() ? "1" : "1035").toInt();
         scoreboard::Scoreboard board;
-        for (int seed = first; seed < first + count; ++seed) {
-            board.add(simulate(scoreboard::scenarioOf(seed)));
+        for (int seed = firstSeed(); seed < firstSeed() + count; ++seed) {
+            add(simulate(scoreboard::scenarioOf(seed), traces()), board);
         }
-        out << board.text();
+        QTextStream(stdout) << board.text();
+    }
+
+    void served()
+    {
+        LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
+        LAB_REQUIRE_OPENSEARCH();
+        const lab::MysqlServer mysql(lab::Flavour::MySql);
+        const lab::OpenSearchServer search;
+
+        const scoreboard::ServedRun run = serve(scoreboard::servedScenarios(firstSeed()), mysql, search);
+        scoreboard::Scoreboard board;
+        for (const scoreboard::Outcome &outcome : run.outcomes) {
+            add(outcome, board);
+        }
+        QTextStream(stdout) << board.text();
+        qInfo("The servers were at most %.1f s behind the truth", run.worstLag);
+        QCOMPARE(run.departures, 0);
     }
 };
 
