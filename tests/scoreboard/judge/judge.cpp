@@ -59,6 +59,7 @@ public:
         }
         if (second >= m_scenario.opened + secondsToOpen && isHealthy(second)) {
             marks[NoFalseAlarm] = answer.status == "ok" || answer.status == "warning";
+            marks[NoFalseStory] = storyOf(answer).isEmpty();
         }
         if (second < m_scenario.opened + secondsToExplain) {
             return judged;

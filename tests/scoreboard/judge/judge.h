@@ -9,6 +9,7 @@ namespace joinwatch::scoreboard {
 enum Rule : quint8 {
     NotOkWhileStale,
     NoFalseAlarm,
+    NoFalseStory,
     RightDiagnosis,
     RightBacklog,
     RightTimeToClear,
@@ -17,7 +18,7 @@ enum Rule : quint8 {
     SteadyStory,
     CheckAgrees,
 };
-constexpr int ruleCount = 9;
+constexpr int ruleCount = 10;
 
 /// By rule: whether an answer kept it. Unset where the rule does not apply.
 using Marks = std::array<std::optional<bool>, ruleCount>;

@@ -13,6 +13,7 @@ struct Row
 constexpr std::array<Row, ruleCount> ruleRows{{
     {"GREEN", "ok while over 60 s behind, or a join dropped that long", "never"},
     {"ALARM", "critical or unknown on a healthy pipeline", "under 0.1%"},
+    {"BLAME", "a fault is named on a healthy pipeline, in any status", "none set"},
     {"STORY", "wrong diagnosis or table, while clearly in trouble", "under 2%"},
     {"BACKLOG", "backlog missing or over 15% off", "under 10%"},
     {"CLEARS", "time to clear missing or over 15% off", "under 10%"},
