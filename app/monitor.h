@@ -11,7 +11,7 @@ class SearchSource;
 class Secrets;
 
 /// Both sides of one pipeline as one Source, on one clock. It finishes once MySQL's side has, and the search side has
-/// had its last round. It runs the search side's requests, so the window keeps it off the GUI thread.
+/// had its last round.
 class Monitor : public Source
 {
     Q_OBJECT

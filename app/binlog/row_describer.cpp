@@ -46,6 +46,8 @@ PrintedCell printedCell(ColumnDecoder &column, const RowImage &image)
 
 RowDescriber::RowDescriber(const JoinPlan &plan, int role, const TableSchema &schema, const ColumnBinding &binding)
     : m_role(role)
+    , m_database(schema.database)
+    , m_table(schema.name)
     , m_key(binding.decodersOf(plan.roles[role].key))
 {
     const QStringList &synced = plan.pipeline.roles[role].columns;
@@ -77,7 +79,12 @@ void RowDescriber::offer(ChangedRow row, RowSampler &sampler)
     }
 
     using enum RowChange::Kind;
-    RowChange change{.role = m_role, .kind = row.isUpdate() ? Update : row.after ? Insert : Delete};
+    RowChange change{.role = m_role,
+                     .kind = row.isUpdate() ? Update
+                             : row.after    ? Insert
+                                            : Delete,
+                     .database = m_database,
+                     .table = m_table};
     for (ColumnDecoder &column : m_key) {
         const PrintedCell part = printedCell(column, keyed);
         if (!part.text) {

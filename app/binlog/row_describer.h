@@ -30,6 +30,8 @@ private:
     std::vector<RowChange::Column> someColumns(const ChangedRow &row);
 
     int m_role;
+    QString m_database;
+    QString m_table;
     std::vector<ColumnDecoder> m_key;
     std::vector<SyncedColumn> m_columns;
 };

@@ -41,7 +41,7 @@ ExitCode runImport(const Invocation &invocation)
     }
 
     const alibaba::Import imported = alibaba::importApplication(settings, keychain);
-    printResult(writePipeline(imported.pipeline));
+    printResult(alibaba::fileOf(imported));
     std::ranges::for_each(imported.notes, printMessage);
     return ExitOk;
 }

@@ -22,7 +22,7 @@ Findings checkCounting(Connection &connection, const Pipeline &pipeline, const S
 
 Findings checkTables(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings);
 
-Findings checkSearch(const Pipeline &pipeline, Secrets &secrets, const std::stop_token &stop);
+Findings checkSearch(const Pipeline &pipeline, Secrets &secrets, bool canReadMysql, const std::stop_token &stop);
 Finding explainSearchError(Level level, const SearchError &error, const SearchSettings &search);
 
 /// `key = "value"`, for a pipeline file.

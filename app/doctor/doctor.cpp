@@ -44,7 +44,8 @@ Findings runDoctor(const Pipeline &pipeline, Secrets &secrets, const std::stop_t
     const auto restore = qScopeGuard([earlier = mysqlInterruption()] { interruptMysqlOn(earlier); });
     interruptMysqlOn(stop);
     Findings findings = examineMysql(pipeline, secrets);
-    doctor::append(findings, doctor::checkSearch(pipeline, secrets, stop));
+    doctor::append(findings,
+                   doctor::checkSearch(pipeline, secrets, worstOf(findings) != Finding::Level::Problem, stop));
     return findings;
 }
 

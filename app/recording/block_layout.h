@@ -195,7 +195,7 @@ auto fieldsOf(Is<JoinCoverage> auto &join)
 auto fieldsOf(Is<SearchHealth> auto &health)
 {
     return std::tie(health.link, health.problem, health.lastReply, health.documents, health.bytes, health.instanceId,
-                    health.versionId, health.joins, health.refreshInterval);
+                    health.versionId, health.joins, health.refreshInterval, health.findings);
 }
 
 auto fieldsOf(Is<LookBackProgress> auto &progress)

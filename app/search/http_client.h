@@ -2,17 +2,14 @@
 
 #include "app/search/search_error.h"
 
+#include <QCoreApplication>
 #include <QMap>
-#include <QObject>
-#include <QTimer>
 #include <QUrl>
 
-#include <optional>
+#include <memory>
+#include <stop_token>
 
 class QNetworkAccessManager;
-class QNetworkReply;
-class QNetworkRequest;
-class QSslError;
 
 namespace joinwatch {
 
@@ -41,43 +38,32 @@ struct TlsTrust
     QString fingerprint; ///< SHA-256 of the server's certificate, in hex. Replaces every other check.
 };
 
-/// Sends one request at a time, within limits of time and size, and follows no redirect.
-class HttpClient : public QObject
+/// Sends one request at a time, within limits of time and size, and follows no redirect. For the thread that made it.
+class HttpClient
 {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(joinwatch::HttpClient)
 
 public:
-    using OnReply = std::function<void(const HttpReply &)>;
-
     static constexpr qint64 largestReply = 32'000'000;
     static constexpr Seconds defaultTimeout{5};
 
-    HttpClient(TlsTrust trust, Milliseconds timeout, QObject *parent = nullptr);
-    ~HttpClient() override;
+    HttpClient(TlsTrust trust, Milliseconds timeout, std::stop_token stop);
+    ~HttpClient();
+    Q_DISABLE_COPY_MOVE(HttpClient)
 
-    /// Replaces the request in flight, if any. `onReply` gets every HTTP status but redirects, and what it throws
-    /// goes to `onFailure`. Throws Error when the request cannot be sent as safely as was asked.
-    void send(const HttpRequest &request, OnReply onReply, OnFailure onFailure);
-    /// Drops the request in flight without an answer.
-    void cancel();
+    /// Blocks, and returns every HTTP status but redirects. Throws Error, at once when `stop` is requested, and
+    /// before anything is sent if it cannot be sent as safely as was asked.
+    HttpReply send(const HttpRequest &request);
+    /// Blocks for that long, or until `stop`.
+    void pause(Milliseconds duration) const;
 
 private:
-    void applyTrust(QNetworkRequest &request) const;
-    void checkCertificate(const QList<QSslError> &errors);
-    void readBody();
-    void complete();
-    void fail(const QString &message, SearchError::Kind kind = SearchError::Kind::Passing);
-    void fail(const SearchError &error);
-    QString server() const;
+    class Exchange;
 
     TlsTrust m_trust;
-    QNetworkAccessManager *m_network;
-    QTimer m_deadline{this};
-    QNetworkReply *m_reply = nullptr;
-    QByteArray m_body;
-    std::optional<SearchError> m_certificateProblem;
-    OnReply m_onReply;
-    OnFailure m_onFailure;
+    Milliseconds m_timeout;
+    std::stop_token m_stop;
+    std::unique_ptr<QNetworkAccessManager> m_network;
 };
 
 } // namespace joinwatch

@@ -3,8 +3,6 @@
 #include "models/core/error.h"
 #include "models/core/time.h"
 
-#include <functional>
-
 namespace joinwatch {
 
 /// A failed request to the search side, with what the caller should do about it.
@@ -52,19 +50,11 @@ public:
     QString subject;
 };
 
-using OnDone = std::function<void()>;
-using OnFailure = std::function<void(const SearchError &)>;
-
-/// Runs one step of an asynchronous job, and hands what it throws to `onFailure`.
-inline void attempt(const OnDone &step, const OnFailure &onFailure)
+/// A failure of any kind, as one that the search side can act on.
+inline SearchError asSearchError(const std::exception &exception)
 {
-    try {
-        step();
-    } catch (const SearchError &error) {
-        onFailure(error);
-    } catch (const Error &error) {
-        onFailure(SearchError(error.message()));
-    }
+    const auto *error = dynamic_cast<const SearchError *>(&exception);
+    return error ? *error : SearchError(QString::fromUtf8(exception.what()));
 }
 
 } // namespace joinwatch

@@ -4,8 +4,34 @@
 
 namespace joinwatch {
 
-/// Why search could not be read or compared. Recordings store these by number, so new ones go last.
-enum class SearchCause : quint16 {};
+/// What happened to search, or why it could not be compared. Recordings store these by number, so new ones go last.
+enum class SearchCause : quint16 {
+    Connected,
+    Back,
+    AliasMoved,      ///< The alias, its old indices, its new ones.
+    IndexRecreated,  ///< The index.
+    VersionSwitched, ///< The application, its old version, its new one.
+    Frozen,          ///< The application, as for the next four.
+    Locked,          ///< Also the lock's mode.
+    OverQuota,
+    AcceptsWrites,
+    PartLeftOut, ///< Also the tables.
+
+    // Why a join is not measured.
+    ProbeOff,
+    RangeInThePast,
+    NoBinlog,
+    MysqlNotRead,
+    MysqlBusy,
+    NoDocumentYet,
+    RefreshOff,         ///< The index.
+    DocumentsNameNoRow, ///< The table, as for all that follow.
+    KeyNotIndexed,
+    JoinNotIndexed,
+    ManyRowsPerKey,
+    BinaryKey,
+    NoFieldFits,
+};
 
 /// Empty for a code that this version does not know.
 QString wordingOf(SearchCause code, const QStringList &arguments);

@@ -216,8 +216,9 @@ struct RowChange
     int role = 0;
     QStringList key;             ///< The row's Role::key values.
     std::vector<Column> columns; ///< Those that changed.
-    bool isFollowUp = false;     ///< A later change to a row sampled earlier. No columns: it was deleted.
     Kind kind = Kind::Update;    ///< A row that enters or leaves the filter counts as inserted or deleted.
+    QString database;
+    QString table; ///< With the database, which of the role's shards it is in.
 };
 
 } // namespace joinwatch

@@ -52,6 +52,7 @@ struct SearchHealth
     QString versionId;
     std::vector<JoinCoverage> joins; ///< By role. Empty until the probe has looked.
     Milliseconds refreshInterval{};  ///< How long a written document can stay out of searches.
+    std::vector<Cause> findings;     ///< Standing ones, such as a part of the application that the pipeline leaves out.
 };
 
 struct LookBackProgress

@@ -26,7 +26,7 @@ class AlibabaImportTest : public QObject
     static void addColumn(Schema::Table &table, const QString &column, const QStringList &joinsWith = {})
     {
         table.fields.push_back({"f_" + column, "INT", false, joinsWith});
-        table.sources.front().fields[column] = "f_" + column;
+        table.sources.front().fields.insert(column, "f_" + column);
     }
 
     /// One "label < parent.foreign key" for each join.

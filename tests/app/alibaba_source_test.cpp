@@ -1,3 +1,4 @@
+#include "app/search/alibaba/standstill.h"
 #include "tests/support/alibaba_stand_in.h"
 #include "tests/support/error_message.h"
 #include "tests/support/search_run.h"
@@ -11,8 +12,6 @@ using namespace std::chrono_literals;
 class AlibabaSourceTest : public QObject
 {
     Q_OBJECT
-
-    using Kind = RowChange::Column::Kind;
 
     static constexpr const char *primaryDelay = "app_realtime_write_latency";
     static constexpr const char *secondaryDelay = "app_realtime_trigger_latency";
@@ -42,6 +41,7 @@ private slots:
     {
         m_cloud = std::make_unique<AlibabaStandIn>();
         AlibabaStandIn::exportKey();
+        m_pipeline.mysql.database = "mall";
         m_pipeline.roles = {
             {.table = "goods_*", .key = {"id"}, .fields = {{"id", "goods_id"}}},
             {.table = "shops", .fields = {{"name", "shop_name"}}, .parent = 0, .foreignKey = {"shop_id"}},
@@ -78,7 +78,7 @@ private slots:
         QCOMPARE(run.throttles.size(), 1);
         QCOMPARE(run.throttles.front().perSecond, 12.5);
         QCOMPARE(run.throttles.front().range.length(), 60s);
-        QCOMPARE(run.health.secondaryNotMeasured, "");
+        QVERIFY(run.health.findings.empty());
         QVERIFY(run.deliveries.empty());
     }
 
@@ -105,7 +105,6 @@ private slots:
         QCOMPARE(run.health.link, Link::Live);
         QVERIFY(run.delays.empty());
         QVERIFY(!run.health.bytes);
-        QVERIFY_MENTIONS(run.health.primaryNotMeasured, "no recent data for app_realtime_write_latency");
     }
 
     void metricNamesAndUnitsAreDiscovered()
@@ -115,13 +114,11 @@ private slots:
         SearchRun run(m_pipeline);
         QVERIFY(run.finish());
         QCOMPARE(secondsOf(run.delays, Side::Secondary), QList<double>{90});
-        QVERIFY_MENTIONS(run.health.primaryNotMeasured, "lists no metric like app_realtime_write_latency");
     }
 
     void meteredCallsAreNotRepeatedWithinThePeriodAndNothingIsSearched()
     {
         SearchRun run(m_pipeline);
-        run.sample(0, "1", {"price", Kind::Number, "1", "2"});
         QVERIFY(run.waitForRounds(1));
         const QByteArrayList firstRound = m_cloud->actions;
         QVERIFY(run.finish());
@@ -136,7 +133,6 @@ private slots:
         QCOMPARE(health.link, Link::Live);
         QCOMPARE(health.documents, 0);
         QVERIFY_MENTIONS(health.problem, "AliyunCloudMonitorReadOnlyAccess");
-        QVERIFY_MENTIONS(health.secondaryNotMeasured, "AliyunCloudMonitorReadOnlyAccess");
     }
 
     void throttlingIsWaitedOut()
@@ -212,39 +208,80 @@ private slots:
         QVERIFY_MENTIONS(health.problem, "not Alibaba Cloud's JSON");
     }
 
-    void theProbeFollowsBothSidesOnceTurnedOn()
+    void anApplicationThatTakesNoWritesIsNamed_data()
     {
-        const QString shop = R"(O'Neil\ 店+)";
-        m_cloud->documents = {{{"goods_id", "1"}, {"price", "2.5"}, {"shop_id", shop}, {"shop_name", "New"}},
-                              {{"goods_id", "2"}, {"price", "9"}, {"shop_id", shop}, {"shop_name", "Old"}}};
-        m_pipeline.search->probe = true;
-        SearchRun run(m_pipeline);
-        run.sample(0, "2", {"price", Kind::Number, "9.00", "8.50"}, 50s);
-        run.sample(1, shop, {"name", Kind::Text, "Old", "New"}, 100s);
-        run.sample(1, "a&&b", {"name", Kind::Text, "Old", "New"}, 200s);
-        QVERIFY(run.waitForRounds(1));
-        QCOMPARE(run.delays.size(), 2);
-        QVERIFY(run.delays[0].stillWaiting && run.delays[1].stillWaiting);
-        QCOMPARE(m_cloud->searches.size(), 2);
-
-        m_cloud->documents[1]["price"] = "8.5";
-        m_cloud->documents[1]["shop_name"] = "New";
-        QVERIFY(run.finish());
-        QCOMPARE(run.delays.size(), 4);
-        QVERIFY(!run.delays[2].stillWaiting && !run.delays[3].stillWaiting);
-        QCOMPARE(run.health.secondaryNotMeasured, "");
+        QTest::addColumn<QString>("status");
+        QTest::addColumn<QString>("lockMode");
+        QTest::addColumn<bool>("isOverQuota");
+        QTest::addColumn<QString>("said");
+        QTest::newRow("frozen") << "frozen" << "Unlock" << false << "shop_search is frozen";
+        QTest::newRow("locked") << "normal" << "LockByExpiration" << false << "is locked (LockByExpiration)";
+        QTest::newRow("over quota") << "normal" << "Unlock" << true << "over its storage quota";
     }
 
-    void aThrottledProbeStopsSearching()
+    void anApplicationThatTakesNoWritesIsNamed()
     {
-        m_cloud->throttled["Search"] = 100;
-        m_pipeline.search->probe = true;
+        QFETCH(QString, status);
+        QFETCH(QString, lockMode);
+        QFETCH(bool, isOverQuota);
+        QFETCH(QString, said);
+        m_cloud->status = status;
+        m_cloud->lockMode = lockMode;
+        m_cloud->isOverQuota = isOverQuota;
         SearchRun run(m_pipeline);
-        run.sample(0, "1", {"price", Kind::Number, "1", "2"});
-        run.sample(0, "2", {"price", Kind::Number, "1", "2"});
+        QVERIFY(run.waitForRounds(1));
         QVERIFY(run.finish());
-        QCOMPARE(m_cloud->actions.count("Search"), 1);
-        QVERIFY_MENTIONS(run.health.primaryNotMeasured, "throttling calls (6015)");
+        QCOMPARE(std::ranges::count(run.events, EventKind::WritesRefused, &Event::kind), 1);
+        QCOMPARE(std::ranges::count(run.events, EventKind::WritesAccepted, &Event::kind), 0);
+        QVERIFY_MENTIONS(describe(std::ranges::find(run.events, EventKind::WritesRefused, &Event::kind)->cause), said);
+    }
+
+    void aRunningApplicationEndsAnEarlierRefusal()
+    {
+        SearchRun run(m_pipeline);
+        QVERIFY(run.finish());
+        QCOMPARE(std::ranges::count(run.events, EventKind::WritesAccepted, &Event::kind), 1);
+    }
+
+    void theStatisticsFailAlone()
+    {
+        m_cloud->forbidden = {"DescribeAppStatistics"};
+        m_cloud->addDatapoint(primaryDelay, 2min, {{"Maximum", 2'000}});
+        SearchRun run(m_pipeline);
+        QVERIFY(run.finish());
+        QCOMPARE(run.health.link, Link::Live);
+        QVERIFY(!run.health.documents);
+        QCOMPARE(run.delays.size(), 1);
+        QVERIFY_MENTIONS(run.health.problem, "AliyunOpenSearchReadOnlyAccess");
+    }
+
+    void aTableThatThePipelineLeavesOutIsNamed()
+    {
+        m_pipeline.roles.pop_back();
+        const SearchHealth health = healthAfterOneRound();
+        QCOMPARE(health.findings.size(), 1);
+        QVERIFY_MENTIONS(describe(health.findings.front()),
+                         "leaves out part of the application shop_search: mall.shops.");
+    }
+
+    void aStandstillIsToldOnceAndOnlyLongAfterTheFigureProvedAlive()
+    {
+        const Time start{1'000'000s};
+        const auto stillSeconds = [&](const QStringList &valueEachMinute) {
+            alibaba::Standstill standstill;
+            Seconds still{};
+            for (qsizetype minute = 0; minute < valueEachMinute.size(); ++minute) {
+                still += standstill.take(start + minute * 1min, valueEachMinute[minute]).length();
+            }
+            return still;
+        };
+        QCOMPARE(stillSeconds(QStringList(60, "a")), 0s);
+        QCOMPARE(stillSeconds(QStringList{"a", "b"} + QStringList(6, "c")), 0s);
+        QCOMPARE(stillSeconds(QStringList{"a", "b"} + QStringList(9, "c")), 3min);
+        // A figure that Alibaba Cloud refreshed only every half hour would stand still all the time.
+        QCOMPARE(
+            stillSeconds(QStringList(30, "a") + QStringList(30, "b") + QStringList(30, "c") + QStringList(30, "d")),
+            0s);
     }
 };
 

@@ -57,8 +57,8 @@ class OpenSearchFaultsTest : public QObject
     /// An index to which five more documents have been written at every poll.
     static HttpStandIn::Handler busyIndex()
     {
-        return [written = 0](const HttpStandIn::Request &) mutable {
-            written += 5;
+        return [written = 0](const HttpStandIn::Request &request) mutable {
+            written += request.target.contains("/_stats") ? 5 : 0;
             return HttpStandIn::reply(200, statsOf({{Copy{written}}}));
         };
     }
@@ -180,7 +180,8 @@ private slots:
             return QString();
         };
         const ServerClock clock;
-        const std::unique_ptr<SearchSource> source = makeSearchSource(pipeline, {}, clock, lockedKeychain);
+        const std::unique_ptr<SearchSource> source =
+            std::make_unique<SearchSource>(pipeline, Watch(), clock, lockedKeychain, nullptr);
         int finishes = 0;
         connect(source.get(), &Source::finished, [&] { ++finishes; });
         source->start();
@@ -200,7 +201,7 @@ private slots:
         QVERIFY(run.waitForRounds(3));
         QVERIFY(run.finish());
 
-        QCOMPARE(run.delivered, 5 * (server.requests.size() - 1));
+        QCOMPARE(run.delivered, 5 * (server.requests.size() - 2)); // One was for the settings, and one the baseline.
         QVERIFY(run.deliveries.front().range.from >= start);
         for (size_t next = 1; next + 1 < run.deliveries.size(); ++next) {
             QCOMPARE(run.deliveries[next].range.from, run.deliveries[next - 1].range.to);
@@ -230,7 +231,7 @@ private slots:
     {
         HttpStandIn server(busyIndex());
         const ServerClock clock;
-        SearchSource *source = makeSearchSource(searchPipeline(server.url()), {}, clock, {}).release();
+        auto *source = new SearchSource(searchPipeline(server.url()), {}, clock, {}, {});
         QThread worker;
         source->moveToThread(&worker);
         connect(&worker, &QThread::started, source, &Source::start);
@@ -239,7 +240,7 @@ private slots:
         worker.start();
 
         const bool isWaiting =
-            QTest::qWaitFor([&] { return !server.handler && server.requests.size() > 1; }, SearchRun::patience);
+            QTest::qWaitFor([&] { return !server.handler && server.requests.size() > 2; }, SearchRun::patience);
         worker.quit();
         QVERIFY(worker.wait(SearchRun::patience));
         QVERIFY(isWaiting);

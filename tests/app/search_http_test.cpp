@@ -5,6 +5,8 @@
 #include "tests/support/suite.h"
 #include "tests/support/test_authority.h"
 
+#include <QTimer>
+
 namespace joinwatch::test {
 
 using namespace std::chrono_literals;
@@ -27,15 +29,12 @@ class SearchHttpTest : public QObject
     /// The body of the reply, or the message of the failure.
     static QString fetch(const QString &url, const TlsTrust &trust = {}, Milliseconds timeout = 30s)
     {
-        HttpClient client(trust, timeout);
-        std::optional<QString> outcome;
-        const OnFailure onFailure = [&](const SearchError &error) {
-            outcome = error.message();
-        };
         const HttpRequest request{.url = QUrl(url), .headers = {{"authorization", "Basic c2VjcmV0"}}};
-        attempt([&] { client.send(request, [&](const HttpReply &reply) { outcome = reply.body; }, onFailure); },
-                onFailure);
-        return QTest::qWaitFor([&] { return outcome.has_value(); }, 60'000) ? *outcome : "no outcome";
+        try {
+            return HttpClient(trust, timeout, {}).send(request).body;
+        } catch (const Error &error) {
+            return error.message();
+        }
     }
 
     QString fingerprintOf(const QString &name) const

@@ -14,8 +14,6 @@ class OpenSearchSourceTest : public QObject
 {
     Q_OBJECT
 
-    using Kind = RowChange::Column::Kind;
-
     std::unique_ptr<lab::OpenSearchServer> m_server;
     QByteArray m_index;
     int m_indexCount = 0;
@@ -182,17 +180,16 @@ private slots:
         QCOMPARE(refused.health.problem, "OpenSearch refused the password of watcher.");
 
         SearchRun run(secured, "pa:ss 密码");
-        run.sample(0, "1", {"price", Kind::Number, "1", "2"});
         QVERIFY(run.finish());
         QCOMPARE(run.health.documents, 1);
         QSet<QString> calls;
         for (const HttpStandIn::Request &request : std::as_const(proxy.requests)) {
             calls << request.method + " " + request.target.split('?')[0].split('/')[2];
         }
-        QCOMPARE(calls, QSet<QString>({"GET _stats", "GET _field_caps", "POST _search"}));
+        QCOMPARE(calls, QSet<QString>({"GET _stats", "GET _settings"}));
     }
 
-    void freshnessIsMeasuredWhereThereIsNoStatisticsApi()
+    void aServerWithoutAStatisticsApiIsStillWatched()
     {
         write(1, 1, R"({"price": 1})");
         refresh();
@@ -200,106 +197,24 @@ private slots:
             return request.target.contains("/_stats") ? HttpStandIn::reply(404, QByteArray()) : forward(request);
         });
         SearchRun run(searchPipeline(serverless.url(), m_index));
-        run.sample(0, "1", {"price", Kind::Number, "1", "2"}, Seconds(30));
         QVERIFY(run.finish());
         QVERIFY_MENTIONS(run.health.problem, "no statistics API");
         QVERIFY(run.deliveries.empty());
         QVERIFY(!run.health.documents);
-        QCOMPARE(run.delays.size(), 1);
+        QCOMPARE(run.health.link, Link::Live);
     }
 
-    void aWriteCountsAsShownOnlyOnceASearchSeesIt()
+    void theRefreshIntervalIsRead()
     {
-        write(1, 1, R"({"price": 1})");
-        refresh();
-        write(1, 1, R"({"price": 2})");
-        SearchRun run(pipeline());
-        run.sample(0, "1", {"price", Kind::Number, "1.00", "2.00"}, Seconds(100));
-        QVERIFY(run.waitForRounds(2));
-        QCOMPARE(run.delays.size(), 2);
-        QVERIFY(run.delays.back().stillWaiting);
+        call("PUT", "/_settings", R"({"refresh_interval": "30s"})");
+        SearchRun slow(pipeline());
+        QVERIFY(slow.finish());
+        QCOMPARE(slow.health.refreshInterval, Seconds(30));
 
-        refresh();
-        QVERIFY(run.finish());
-        QVERIFY(!run.delays.back().stillWaiting);
-        QCOMPARE(run.delays.back().side, Side::Primary);
-        QVERIFY(run.delays.back().delay >= Seconds(100));
-        QCOMPARE(run.health.primaryNotMeasured, "");
-    }
-
-    void theSlowestOfASellersDocumentsCounts_data()
-    {
-        QTest::addColumn<QString>("mapping");
-        QTest::addColumn<Kind>("kind");
-        QTest::addColumn<QStringList>("inMysql");
-        QTest::addColumn<QStringList>("inJson");
-        const auto row = [](const char *name, const QString &type, Kind kind, const QStringList &inMysql,
-                            const QStringList &inJson) {
-            QTest::newRow(name) << type << kind << inMysql << inJson;
-        };
-
-        row("integer", "long", Kind::Number, {"4", "5"}, {"4", "5"});
-        row("decimal as float", "float", Kind::Number, {"4.10", "4.70"}, {"4.1", "4.7"});
-        row("boolean", "boolean", Kind::Number, {"0", "1"}, {"false", "true"});
-        row("keyword", "keyword", Kind::Text, {"a", "b' OR *"}, {"\"a\"", "\"b' OR *\""});
-        row("words", "text", Kind::Text, {"North Store", "南方 Store"}, {R"("North Store")", R"("南方 Store")"});
-        row("dynamic text", "", Kind::Text, {"Shop", "Shop 2"}, {R"("Shop")", R"("Shop 2")"});
-        row("date", "date", Kind::Temporal, {"2026-03-04 05:06:07", "2026-03-04 05:06:09.250000"},
-            {R"("2026-03-04T05:06:07Z")", "1772600769250"});
-    }
-
-    void theSlowestOfASellersDocumentsCounts()
-    {
-        QFETCH(QString, mapping);
-        QFETCH(Kind, kind);
-        QFETCH(QStringList, inMysql);
-        QFETCH(QStringList, inJson);
-        if (!mapping.isEmpty()) {
-            call("PUT", "/_mapping", QString(R"({"properties": {"mark": {"type": "%1"}}})").arg(mapping).toUtf8());
-        }
-        const QString document = R"({"seller_id": %1, "mark": %2})";
-        write(1, 500, document.arg("7", inJson[1]).toUtf8());
-        write(333, 333, document.arg("7", inJson[0]).toUtf8());
-        write(501, 510, document.arg("8", inJson[0]).toUtf8());
-        refresh();
-
-        SearchRun run(pipeline());
-        run.sample(1, "7", {"mark", kind, inMysql[0], inMysql[1]}, Seconds(100));
-        QVERIFY(run.waitForRounds(1));
-        QVERIFY2(run.delays.size() == 1, qPrintable(run.health.secondaryNotMeasured));
-        QVERIFY(run.delays.back().stillWaiting);
-
-        write(333, 333, document.arg("7", inJson[1]).toUtf8());
-        refresh();
-        QVERIFY(run.finish());
-        QVERIFY2(!run.delays.back().stillWaiting, qPrintable(run.health.secondaryNotMeasured));
-        QCOMPARE(run.delays.back().side, Side::Secondary);
-    }
-
-    void whatCannotBeComparedGivesAReasonAndNoDelay_data()
-    {
-        QTest::addColumn<QByteArray>("document");
-        QTest::addColumn<QString>("reason");
-        QTest::newRow("no such field") << QByteArray(R"({"seller_id": 7})") << "has no field city";
-        QTest::newRow("an object") << QByteArray(R"({"seller_id": 7, "city": {"a": 1}})") << "cannot be compared";
-        QTest::newRow("no foreign key") << QByteArray(R"({"city": "Old"})") << "no searchable field seller_id";
-        QTest::newRow("transformed") << QByteArray(R"({"seller_id": 7, "city": "NEW"})")
-                                     << "neither the old nor the new";
-        QTest::newRow("other keys") << QByteArray(R"({"seller_id": 8, "city": "Old"})") << "No document was found";
-    }
-
-    void whatCannotBeComparedGivesAReasonAndNoDelay()
-    {
-        QFETCH(QByteArray, document);
-        QFETCH(QString, reason);
-        write(1, 3, document);
-        refresh();
-        SearchRun run(pipeline());
-        run.sample(1, "7", {"city", Kind::Text, "Old", "New"}, Seconds(100));
-        QVERIFY(run.waitForRounds(1));
-        QVERIFY(run.finish());
-        QVERIFY(run.delays.empty());
-        QVERIFY_MENTIONS(run.health.secondaryNotMeasured, reason);
+        call("PUT", "/_settings", R"({"refresh_interval": null})");
+        SearchRun usual(pipeline());
+        QVERIFY(usual.finish());
+        QCOMPARE(usual.health.refreshInterval, Seconds(1));
     }
 
     void aKilledServerIsNamedAndItsRestartLosesNoWrite()

@@ -192,8 +192,9 @@ QByteArray AlibabaStandIn::refusalOfSearch(const Request &request, const Query &
 QByteArray AlibabaStandIn::manage(const QByteArray &action, const QStringList &path, const Query &query) const
 {
     const auto groupNamed = [this](const QString &name) {
-        return QJsonObject{{"id", "7000"},       {"name", name},       {"instanceId", "ops-test"},
-                           {"type", "enhanced"}, {"status", "normal"}, {"currentVersion", version["id"]}};
+        return QJsonObject{{"id", "7000"},        {"name", name},     {"instanceId", "ops-test"},
+                           {"type", "enhanced"},  {"status", status}, {"currentVersion", version["id"]},
+                           {"lockMode", lockMode}};
     };
     const auto success = [](const QJsonObject &result) {
         return HttpStandIn::reply(200, QJsonObject{{"requestId", "R"}, {"result", result}});
@@ -222,7 +223,8 @@ QByteArray AlibabaStandIn::manage(const QByteArray &action, const QStringList &p
         return success(version);
     }
     if (action == "DescribeAppStatistics" && rest == ofVersion + "/statistics") {
-        return success({{"pv", 0}, {"docCount", documents.size()}});
+        const QJsonObject quota{{"instance", QJsonObject{{"outOfLimit", isOverQuota}}}};
+        return success({{"pv", 0}, {"docCount", documents.size()}, {"docLastUpdated", "1772600000"}, {"quota", quota}});
     }
     return failure(400, "InvalidParameter", "No such action at this path.");
 }
@@ -276,20 +278,30 @@ QByteArray AlibabaStandIn::search(const QString &application, const Query &query
         return searchFailure(404, 2001);
     }
     searches << query["query"];
-    static const QRegularExpression oneTerm(
-        R"(^config=start:0,hit:(\d+),format:json&&query=(\w+):'((?:[^'\\]|\\.)*)'$)");
-    const QRegularExpressionMatch parts = oneTerm.match(query["query"]);
-    const QJsonValue index = std::as_const(version)["schema"]["indexes"]["searchFields"][parts.captured(2)];
-    if (!parts.hasMatch() || !index.isObject() || parts.captured(1).toInt() > 500) {
+    static const QRegularExpression form(R"(^config=start:0,hit:(\d+),format:json&&query=(.*)$)");
+    static const QRegularExpression term(R"(\G(\w+):'((?:[^'\\]|\\.)*)'(?: OR |$))");
+    const QRegularExpressionMatch parts = form.match(query["query"]);
+    if (!parts.hasMatch() || parts.captured(1).toInt() > 500 || parts.captured(2).toUtf8().size() > 1024) {
         return searchFailure(400, 6013);
     }
-    const QString wanted = parts.captured(3).replace(QRegularExpression(R"(\\(.))"), R"(\1)");
 
     QJsonArray items;
-    for (const QJsonObject &document : std::as_const(documents)) {
-        if (document[index["fields"][0].toString()] == wanted) {
-            const QString field = query["fetch_fields"];
-            items.append(QJsonObject{{field, document[field]}, {"index_name", application}});
+    for (const QRegularExpressionMatch &one : term.globalMatch(parts.captured(2))) {
+        const QJsonValue index = std::as_const(version)["schema"]["indexes"]["searchFields"][one.captured(1)];
+        if (!index.isObject()) {
+            return searchFailure(400, 6013);
+        }
+        const QString wanted = one.captured(2).replace(QRegularExpression(R"(\\(.))"), R"(\1)");
+        for (const QJsonObject &document : std::as_const(documents)) {
+            if (document[index["fields"][0].toString()] != wanted) {
+                continue;
+            }
+            QJsonObject item{{"index_name", application}};
+            for (const QString &field :
+                 query.contains("fetch_fields") ? query["fetch_fields"].split(';') : document.keys()) {
+                item[field] = document[field];
+            }
+            items.append(item);
         }
     }
     const QJsonArray page = pageOf(items, 0, parts.captured(1).toInt());
@@ -298,17 +310,17 @@ QByteArray AlibabaStandIn::search(const QString &application, const Query &query
     return HttpStandIn::reply(200, QJsonObject{{"status", "OK"}, {"errors", warnings}, {"result", result}});
 }
 
-QByteArray AlibabaStandIn::failure(int status, const QString &code, const QString &message,
+QByteArray AlibabaStandIn::failure(int httpStatus, const QString &code, const QString &message,
                                    const QByteArray &headers) const
 {
     const QJsonObject error{{"RequestId", "R"}, {"Code", code}, {"Message", message}};
-    return HttpStandIn::reply(status, error, dateHeader() + headers);
+    return HttpStandIn::reply(httpStatus, error, dateHeader() + headers);
 }
 
-QByteArray AlibabaStandIn::searchFailure(int status, int code) const
+QByteArray AlibabaStandIn::searchFailure(int httpStatus, int code) const
 {
     const QJsonArray errors{QJsonObject{{"code", code}, {"message", "Refused."}}};
-    return HttpStandIn::reply(status, QJsonObject{{"status", "FAIL"}, {"errors", errors}}, dateHeader());
+    return HttpStandIn::reply(httpStatus, QJsonObject{{"status", "FAIL"}, {"errors", errors}}, dateHeader());
 }
 
 QByteArray AlibabaStandIn::dateHeader() const

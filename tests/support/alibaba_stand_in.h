@@ -40,6 +40,9 @@ public:
     QJsonObject version; ///< Its "id" is every application's current version.
     QList<Metric> metrics;
     QList<QJsonObject> documents;
+    QString status = "normal";
+    QString lockMode = "Unlock";
+    bool isOverQuota = false;
     int datapointsPerPage = 1440;
 
     QByteArray securityToken; ///< When set, any other counts as expired.
@@ -62,8 +65,9 @@ private:
     QByteArray listMetrics(const Query &query) const;
     QByteArray listDatapoints(const Query &query) const;
     QByteArray search(const QString &application, const Query &query);
-    QByteArray failure(int status, const QString &code, const QString &message, const QByteArray &headers = {}) const;
-    QByteArray searchFailure(int status, int code) const;
+    QByteArray failure(int httpStatus, const QString &code, const QString &message,
+                       const QByteArray &headers = {}) const;
+    QByteArray searchFailure(int httpStatus, int code) const;
     QByteArray dateHeader() const;
     bool isTimely(const QByteArray &date) const;
 

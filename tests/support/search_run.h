@@ -12,11 +12,17 @@ class SearchRun
 public:
     static constexpr int patience = 60'000;
 
-    explicit SearchRun(const Pipeline &pipeline, const QString &secret = {}, const Watch &watch = {})
-        : source(makeSearchSource(pipeline, watch, clock, [secret](const std::stop_token &) { return secret; }))
+    /// With a login, MySQL counts as being watched, so that the probe runs.
+    explicit SearchRun(const Pipeline &pipeline, const QString &secret = {}, const std::optional<Login> &login = {})
+        : source(std::make_unique<SearchSource>(
+              pipeline, Watch(), clock, [secret](const std::stop_token &) { return secret; },
+              [login] { return login.value(); }))
     {
         QObject::connect(source.get(), &Source::updated, [this](const Update &update) { take(update); });
         QObject::connect(source.get(), &Source::finished, [this] { isFinished = true; });
+        if (login) {
+            source->observe({.mysql = MysqlHealth{.link = Link::Live, .method = Method::Binlog}});
+        }
         source->start();
     }
     Q_DISABLE_COPY_MOVE(SearchRun)
@@ -38,14 +44,6 @@ public:
         return QTest::qWaitFor([this] { return isFinished; }, patience);
     }
 
-    /// Hands it an update of one column, committed `age` ago.
-    void sample(int role, const QString &key, const RowChange::Column &column, Seconds age = {})
-    {
-        Update update;
-        update.rowChanges.push_back({clock.now() - age, role, {key}, {column}});
-        source->observe(update);
-    }
-
     ServerClock clock;
     std::unique_ptr<SearchSource> source;
 
@@ -57,7 +55,9 @@ public:
     std::vector<DeliverySample> deliveries;
     std::vector<DelaySample> delays;
     std::vector<ThrottleSample> throttles;
+    std::vector<JoinReading> readings;
     QStringList indexEvents;
+    std::vector<Event> events;
 
 private:
     void take(const Update &update)
@@ -71,7 +71,9 @@ private:
         }
         delays.insert(delays.end(), update.delays.begin(), update.delays.end());
         throttles.insert(throttles.end(), update.throttles.begin(), update.throttles.end());
+        readings.insert(readings.end(), update.readings.begin(), update.readings.end());
         for (const Event &event : update.events) {
+            events.push_back(event);
             if (event.kind == EventKind::Index) {
                 indexEvents.append(describe(event.cause));
             }

@@ -39,75 +39,57 @@ QUrl serverOf(Service service, const SearchSettings &settings)
     return server.adjusted(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 
-Client::Client(SearchSettings settings, SecretProvider keychain, QObject *parent)
-    : QObject(parent)
-    , m_settings(std::move(settings))
+Client::Client(SearchSettings settings, SecretProvider keychain, const std::stop_token &stop)
+    : m_settings(std::move(settings))
     , m_keychain(std::move(keychain))
-    , m_http({expandHome(m_settings.tlsCa), m_settings.tlsFingerprint}, Seconds(15), this)
+    , m_http({expandHome(m_settings.tlsCa), m_settings.tlsFingerprint}, Seconds(15), stop)
+    , m_stop(stop)
 {}
 
-void Client::manage(const QByteArray &action, const QStringList &path, const Query &query, const OnJson &onJson,
-                    const OnFailure &onFailure)
+QJsonObject Client::manage(const QByteArray &action, const QStringList &path, const Query &query)
 {
     const QStringList fullPath = QStringList{u"v4"_s, u"openapi"_s, u"app-groups"_s} + path;
     const HttpHeaders headers{{"x-acs-action", action}, {"x-acs-version", "2017-12-25"}};
-    send(Service::Management, {"GET", fullPath, query, headers}, onJson, onFailure);
+    return send(Service::Management, {"GET", fullPath, query, headers});
 }
 
-void Client::monitor(const QByteArray &action, const Query &query, const OnJson &onJson, const OnFailure &onFailure)
+QJsonObject Client::monitor(const QByteArray &action, const Query &query)
 {
     // Without a content type, Qt would add one that is not signed.
     const HttpHeaders headers{{"x-acs-action", action},
                               {"x-acs-version", "2019-01-01"},
                               {"content-type", "application/x-www-form-urlencoded"}};
-    send(Service::CloudMonitor, {"POST", {}, query, headers}, onJson, onFailure);
+    return send(Service::CloudMonitor, {"POST", {}, query, headers});
 }
 
-void Client::search(const Query &query, const OnJson &onJson, const OnFailure &onFailure)
+QJsonObject Client::search(const Query &query)
 {
     const QStringList path{u"v3"_s, u"openapi"_s, u"apps"_s, m_settings.app, u"search"_s};
-    send(Service::Search, {"GET", path, query, {{"content-type", "application/json"}}}, onJson, onFailure);
+    return send(Service::Search, {"GET", path, query, {{"content-type", "application/json"}}});
 }
 
-void Client::cancel()
-{
-    m_background.cancel();
-    m_http.cancel();
-}
-
-void Client::send(Service service, const Call &call, const OnJson &onJson, const OnFailure &onFailure)
+QJsonObject Client::send(Service service, const Call &call)
 {
     const QUrl server = serverOf(service, m_settings);
     if (!m_credentials) {
-        const auto findKey = [=, this](const std::stop_token &stop) -> OnDone {
-            const Credentials found = findCredentials(m_settings.profile, CredentialPlaces::ofUser(), m_keychain, stop);
-            return [=, this] {
-                m_credentials = found;
-                send(service, call, onJson, onFailure);
-            };
-        };
-        m_background.run(findKey, onFailure);
-        return;
+        m_credentials = findCredentials(m_settings.profile, CredentialPlaces::ofUser(), m_keychain, m_stop);
     }
-
-    const auto onReply = [=, this](const HttpReply &reply) {
+    try {
+        const HttpReply reply = m_http.send(sign(service, call, server));
         const QJsonObject json = QJsonDocument::fromJson(reply.body).object();
         checkReply(reply, json, service, m_settings, *m_credentials);
-        onJson(json);
-    };
-    const auto onError = [=, this](const SearchError &error) {
+        return json;
+    } catch (const SearchError &error) {
         using Kind = SearchError::Kind;
         if (error.kind == Kind::Denied || error.kind == Kind::LoginRefused) {
             m_credentials.reset(); // A renewed token is picked up on the next try.
         }
         if (error.kind == Kind::UnknownHost && m_settings.endpoint.isEmpty()) {
-            onFailure(SearchError(tr("There is no host %1. Check the region %2, and this machine's network.")
-                                      .arg(server.host(), m_settings.region)));
-        } else {
-            onFailure(error);
+            throw Error(tr("There is no host %1. Check the region %2, and this machine's network.")
+                            .arg(server.host(), m_settings.region));
         }
-    };
-    m_http.send(sign(service, call, server), onReply, onError);
+        throw;
+    }
 }
 
 HttpRequest Client::sign(Service service, Call call, const QUrl &server) const

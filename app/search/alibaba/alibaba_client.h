@@ -2,41 +2,38 @@
 
 #include "app/search/alibaba/api_errors.h"
 #include "app/search/alibaba/signature.h"
-#include "app/search/background_call.h"
 
 namespace joinwatch::alibaba {
 
 /// The scheme and host of a service. Throws Error for a region or an endpoint that is not safe to send keys to.
 QUrl serverOf(Service service, const SearchSettings &settings);
 
-/// Signs and sends calls, one at a time. Each function answers once, or throws Error.
-class Client : public QObject
+/// Signs and sends calls. Each blocks, and throws Error.
+class Client
 {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(joinwatch::alibaba::Client)
 
 public:
     using Query = QMap<QString, QString>;
-    using OnJson = std::function<void(const QJsonObject &)>;
 
-    Client(SearchSettings settings, SecretProvider keychain, QObject *parent = nullptr);
+    Client(SearchSettings settings, SecretProvider keychain, const std::stop_token &stop);
 
     /// `path` follows /v4/openapi/app-groups.
-    void manage(const QByteArray &action, const QStringList &path, const Query &query, const OnJson &onJson,
-                const OnFailure &onFailure);
-    void monitor(const QByteArray &action, const Query &query, const OnJson &onJson, const OnFailure &onFailure);
-    void search(const Query &query, const OnJson &onJson, const OnFailure &onFailure);
-    void cancel();
+    QJsonObject manage(const QByteArray &action, const QStringList &path, const Query &query = {});
+    QJsonObject monitor(const QByteArray &action, const Query &query);
+    QJsonObject search(const Query &query);
+    void pause(Milliseconds duration) const { m_http.pause(duration); }
 
     const SearchSettings &settings() const { return m_settings; }
 
 private:
-    void send(Service service, const Call &call, const OnJson &onJson, const OnFailure &onFailure);
+    QJsonObject send(Service service, const Call &call);
     HttpRequest sign(Service service, Call call, const QUrl &server) const;
 
     SearchSettings m_settings;
     SecretProvider m_keychain;
     HttpClient m_http;
-    BackgroundCall m_background{this};
+    std::stop_token m_stop;
     std::optional<Credentials> m_credentials;
 };
 

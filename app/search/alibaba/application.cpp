@@ -10,7 +10,6 @@ namespace joinwatch::alibaba {
 namespace {
 
 using namespace Qt::StringLiterals;
-using OnList = std::function<void(const QStringList &)>;
 
 /// The largest page size is not documented, and this default is sure to be accepted.
 constexpr int applicationsPerPage = 10;
@@ -18,8 +17,9 @@ constexpr qint64 mostApplications = 2000;
 
 Application parseApplication(const QJsonValue &group)
 {
-    return {group[u"name"].toString(), group[u"id"].toVariant().toString(), group[u"instanceId"].toString(),
-            group[u"currentVersion"].toVariant().toString(), group[u"status"].toString()};
+    return {group[u"name"].toString(),       group[u"id"].toVariant().toString(),
+            group[u"instanceId"].toString(), group[u"currentVersion"].toVariant().toString(),
+            group[u"status"].toString(),     group[u"lockMode"].toString()};
 }
 
 Schema::Table parseTable(const QString &name, const QJsonValue &json)
@@ -45,36 +45,10 @@ Schema::DataSource parseDataSource(const QJsonValue &json)
     for (const QJsonValue entry : json[u"fields"].toArray()) {
         const QJsonObject mapping = entry.toObject();
         for (const QString &column : mapping.keys()) {
-            source.fields[column] = mapping[column].toString();
+            source.fields.insert(column, mapping[column].toString());
         }
     }
     return source;
-}
-
-void fetchPage(Client &client, int page, const QStringList &earlier, const OnList &onList, const OnFailure &onFailure)
-{
-    const auto onPage = [=, &client](const QJsonObject &reply) {
-        const qint64 total = reply[u"totalCount"].toVariant().toLongLong();
-        if (!reply[u"result"].isArray() && !reply.contains(u"totalCount")) {
-            throw Error(Text::tr("The reply holds no list of applications."));
-        }
-        if (total > mostApplications) {
-            throw Error(
-                Text::tr("The region has more than %1 applications. Name the one to import.").arg(mostApplications));
-        }
-        QStringList applications = earlier;
-        for (const QJsonValue group : reply[u"result"].toArray()) {
-            applications.append(group[u"name"].toString());
-        }
-        if (applications.size() > earlier.size() && applications.size() < total) {
-            fetchPage(client, page + 1, applications, onList, onFailure);
-        } else {
-            onList(applications);
-        }
-    };
-    const Client::Query query{{u"pageNumber"_s, QString::number(page)},
-                              {u"pageSize"_s, QString::number(applicationsPerPage)}};
-    client.manage("ListAppGroups", {}, query, onPage, onFailure);
 }
 
 } // namespace
@@ -107,39 +81,63 @@ Schema parseSchema(const QJsonObject &version)
     return schema;
 }
 
-void fetchApplicationNames(Client &client, const OnList &onList, const OnFailure &onFailure)
+QStringList fetchApplicationNames(Client &client)
 {
-    fetchPage(client, 1, {}, onList, onFailure);
+    QStringList names;
+    for (int page = 1;; ++page) {
+        const QJsonObject reply = client.manage(
+            "ListAppGroups", {},
+            {{u"pageNumber"_s, QString::number(page)}, {u"pageSize"_s, QString::number(applicationsPerPage)}});
+        const qint64 total = reply[u"totalCount"].toVariant().toLongLong();
+        if (!reply[u"result"].isArray() && !reply.contains(u"totalCount")) {
+            throw Error(Text::tr("The reply holds no list of applications."));
+        }
+        if (total > mostApplications) {
+            throw Error(
+                Text::tr("The region has more than %1 applications. Name the one to import.").arg(mostApplications));
+        }
+        const QJsonArray groups = reply[u"result"].toArray();
+        for (const QJsonValue group : groups) {
+            names.append(group[u"name"].toString());
+        }
+        if (groups.isEmpty() || names.size() >= total) {
+            return names;
+        }
+    }
 }
 
-void fetchApplication(Client &client, const std::function<void(const Application &)> &onApplication,
-                      const OnFailure &onFailure)
+Application fetchApplication(Client &client)
 {
     const QString name = client.settings().app;
     if (name.isEmpty()) {
         throw Error(Text::tr("No application is named."));
     }
-    const auto onGroup = [=](const QJsonObject &reply) {
-        const Application application = parseApplication(reply[u"result"]);
-        if (application.name.isEmpty()) {
-            throw Error(Text::tr("The reply does not describe the application %1.").arg(name));
-        }
-        if (application.versionId.isEmpty()) {
-            throw Error(Text::tr("The application %1 has no version in service yet (its status is %2).")
-                            .arg(name, application.status));
-        }
-        onApplication(application);
-    };
-    client.manage("DescribeAppGroup", {name}, {}, onGroup, onFailure);
+    const Application application = parseApplication(client.manage("DescribeAppGroup", {name}).value(u"result"));
+    if (application.name.isEmpty()) {
+        throw Error(Text::tr("The reply does not describe the application %1.").arg(name));
+    }
+    if (application.versionId.isEmpty()) {
+        throw Error(Text::tr("The application %1 has no version in service yet (its status is %2).")
+                        .arg(name, application.status));
+    }
+    return application;
 }
 
-void fetchSchema(Client &client, const QString &versionId, const std::function<void(const Schema &)> &onSchema,
-                 const OnFailure &onFailure)
+Schema fetchSchema(Client &client, const QString &versionId)
 {
-    const auto onVersion = [=](const QJsonObject &reply) {
-        onSchema(parseSchema(reply[u"result"].toObject()));
-    };
-    client.manage("DescribeApp", {client.settings().app, u"apps"_s, versionId}, {}, onVersion, onFailure);
+    const QJsonObject reply = client.manage("DescribeApp", {client.settings().app, u"apps"_s, versionId});
+    return parseSchema(reply[u"result"].toObject());
+}
+
+Statistics fetchStatistics(Client &client, const QString &versionId)
+{
+    const QStringList path{client.settings().app, u"apps"_s, versionId, u"statistics"_s};
+    const QJsonValue result = client.manage("DescribeAppStatistics", path).value(u"result");
+    bool isCount = false;
+    const qint64 documents = result[u"docCount"].toVariant().toLongLong(&isCount);
+    return {.documents = isCount && documents >= 0 ? std::optional(documents) : std::nullopt,
+            .lastUpdated = result[u"docLastUpdated"].toVariant().toString(),
+            .isOverQuota = result[u"quota"][u"instance"][u"outOfLimit"].toVariant().toBool()};
 }
 
 } // namespace joinwatch::alibaba

@@ -20,6 +20,14 @@ struct Application
     QString instanceId;
     QString versionId; ///< Of the version that serves searches. Empty until there is one.
     QString status;    ///< "normal" when it runs.
+    QString lockMode;  ///< "Unlock" when it is not locked.
+};
+
+struct Statistics
+{
+    std::optional<qint64> documents;
+    QString lastUpdated; ///< When a document was last written, in a unit that is not documented.
+    bool isOverQuota = false;
 };
 
 /// The layout of one version. Only these parts of the reply are kept, so its database password goes no further.
@@ -41,7 +49,9 @@ struct Schema
         QString table;
         QString filter;
         bool autoSync = true;
-        QMap<QString, QString> fields; ///< By source column.
+        QMultiMap<QString, QString> fields; ///< By source column.
+
+        bool isMysql() const { return (type == u"rds" || type == u"polardb") && !table.isEmpty(); }
     };
 
     struct Table
@@ -60,12 +70,10 @@ struct Schema
 
 Schema parseSchema(const QJsonObject &version);
 
-// Each of these answers once, or throws Error. The last two are about the application in the client's settings.
-void fetchApplicationNames(Client &client, const std::function<void(const QStringList &)> &onList,
-                           const OnFailure &onFailure);
-void fetchApplication(Client &client, const std::function<void(const Application &)> &onApplication,
-                      const OnFailure &onFailure);
-void fetchSchema(Client &client, const QString &versionId, const std::function<void(const Schema &)> &onSchema,
-                 const OnFailure &onFailure);
+// These block, and throw Error. All but the first are about the application in the client's settings.
+QStringList fetchApplicationNames(Client &client);
+Application fetchApplication(Client &client);
+Schema fetchSchema(Client &client, const QString &versionId);
+Statistics fetchStatistics(Client &client, const QString &versionId);
 
 } // namespace joinwatch::alibaba

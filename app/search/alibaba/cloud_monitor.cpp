@@ -23,6 +23,7 @@ struct MetricSign
     QString documentedName;
     QString likeName;              ///< The documented names date from 2020, so a close one is accepted in their place.
     QHash<QString, double> scales; ///< By lower-case unit, to seconds or bytes. Empty: the unit does not matter.
+    QString unit;
 };
 
 /// By Figure.
@@ -32,10 +33,10 @@ const MetricSign &signOf(int figure)
                                               {u"s"_s, 1},     {u"seconds"_s, 1},         {u"second"_s, 1}};
     static const QHash<QString, double> sizes{{u"b"_s, 1}, {u"byte"_s, 1}, {u"bytes"_s, 1}};
     static const std::array<MetricSign, 4> signs{{
-        {u"app_realtime_write_latency"_s, u"real_?time_?write_?(latency|delay)"_s, times},
-        {u"app_realtime_trigger_latency"_s, u"real_?time_?trigger_?(latency|delay)"_s, times},
-        {u"app_write_rate_limit_qps"_s, u"write_?rate_?limit"_s, {}},
-        {u"DocSizebyApp"_s, u"doc_?size_?by_?app"_s, sizes},
+        {u"app_realtime_write_latency"_s, u"real_?time_?write_?(latency|delay)"_s, times, u"s"_s},
+        {u"app_realtime_trigger_latency"_s, u"real_?time_?trigger_?(latency|delay)"_s, times, u"s"_s},
+        {u"app_write_rate_limit_qps"_s, u"write_?rate_?limit"_s, {}, u"/s"_s},
+        {u"DocSizebyApp"_s, u"doc_?size_?by_?app"_s, sizes, u"B"_s},
     }};
     return signs.at(figure);
 }
@@ -56,6 +57,15 @@ std::optional<double> valueIn(const QJsonValue &datapoint)
         }
     }
     return std::nullopt;
+}
+
+/// A version that is being built is far behind by nature, and another region may have an application of this name.
+bool isAbout(const QJsonValue &datapoint, const Application &application, const QString &region)
+{
+    const QString ofVersion = datapoint[u"appId"].toVariant().toString();
+    const QString ofRegion = datapoint[u"regionId"].toString();
+    return (ofVersion.isEmpty() || ofVersion == application.versionId || ofVersion == application.id)
+           && (ofRegion.isEmpty() || ofRegion == region);
 }
 
 } // namespace
@@ -86,39 +96,44 @@ bool CloudMonitor::reachBackTo(Time from)
     return true;
 }
 
-void CloudMonitor::read(const Application &application, Update &report, const OnDone &onDone,
-                        const OnFailure &onFailure)
+void CloudMonitor::read(const Application &application, Update &report)
 {
-    m_application = application;
-    m_report = &report;
-    m_onDone = onDone;
-    m_onFailure = onFailure;
-    if (m_hasDiscovered) {
-        readNext(0);
-    } else {
-        discover(1, 0);
+    if (!m_hasDiscovered) {
+        discover();
+    }
+    for (int figure = 0; figure < FigureCount; ++figure) {
+        Metric &metric = m_metrics[figure];
+        if (metric.name.isEmpty()) {
+            continue;
+        }
+        readRange(figure, {m_from, metric.read.from}, application, report);
+        metric.read.from = std::min(metric.read.from, m_from);
+
+        const Time now = secondOf(localNow());
+        const Time end = figure == IndexSize ? now : std::min(now, m_until.value_or(now));
+        readRange(figure, {metric.read.to, end}, application, report);
+        // What is not published yet is asked for again, but not for ever.
+        metric.read.to = std::max(metric.read.to, now - 3 * publishingDelay - metric.period);
     }
 }
 
-void CloudMonitor::discover(int page, qsizetype listed)
+void CloudMonitor::discover()
 {
-    const auto onPage = [=, this](const QJsonObject &reply) {
+    qsizetype listed = 0;
+    for (int page = 1; page <= mostMetricPages; ++page) {
+        const QJsonObject reply = m_client.monitor("DescribeMetricMetaList", {{u"Namespace"_s, u"acs_opensearch"_s},
+                                                                              {u"PageNumber"_s, QString::number(page)},
+                                                                              {u"PageSize"_s, u"30"_s}});
         const QJsonArray descriptions = reply[u"Resources"][u"Resource"].toArray();
         for (const QJsonValue description : descriptions) {
             consider(description);
         }
-        const qsizetype listedNow = listed + descriptions.size();
-        const bool hasMore = !descriptions.isEmpty() && listedNow < reply[u"TotalCount"].toVariant().toLongLong();
-        if (hasMore && page < mostMetricPages) {
-            discover(page + 1, listedNow);
-        } else {
-            m_hasDiscovered = listedNow > 0;
-            readNext(0);
+        listed += descriptions.size();
+        if (descriptions.isEmpty() || listed >= reply[u"TotalCount"].toVariant().toLongLong()) {
+            break;
         }
-    };
-    const Client::Query query{
-        {u"Namespace"_s, u"acs_opensearch"_s}, {u"PageNumber"_s, QString::number(page)}, {u"PageSize"_s, u"30"_s}};
-    m_client.monitor("DescribeMetricMetaList", query, onPage, m_onFailure);
+    }
+    m_hasDiscovered = listed > 0;
 }
 
 void CloudMonitor::consider(const QJsonValue &description)
@@ -140,54 +155,13 @@ void CloudMonitor::consider(const QJsonValue &description)
     }
 }
 
-void CloudMonitor::readNext(int figure)
+void CloudMonitor::readRange(int figure, TimeRange range, const Application &application, Update &report)
 {
-    const Time now = secondOf(localNow());
-    for (; figure < FigureCount; ++figure) {
-        const Metric &metric = m_metrics[figure];
-        const Time end = figure == IndexSize ? now : std::min(now, m_until.value_or(now));
-        const TimeRange older{m_from, metric.read.from};
-        const TimeRange range = older.isEmpty() ? TimeRange{metric.read.to, end} : older;
-        if (!metric.name.isEmpty() && !range.isEmpty()) {
-            readPage(figure, range, {}, 1);
-            return;
-        }
+    if (range.isEmpty()) {
+        return;
     }
-    std::exchange(m_onDone, {})();
-}
-
-void CloudMonitor::readPage(int figure, TimeRange range, const QString &token, int page)
-{
-    const auto onPage = [=, this](const QJsonObject &reply) {
-        // The datapoints are JSON inside a string.
-        const QByteArray text = reply[u"Datapoints"].toString().toUtf8();
-        const QJsonDocument datapoints = QJsonDocument::fromJson(text);
-        if (!text.isEmpty() && !datapoints.isArray()) {
-            throw Error(Text::tr("CloudMonitor's datapoints for %1 are not JSON.").arg(m_metrics[figure].name));
-        }
-        for (const QJsonValue datapoint : datapoints.array()) {
-            take(figure, range, datapoint);
-        }
-        if (const QString next = reply[u"NextToken"].toString(); !next.isEmpty()) {
-            if (page == mostMetricPages || next == token) {
-                throw Error(Text::tr("CloudMonitor's pages for %1 do not end.").arg(m_metrics[figure].name));
-            }
-            readPage(figure, range, next, page + 1);
-            return;
-        }
-        Metric &metric = m_metrics[figure];
-        if (range.from < metric.read.from) {
-            metric.read.from = range.from;
-            readNext(figure);
-        } else {
-            // What is not published yet is asked for again, but not for ever.
-            metric.read.to = std::max(metric.read.to, secondOf(localNow()) - 3 * publishingDelay - metric.period);
-            readNext(figure + 1);
-        }
-    };
-
     const Metric &metric = m_metrics[figure];
-    const QJsonArray dimensions{QJsonObject{{u"appName"_s, m_application.name}}};
+    const QJsonArray dimensions{QJsonObject{{u"appName"_s, application.name}}};
     Client::Query query{
         {u"Namespace"_s, u"acs_opensearch"_s},
         {u"MetricName"_s, metric.name},
@@ -197,39 +171,48 @@ void CloudMonitor::readPage(int figure, TimeRange range, const QString &token, i
         {u"Dimensions"_s, QString::fromUtf8(QJsonDocument(dimensions).toJson(QJsonDocument::Compact))},
         {u"Length"_s, u"1440"_s},
     };
-    if (!token.isEmpty()) {
-        query[u"NextToken"_s] = token;
+    for (int page = 1;; ++page) {
+        const QJsonObject reply = m_client.monitor("DescribeMetricList", query);
+        // The datapoints are JSON inside a string.
+        const QByteArray text = reply[u"Datapoints"].toString().toUtf8();
+        const QJsonDocument datapoints = QJsonDocument::fromJson(text);
+        if (!text.isEmpty() && !datapoints.isArray()) {
+            throw Error(Text::tr("CloudMonitor's datapoints for %1 are not JSON.").arg(metric.name));
+        }
+        for (const QJsonValue datapoint : datapoints.array()) {
+            const Time time = secondOf(PreciseTime(Milliseconds(datapoint[u"timestamp"].toVariant().toLongLong())));
+            const std::optional<double> value = valueIn(datapoint);
+            if (value && time > range.from && time <= range.to
+                && isAbout(datapoint, application, m_client.settings().region)) {
+                take(figure, time, *value * metric.scale, report);
+            }
+        }
+        const QString next = reply[u"NextToken"].toString();
+        if (next.isEmpty()) {
+            return;
+        }
+        if (page == mostMetricPages || next == query.value(u"NextToken"_s)) {
+            throw Error(Text::tr("CloudMonitor's pages for %1 do not end.").arg(metric.name));
+        }
+        query[u"NextToken"_s] = next;
     }
-    m_client.monitor("DescribeMetricList", query, onPage, m_onFailure);
 }
 
-void CloudMonitor::take(int figure, TimeRange range, const QJsonValue &datapoint)
+void CloudMonitor::take(int figure, Time time, double value, Update &report)
 {
-    // A version that is being built is far behind by nature, and another region may have an application of this name.
-    const QString version = datapoint[u"appId"].toVariant().toString();
-    const QString region = datapoint[u"regionId"].toString();
-    const bool isOurs = (version.isEmpty() || version == m_application.versionId || version == m_application.id)
-                        && (region.isEmpty() || region == m_client.settings().region);
-
     Metric &metric = m_metrics[figure];
-    const Time time = secondOf(PreciseTime(Milliseconds(datapoint[u"timestamp"].toVariant().toLongLong())));
-    const std::optional<double> reported = valueIn(datapoint);
-    if (!isOurs || !reported || time <= range.from || time > range.to) {
-        return;
-    }
     metric.read.to = std::max(metric.read.to, time);
-    metric.lastDatapoint = std::max(metric.lastDatapoint.value_or(time), time);
-
-    const double value = *reported * metric.scale;
+    if (time >= metric.lastDatapoint) {
+        metric.lastDatapoint = time;
+        metric.lastValue = value;
+    }
     const TimeRange period{time, time + metric.period};
-    if (figure == IndexSize) {
-        m_indexBytes = qRound64(value);
-    } else if (figure == ThrottledPushes) {
-        m_report->throttles.push_back({period, value});
-    } else {
+    if (figure == ThrottledPushes) {
+        report.throttles.push_back({period, value});
+    } else if (figure != IndexSize) {
         const Side side = figure == PrimaryDelay ? Side::Primary : Side::Secondary;
         const Time observed = std::min(period.to - Seconds(1), secondOf(localNow()));
-        m_report->delays.push_back({observed, side, FractionalSeconds(value), false, metric.period});
+        report.delays.push_back({observed, side, FractionalSeconds(value), false, metric.period});
     }
 }
 
@@ -238,18 +221,25 @@ Seconds CloudMonitor::period() const
     return std::min(m_metrics[PrimaryDelay].period, m_metrics[SecondaryDelay].period);
 }
 
-QString CloudMonitor::whyNoDelay(Side side) const
+std::vector<ServiceMetric> CloudMonitor::latest() const
 {
-    const int figure = side == Side::Primary ? PrimaryDelay : SecondaryDelay;
-    const Metric &metric = m_metrics[figure];
-    if (metric.name.isEmpty()) {
-        return Text::tr("CloudMonitor lists no metric like %1 in a known unit.").arg(signOf(figure).documentedName);
+    std::vector<ServiceMetric> metrics;
+    for (int figure = 0; figure < FigureCount; ++figure) {
+        const Metric &metric = m_metrics[figure];
+        metrics.push_back({.name = metric.name.isEmpty() ? signOf(figure).documentedName : metric.name,
+                           .unit = signOf(figure).unit,
+                           .isDelay = figure == PrimaryDelay || figure == SecondaryDelay,
+                           .isListed = !metric.name.isEmpty(),
+                           .time = metric.lastDatapoint,
+                           .value = metric.lastValue});
     }
-    const Time now = secondOf(localNow());
-    if (metric.lastDatapoint < std::min(now, m_until.value_or(now)) - publishingDelay - metric.period) {
-        return Text::tr("CloudMonitor has no recent data for %1.").arg(metric.name);
-    }
-    return {};
+    return metrics;
+}
+
+std::optional<qint64> CloudMonitor::indexBytes() const
+{
+    const Metric &size = m_metrics[IndexSize];
+    return size.lastDatapoint ? std::optional(qRound64(size.lastValue)) : std::nullopt;
 }
 
 } // namespace joinwatch::alibaba

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/search/alibaba/application.h"
-#include "app/source.h"
+#include "app/search/search_backend.h"
 
 #include <array>
 
@@ -13,18 +13,16 @@ class CloudMonitor
 public:
     CloudMonitor(Client &client, const Watch &watch);
 
-    /// Adds the new datapoints to `report`, which must live until the answer. The first call reads the look-back too.
-    /// Answers once, or throws Error.
-    void read(const Application &application, Update &report, const OnDone &onDone, const OnFailure &onFailure);
+    /// Adds the new datapoints to `report`. The first call reads the look-back too. Blocks, and throws Error.
+    void read(const Application &application, Update &report);
 
     /// Makes the next read() fetch older datapoints too. False when there are none to fetch.
     bool reachBackTo(Time from);
 
     /// How often there is something new to read.
     Seconds period() const;
-    /// Empty while that side has a recent datapoint.
-    QString whyNoDelay(Side side) const;
-    std::optional<qint64> indexBytes() const { return m_indexBytes; }
+    std::vector<ServiceMetric> latest() const;
+    std::optional<qint64> indexBytes() const;
 
 private:
     enum Figure { PrimaryDelay, SecondaryDelay, ThrottledPushes, IndexSize, FigureCount };
@@ -36,25 +34,19 @@ private:
         Seconds period{60};
         TimeRange read; ///< As in the API, `from` is excluded and `to` included.
         std::optional<Time> lastDatapoint;
+        double lastValue = 0;
     };
 
-    void discover(int page, qsizetype listed);
+    void discover();
     void consider(const QJsonValue &description);
-    void readNext(int figure);
-    void readPage(int figure, TimeRange range, const QString &token, int page);
-    void take(int figure, TimeRange range, const QJsonValue &datapoint);
+    void readRange(int figure, TimeRange range, const Application &application, Update &report);
+    void take(int figure, Time time, double value, Update &report);
 
     Client &m_client;
     Time m_from;
     std::optional<Time> m_until;
     std::array<Metric, FigureCount> m_metrics;
     bool m_hasDiscovered = false;
-    std::optional<qint64> m_indexBytes;
-
-    Application m_application;
-    Update *m_report = nullptr;
-    OnDone m_onDone;
-    OnFailure m_onFailure;
 };
 
 } // namespace joinwatch::alibaba

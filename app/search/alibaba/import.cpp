@@ -1,62 +1,25 @@
 #include "app/search/alibaba/import.h"
 
 #include "app/search/alibaba/alibaba_client.h"
-#include "app/search/run_until_quit.h"
-#include "models/core/text.h"
 
 namespace joinwatch::alibaba {
 namespace {
 
-template <typename Result>
-using Fetch = void (*)(Client &, const std::function<void(const Result &)> &, const OnFailure &);
-
-template <typename Result>
-Result waitFor(Fetch<Result> fetch, const SearchSettings &settings, const SecretProvider &keychain,
-               const std::stop_token &stop)
+template <typename Fetch>
+auto despiteThrottling(Client &client, const Fetch &fetch)
 {
     // Short enough for somebody who is waiting at a prompt, and long enough for a per-second quota.
     constexpr int mostRetries = 3;
-
-    QEventLoop loop;
-    Client client(settings, keychain);
-    std::optional<Result> result;
-    SearchError failure(Text::tr("The import was cancelled."));
-
-    QTimer nextTry;
-    nextTry.setSingleShot(true);
-    int retries = 0;
-    const auto onResult = [&](const Result &fetched) {
-        result = fetched;
-        loop.quit();
-    };
-    const OnFailure onFailure = [&](const SearchError &error) {
-        if (error.kind == SearchError::Kind::Throttled && retries < mostRetries) {
-            nextTry.start(std::clamp<Milliseconds>(error.retryAfter, Seconds(1 << retries++), Seconds(10)));
-        } else {
-            failure = error;
-            loop.quit();
+    for (int retries = 0;; ++retries) {
+        try {
+            return fetch();
+        } catch (const SearchError &error) {
+            if (error.kind != SearchError::Kind::Throttled || retries == mostRetries) {
+                throw;
+            }
+            client.pause(std::clamp<Milliseconds>(error.retryAfter, Seconds(1 << retries), Seconds(10)));
         }
-    };
-    QObject::connect(&nextTry, &QTimer::timeout, &loop,
-                     [&] { attempt([&] { fetch(client, onResult, onFailure); }, onFailure); });
-    nextTry.start(0);
-    runUntilQuit(loop, stop);
-
-    if (!result) {
-        throw SearchError(failure);
     }
-    return *result;
-}
-
-void fetchImport(Client &client, const std::function<void(const Import &)> &onImport, const OnFailure &onFailure)
-{
-    const auto onApplication = [=, &client](const Application &application) {
-        const auto onSchema = [=, &client](const Schema &schema) {
-            onImport(importOf(schema, client.settings()));
-        };
-        fetchSchema(client, application.versionId, onSchema, onFailure);
-    };
-    fetchApplication(client, onApplication, onFailure);
 }
 
 } // namespace
@@ -64,12 +27,17 @@ void fetchImport(Client &client, const std::function<void(const Import &)> &onIm
 QStringList listApplications(const SearchSettings &settings, const SecretProvider &keychain,
                              const std::stop_token &stop)
 {
-    return waitFor<QStringList>(fetchApplicationNames, settings, keychain, stop);
+    Client client(settings, keychain, stop);
+    return despiteThrottling(client, [&] { return fetchApplicationNames(client); });
 }
 
 Import importApplication(const SearchSettings &settings, const SecretProvider &keychain, const std::stop_token &stop)
 {
-    return waitFor<Import>(fetchImport, settings, keychain, stop);
+    Client client(settings, keychain, stop);
+    const auto fetchLayout = [&] {
+        return fetchSchema(client, fetchApplication(client).versionId);
+    };
+    return importOf(despiteThrottling(client, fetchLayout), settings);
 }
 
 } // namespace joinwatch::alibaba

@@ -13,6 +13,9 @@ struct Import
     QStringList notes; ///< Whole sentences: what was guessed, left out, or is still to be filled in.
 };
 
+/// The pipeline file, with the notes as comments at its top.
+QByteArray fileOf(const Import &imported);
+
 /// Throws Error when the primary table does not come from MySQL.
 Import importOf(const Schema &schema, const SearchSettings &settings);
 

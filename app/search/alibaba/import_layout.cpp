@@ -12,15 +12,23 @@ namespace {
 using Table = Schema::Table;
 using DataSource = Schema::DataSource;
 
-bool isMysqlSource(const DataSource &source)
-{
-    return (source.type == u"rds" || source.type == u"polardb") && !source.table.isEmpty();
-}
-
 const DataSource *mysqlSourceOf(const Table &table)
 {
-    const auto source = std::ranges::find_if(table.sources, isMysqlSource);
+    const auto source = std::ranges::find_if(table.sources, &DataSource::isMysql);
     return source == table.sources.end() ? nullptr : &*source;
+}
+
+/// The one name, or a wildcard over the start that both share. Empty if they share none.
+QString patternOver(const QString &pattern, const QString &name)
+{
+    if (name == pattern) {
+        return pattern;
+    }
+    QString prefix = pattern.section(u'*', 0, 0);
+    while (!name.startsWith(prefix)) {
+        prefix.chop(1);
+    }
+    return prefix.isEmpty() ? prefix : prefix + u'*';
 }
 
 QStringList fieldsJoinedWith(const Table &table, const Table &other)
@@ -165,7 +173,7 @@ private:
     /// With the join marked only on the secondary table, nothing says which field of the parent points at it.
     QString guessForeignField(const Table &parent, const Table &child)
     {
-        const QMap<QString, QString> columns = columnsOf(parent);
+        const QMultiMap<QString, QString> columns = columnsOf(parent);
         const QString keyColumn = columnsOf(child).key(child.keyField());
         const QString sourceName = QString(mysqlSourceOf(child)->table).remove(QLatin1String("_*")).remove(u'*');
         QStringList names;
@@ -192,13 +200,13 @@ private:
         return field;
     }
 
-    /// Field by source column, for the fields that the schema has.
-    static QMap<QString, QString> columnsOf(const Table &table)
+    /// Fields by source column, for those that the schema has. One column can fill several.
+    static QMultiMap<QString, QString> columnsOf(const Table &table)
     {
-        QMap<QString, QString> columns;
+        QMultiMap<QString, QString> columns;
         for (const auto &[column, field] : mysqlSourceOf(table)->fields.asKeyValueRange()) {
             if (std::ranges::count(table.fields, field, &Schema::Field::name) > 0) {
-                columns[column] = field;
+                columns.insert(column, field);
             }
         }
         return columns;
@@ -208,15 +216,16 @@ private:
     {
         const DataSource &source = *mysqlSourceOf(table);
         Role role;
-        role.table = patternOf(table);
-        if (source.database != m_import.pipeline.mysql.database) {
-            role.table.prepend(source.database + u'.');
+        const TablePattern pattern = patternOf(table);
+        role.table = pattern.table;
+        if (pattern.database != m_import.pipeline.mysql.database) {
+            role.table.prepend(pattern.database + u'.');
         }
 
-        const QMap<QString, QString> columns = columnsOf(table);
-        role.columns = columns.keys();
+        const QMultiMap<QString, QString> columns = columnsOf(table);
+        role.columns = columns.uniqueKeys();
         for (const auto &[column, field] : columns.asKeyValueRange()) {
-            if (column != field) {
+            if (!columns.contains(column, column)) {
                 role.fields[column] = field;
             }
             if (field == table.keyField()) {
@@ -242,28 +251,27 @@ private:
     }
 
     /// A table can have several sources, but a pipeline has one name or wildcard for it.
-    QString patternOf(const Table &table)
+    TablePattern patternOf(const Table &table)
     {
         const DataSource &first = *mysqlSourceOf(table);
-        QString pattern = first.table;
+        TablePattern pattern{first.database, first.table};
         for (const DataSource &other : table.sources) {
-            QString prefix = pattern.section(u'*', 0, 0);
-            while (!other.table.startsWith(prefix)) {
-                prefix.chop(1);
-            }
-            const bool isAlike = isMysqlSource(other) && other.instanceId == first.instanceId
-                                 && other.database == first.database && other.filter == first.filter;
-            if (!isAlike || (prefix.isEmpty() && other.table != pattern)) {
+            const TablePattern wider{patternOver(pattern.database, other.database),
+                                     patternOver(pattern.table, other.table)};
+            const bool isAlike =
+                other.isMysql() && other.instanceId == first.instanceId && other.filter == first.filter;
+            if (isAlike && !wider.database.isEmpty() && !wider.table.isEmpty()) {
+                pattern = wider;
+            } else {
                 note(Text::tr(
                          "%1 has another source, %2.%3, which is left out. Its changes still count against the limits.")
                          .arg(table.name, other.database, other.table));
-            } else if (other.table != pattern) {
-                pattern = prefix + u'*';
             }
         }
-        if (pattern != first.table) {
+        if (pattern != TablePattern{first.database, first.table}) {
+            const QString database = pattern.database == first.database ? QString() : pattern.database + u'.';
             note(Text::tr("The sources of %1 are merged as %2. Check that no other table has such a name.")
-                     .arg(table.name, pattern));
+                     .arg(table.name, database + pattern.table));
         }
         return pattern;
     }
@@ -276,6 +284,17 @@ private:
 };
 
 } // namespace
+
+QByteArray fileOf(const Import &imported)
+{
+    QByteArray comments;
+    for (QString note : imported.notes) {
+        // A name from the service must not end the comment.
+        note.removeIf([](QChar character) { return character.category() == QChar::Other_Control; });
+        comments += "# " + note.toUtf8() + '\n';
+    }
+    return comments + '\n' + writePipeline(imported.pipeline);
+}
 
 Import importOf(const Schema &schema, const SearchSettings &settings)
 {

@@ -32,26 +32,19 @@ QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
     return QUrl::fromEncoded(base + separator + QUrl::toPercentEncoding(settings.index) + '/' + action);
 }
 
-Client::Client(const SearchSettings &settings, SecretProvider secret, QObject *parent)
-    : QObject(parent)
-    , m_settings(settings)
-    , m_http({expandHome(settings.tlsCa), settings.tlsFingerprint}, HttpClient::defaultTimeout, this)
+Client::Client(const SearchSettings &settings, SecretProvider secret, const std::stop_token &stop)
+    : m_settings(settings)
+    , m_http({expandHome(settings.tlsCa), settings.tlsFingerprint}, HttpClient::defaultTimeout, stop)
     , m_secret(std::move(secret))
+    , m_stop(stop)
 {}
 
-void Client::call(const QByteArray &action, const QJsonObject &body, const OnJson &onJson, const OnFailure &onFailure)
+QJsonObject Client::call(const QByteArray &action, const QJsonObject &body)
 {
     HttpRequest request{.url = urlOf(m_settings, action), .headers = {{"accept", "application/json"}}};
     if (!m_settings.user.isEmpty()) {
         if (!m_password) {
-            const auto fetchPassword = [=, this](const std::stop_token &stop) -> OnDone {
-                return [=, this, password = m_secret ? m_secret(stop) : QString()] {
-                    m_password = password;
-                    call(action, body, onJson, onFailure);
-                };
-            };
-            m_background.run(fetchPassword, onFailure);
-            return;
+            m_password = m_secret ? m_secret(m_stop) : QString();
         }
         request.headers["authorization"] = "Basic " + QString(m_settings.user + u':' + *m_password).toUtf8().toBase64();
     }
@@ -60,13 +53,9 @@ void Client::call(const QByteArray &action, const QJsonObject &body, const OnJso
         request.headers["content-type"] = "application/json";
         request.body = QJsonDocument(body).toJson(QJsonDocument::Compact);
     }
-    m_http.send(request, [=, this](const HttpReply &reply) { onJson(jsonOf(reply, action)); }, onFailure);
-}
-
-void Client::cancel()
-{
-    m_background.cancel();
-    m_http.cancel();
+    const HttpReply reply = m_http.send(request);
+    m_lastReplySize = reply.body.size();
+    return jsonOf(reply, action);
 }
 
 QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/search/background_call.h"
 #include "app/search/http_client.h"
 #include "app/search/secret_provider.h"
 
@@ -12,18 +11,16 @@ namespace joinwatch::opensearch {
 QUrl urlOf(const SearchSettings &settings, const QByteArray &action);
 
 /// Calls the REST API of one index, alias or pattern, and turns each way of failing into a message.
-class Client : public QObject
+class Client
 {
-    Q_OBJECT
+    Q_DECLARE_TR_FUNCTIONS(joinwatch::opensearch::Client)
 
 public:
-    using OnJson = std::function<void(const QJsonObject &)>;
+    Client(const SearchSettings &settings, SecretProvider secret, const std::stop_token &stop);
 
-    Client(const SearchSettings &settings, SecretProvider secret, QObject *parent);
-
-    /// With a body it is a POST. Throws Error.
-    void call(const QByteArray &action, const QJsonObject &body, const OnJson &onJson, const OnFailure &onFailure);
-    void cancel();
+    /// With a body it is a POST. Blocks, and throws Error.
+    QJsonObject call(const QByteArray &action, const QJsonObject &body = {});
+    qsizetype lastReplySize() const { return m_lastReplySize; }
 
 private:
     QJsonObject jsonOf(const HttpReply &reply, const QByteArray &action);
@@ -32,7 +29,8 @@ private:
     SearchSettings m_settings;
     HttpClient m_http;
     SecretProvider m_secret;
-    BackgroundCall m_background{this};
+    std::stop_token m_stop;
+    qsizetype m_lastReplySize = 0;
     std::optional<QString> m_password;
 };
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/search/compare/document_index.h"
+#include "app/search/compare/joined_row.h"
+
+#include <map>
+#include <set>
+
+namespace joinwatch::compare {
+
+/// The field that holds a column.
+struct FieldFit
+{
+    enum class Trust {
+        Named,    ///< Only its name suggests it.
+        Doubtful, ///< Some documents differ: they are stale, or else the sync computes the field for some rows.
+        Exact,    ///< Every document that is not provably stale holds the column's value.
+    };
+
+    QString field;
+    Trust trust = Trust::Exact;
+    bool isRewritten = false;        ///< Its values are usually only alike, as in another time zone.
+    std::optional<QString> whenNull; ///< What the sync writes for NULL, if not a usual default.
+    int compared = 0;                ///< In the sample that it was learnt from.
+    int differing = 0;
+
+    Likeness likenessIn(const Document &document, const Scalar &value) const
+    {
+        const Scalar held = document.fields.value(field);
+        return value.isNull() && held.text() == whenNull ? Likeness::Same : held.likenessTo(value);
+    }
+};
+
+/// What has been learnt of how rows become documents.
+struct FieldMap
+{
+    std::map<ColumnId, FieldFit> fits;
+    std::set<int> outerJoins; ///< Roles without whose row a document was seen to exist.
+};
+
+} // namespace joinwatch::compare

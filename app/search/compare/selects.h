@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/mysql/catalog.h"
+
+#include <functional>
+
+namespace joinwatch {
+class Connection;
+}
+
+namespace joinwatch::compare {
+
+/// Small SELECTs of any shape, sent as one statement so that they cost one round trip together.
+class Selects
+{
+public:
+    using Texts = std::vector<std::optional<QString>>;
+    using OnRow = std::function<void(Texts)>;
+
+    /// `fields` are read as text. `rest` follows FROM.
+    void add(QByteArrayList fields, QByteArray rest, OnRow onRow);
+    qsizetype count() const { return std::ssize(m_selects); }
+    void run(Connection &connection) const;
+
+private:
+    struct Select
+    {
+        QByteArrayList fields;
+        QByteArray rest;
+        OnRow onRow;
+    };
+
+    std::vector<Select> m_selects;
+};
+
+// In all of these the table's alias is `t`.
+
+/// The table, held to the index so that no statistics can turn a look-up into a scan.
+QByteArray tableByIndexSql(const TableSchema &table, const IndexSchema &index);
+QByteArray columnSql(const QString &name);
+/// The column as the binlog's samples print it, and bytes in hexadecimal.
+QByteArray printedSql(const ColumnSchema &column);
+/// The way back from that. Unset for text that is no value of the column.
+std::optional<QByteArray> literalOf(const ColumnSchema &column, const QString &printed);
+/// A condition that the columns hold one of the keys.
+QByteArray hasKeySql(const TableSchema &table, const QStringList &columns, const QList<QStringList> &keys);
+
+} // namespace joinwatch::compare
