@@ -18,10 +18,18 @@ struct Step
         ChangeOfNewKey,  ///< The same row's new key, unless MySQL takes it for the old one.
         UnknownChanges,  ///< Of rows whose keys are not known.
         Move,            ///< Primary rows came to refer to this key or, with a negative count, ceased to.
-        Break,           ///< N of this role, and of those joined through it, changed in a way the log does not show.
+        Relink,          ///< The row above this join that has this key leads elsewhere now, with all its documents.
+        UnseenMoves,     ///< So many documents may have moved between keys of this join and those below. Role 0: all.
+        UnseenChanges,   ///< Rows changed that the log lacks, and may have rewritten so many documents.
     };
 
     static constexpr size_t maxKeySize = 0xffff;
+    /// Counts of what is unseen: as many as there are documents; or none that anyone intended, which is not exact.
+    static constexpr qint32 anyNumber = -1;
+    static constexpr qint32 hardlyAny = 1;
+
+    bool isChange() const { return kind <= Kind::ChangeOfNewKey; }
+    bool movesDocuments() const { return kind == Kind::Move || kind == Kind::Relink || kind == Kind::UnseenMoves; }
 
     Kind kind;
     quint8 role;
@@ -65,20 +73,44 @@ struct TableRows
 struct Doubt
 {
     Quality quality;
-    QString cause;
+    Cause cause;
 
     bool operator==(const Doubt &) const = default;
+};
+
+/// How today's columns were found in row events, which may be older than they are.
+enum class Placement : quint8 {
+    Named,     ///< The events name their columns.
+    SameShape, ///< They have today's number of columns.
+    Leading,   ///< They have more or fewer, but the types allow no other places than today's.
+    Shifted,   ///< Likewise, but the only places are not today's.
+    Guessed,
+};
+
+/// The first rows of a batch that were read in that way.
+struct PlacedRows
+{
+    int role;
+    Placement placement;
+    LogPosition position;
+};
+
+/// DDL that shows earlier rows to have been misread, if their columns were found in one of these ways.
+struct ColumnChange
+{
+    int role;
+    std::vector<Placement> spoils;
 };
 
 /// The rare things that a transaction brings.
 struct Remarks
 {
     std::vector<Doubt> doubts;
-    QStringList schemaChanges;
+    std::vector<Cause> schemaChanges;
+    std::vector<ColumnChange> columnChanges; ///< Each belongs to a schema change.
     std::vector<RowChange> samples;
-    bool mayMoveFilterColumns = false; ///< One of the schema changes may.
 
-    bool isEmpty() const { return doubts.empty() && schemaChanges.isEmpty() && samples.empty(); }
+    bool isEmpty() const { return doubts.empty() && schemaChanges.empty() && samples.empty(); }
 };
 
 /// A stretch of one of the batch's buffers.
@@ -112,6 +144,7 @@ struct LoggedTransaction
     Slice statement;
     int remarks = -1;
     bool isMistimed = false; ///< Its commit time contradicts the order of the log, or the present.
+    bool isRepeat = false;   ///< It was counted from another server's log, so it is only traced.
 };
 
 /// Whole transactions from one stretch of one binlog file.
@@ -128,6 +161,7 @@ struct Batch
     std::string texts;
     std::vector<TableRows> rows;
     std::vector<Remarks> remarks;
+    std::vector<PlacedRows> placements;
 };
 
 } // namespace joinwatch

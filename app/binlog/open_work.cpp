@@ -1,6 +1,6 @@
 #include "app/binlog/open_work.h"
 
-#include "models/core/text.h"
+#include "models/causes/counting_cause.h"
 
 namespace joinwatch {
 namespace {
@@ -23,8 +23,12 @@ Slice appendTo(Buffer &buffer, const Items &items)
 
 void OpenWork::addSurplusStep(const Step &step)
 {
-    if (step.kind != Step::Kind::Move) {
+    if (step.isChange()) {
         addUnknownChange(step.role);
+        return;
+    }
+    if (step.kind != Step::Kind::Move) {
+        m_droppedMoves = true;
         return;
     }
     if (!m_surplusKeys) {
@@ -41,11 +45,10 @@ void OpenWork::addSurplusStep(const Step &step)
 void OpenWork::appendSurplusSteps()
 {
     if (!m_unknownChanges.empty()) {
-        addDoubt(Quality::Estimated,
-                 Text::tr("A transaction changed more than %L1 keys. The rest count with the mean N.").arg(maxSteps));
+        addDoubt(Quality::Estimated, {CountingCause::HugeTransaction, {QString::number(maxSteps)}});
     }
     if (m_droppedMoves) {
-        addBreak(0);
+        addUnseenMoves(0, Step::anyNumber);
         return;
     }
     for (quint32 key = 0; key < m_surplusMoves.size(); ++key) {
@@ -60,7 +63,7 @@ void OpenWork::addUnknownChange(int role)
     ++m_unknownChanges[role];
 }
 
-void OpenWork::addDoubt(Quality quality, const QString &cause)
+void OpenWork::addDoubt(Quality quality, const Cause &cause)
 {
     std::vector<Doubt> &doubts = m_remarks.doubts;
     const Doubt doubt{quality, cause};

@@ -31,9 +31,15 @@ public:
         }
     }
     void addUnknownChange(int role);
-    /// Role 0 breaks every join.
-    void addBreak(int role) { appendStep(m_steps, {Step::Kind::Break, static_cast<quint8>(role), {}}); }
-    void addDoubt(Quality quality, const QString &cause);
+    void addUnseenMoves(int role, qint32 documents)
+    {
+        appendStep(m_steps, {Step::Kind::UnseenMoves, static_cast<quint8>(role), {}, documents});
+    }
+    void addUnseenChanges(int role, qint32 documents)
+    {
+        appendStep(m_steps, {Step::Kind::UnseenChanges, static_cast<quint8>(role), {}, documents});
+    }
+    void addDoubt(Quality quality, const Cause &cause);
     TableRows &rowsOf(int table);
     Remarks &remarks() { return m_remarks; }
     /// Keeps the statement that has changed the most rows.

@@ -1,29 +1,23 @@
 #include "app/binlog/role_reader.h"
 
-#include "models/core/text.h"
+#include "models/causes/counting_cause.h"
 
 namespace joinwatch {
 
 RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema, const ColumnBinding &binding,
                        const TextComparer &compareOnServer)
     : m_role(role)
+    , m_placement(binding.placementOf(plan.usedColumnsOf(role)))
     , m_countsAvoidableUpdates(role == 0 && plan.pipeline.countsAvoidablePrimaryUpdates())
     , m_filter(plan.roles[role].filter, binding, compareOnServer)
     , m_key(binding.decodersOf(plan.roles[role].key))
     , m_syncedColumns(binding.positionsOf(plan.pipeline.roles[role].columns))
     , m_describer(plan, role, schema, binding)
-    , m_keyMissing(Text::tr("Row events of %1 lack the join key, because of binlog_row_image or a schema change. "
-                            "They count with the mean N.")
-                       .arg(schema.name))
-    , m_filterMissing(Text::tr("Row events of %1 lack a filter column, because of binlog_row_image or a schema "
-                               "change. They count as if they passed.")
-                          .arg(schema.name))
+    , m_keyMissing(CountingCause::KeyNotLogged, {schema.name})
+    , m_filterMissing(CountingCause::FilterNotLogged, {schema.name})
 {
-    const std::vector<Role> &roles = plan.pipeline.roles;
-    for (int child = role + 1; child < std::ssize(roles); ++child) {
-        if (roles[child].parent == role) {
-            m_children.push_back({child, binding.decodersOf(roles[child].foreignKey)});
-        }
+    for (const int child : plan.childrenOf(role)) {
+        m_children.push_back({child, binding.decodersOf(plan.pipeline.roles[child].foreignKey)});
     }
 }
 
@@ -87,20 +81,25 @@ void RoleReader::addMove(int rows, Child &child, const RowImage *image, Passes p
     if (key == KeyState::Null) {
         return;
     }
-    // A row between the primary table and a deeper one carries primary rows with it that the log does not count.
-    if (m_role == 0 && key == KeyState::Known && passes == Passes::Yes) {
-        work.addStep({Step::Kind::Move, static_cast<quint8>(child.role), m_packedKey, rows});
-    } else if (!std::exchange(child.isBroken, true)) {
-        work.addBreak(child.role);
+    const auto role = static_cast<quint8>(child.role);
+    if (m_role > 0) {
+        addRelink(child, *image, work);
+    } else if (key == KeyState::Known && passes == Passes::Yes) {
+        work.addStep({Step::Kind::Move, role, m_packedKey, rows});
+    } else {
+        work.addStep({Step::Kind::UnseenMoves, role, {}});
     }
 }
 
-void RoleReader::endEvent(OpenWork &work)
+/// A row between the primary table and a deeper one carries documents with it that the log does not count.
+void RoleReader::addRelink(const Child &child, const RowImage &image, OpenWork &work)
 {
-    for (Child &child : m_children) {
-        if (std::exchange(child.isBroken, false)) {
-            work.addBreak(child.role);
-        }
+    const auto role = static_cast<quint8>(child.role);
+    const KeyState key = packKey(m_key, image);
+    if (key == KeyState::Known) {
+        work.addStep({Step::Kind::Relink, role, m_packedKey});
+    } else if (key == KeyState::Absent) {
+        work.addStep({Step::Kind::Relink, role, {}});
     }
 }
 

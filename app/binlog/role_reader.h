@@ -18,9 +18,9 @@ public:
     bool read(const ChangedRow &row, OpenWork &work);
     /// After a read() that returned true: offers the row for the freshness probe.
     void sample(const ChangedRow &row, RowSampler &sampler);
-    void endEvent(OpenWork &work);
 
     int role() const { return m_role; }
+    Placement placement() const { return m_placement; }
 
 private:
     enum class KeyState { Known, Null, Absent };
@@ -29,24 +29,25 @@ private:
     {
         int role;
         std::vector<ColumnDecoder> foreignKey;
-        bool isBroken = false; ///< In the current event.
     };
 
     KeyState packKey(std::vector<ColumnDecoder> &columns, const RowImage &image);
     void addChange(Step::Kind kind, const RowImage &image, OpenWork &work);
     void addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work);
+    void addRelink(const Child &child, const RowImage &image, OpenWork &work);
     bool changesNoSyncedColumn(const ChangedRow &row) const;
     void addChanges(const ChangedRow &row, bool changesKey, bool changesPaths, OpenWork &work);
 
     int m_role;
+    Placement m_placement;
     bool m_countsAvoidableUpdates;
     RowFilter m_filter;
     std::vector<ColumnDecoder> m_key;
     std::vector<int> m_syncedColumns;
     RowDescriber m_describer;
     std::vector<Child> m_children;
-    QString m_keyMissing;
-    QString m_filterMissing;
+    Cause m_keyMissing;
+    Cause m_filterMissing;
 
     Passes m_passesBefore = Passes::No;
     Passes m_passesAfter = Passes::No;

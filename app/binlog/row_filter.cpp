@@ -80,11 +80,20 @@ RowFilter::RowFilter(std::span<const PlannedCondition> conditions, const ColumnB
     : m_compareOnServer(std::move(compareOnServer))
 {
     for (const PlannedCondition &planned : conditions) {
-        m_terms.push_back({.planned = &planned,
-                           .column = binding.decoderOf(planned.condition.column),
-                           .number = numberIn(planned.constant.constData()),
-                           .folded = coarselyFolded(QString::fromUtf8(planned.constant))});
+        m_terms.push_back(termOf(planned, binding));
     }
+}
+
+RowFilter::Term RowFilter::termOf(const PlannedCondition &planned, const ColumnBinding &binding)
+{
+    Term term{.planned = &planned,
+              .column = binding.decoderOf(planned.condition.column),
+              .number = numberIn(planned.constant.constData()),
+              .folded = coarselyFolded(QString::fromUtf8(planned.constant))};
+    for (const PlannedCondition &alternative : planned.alternatives) {
+        term.alternatives.push_back(termOf(alternative, binding));
+    }
+    return term;
 }
 
 bool RowFilter::readsChangedColumn(const RowImage &before, const RowImage &after) const
@@ -106,11 +115,17 @@ Passes RowFilter::testTerms(const RowImage &row)
             if (isNull != (condition.comparison == Comparison::Equal)) {
                 return Passes::No;
             }
-        } else if (isNull || !holds(term, term.column.decode(cell.bytes()))) {
+        } else if (isNull || !anyHolds(term, term.column.decode(cell.bytes()))) {
             return Passes::No;
         }
     }
     return result;
+}
+
+bool RowFilter::anyHolds(Term &term, const Value &value)
+{
+    return holds(term, value)
+           || std::ranges::any_of(term.alternatives, [&](Term &other) { return holds(other, value); });
 }
 
 bool RowFilter::holds(Term &term, const Value &value)

@@ -33,9 +33,12 @@ private:
         long double number; ///< The constant, for comparisons that are not of text.
         QString folded;
         absl::flat_hash_map<std::string, bool> knownTexts;
+        std::vector<Term> alternatives;
     };
 
+    static Term termOf(const PlannedCondition &planned, const ColumnBinding &binding);
     Passes testTerms(const RowImage &row);
+    bool anyHolds(Term &term, const Value &value);
     bool holds(Term &term, const Value &value);
     bool equalsText(Term &term, const Value &value);
 

@@ -134,26 +134,91 @@ std::vector<TablePattern> namesIn(Tokens tokens, Bytes defaultDatabase, size_t m
     return names;
 }
 
-Statement classifyAlter(Tokens rest, Bytes database)
+/// The clauses of an ALTER TABLE, which commas outside parentheses divide.
+std::vector<Tokens> clausesOf(Tokens tokens)
 {
-    Statement statement{
-        .kind = Statement::Kind::ExtendsTables, .verb = "ALTER TABLE", .tables = namesIn(rest, database, 1)};
-    for (size_t index = 0; index + 1 < rest.size(); ++index) {
-        const Token &token = rest[index];
-        const Token &next = rest[index + 1];
-        const bool concernsIndex = next.isOneOf({"INDEX", "KEY", "FOREIGN", "CHECK", "CONSTRAINT", "DEFAULT"});
-        if (token.isOneOf({"DROP", "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT"})
-            && next.isOneOf({"PARTITION", "TABLESPACE"})) {
-            statement.kind = Statement::Kind::EmptiesTables;
-        } else if (statement.kind == Statement::Kind::ExtendsTables
-                   && (next.isOneOf({"FIRST", "AFTER", "CHANGE", "MODIFY", "CONVERT", "PRIMARY"})
-                       || (token.isOneOf({"DROP", "RENAME"}) && !concernsIndex))) {
-            statement.kind = Statement::Kind::ReshapesTables;
+    std::vector<Tokens> clauses;
+    size_t first = 0;
+    int depth = 0;
+    for (size_t index = 0; index <= tokens.size(); ++index) {
+        if (index == tokens.size() || (depth == 0 && tokens[index].is(","))) {
+            clauses.push_back(tokens.subspan(first, index - first));
+            first = index + 1;
+        } else {
+            depth += static_cast<int>(tokens[index].is("(")) - static_cast<int>(tokens[index].is(")"));
         }
-        if ((token.is("RENAME") && !concernsIndex && !next.is("COLUMN")) || (token.is("WITH") && next.is("TABLE"))) {
-            std::ranges::copy(namesIn(rest.subspan(index + (next.is("AS") ? 2 : 1)), database, 1),
-                              std::back_inserter(statement.tables));
+    }
+    return clauses;
+}
+
+QStringList columnNamesIn(Tokens tokens, qsizetype most)
+{
+    QStringList names;
+    for (const Token &token : tokens) {
+        if (names.size() < most && token.kind != Token::Kind::Other
+            && !token.isOneOf({"COLUMN", "IF", "EXISTS", "TO"})) {
+            names.append(token.name());
         }
+    }
+    return names;
+}
+
+void classifyClause(Tokens clause, Bytes database, Statement &statement)
+{
+    // The first clause may follow options, such as NOWAIT.
+    clause = clause.subspan(upTo(clause, {"ADD", "ALTER", "DROP", "MODIFY", "CHANGE", "RENAME", "CONVERT", "TRUNCATE",
+                                          "EXCHANGE", "DISCARD", "IMPORT"})
+                                .size());
+    if (clause.size() < 2) {
+        return;
+    }
+    const Token &verb = clause[0];
+    const Token &object = clause[1];
+    const Tokens rest = clause.subspan(1);
+    const bool concernsIndex = object.isOneOf({"INDEX", "KEY", "FOREIGN", "CHECK", "CONSTRAINT"});
+    const bool placesColumn = mentions(rest, {"FIRST", "AFTER"});
+    Statement::Reshaping &reshaping = statement.reshaping;
+
+    if (!verb.is("ADD") && object.isOneOf({"PARTITION", "TABLESPACE", "TABLE"})) {
+        statement.kind = Statement::Kind::EmptiesTables;
+        std::ranges::copy(namesIn(after(rest, {"TABLE"}), database, 1), std::back_inserter(statement.tables));
+    } else if (verb.is("ADD")) {
+        reshaping.shiftsColumns |= placesColumn;
+    } else if (verb.is("DROP") && !concernsIndex && !object.is("PRIMARY")) {
+        reshaping.shiftsColumns = true;
+        reshaping.renamed += columnNamesIn(rest, 1);
+    } else if (verb.isOneOf({"MODIFY", "CHANGE"})) {
+        const QStringList names = columnNamesIn(rest, verb.is("CHANGE") ? 2 : 1);
+        reshaping.reordersColumns |= placesColumn;
+        reshaping.retyped += names;
+        if (names.size() == 2 && names[0].compare(names[1], Qt::CaseInsensitive) != 0) {
+            reshaping.renamed += names;
+        }
+    } else if (verb.is("CONVERT")) {
+        reshaping.convertsText = true;
+    } else if (verb.is("RENAME") && object.is("COLUMN")) {
+        reshaping.renamed += columnNamesIn(rest, 2);
+    } else if (verb.is("RENAME") && !concernsIndex) {
+        reshaping.replacesTable = true;
+        std::ranges::copy(namesIn(rest.subspan(object.is("AS") ? 1 : 0), database, 1),
+                          std::back_inserter(statement.tables));
+    }
+}
+
+Statement classifyAlter(Tokens rest, Bytes database, bool dropsDuplicates)
+{
+    Statement statement{.kind = Statement::Kind::ExtendsTables,
+                        .verb = "ALTER TABLE",
+                        .tables = namesIn(rest, database, 1),
+                        .reshaping = {.replacesTable = dropsDuplicates}};
+    // The table may be called as a clause begins.
+    rest = rest.size() > 2 && rest.front().is("IF") ? rest.subspan(2) : rest;
+    const size_t nameLength = rest.size() > 2 && rest[1].is(".") ? 3 : 1;
+    for (const Tokens clause : clausesOf(rest.subspan(std::min(nameLength, rest.size())))) {
+        classifyClause(clause, database, statement);
+    }
+    if (statement.kind == Statement::Kind::ExtendsTables && statement.reshaping != Statement::Reshaping()) {
+        statement.kind = Statement::Kind::ReshapesTables;
     }
     return statement;
 }
@@ -183,14 +248,18 @@ Statement classifyDefinition(const Token &first, Tokens rest, Bytes database)
         return {ExtendsTables, verb, namesIn(after(rest, {"ON"}), database, 1)};
     }
     if (first.is("ALTER")) {
-        return classifyAlter(rest, database);
+        return classifyAlter(rest, database, mentions(modifiers, {"IGNORE"}));
     }
     if (first.is("CREATE")) {
         // In row format, the server logs CREATE ... SELECT without its SELECT.
         const Statement::Kind kind = mentions(modifiers, {"REPLACE"}) ? ReshapesTables : ExtendsTables;
-        return {mentions(rest, {"SELECT"}) ? EmptiesTables : kind, verb, namesIn(rest, database, 1)};
+        return {mentions(rest, {"SELECT"}) ? EmptiesTables : kind,
+                verb,
+                namesIn(rest, database, 1),
+                {},
+                {.replacesTable = true}};
     }
-    return {ReshapesTables, verb, namesIn(rest, database)};
+    return {ReshapesTables, verb, namesIn(rest, database), {}, {.replacesTable = true}};
 }
 
 Statement classifyXa(Tokens rest)

@@ -27,10 +27,24 @@ struct Statement
         DropsDatabase,
     };
 
+    /// What a statement of the kind ReshapesTables does.
+    struct Reshaping
+    {
+        bool replacesTable = false; ///< Its rows and columns may be any now.
+        bool shiftsColumns = false; ///< It drops one, or adds one before the last.
+        bool reordersColumns = false;
+        bool convertsText = false;
+        QStringList retyped;
+        QStringList renamed; ///< Old names and new, and those dropped: each may mean another column now.
+
+        bool operator==(const Reshaping &) const = default;
+    };
+
     Kind kind = Kind::Other;
     QString verb;                     ///< "ALTER TABLE"
     std::vector<TablePattern> tables; ///< That it writes to. May hold other names too, but misses none.
     std::string name;                 ///< Of the savepoint or the XA transaction.
+    Reshaping reshaping;
 };
 
 Statement classifyStatement(Bytes sql, Bytes defaultDatabase);

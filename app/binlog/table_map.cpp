@@ -129,18 +129,23 @@ LoggedColumn readColumn(LoggedType type, ByteReader &metadata)
     throwUnknownColumn(type);
 }
 
-QStringList readColumnNames(ByteReader optionalFields)
+/// Some forks end the event with fields of their own. Only the names are of use here, so the rest may be anything.
+QStringList readColumnNames(ByteReader optionalFields, size_t columnCount)
 {
     constexpr quint64 namesField = 4;
     QStringList names;
-    while (!optionalFields.atEnd()) {
-        const quint64 field = optionalFields.number(1);
-        ByteReader value(optionalFields.take(optionalFields.packedNumber()));
-        while (field == namesField && !value.atEnd()) {
-            names.append(fromUtf8(value.take(value.packedNumber())));
+    try {
+        while (!optionalFields.atEnd() && names.isEmpty()) {
+            const quint64 field = optionalFields.number(1);
+            ByteReader value(optionalFields.take(optionalFields.packedNumber()));
+            while (field == namesField && !value.atEnd()) {
+                names.append(fromUtf8(value.take(value.packedNumber())));
+            }
         }
+    } catch (const DamagedLog &) {
+        return {};
     }
-    return names;
+    return static_cast<size_t>(names.size()) == columnCount ? names : QStringList();
 }
 
 } // namespace
@@ -172,13 +177,14 @@ TableLayout TableLayout::from(const MappedTable &table)
     ByteReader description(table.description);
     const Bytes types = description.take(std::min<quint64>(description.packedNumber(), maxLoggedColumns));
     ByteReader metadata(description.take(description.packedNumber()));
-    description.bitmap(types.size());
+    const Bytes nullable = description.bitmap(types.size());
 
-    TableLayout layout{.names = readColumnNames(description)};
+    TableLayout layout{.names = readColumnNames(description, types.size())};
     for (const char type : types) {
         layout.columns.push_back(readColumn(static_cast<LoggedType>(type), metadata));
+        layout.columns.back().isNullable = isBitSet(nullable, layout.columns.size() - 1);
     }
-    if (!metadata.atEnd() || (!layout.names.isEmpty() && layout.names.size() != std::ssize(types))) {
+    if (!metadata.atEnd()) {
         throw DamagedLog(Text::tr("the table's columns are described in an unknown way"));
     }
     return layout;

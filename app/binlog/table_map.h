@@ -48,6 +48,7 @@ struct LoggedColumn
     quint16 size = 0;       ///< The fixed size, or the most bytes of a CHAR or BINARY.
     quint8 precision = 0;
     quint8 scale = 0; ///< Digits after the point, of decimals and of times.
+    bool isNullable = false;
 };
 
 /// The start of a table map event, which is all that is read of an unwatched table.

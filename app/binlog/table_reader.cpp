@@ -1,5 +1,6 @@
 #include "app/binlog/table_reader.h"
 
+#include "models/causes/counting_cause.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -49,9 +50,10 @@ const CascadeSource *findCascade(const JoinPlan &plan, const QString &database, 
 }
 
 /// A shard that is gone today is read with the schema of its siblings.
-const TableSchema &schemaOf(const PlannedRole &role, const QString &table)
+const TableSchema &schemaOf(const PlannedRole &role, const QString &database, const QString &table)
 {
-    const auto found = std::ranges::find(role.tables, table, &TableSchema::name);
+    const auto found = std::ranges::find_if(
+        role.tables, [&](const TableSchema &shard) { return shard.name == table && shard.database == database; });
     return found == role.tables.end() ? role.tables.front() : *found;
 }
 
@@ -84,30 +86,38 @@ TableReader::TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable
     const QString database = fromUtf8(table.database);
     const QString name = fromUtf8(table.table);
     for (const int role : m_plan->rolesOf(database, name)) {
-        const TableSchema &schema = schemaOf(m_plan->roles[role], name);
+        const TableSchema &schema = schemaOf(m_plan->roles[role], database, name);
         m_roles.emplace_back(*m_plan, role, schema, ColumnBinding(layout, schema), compareOnServer);
         m_table = m_plan->pipeline.tableOf(role);
     }
-    // In a self-join, a row's change is priced before the same row joins or leaves a key.
+    // In a self-join, a row's change is counted before the same row joins or leaves a key.
     std::ranges::reverse(m_roles);
-    if (const CascadeSource *source = findCascade(*m_plan, database, name)) {
-        watchCascades(*source, layout);
+    m_cascade = findCascade(*m_plan, database, name);
+    if (m_cascade) {
+        m_cascadingColumns = ColumnBinding(layout, m_cascade->table).positionsOf(m_cascade->updatedColumns);
     }
 }
 
-void TableReader::watchCascades(const CascadeSource &source, const TableLayout &layout)
+void TableReader::addCascades(qint64 rows, OpenWork &work) const
 {
-    m_cascadesDeletes = source.onDelete;
-    m_cascadingColumns = ColumnBinding(layout, source.table).positionsOf(source.updatedColumns);
-    m_cascadeCause = Text::tr("A change to %1 may have cascaded through a foreign key, and the binlog omits cascaded "
-                              "changes.")
-                         .arg(source.table.name);
+    const auto asCount = [](qint64 documents) {
+        return static_cast<qint32>(std::min<qint64>(documents, std::numeric_limits<qint32>::max()));
+    };
+    work.addDoubt(Quality::Estimated, {CountingCause::Cascade, {m_cascade->table.name}});
+    work.addUnseenMoves(0, asCount(rows));
+    // Below the primary table a cascade reaches only the documents of the rows that started it.
+    if (m_table != 0) {
+        work.addUnseenChanges(m_roles.empty() ? 0 : m_roles.front().role(), asCount(rows * m_cascade->documentsPerRow));
+    }
 }
 
 bool TableReader::cascades(const ChangedRow &row) const
 {
+    if (!m_cascade) {
+        return false;
+    }
     if (!row.isUpdate()) {
-        return m_cascadesDeletes && row.before != nullptr;
+        return m_cascade->onDelete && row.before != nullptr;
     }
     return std::ranges::any_of(m_cascadingColumns, [&](int position) { return position < 0 || row.changes(position); });
 }
@@ -147,7 +157,7 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std:
     TableRows unwatched;
     TableRows &counts = m_table < 0 ? unwatched : work.rowsOf(m_table);
     qint64 &counter = row.isUpdate() ? counts.updates : format.hasAfter ? counts.inserts : counts.deletes;
-    bool mayCascade = false;
+    qint64 cascadingRows = 0;
     qint64 rowCount = 0;
     size_t unread = 0;
     do {
@@ -178,16 +188,12 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std:
             }
         }
         counter += passes ? 1 : 0;
-        mayCascade = mayCascade || cascades(row);
+        cascadingRows += cascades(row) ? 1 : 0;
         ++rowCount;
     } while (!rows.atEnd() && rows.rest().size() < unread);
 
-    for (RoleReader &role : m_roles) {
-        role.endEvent(work);
-    }
-    if (mayCascade) {
-        work.addDoubt(Quality::Incomplete, m_cascadeCause);
-        work.addBreak(0);
+    if (cascadingRows > 0) {
+        addCascades(cascadingRows, work);
     }
     return rowCount;
 }

@@ -16,6 +16,7 @@ public:
 
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TextComparer &compareOnServer);
 
+    const std::vector<RoleReader> &roles() const { return m_roles; }
     /// Returns the number of rows in the event. There is a sampler for each role, or none.
     qint64 read(const LogEvent &event, Decompressor &decompressor, std::span<RowSampler> samplers, OpenWork &work);
 
@@ -23,7 +24,7 @@ private:
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,
                 const TextComparer &compareOnServer);
 
-    void watchCascades(const CascadeSource &source, const TableLayout &layout);
+    void addCascades(qint64 rows, OpenWork &work) const;
     void skipPartialJsonHeader(ByteReader &rows) const;
     bool cascades(const ChangedRow &row) const;
 
@@ -35,9 +36,8 @@ private:
     RowImage m_after;
     std::vector<RoleReader> m_roles;
 
-    bool m_cascadesDeletes = false;
     std::vector<int> m_cascadingColumns;
-    QString m_cascadeCause;
+    const CascadeSource *m_cascade = nullptr;
 };
 
 } // namespace joinwatch

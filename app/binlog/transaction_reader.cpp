@@ -1,6 +1,7 @@
 #include "app/binlog/transaction_reader.h"
 
 #include "app/binlog/statement_effects.h"
+#include "models/causes/counting_cause.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -48,7 +49,7 @@ Batch TransactionReader::takeBatch()
     if (m_context.isLive && !m_isOpen && m_plan != m_context.planAfter({})) {
         m_plan = m_context.planAfter({});
         m_tables.clear();
-        m_work.addBreak(0);
+        m_work.addUnseenMoves(0, Step::hardlyAny);
         m_transaction = {.start = m_batch.end};
         commit();
     }
@@ -81,10 +82,10 @@ void TransactionReader::consume(const LogEvent &event, const QString &file)
     }
 }
 
-void TransactionReader::markUnreadable(const QString &what)
+void TransactionReader::markUnreadable(const Cause &what)
 {
     m_work.addDoubt(Quality::Incomplete, what);
-    m_work.addBreak(0);
+    m_work.addUnseenMoves(0, Step::anyNumber);
     if (!m_isOpen) {
         m_transaction = {.start = m_eventStart};
         commit();
@@ -160,7 +161,7 @@ void TransactionReader::advanceClock(PreciseTime time)
     }
 }
 
-void TransactionReader::begin(const LogEvent &event)
+void TransactionReader::open(const LogEvent &event)
 {
     if (m_isOpen && !m_work.isEmpty()) {
         m_isOpen = false;
@@ -178,10 +179,17 @@ void TransactionReader::begin(const LogEvent &event)
     if (m_tables.size() > maxKnownTables) {
         m_tables.clear();
     }
+    m_gtidTag.clear();
+    m_awaitsCommit = false;
+    m_hasCommitTime = false;
+    m_skipsRows = false;
+}
 
+void TransactionReader::begin(const LogEvent &event)
+{
+    open(event);
     const TransactionHeader header = readTransactionHeader(event);
     m_transaction.gtid = header.gtid;
-    m_gtidTag.clear();
     m_gtidTag.append(header.tag);
     m_awaitsCommit = header.impliesBegin;
     m_hasCommitTime = header.committed.has_value();
@@ -190,6 +198,11 @@ void TransactionReader::begin(const LogEvent &event)
     // Before MySQL 8.0 the last event can be later than the first, so the rows may turn out to be in the window.
     const bool isTimeFinal = m_hasCommitTime || event.type == EventType::MariaGtid;
     m_skipsRows = isTimeFinal && m_batch.latest < m_context.skipBefore && header.xa == TransactionHeader::Xa::No;
+    beginSampling();
+}
+
+void TransactionReader::beginSampling()
+{
     for (RowSampler &sampler : m_samplers) {
         sampler.begin(m_batch.latest, m_now);
     }
@@ -247,12 +260,31 @@ void TransactionReader::readRows(const LogEvent &event)
     if (table.reader) {
         m_statementRows += table.reader->read(event, m_decompressor, m_samplers, m_work);
         m_work.offerStatement(m_statement, m_statementRows);
+        notePlacements(*table.reader);
+    }
+}
+
+void TransactionReader::notePlacements(const TableReader &table)
+{
+    for (const RoleReader &role : table.roles()) {
+        const auto isNoted = [&role](const PlacedRows &rows) {
+            return rows.role == role.role() && rows.placement == role.placement();
+        };
+        if (std::ranges::none_of(m_batch.placements, isNoted)) {
+            m_batch.placements.push_back({role.role(), role.placement(), m_transaction.start});
+        }
     }
 }
 
 void TransactionReader::readQuery(const LogEvent &event)
 {
     constexpr size_t loadHeaderSize = 13;
+    if (!m_isOpen) {
+        // MySQL 5.6 begins a transaction with its first statement, unless GTIDs are on.
+        open(event);
+        advanceClock(event.time);
+        beginSampling();
+    }
     ByteReader body(event.body);
     m_transaction.thread = static_cast<quint32>(body.number(4));
     const Seconds duration(static_cast<qint32>(body.number(4)));
@@ -336,7 +368,7 @@ void TransactionReader::completeXa(const Statement &statement)
         return;
     }
     if (!prepared) {
-        markUnreadable(Text::tr("An XA transaction committed whose rows were logged before reading began."));
+        markUnreadable({CountingCause::XaPreparedEarlier});
         return;
     }
     m_work = std::move(prepared.mapped());

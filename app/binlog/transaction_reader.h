@@ -41,8 +41,11 @@ private:
 
     void dispatch(const LogEvent &event);
     void advanceClock(PreciseTime time);
+    void open(const LogEvent &event);
     void begin(const LogEvent &event);
+    void notePlacements(const TableReader &table);
     void commit();
+    void beginSampling();
     void takeSamples();
     void mapTable(const LogEvent &event);
     void readRows(const LogEvent &event);
@@ -50,7 +53,7 @@ private:
     void applyStatement(const Statement &statement, Bytes database);
     void prepareXa(const LogEvent &event);
     void completeXa(const Statement &statement);
-    void markUnreadable(const QString &what);
+    void markUnreadable(const Cause &what);
 
     ReadingContext m_context;
     std::shared_ptr<const JoinPlan> m_plan;

@@ -12,6 +12,8 @@ constexpr int restPerWork = 2;
 constexpr Seconds restWhenBusy{2};
 constexpr Seconds progressInterval{1};
 constexpr size_t maxRowsPerRange = 200'000;
+/// What opening a shard costs the server, in rows read.
+constexpr size_t rowsPerShard = 80;
 
 /// Even the smallest piece of a join's census takes longer than a query may.
 struct TooCostly : std::exception
@@ -31,9 +33,15 @@ public:
 
 private:
     /// Returns the rows that it covered. Must keep nothing if it throws, since a smaller range is then tried.
-    using RangeHandler = std::function<qint64(Connection &, const QByteArray &range)>;
+    using RangeHandler = std::function<qint64(Connection &, std::span<const TableRange>)>;
 
-    void walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRange);
+    /// Runs one step, and rests. Returns false if it ran too long.
+    bool step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work);
+    void walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRanges);
+    /// Takes many small shards in one query, so that their number does not matter far from the server.
+    void walkShards(std::vector<IndexWalk> walks, const RangeHandler &onRanges);
+    void tally(Bytes canonical, qint64 documents);
+    bool prefersPass(int role) const;
     qint64 countRows(int role);
     void countByIndex(Census &census);
     std::shared_ptr<const FullPass> countByPass(Census &census);
@@ -45,66 +53,116 @@ private:
     const std::shared_ptr<const JoinPlan> m_plan;
     const std::function<void(double)> &m_onProgress;
     std::map<qint64, qint64> m_keysByFanout;
+    JoinStatistics m_statistics;
     std::optional<qint64> m_primaryRows;
     double m_rowsWalked = 0;
     double m_rowsToWalk = 1;
     SteadyClock::time_point m_lastPublished;
 };
 
-void CensusTaker::walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRange)
+bool CensusTaker::step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work)
+{
+    while (m_server.isBusy() && m_server.sleep(restWhenBusy)) {
+    }
+    SteadyClock::duration took{};
+    SteadyClock::duration waitedForNetwork{};
+    bool isDone = false;
+    m_server.background().use([&](Connection &connection) {
+        const auto started = SteadyClock::now();
+        const qint64 statementsBefore = connection.statementCount();
+        try {
+            m_rowsWalked += static_cast<double>(work(connection));
+            isDone = true;
+        } catch (const MysqlError &error) {
+            if (!error.ranTooLong()) {
+                throw;
+            }
+        }
+        took = SteadyClock::now() - started;
+        waitedForNetwork = (connection.statementCount() - statementsBefore) * connection.roundTrip();
+    });
+    size.adaptTo(rows, took, waitedForNetwork);
+    m_onProgress(std::min(m_rowsWalked / m_rowsToWalk, 0.99));
+    if (!m_server.sleep(std::chrono::floor<Milliseconds>((took - waitedForNetwork) * restPerWork))) {
+        throw Error({});
+    }
+    return isDone;
+}
+
+void CensusTaker::walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRanges)
 {
     if (walk.isOneLargeRange()) {
         throw TooCostly();
     }
     while (!walk.isDone()) {
-        while (m_server.isBusy() && m_server.sleep(restWhenBusy)) {
-        }
         const size_t rows = size.value();
-        SteadyClock::duration took{};
-        qint64 covered = 0;
-        m_server.background().use([&](Connection &connection) {
-            const auto started = SteadyClock::now();
-            try {
-                covered = onRange(connection, walk.nextRange(connection, rows));
-                walk.advance();
-            } catch (const MysqlError &error) {
-                if (!error.ranTooLong()) {
-                    throw;
-                }
-                if (rows == 1) {
-                    throw TooCostly();
-                }
-            }
-            took = SteadyClock::now() - started;
+        const bool isDone = step(rows, size, [&](Connection &connection) {
+            const TableRange range{&walk.table(), walk.tableSql(), walk.nextRange(connection, rows)};
+            const qint64 covered = onRanges(connection, {&range, 1});
+            walk.advance();
+            return covered;
         });
-        size.adaptTo(rows, took);
-        m_rowsWalked += static_cast<double>(covered);
-        m_onProgress(std::min(m_rowsWalked / m_rowsToWalk, 0.99));
-        if (!m_server.sleep(std::chrono::floor<Milliseconds>(took * restPerWork))) {
-            throw Error({});
+        if (!isDone && rows == 1) {
+            throw TooCostly();
         }
+    }
+}
+
+void CensusTaker::walkShards(std::vector<IndexWalk> walks, const RangeHandler &onRanges)
+{
+    ChunkSize size(2000, maxRowsPerRange);
+    for (size_t next = 0; next < walks.size();) {
+        std::vector<TableRange> whole;
+        size_t rows = 0;
+        for (const IndexWalk &shard : std::span(walks).subspan(next)) {
+            const size_t rowsWithIt = rows + shard.table().estimatedRows + rowsPerShard;
+            if (rowsWithIt > size.value()) {
+                break;
+            }
+            rows = rowsWithIt;
+            whole.push_back({&shard.table(), shard.tableSql(), "TRUE"});
+        }
+        if (whole.size() < 2) {
+            walk(walks[next++], size, onRanges);
+        } else if (step(rows, size, [&](Connection &connection) { return onRanges(connection, whole); })) {
+            next += whole.size();
+        }
+    }
+}
+
+void CensusTaker::tally(Bytes canonical, qint64 documents)
+{
+    ++m_keysByFanout[documents];
+    if (documents > JoinStatistics::largeFanout) {
+        m_statistics.largeKeys.emplace(canonical, documents);
     }
 }
 
 qint64 CensusTaker::countRows(int role)
 {
     const PlannedRole &planned = m_plan->roles[role];
-    ChunkSize size(2000, maxRowsPerRange);
-    qint64 total = 0;
+    std::vector<IndexWalk> walks;
     for (const TableSchema &table : planned.tables) {
         // The index of a join is far smaller than the table, and the look-ups need it in memory anyway.
         const QStringList foreignKey = role == 0 ? m_plan->pipeline.roles[1].foreignKey : QStringList();
         const IndexSchema *index =
             foreignKey.size() == 1 && planned.filter.empty() ? table.indexOn(foreignKey) : nullptr;
-        const IndexWalk ranges = index ? IndexWalk(table, index, foreignKey) : IndexWalk::ofPrimaryKey(table);
-        walk(ranges, size, [&](Connection &connection, const QByteArray &range) {
-            const QByteArray sql =
-                "SELECT COUNT(*) FROM " + ranges.tableSql() + " WHERE " + range + filterSql(planned, "t0");
-            const qint64 rows = connection.rows(sql).at(0).at(0).toLongLong();
-            total += rows;
-            return rows;
-        });
+        walks.push_back(index ? IndexWalk(table, index, foreignKey) : IndexWalk::ofPrimaryKey(table));
     }
+    qint64 total = 0;
+    walkShards(std::move(walks), [&](Connection &connection, std::span<const TableRange> ranges) {
+        QByteArrayList selects;
+        for (const TableRange &range : ranges) {
+            selects.append("SELECT COUNT(*) FROM " + range.tableSql + " WHERE " + range.condition
+                           + filterSql(planned, "t0"));
+        }
+        qint64 rows = 0;
+        for (const QByteArrayList &row : connection.rows(selects.join(" UNION ALL "))) {
+            rows += row.first().toLongLong();
+        }
+        total += rows;
+        return rows;
+    });
     return total;
 }
 
@@ -118,10 +176,10 @@ void CensusTaker::countByIndex(Census &census)
     for (const TableSchema &table : planned.tables) {
         const IndexWalk ranges = IndexWalk::ofPrimaryKey(table);
         const QByteArray select = "SELECT " + keyColumnsSql(table, planned.key) + " FROM " + ranges.tableSql();
-        walk(ranges, size, [&](Connection &connection, const QByteArray &range) {
+        walk(ranges, size, [&](Connection &connection, std::span<const TableRange> range) {
             StringPool keys;
             qint64 rowsInRange = 0;
-            connection.query(select + " WHERE " + range + filterSql(planned, "t0"), [&](auto fields) {
+            connection.query(select + " WHERE " + range.front().condition + filterSql(planned, "t0"), [&](auto fields) {
                 ++rowsInRange;
                 if (const std::string key = keyFromResult(table, planned.key, fields); !key.empty()) {
                     keys.add(key);
@@ -131,14 +189,12 @@ void CensusTaker::countByIndex(Census &census)
             std::vector<Bytes> spellings;
             for (quint32 key = 0; key < keys.size(); ++key) {
                 spellings.push_back(keys[key]);
-                if (spellings.size() == maxKeysPerQuery || key + 1 == keys.size()) {
-                    queries.count(connection, std::exchange(spellings, {}),
-                                  [&](Bytes canonical, qint64 rows) { counts[std::string(canonical)] += rows; });
-                }
             }
+            queries.readCounts(connection, queries.selectsOfKeys(spellings),
+                               [&](Bytes canonical, qint64 rows) { counts[std::string(canonical)] += rows; });
             qint64 joinedRows = 0;
             for (const auto &[key, rows] : counts) {
-                ++m_keysByFanout[rows];
+                tally(key, rows);
                 joinedRows += rows;
             }
             rowsSeen += rowsInRange;
@@ -154,27 +210,30 @@ void CensusTaker::countByIndex(Census &census)
 std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
 {
     // Commits from just before the watch began must be visible, since no reader has seen them.
-    m_server.sleep(visibilityMargin(m_server.settings()) + Milliseconds(100));
+    m_server.sleep(visibilityMargin(m_server.settings()) + Milliseconds(1100));
     auto pass = std::make_shared<FullPass>();
     pass->started = m_server.now();
     const KeyQueries queries(*m_plan, census.role);
-    ChunkSize size(2000, maxRowsPerRange);
-    for (const TableSchema &table : m_plan->roles.front().tables) {
-        walk(IndexWalk::ofPrimaryKey(table), size, [&](Connection &connection, const QByteArray &range) {
-            std::vector<std::pair<std::string, qint64>> counts;
-            queries.countRows(connection, table, range,
-                              [&](Bytes canonical, qint64 rows) { counts.emplace_back(canonical, rows); });
-            qint64 joinedRows = 0;
-            for (const auto &[canonical, rows] : counts) {
-                joinedRows += rows;
-                pass->add(canonical, rows);
-            }
-            return joinedRows;
-        });
-    }
+    std::vector<IndexWalk> walks;
+    std::ranges::transform(m_plan->roles.front().tables, std::back_inserter(walks), IndexWalk::ofPrimaryKey);
+    walkShards(std::move(walks), [&](Connection &connection, std::span<const TableRange> ranges) {
+        QByteArrayList selects;
+        for (const TableRange &range : ranges) {
+            selects += queries.selectsOfRange(range);
+        }
+        std::vector<std::pair<std::string, qint64>> counts;
+        queries.readCounts(connection, selects,
+                           [&](Bytes canonical, qint64 rows) { counts.emplace_back(canonical, rows); });
+        qint64 joinedRows = 0;
+        for (const auto &[canonical, rows] : counts) {
+            joinedRows += rows;
+            pass->add(canonical, rows);
+        }
+        return joinedRows;
+    });
     pass->endedAt = m_server.background().read(readPositionIfPermitted);
-    for (const qint32 rows : pass->counts) {
-        ++m_keysByFanout[rows];
+    for (quint32 key = 0; key < pass->keys.size(); ++key) {
+        tally(pass->keys[key], pass->counts[key]);
     }
     census.secondaryRows = countRows(census.role);
     return pass;
@@ -192,7 +251,7 @@ void CensusTaker::publish(const Census &census)
 {
     // A repeated census must not replace a finished one with a partial one.
     if (!census.finished
-        && (m_server.hasCensus(census.role) || SteadyClock::now() < m_lastPublished + progressInterval)) {
+        && (m_server.statistics().hasCensus(census.role) || SteadyClock::now() < m_lastPublished + progressInterval)) {
         return;
     }
     m_lastPublished = SteadyClock::now();
@@ -203,27 +262,45 @@ void CensusTaker::publish(const Census &census)
     m_server.publish(std::move(update));
 }
 
+/// Looking each key up would cost a seek in every shard.
+bool CensusTaker::prefersPass(int role) const
+{
+    const PlannedRole &planned = m_plan->roles[role];
+    const bool isSharded = m_plan->shardCombinations(role) > 1 || planned.tables.size() > 1;
+    return !planned.indexed || (isSharded && planned.estimatedRows() < FullPass::maxKeys);
+}
+
 void CensusTaker::take(int role)
 {
     Census census = estimate(role);
     m_keysByFanout.clear();
-    std::shared_ptr<const FullPass> pass;
-    if (census.indexed) {
-        countByIndex(census);
+    m_statistics = {};
+    if (prefersPass(role)) {
+        m_statistics.pass = countByPass(census);
     } else {
-        pass = countByPass(census);
+        countByIndex(census);
     }
-    double joinedRows = 0;
+    census.finished = !m_statistics.pass || m_statistics.pass->isComplete;
+
+    qint64 joinedRows = 0;
+    qint64 referencedKeys = 0;
+    qint64 mostOfSmallKeys = 0;
     for (const auto &[fanout, keys] : m_keysByFanout) {
-        joinedRows += static_cast<double>(fanout * keys);
+        joinedRows += fanout * keys;
+        referencedKeys += keys;
+        mostOfSmallKeys = fanout <= JoinStatistics::largeFanout ? fanout : mostOfSmallKeys;
     }
-    m_server.storeCensus(role, joinedRows / static_cast<double>(std::max<qint64>(census.secondaryRows, 1)), pass);
+    // The rows of a child table share their keys, and each has all of its key's documents.
+    const qint64 sharers = m_plan->roles[role].hasUniqueKey ? census.secondaryRows : referencedKeys;
+    m_statistics.meanFanout = static_cast<double>(joinedRows) / static_cast<double>(std::max<qint64>(sharers, 1));
+    m_statistics.mostOfSmallKeys = census.finished ? std::optional(mostOfSmallKeys) : std::nullopt;
+    m_server.statistics().store(*m_plan, role, std::move(m_statistics));
 
     if (!m_primaryRows) {
         m_primaryRows = countRows(0);
+        m_server.statistics().store(*m_plan, 0, {.documents = *m_primaryRows});
     }
     census.primaryRows = *m_primaryRows;
-    census.finished = !pass || pass->isComplete;
     census.progress = 1;
     publish(census);
 }
@@ -233,7 +310,7 @@ void CensusTaker::run()
     std::vector<int> roles;
     Update estimates;
     for (int role = 1; role < std::ssize(m_plan->roles); ++role) {
-        if (!m_server.hasCensus(role)) {
+        if (!m_server.statistics().hasCensus(role)) {
             estimates.censuses.push_back(estimate(role));
         }
         if (m_plan->pipeline.mysql.census || !m_plan->roles[role].indexed) {
@@ -258,17 +335,6 @@ void CensusTaker::run()
 }
 
 } // namespace
-
-void FullPass::add(Bytes canonical, qint64 rows)
-{
-    if (keys.size() == maxKeys && !keys.find(canonical)) {
-        isComplete = false;
-        return;
-    }
-    const quint32 key = keys.add(canonical);
-    counts.resize(keys.size());
-    counts[key] += static_cast<qint32>(rows);
-}
 
 void takeCensus(WatchedServer &server, const std::function<void(double)> &onProgress)
 {

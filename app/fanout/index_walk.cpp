@@ -45,15 +45,17 @@ std::string keyFromResult(const TableSchema &table, const QStringList &columns,
     return key;
 }
 
-IndexWalk::IndexWalk(const TableSchema &table, const IndexSchema *index, QStringList columns)
+IndexWalk::IndexWalk(const TableSchema &table, const IndexSchema *index, QStringList columns, QByteArray within)
     : m_table(table)
     , m_index(index)
     , m_columns(std::move(columns))
+    , m_within(std::move(within))
 {
     // ENUM and SET sort by number but compare as text, and a FLOAT does not survive printing: neither can be a bound.
     const auto unfit = std::ranges::find_if(m_columns, [&](const QString &name) {
-        const ColumnKind kind = table.column(name).kind;
-        return kind == ColumnKind::Enum || kind == ColumnKind::Set || kind == ColumnKind::Float;
+        const ColumnKind kind = table.positionOf(name) < 0 ? ColumnKind::Other : table.column(name).kind;
+        return kind == ColumnKind::Other || kind == ColumnKind::Enum || kind == ColumnKind::Set
+               || kind == ColumnKind::Float;
     });
     m_columns.erase(unfit, m_columns.end());
 }
@@ -96,7 +98,7 @@ QByteArray IndexWalk::nextRange(Connection &connection, size_t rows)
     const QByteArray firstColumn = "t0." + quoteName(m_columns.front());
     const QByteArray start = m_last.empty() ? firstColumn + " IS NOT NULL" : comparedTo(m_last, true);
     const QByteArray sql = "SELECT " + keyColumnsSql(m_table, m_columns) + " FROM " + tableSql() + " WHERE " + start
-                           + " ORDER BY " + quoteNames(m_columns).toUtf8() + " LIMIT 1 OFFSET "
+                           + " AND " + m_within + " ORDER BY " + quoteNames(m_columns).toUtf8() + " LIMIT 1 OFFSET "
                            + QByteArray::number(static_cast<qulonglong>(rows - 1));
     connection.query(
         sql, [&](std::span<const std::string_view> fields) { m_next = keyFromResult(m_table, m_columns, fields); });

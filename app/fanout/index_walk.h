@@ -7,18 +7,28 @@
 
 namespace joinwatch {
 
+/// Some rows of one table, which is called t0.
+struct TableRange
+{
+    const TableSchema *table;
+    QByteArray tableSql;
+    QByteArray condition;
+};
+
 /// Cuts a table into ranges of an index, so that no query on it is long and none holds a snapshot for long.
 class IndexWalk
 {
 public:
     /// The table is called t0 in all SQL. Its rows must have no NULL in the columns, unless there is only one.
-    IndexWalk(const TableSchema &table, const IndexSchema *index, QStringList columns);
+    /// With a condition on the index's first columns, a range holds so many rows that meet it.
+    IndexWalk(const TableSchema &table, const IndexSchema *index, QStringList columns, QByteArray within = "TRUE");
 
     /// Walks the primary key; a table without one is a single range.
     static IndexWalk ofPrimaryKey(const TableSchema &table);
 
     /// A large table without a usable key cannot be read in pieces.
     bool isOneLargeRange() const { return m_columns.isEmpty() && m_table.estimatedRows > 200'000; }
+    const TableSchema &table() const { return m_table; }
     bool isDone() const { return m_isDone; }
     /// "`db`.`table` t0", with an index hint.
     QByteArray tableSql() const;
@@ -32,6 +42,7 @@ private:
     const TableSchema &m_table;
     const IndexSchema *m_index;
     QStringList m_columns;
+    QByteArray m_within;
     std::string m_last;
     std::string m_next;
     bool m_isDone = false;

@@ -6,7 +6,17 @@
 namespace joinwatch {
 namespace {
 
-constexpr qsizetype keysTimesShardsPerQuery = 4000;
+constexpr qsizetype mostSelectsPerStatement = 256;
+constexpr qsizetype mostBytesPerStatement = 1'000'000; // MySQL 5.7 takes 4 MB by default.
+constexpr size_t mostFormsPerStatement = 4000;
+
+template <typename Function>
+void inChunks(std::span<const Bytes> spellings, size_t size, const Function &function)
+{
+    for (size_t first = 0; first < spellings.size(); first += size) {
+        function(spellings.subspan(first, std::min(size, spellings.size() - first)));
+    }
+}
 
 QByteArray aliasOf(size_t level)
 {
@@ -55,7 +65,8 @@ QByteArray isOneOfIntegersSql(const QByteArray &column, std::span<const Bytes> s
 }
 
 /// Row constructors in an IN list do not use an index on every version; this form does.
-QByteArray isOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts, std::span<const Bytes> spellings)
+QByteArray columnsAreOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts,
+                              std::span<const Bytes> spellings)
 {
     if (parts.size() == 1 && parts[0].as == Comparing::As::Integer) {
         return isOneOfIntegersSql(columns[0], spellings);
@@ -80,7 +91,7 @@ QByteArray isOneOfSql(const QByteArrayList &columns, std::span<const Comparing> 
 /// Unset for a key with a NULL in it, which joins nothing.
 std::optional<std::string> canonicalFrom(const PlannedRole &role, std::span<const std::string_view> fields)
 {
-    const bool isInteger = KeyQueries::spellingsAreCanonical(role);
+    const bool isInteger = role.hasIntegerKey();
     std::string canonical;
     for (const std::string_view field : fields.first(role.keyParts.size())) {
         if (field.data() == nullptr) {
@@ -105,7 +116,13 @@ QByteArray filterSql(const PlannedRole &role, const QByteArray &alias)
     QByteArray sql;
     for (const PlannedCondition &term : role.filter) {
         sql += " AND " + alias + '.' + quoteName(term.condition.column);
-        if (term.condition.value) {
+        if (!term.alternatives.empty()) {
+            sql += " IN (" + term.literal;
+            for (const PlannedCondition &alternative : term.alternatives) {
+                sql += ", " + alternative.literal;
+            }
+            sql += ')';
+        } else if (term.condition.value) {
             sql += operatorSql(term.condition.comparison) + term.literal;
         } else {
             sql += term.condition.comparison == Comparison::Equal ? " <=> NULL" : " IS NOT NULL";
@@ -120,11 +137,6 @@ KeyQueries::KeyQueries(const JoinPlan &plan, int role)
     , m_depth(m_roles.size())
 {
     m_roles.insert(m_roles.begin(), 0);
-}
-
-bool KeyQueries::spellingsAreCanonical(const PlannedRole &role)
-{
-    return std::ranges::all_of(role.keyParts, [](const Comparing &part) { return part.as == Comparing::As::Integer; });
 }
 
 std::vector<KeyQueries::Shards> KeyQueries::shardCombinations(size_t firstLevel) const
@@ -174,7 +186,15 @@ QByteArray KeyQueries::countSelectSql() const
     for (size_t part = 0; part < parts.size(); ++part) {
         sql += canonicalSql(parts[part], foreignKeySql(m_depth, part)) + ", ";
     }
-    return sql + "COUNT(*) FROM ";
+    const PlannedRole &primary = m_plan.roles.front();
+    if (!m_plan.roles[m_roles.back()].hasManyPaths || primary.key.isEmpty()) {
+        return sql + "COUNT(*) FROM ";
+    }
+    QByteArrayList document;
+    for (const QString &column : primary.key) {
+        document.append("t0." + quoteName(column));
+    }
+    return sql + "COUNT(DISTINCT " + document.join(", ") + ") FROM ";
 }
 
 QByteArray KeyQueries::countTailSql() const
@@ -190,35 +210,38 @@ QByteArray KeyQueries::countTailSql() const
     return filters + " GROUP BY " + groups.join(", ");
 }
 
-QByteArray KeyQueries::joinedDownwards(const Shards &shards, size_t firstLevel) const
+QByteArray KeyQueries::hasKeySql() const
 {
-    QByteArray sql = shards[firstLevel]->quoted() + ' ' + aliasOf(firstLevel);
-    for (size_t level = firstLevel + 1; level < m_depth; ++level) {
-        sql += " JOIN " + shards[level]->quoted() + ' ' + aliasOf(level) + " ON " + linkSql(level);
+    QByteArrayList terms;
+    for (size_t part = 0; part < m_plan.roles[m_roles.back()].keyParts.size(); ++part) {
+        terms.append(foreignKeySql(m_depth, part) + " IS NOT NULL");
     }
-    return sql;
+    return terms.join(" AND ");
 }
 
-void KeyQueries::readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const
-{
-    const PlannedRole &role = m_plan.roles[m_roles.back()];
-    connection.query(selects.join(" UNION ALL "), [&](std::span<const std::string_view> fields) {
-        if (const std::optional<std::string> canonical = canonicalFrom(role, fields)) {
-            onCount(*canonical, Value::ofDigits(fields.back()).integer);
-        }
-    });
-}
-
-void KeyQueries::count(Connection &connection, std::span<const Bytes> spellings, const CountHandler &onCount) const
+QByteArray KeyQueries::isOneOfSql(std::span<const Bytes> spellings) const
 {
     const std::vector<Comparing> &parts = m_plan.roles[m_roles.back()].keyParts;
     QByteArrayList columns;
     for (size_t part = 0; part < parts.size(); ++part) {
         columns.append(foreignKeySql(m_depth, part));
     }
-    const QByteArray head = countSelectSql();
-    const QByteArray tail = " WHERE " + isOneOfSql(columns, parts, spellings) + countTailSql();
+    return columnsAreOneOfSql(columns, parts, spellings);
+}
 
+QByteArray KeyQueries::joinsBelow(const Shards &shards, size_t firstLevel) const
+{
+    QByteArray sql;
+    for (size_t level = firstLevel + 1; level < m_depth; ++level) {
+        sql += " JOIN " + shards[level]->quoted() + ' ' + aliasOf(level) + " ON " + linkSql(level);
+    }
+    return sql;
+}
+
+QByteArrayList KeyQueries::selectsByIndex(const QByteArray &condition) const
+{
+    const QByteArray head = countSelectSql();
+    const QByteArray tail = " WHERE " + condition + countTailSql();
     QByteArrayList selects;
     for (const Shards &shards : shardCombinations(0)) {
         // The hints keep the optimiser from scanning a table when the keys are many or the statistics stale.
@@ -230,27 +253,77 @@ void KeyQueries::count(Connection &connection, std::span<const Bytes> spellings,
             from += from.isEmpty() ? table : " STRAIGHT_JOIN " + table + " ON " + linkSql(level + 1);
         }
         selects.append(head + from + tail);
-        if (selects.size() * std::max<qsizetype>(std::ssize(spellings), 64) >= keysTimesShardsPerQuery) {
-            readCounts(connection, std::exchange(selects, {}), onCount);
-        }
     }
-    if (!selects.isEmpty()) {
-        readCounts(connection, selects, onCount);
-    }
+    return selects;
 }
 
-void KeyQueries::countRows(Connection &connection, const TableSchema &shard, const QByteArray &condition,
-                           const CountHandler &onCount) const
+QByteArrayList KeyQueries::selectsOfKeys(std::span<const Bytes> spellings) const
 {
-    for (Shards &shards : shardCombinations(1)) {
-        shards.front() = &shard;
-        readCounts(connection, {countSelectSql() + joinedDownwards(shards, 0) + " WHERE " + condition + countTailSql()},
-                   onCount);
+    QByteArrayList selects;
+    inChunks(spellings, maxKeysPerQuery,
+             [&](std::span<const Bytes> chunk) { selects += selectsByIndex(isOneOfSql(chunk)); });
+    return selects;
+}
+
+QByteArrayList KeyQueries::selectsOfAllKeys() const
+{
+    return selectsByIndex(hasKeySql());
+}
+
+QByteArrayList KeyQueries::selectsOfRange(const TableRange &range) const
+{
+    QByteArrayList selects;
+    for (const Shards &shards : shardCombinations(1)) {
+        selects.append(countSelectSql() + range.tableSql + joinsBelow(shards, 0) + " WHERE " + range.condition + " AND "
+                       + hasKeySql() + countTailSql());
+    }
+    return selects;
+}
+
+void KeyQueries::runUnion(Connection &connection, const QByteArrayList &selects, size_t keyColumns,
+                          const std::function<void(std::span<const std::string_view>)> &onRow) const
+{
+    // A proxy may send the query to a lagging replica, so the last row says who answered.
+    const QByteArray signature =
+        "SELECT " + QByteArray("NULL, ").repeated(static_cast<qsizetype>(keyColumns)) + "@@server_id";
+    for (qsizetype next = 0; next < selects.size();) {
+        QByteArray sql;
+        const qsizetype end = std::min(next + mostSelectsPerStatement, selects.size());
+        while (next < end && sql.size() < mostBytesPerStatement) {
+            sql += selects[next++] + " UNION ALL ";
+        }
+        quint32 answeredBy = 0;
+        connection.query(sql + signature, [&](std::span<const std::string_view> fields) {
+            if (fields.size() == keyColumns + 1 && fields.front().data() != nullptr) {
+                onRow(fields);
+            } else {
+                answeredBy = static_cast<quint32>(Value::ofDigits(fields.back()).integer);
+            }
+        });
+        connection.requireOwnAnswer(answeredBy);
     }
 }
 
-void KeyQueries::route(Connection &connection, std::span<const Bytes> firstSpellings,
-                       const std::function<void(Bytes, Bytes)> &onRoute) const
+void KeyQueries::readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const
+{
+    const PlannedRole &role = m_plan.roles[m_roles.back()];
+    runUnion(connection, selects, role.keyParts.size(), [&](std::span<const std::string_view> fields) {
+        if (const std::optional<std::string> canonical = canonicalFrom(role, fields)) {
+            onCount(*canonical, Value::ofDigits(fields.back()).integer);
+        }
+    });
+}
+
+bool KeyQueries::canRoute() const
+{
+    const PlannedRole &first = m_plan.roles[m_roles[1]];
+    return std::ranges::none_of(first.keyParts, &Comparing::convertsKey)
+           && std::ranges::all_of(first.tables,
+                                  [&](const TableSchema &shard) { return shard.indexOn(first.key) != nullptr; });
+}
+
+std::vector<std::pair<std::string, std::string>> KeyQueries::routes(Connection &connection,
+                                                                    std::span<const Bytes> firstSpellings) const
 {
     const PlannedRole &first = m_plan.roles[m_roles[1]];
     const PlannedRole &last = m_plan.roles[m_roles.back()];
@@ -263,40 +336,55 @@ void KeyQueries::route(Connection &connection, std::span<const Bytes> firstSpell
     for (size_t part = 0; part < last.keyParts.size(); ++part) {
         selected.append(canonicalSql(last.keyParts[part], foreignKeySql(m_depth, part)));
     }
-    QByteArray where = " WHERE " + isOneOfSql(keyColumns, first.keyParts, firstSpellings);
+    QByteArray filters;
     for (size_t level = 1; level < m_depth; ++level) {
-        where += filterSql(m_plan.roles[m_roles[level]], aliasOf(level));
+        filters += filterSql(m_plan.roles[m_roles[level]], aliasOf(level));
     }
 
-    for (const Shards &shards : shardCombinations(1)) {
-        const QByteArray sql = "SELECT " + selected.join(", ") + " FROM " + joinedDownwards(shards, 1) + where;
-        connection.query(sql, [&](std::span<const std::string_view> fields) {
-            const std::optional<std::string> from = canonicalFrom(first, fields);
-            const std::optional<std::string> to = canonicalFrom(last, fields.subspan(first.keyParts.size()));
-            if (from && to) {
-                onRoute(*from, *to);
-            }
-        });
+    QByteArrayList selects;
+    inChunks(firstSpellings, maxKeysPerQuery, [&](std::span<const Bytes> chunk) {
+        const QByteArray where = " WHERE " + columnsAreOneOfSql(keyColumns, first.keyParts, chunk) + filters;
+        for (const Shards &shards : shardCombinations(1)) {
+            selects.append("SELECT " + selected.join(", ") + ", 0 FROM " + shards[1]->quoted() + " t1"
+                           + joinsBelow(shards, 1) + where);
+        }
+    });
+    std::vector<std::pair<std::string, std::string>> pairs;
+    const auto onRow = [&](std::span<const std::string_view> fields) {
+        const std::optional<std::string> from = canonicalFrom(first, fields);
+        const std::optional<std::string> to = canonicalFrom(last, fields.subspan(first.keyParts.size()));
+        if (from && to) {
+            pairs.emplace_back(*from, *to);
+        }
+    };
+    constexpr qsizetype selectsPerStatement = 16;
+    for (qsizetype next = 0; next < selects.size(); next += selectsPerStatement) {
+        runUnion(connection, selects.mid(next, selectsPerStatement), selected.size(), onRow);
     }
+    return pairs;
 }
 
 std::vector<std::string> KeyQueries::canonicalForms(Connection &connection, std::span<const Bytes> spellings) const
 {
     const PlannedRole &role = m_plan.roles[m_roles.back()];
-    QByteArrayList selected;
-    for (const Bytes spelling : spellings) {
-        const std::vector<Value> values = keyParts(spelling);
-        for (size_t part = 0; part < values.size(); ++part) {
-            selected.append(canonicalSql(role.keyParts[part], values[part].sqlLiteral()) + " k");
-        }
-    }
+    const size_t parts = role.keyParts.size();
     std::vector<std::string> forms;
-    connection.query("SELECT " + selected.join(','), [&](std::span<const std::string_view> fields) {
-        for (; !fields.empty(); fields = fields.subspan(role.keyParts.size())) {
-            forms.push_back(canonicalFrom(role, fields).value_or(std::string()));
+    for (size_t next = 0; next < spellings.size();) {
+        QByteArray sql = "SELECT ";
+        const size_t end = std::min(next + mostFormsPerStatement / parts, spellings.size());
+        while (next < end && sql.size() < mostBytesPerStatement) {
+            const std::vector<Value> values = keyParts(spellings[next++]);
+            for (size_t part = 0; part < parts; ++part) {
+                sql += canonicalSql(role.keyParts[part], values[part].sqlLiteral()) + " k,";
+            }
         }
-    });
-    return forms;
+        connection.query(sql.chopped(1), [&](std::span<const std::string_view> fields) {
+            for (; fields.size() >= parts; fields = fields.subspan(parts)) {
+                forms.push_back(canonicalFrom(role, fields).value_or(std::string()));
+            }
+        });
+    }
+    return forms.size() == spellings.size() ? forms : std::vector<std::string>();
 }
 
 } // namespace joinwatch

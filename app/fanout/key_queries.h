@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/binlog/value.h"
+#include "app/fanout/index_walk.h"
 #include "app/mysql/join_plan.h"
 
 #include <functional>
@@ -12,9 +13,6 @@ namespace joinwatch {
 constexpr size_t maxKeysPerQuery = 960;
 
 /// The queries about the keys of one join.
-///
-/// A *spelling* is a key as some row holds it. Spellings that MySQL takes for equal, such as 'abc' and 'ABC ', share
-/// one *canonical* form. For integers the two are the same.
 class KeyQueries
 {
 public:
@@ -22,17 +20,23 @@ public:
 
     KeyQueries(const JoinPlan &plan, int role);
 
-    static bool spellingsAreCanonical(const PlannedRole &role);
-
     std::vector<std::string> canonicalForms(Connection &connection, std::span<const Bytes> spellings) const;
-    /// Counts primary rows by index. A key comes once for each shard that refers to it, and otherwise not at all.
-    void count(Connection &connection, std::span<const Bytes> spellings, const CountHandler &onCount) const;
-    /// Counts the rows of one shard of the primary table, called t0, that meet a condition.
-    void countRows(Connection &connection, const TableSchema &shard, const QByteArray &condition,
-                   const CountHandler &onCount) const;
-    /// For a deeper join: the key here that each key of the first join on its path leads to.
-    void route(Connection &connection, std::span<const Bytes> firstSpellings,
-               const std::function<void(Bytes firstCanonical, Bytes canonical)> &onRoute) const;
+
+    // Selects that count documents by key. A key comes once from each shard that refers to it.
+    QByteArrayList selectsOfKeys(std::span<const Bytes> spellings) const;
+    QByteArrayList selectsOfAllKeys() const;
+    /// Of a range of the primary table, with no need of an index.
+    QByteArrayList selectsOfRange(const TableRange &range) const;
+    /// Runs them in as few statements as the server takes.
+    void readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const;
+    /// A condition for a range: its documents are those of these keys.
+    QByteArray isOneOfSql(std::span<const Bytes> spellings) const;
+
+    /// Whether an index leads from the key of the first join on the path to its rows.
+    bool canRoute() const;
+    /// For a deeper join: pairs of a key of the first join on its path and a key here that it leads to, both canonical.
+    std::vector<std::pair<std::string, std::string>> routes(Connection &connection,
+                                                            std::span<const Bytes> firstSpellings) const;
 
 private:
     using Shards = std::vector<const TableSchema *>; ///< One for each level, from the primary table down.
@@ -43,8 +47,12 @@ private:
     QByteArray linkSql(size_t level) const;
     QByteArray countSelectSql() const;
     QByteArray countTailSql() const;
-    QByteArray joinedDownwards(const Shards &shards, size_t firstLevel) const;
-    void readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const;
+    QByteArray hasKeySql() const;
+    QByteArray joinsBelow(const Shards &shards, size_t firstLevel) const;
+    QByteArrayList selectsByIndex(const QByteArray &condition) const;
+    /// The selects give `keyColumns` columns of keys, none of them NULL, and one more.
+    void runUnion(Connection &connection, const QByteArrayList &selects, size_t keyColumns,
+                  const std::function<void(std::span<const std::string_view>)> &onRow) const;
 
     const JoinPlan &m_plan;
     std::vector<int> m_roles; ///< By level: the primary table, then the path to this join.

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "models/core/time.h"
+#include "app/counting/look_ups.h"
 
 #include <algorithm>
 
 namespace joinwatch {
-
-using SteadyClock = std::chrono::steady_clock;
 
 /// Sizes the pieces of a long job so that each query stays short, whatever the rows cost on this server.
 class ChunkSize
@@ -14,23 +12,30 @@ class ChunkSize
 public:
     ChunkSize(size_t first, size_t most)
         : m_size(first)
+        , m_first(first)
         , m_most(most)
     {}
 
     size_t value() const { return m_size; }
 
-    void adaptTo(size_t sizeUsed, SteadyClock::duration took)
+    /// The round trip costs the server nothing, and a smaller piece would not shorten it. Far from the server the
+    /// pieces are longer instead, so that waiting for the network does not take most of the time.
+    void adaptTo(size_t sizeUsed, SteadyClock::duration took, SteadyClock::duration roundTrip)
     {
-        constexpr Milliseconds target{50};
-        if (took > 2 * target) {
-            m_size = std::max<size_t>(sizeUsed * target / took, 1);
-        } else if (took < target / 2 && sizeUsed >= m_size) {
-            m_size = std::min(m_size * (took < target / 8 ? 4 : 2), m_most);
+        const auto target = std::clamp<SteadyClock::duration>(2 * roundTrip, Milliseconds(50), Milliseconds(250));
+        const SteadyClock::duration work = took - roundTrip;
+        if (work > 2 * target) {
+            // A slow link or a starved server makes every query late. Only a very late one proves small pieces costly.
+            const size_t least = work > Seconds(1) ? 1 : std::min(m_first, m_size);
+            m_size = std::max<size_t>(sizeUsed * target / work, least);
+        } else if (work < target / 2 && sizeUsed >= m_size / 2) {
+            m_size = std::min(m_size * (work < target / 8 ? 4 : 2), m_most);
         }
     }
 
 private:
     size_t m_size;
+    size_t m_first;
     size_t m_most;
 };
 

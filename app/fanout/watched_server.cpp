@@ -125,31 +125,4 @@ ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
     return {planAfter, compareOnServer, [this] { return now(); }, probes, skipBefore, isLive};
 }
 
-double WatchedServer::meanFanout(int role) const
-{
-    const std::scoped_lock lock(m_mutex);
-    const auto counted = m_meanFanouts.find(role);
-    return counted != m_meanFanouts.end() ? counted->second : std::max(m_plan->estimatedRatio(role), 1.0);
-}
-
-std::shared_ptr<const FullPass> WatchedServer::fullPass(int role) const
-{
-    const std::scoped_lock lock(m_mutex);
-    const auto pass = m_passes.find(role);
-    return pass == m_passes.end() ? nullptr : pass->second;
-}
-
-bool WatchedServer::hasCensus(int role) const
-{
-    const std::scoped_lock lock(m_mutex);
-    return m_meanFanouts.contains(role);
-}
-
-void WatchedServer::storeCensus(int role, double meanFanout, std::shared_ptr<const FullPass> pass)
-{
-    const std::scoped_lock lock(m_mutex);
-    m_meanFanouts[role] = meanFanout;
-    m_passes[role] = std::move(pass);
-}
-
 } // namespace joinwatch

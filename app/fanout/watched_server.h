@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/binlog/transaction_reader.h"
-#include "app/fanout/census.h"
+#include "app/fanout/statistics_book.h"
 #include "app/mysql/server_state.h"
 #include "app/mysql/session.h"
 #include "app/source.h"
@@ -49,12 +49,7 @@ public:
     bool isBusy() const { return m_isBusy; }
     void setBusy(bool isBusy) { m_isBusy = isBusy; }
 
-    /// From the census once it is done, and from the server's row estimates before.
-    double meanFanout(int role) const;
-    /// Null until the census has passed over a join that no index serves.
-    std::shared_ptr<const FullPass> fullPass(int role) const;
-    bool hasCensus(int role) const;
-    void storeCensus(int role, double meanFanout, std::shared_ptr<const FullPass> pass);
+    StatisticsBook &statistics() { return m_statistics; }
 
 private:
     const Pipeline m_pipeline;
@@ -64,6 +59,7 @@ private:
     const std::stop_token m_stop;
     Session m_foreground;
     Session m_background;
+    StatisticsBook m_statistics;
     std::atomic<bool> m_isBusy = false;
     std::atomic<bool> m_readsStream = true;
 
@@ -73,8 +69,6 @@ private:
     std::shared_ptr<const JoinPlan> m_plan;
     PreciseTime m_planRead;
     QString m_planProblem;
-    std::map<int, double> m_meanFanouts;
-    std::map<int, std::shared_ptr<const FullPass>> m_passes;
 };
 
 } // namespace joinwatch

@@ -46,21 +46,52 @@ QStringList quotedItems(const QString &text, QChar quote)
     return items;
 }
 
-ColumnSchema columnFrom(const QByteArrayList &row)
+/// As SHOW CREATE TABLE escapes a label.
+QString unescaped(const QString &label)
 {
-    ColumnSchema column{.name = QString::fromUtf8(row[1]),
-                        .type = row[2],
-                        .kind = kindOfType(row[2]),
-                        .isUnsigned = row[3].contains(" unsigned"),
-                        .charset = row[4],
-                        .collation = row[5],
-                        .fractionDigits = row[6].toInt()};
-    if (column.kind == ColumnKind::Enum || column.kind == ColumnKind::Set) {
-        for (QString label : quotedItems(QString::fromUtf8(row[3]), u'\'')) {
-            column.labels.append(label.replace("\\\\", "\\").toUtf8());
-        }
+    QString text;
+    for (qsizetype index = 0; index < label.size(); ++index) {
+        const bool isEscape = label[index] == u'\\' && index + 1 < label.size();
+        const QChar letter = label[isEscape ? ++index : index];
+        const qsizetype control = isEscape ? QStringView(u"nr0").indexOf(letter) : -1;
+        text += control < 0 ? letter : QChar(std::array{u'\n', u'\r', u'\0'}[control]);
     }
-    return column;
+    return text;
+}
+
+void addColumn(TableSchema &table, const QByteArrayList &row)
+{
+    ColumnSchema column{.name = QString::fromUtf8(row[0]),
+                        .type = row[1],
+                        .kind = kindOfType(row[1]),
+                        .charset = row[3],
+                        .collation = row[4],
+                        .fractionDigits = row[5].toInt(),
+                        .isNullable = row[6] == "YES"};
+    if (column.kind == ColumnKind::Enum || column.kind == ColumnKind::Set) {
+        for (const QString &label : quotedItems(QString::fromUtf8(row[2]), u'\'')) {
+            column.labels.append(unescaped(label).toUtf8());
+        }
+    } else {
+        column.isUnsigned = row[2].contains(" unsigned");
+    }
+    // With SELECT granted by column, the others are left out, but they still take their places in row events.
+    table.columns.resize(std::max<size_t>(table.columns.size(), std::max(row[7].toUShort(), ushort(1)) - 1));
+    table.columns.push_back(std::move(column));
+}
+
+void addIndexColumn(TableSchema &table, const QByteArrayList &row)
+{
+    const QString name = QString::fromUtf8(row[0]);
+    if (table.indexes.empty() || table.indexes.back().name != name) {
+        table.indexes.push_back({.name = name, .isUnique = row[2] == "0"});
+    }
+    QStringList &columns = table.indexes.back().columns;
+    columns.resize(std::max<qsizetype>(columns.size(), row[3].toUShort() - 1));
+    columns.append(QString::fromUtf8(row[1]));
+    if (name == "PRIMARY") {
+        table.primaryKey = columns;
+    }
 }
 
 /// MariaDB hides information_schema's referential rules from an account with SELECT alone, but shows the DDL.
@@ -69,8 +100,15 @@ std::vector<ForeignKey> loadForeignKeys(Connection &connection, const TableSchem
     static const QRegularExpression constraint(
         R"(^\s*CONSTRAINT (`.*`) FOREIGN KEY \((`.*`)\) REFERENCES (`.*`) \((`.*`)\)(.*)$)",
         QRegularExpression::MultilineOption);
-    connection.execute("SET SESSION sql_quote_show_create = 1");
-    const QString definition = QString::fromUtf8(connection.rows("SHOW CREATE TABLE " + table.quoted()).at(0).at(1));
+    QString definition;
+    try {
+        definition = QString::fromUtf8(connection.row("SHOW CREATE TABLE " + table.quoted()).value(1));
+    } catch (const MysqlError &error) {
+        // It takes SELECT on the whole table. A cascade is then noticed as a write that left no trace in the log.
+        if (!error.isPermissionDenied()) {
+            throw;
+        }
+    }
 
     std::vector<ForeignKey> keys;
     for (const QRegularExpressionMatch &match : constraint.globalMatch(definition)) {
@@ -86,24 +124,13 @@ std::vector<ForeignKey> loadForeignKeys(Connection &connection, const TableSchem
     return keys;
 }
 
-bool matchesWildcard(QStringView pattern, QStringView name, Qt::CaseSensitivity sensitivity)
+QByteArray matchesSql(const QByteArray &column, QString pattern)
 {
-    const QList<QStringView> pieces = pattern.split(u'*');
-    if (pieces.size() == 1) {
-        return name.compare(pattern, sensitivity) == 0;
+    if (!pattern.contains(u'*')) {
+        return column + " = " + quoteText(pattern);
     }
-    if (!name.startsWith(pieces.first(), sensitivity)) {
-        return false;
-    }
-    qsizetype position = pieces.first().size();
-    for (const QStringView piece : pieces.sliced(1, pieces.size() - 2)) {
-        position = name.indexOf(piece, position, sensitivity);
-        if (position < 0) {
-            return false;
-        }
-        position += piece.size();
-    }
-    return name.sliced(position).endsWith(pieces.last(), sensitivity);
+    pattern.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_").replace("*", "%");
+    return column + " LIKE " + quoteText(pattern);
 }
 
 } // namespace
@@ -139,28 +166,51 @@ const IndexSchema *TableSchema::indexOn(const QStringList &columnNames) const
     return found == indexes.end() ? nullptr : &*found;
 }
 
+bool TableSchema::isUniqueOn(const QStringList &columnNames) const
+{
+    return std::ranges::any_of(indexes, [&](const IndexSchema &index) {
+        return index.isUnique && std::ranges::all_of(index.columns, [&](const QString &part) {
+                   return columnNames.contains(part, Qt::CaseInsensitive);
+               });
+    });
+}
+
+bool matchesWildcard(QStringView pattern, QStringView name, Qt::CaseSensitivity sensitivity)
+{
+    const QList<QStringView> pieces = pattern.split(u'*');
+    if (pieces.size() == 1) {
+        return name.compare(pattern, sensitivity) == 0;
+    }
+    if (!name.startsWith(pieces.first(), sensitivity)) {
+        return false;
+    }
+    qsizetype position = pieces.first().size();
+    for (const QStringView piece : pieces.sliced(1, pieces.size() - 2)) {
+        position = name.indexOf(piece, position, sensitivity);
+        if (position < 0) {
+            return false;
+        }
+        position += piece.size();
+    }
+    return name.sliced(position).endsWith(pieces.last(), sensitivity);
+}
+
 bool matchesPattern(const TablePattern &pattern, const QString &database, const QString &table,
                     Qt::CaseSensitivity sensitivity)
 {
-    return database.compare(pattern.database, sensitivity) == 0 && matchesWildcard(pattern.table, table, sensitivity);
+    return matchesWildcard(pattern.database, database, sensitivity)
+           && matchesWildcard(pattern.table, table, sensitivity);
 }
 
 Qt::CaseSensitivity tableNameCase(Connection &connection)
 {
-    return connection.rows("SELECT @@lower_case_table_names").at(0).at(0) == "0" ? Qt::CaseSensitive
-                                                                                 : Qt::CaseInsensitive;
+    return connection.value("SELECT @@lower_case_table_names") == "0" ? Qt::CaseSensitive : Qt::CaseInsensitive;
 }
 
 QByteArray patternCondition(const TablePattern &pattern, const QByteArray &databaseColumn,
                             const QByteArray &tableColumn)
 {
-    const QByteArray inDatabase = databaseColumn + " = " + quoteText(pattern.database) + " AND " + tableColumn;
-    if (!pattern.table.contains(u'*')) {
-        return inDatabase + " = " + quoteText(pattern.table);
-    }
-    QString like = pattern.table;
-    like.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_").replace("*", "%");
-    return inDatabase + " LIKE " + quoteText(like);
+    return matchesSql(databaseColumn, pattern.database) + " AND " + matchesSql(tableColumn, pattern.table);
 }
 
 void useFreshTableStatistics(Connection &connection)
@@ -175,13 +225,9 @@ std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &
     const ServerVersion version = connection.version();
     const Qt::CaseSensitivity sensitivity = tableNameCase(connection);
     useFreshTableStatistics(connection);
-    if (!version.isMariaDb && version.number >= 80030) {
-        // A generated primary key is the first column of every row event, even where the server hides it.
-        connection.execute("SET SESSION show_gipk_in_create_table_and_information_schema = ON");
-    }
     const QByteArray where = " WHERE " + patternCondition(pattern, "TABLE_SCHEMA", "TABLE_NAME");
 
-    std::map<QByteArray, TableSchema> byName;
+    std::map<std::pair<QByteArray, QByteArray>, TableSchema> byName;
     for (const QByteArrayList &row : connection.rows(
              "SELECT TABLE_NAME, TABLE_SCHEMA, TABLE_TYPE, TABLE_ROWS FROM information_schema.TABLES" + where)) {
         TableSchema table{.database = QString::fromUtf8(row[1]),
@@ -190,45 +236,43 @@ std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &
                           .isSystemVersioned = row[2] == "SYSTEM VERSIONED",
                           .estimatedRows = row[3].toLongLong()};
         if (matchesPattern(pattern, table.database, table.name, sensitivity)) {
-            byName.emplace(row[0], std::move(table));
+            byName.emplace(std::pair(row[1], row[0]), std::move(table));
         }
     }
     if (byName.size() > maxTablesPerPattern) {
         throw Error(Text::tr("%1.%2 matches more than %3 tables.")
                         .arg(pattern.database, pattern.table, QString::number(maxTablesPerPattern)));
     }
-    const auto forEachRow = [&](const QByteArray &sql, const auto &use) {
-        for (const QByteArrayList &row : connection.rows(sql)) {
-            if (const auto table = byName.find(row[0]); table != byName.end()) {
-                use(table->second, row);
+    if (byName.empty()) {
+        return {};
+    }
+    const auto forEachRow = [&](const QByteArray &select, const QByteArray &rest, const auto &use) {
+        for (const QByteArrayList &row : connection.rows(select + " TABLE_SCHEMA, TABLE_NAME" + rest)) {
+            if (const auto table = byName.find({row[0], row[1]}); table != byName.end()) {
+                use(table->second, row.sliced(2));
             }
         }
     };
 
-    forEachRow("SELECT TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, CHARACTER_SET_NAME, COLLATION_NAME,"
-               " DATETIME_PRECISION FROM information_schema.COLUMNS"
+    forEachRow("SELECT",
+               ", COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, CHARACTER_SET_NAME, COLLATION_NAME, DATETIME_PRECISION,"
+               " IS_NULLABLE, ORDINAL_POSITION FROM information_schema.COLUMNS"
                    + where + " ORDER BY ORDINAL_POSITION",
-               [](TableSchema &table, const QByteArrayList &row) { table.columns.push_back(columnFrom(row)); });
+               addColumn);
 
+    // Each engine has its own name for an ordered index, so those that are not are listed instead.
+    const QByteArray ordered =
+        " AND (INDEX_NAME = 'PRIMARY' OR INDEX_TYPE NOT IN ('HASH', 'FULLTEXT', 'SPATIAL', 'VECTOR'))";
     const QByteArray visible = version.isMariaDb ? (version.number >= 100600 ? " AND IGNORED = 'NO'" : "")
                                                  : (version.number >= 80000 ? " AND IS_VISIBLE = 'YES'" : "");
-    forEachRow("SELECT TABLE_NAME, INDEX_NAME, COLUMN_NAME, NON_UNIQUE FROM information_schema.STATISTICS" + where
-                   + " AND INDEX_TYPE = 'BTREE'" + visible + " ORDER BY INDEX_NAME, SEQ_IN_INDEX",
-               [](TableSchema &table, const QByteArrayList &row) {
-                   const QString index = QString::fromUtf8(row[1]);
-                   if (table.indexes.empty() || table.indexes.back().name != index) {
-                       table.indexes.push_back({.name = index});
-                   }
-                   table.indexes.back().columns.append(QString::fromUtf8(row[2]));
-                   table.hasSecondUniqueKey |= index != "PRIMARY" && row[3] == "0";
-                   if (index == "PRIMARY") {
-                       table.primaryKey = table.indexes.back().columns;
-                   }
-               });
+    forEachRow("SELECT",
+               ", INDEX_NAME, COLUMN_NAME, NON_UNIQUE, SEQ_IN_INDEX FROM information_schema.STATISTICS" + where
+                   + ordered + visible + " ORDER BY INDEX_NAME, SEQ_IN_INDEX",
+               addIndexColumn);
 
     forEachRow(
-        "SELECT DISTINCT TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE" + where
-            + " AND REFERENCED_TABLE_NAME IS NOT NULL",
+        "SELECT DISTINCT",
+        " FROM information_schema.KEY_COLUMN_USAGE" + where + " AND REFERENCED_TABLE_NAME IS NOT NULL",
         [&](TableSchema &table, const QByteArrayList &) { table.foreignKeys = loadForeignKeys(connection, table); });
 
     std::vector<TableSchema> tables;

@@ -21,12 +21,17 @@ struct ColumnSchema
     QByteArray collation;
     int fractionDigits = 0; ///< Of temporal types.
     QByteArrayList labels;  ///< Of ENUM and SET, in UTF-8.
+    bool isNullable = true;
+
+    /// The account may not read it, so that only its place is known.
+    bool isUnreadable() const { return name.isEmpty(); }
 };
 
 struct IndexSchema
 {
     QString name;
     QStringList columns;
+    bool isUnique = false;
 };
 
 struct ForeignKey
@@ -45,7 +50,6 @@ struct TableSchema
     QString name;
     bool isView = false;
     bool isSystemVersioned = false;
-    bool hasSecondUniqueKey = false;
     qint64 estimatedRows = 0;
     std::vector<ColumnSchema> columns;
     QStringList primaryKey;
@@ -59,10 +63,14 @@ struct TableSchema
     const ColumnSchema &column(const QString &columnName) const;
     /// An index that starts with these columns, in any order.
     const IndexSchema *indexOn(const QStringList &columnNames) const;
+    /// Whether a unique index keeps two rows from agreeing in these columns.
+    bool isUniqueOn(const QStringList &columnNames) const;
 };
 
 bool matchesPattern(const TablePattern &pattern, const QString &database, const QString &table,
                     Qt::CaseSensitivity sensitivity);
+
+bool matchesWildcard(QStringView pattern, QStringView name, Qt::CaseSensitivity sensitivity);
 
 /// Whether the server tells table names apart by case.
 Qt::CaseSensitivity tableNameCase(Connection &connection);

@@ -44,7 +44,7 @@ Comparing textComparing(Connection &connection, const QByteArray &charset, const
 {
     Comparing comparing{.as = As::Text, .charset = charset, .collation = collation};
     const QByteArray test = "SELECT " + convertedSql(comparing, "'a'") + " = " + convertedSql(comparing, "'a '");
-    comparing.ignoresTrailingSpaces = connection.rows(test).at(0).at(0) == "1";
+    comparing.ignoresTrailingSpaces = connection.value(test) == "1";
     return comparing;
 }
 
@@ -59,7 +59,7 @@ Comparing mixedTextComparing(Connection &connection, const ColumnSchema &foreign
         try {
             // A variable's collation is as weak as a column's. MySQL keeps that of a COLLATE clause through a subquery.
             connection.execute("SET @a = " + asColumn(foreignKey) + ", @b = " + asColumn(key));
-            winner = connection.rows("SELECT CHARSET(CONCAT(@a, @b)), COLLATION(CONCAT(@a, @b)), @a = @b").at(0);
+            winner = connection.row("SELECT CHARSET(CONCAT(@a, @b)), COLLATION(CONCAT(@a, @b)), @a = @b");
         } catch (const MysqlError &error) {
             if (error.isConnectionLost()) {
                 throw;
@@ -72,10 +72,43 @@ Comparing mixedTextComparing(Connection &connection, const ColumnSchema &foreign
     return comparing;
 }
 
+/// information_schema spells a character beyond three bytes of UTF-8 as "?", and the log holds only a label's number.
+bool mayHaveMisspeltLabel(const ColumnSchema &column)
+{
+    const bool canHoldAny = column.charset == "utf8mb4" || column.charset.startsWith("utf16")
+                            || column.charset == "utf32" || column.charset == "gb18030" || column.charset == "binary";
+    return canHoldAny
+           && std::ranges::any_of(column.labels, [](const QByteArray &label) { return label.contains('?'); });
+}
+
+void requireLabels(Connection &connection, const ColumnSchema &column, const Comparing &comparing, const QString &value)
+{
+    QByteArrayList labels;
+    for (const QByteArray &label : column.labels) {
+        labels.append(convertedSql(comparing, quoteText(QString::fromUtf8(label))));
+    }
+    for (const QString &member : column.kind == ColumnKind::Set ? value.split(u',') : QStringList{value}) {
+        const QByteArray isListed = convertedSql(comparing, quoteText(member)) + " IN (" + labels.join(',') + ')';
+        if (!member.isEmpty() && connection.value("SELECT " + isListed) != "1") {
+            throw Error(Text::tr("The filter compares the column %1 with \"%2\", which is not among its labels as the "
+                                 "server lists them: %3.")
+                            .arg(column.name, member, QString::fromUtf8(column.labels.join(", "))));
+        }
+    }
+}
+
 } // namespace
 
 Comparing planComparing(Connection &connection, const ColumnSchema &foreignKey, const ColumnSchema &key)
 {
+    for (const ColumnSchema *column : {&foreignKey, &key}) {
+        if (mayHaveMisspeltLabel(*column)) {
+            throw Error(
+                Text::tr("The column %1 cannot be a join key, because the server lists one of its labels with a "
+                         "\"?\", which can stand for any character.")
+                    .arg(column->name));
+        }
+    }
     const std::optional<As> left = naturalComparison(foreignKey);
     const std::optional<As> right = naturalComparison(key);
     if (left && right && foreignKey.type != "float" && key.type != "float") {
@@ -103,6 +136,9 @@ PlannedCondition planCondition(Connection &connection, const ColumnSchema &colum
     PlannedCondition planned{.condition = condition};
     if (!condition.value) {
         return planned;
+    }
+    for (const QString &other : condition.otherValues) {
+        planned.alternatives.push_back(planCondition(connection, column, {condition.column, Comparison::Equal, other}));
     }
     const auto unsuitable = [&] {
         return Error(Text::tr("The filter cannot compare the column %1 (%2) with \"%3\" in that way.")
@@ -132,6 +168,9 @@ PlannedCondition planCondition(Connection &connection, const ColumnSchema &colum
     if (*comparison == As::Text) {
         planned.comparing = textComparing(connection, column.charset, column.collation);
         planned.literal = convertedSql(planned.comparing, planned.literal);
+        if (!column.labels.isEmpty()) {
+            requireLabels(connection, column, planned.comparing, *condition.value);
+        }
     } else if (*comparison == As::Binary) {
         const bool isAddressOrUuid = column.type == "uuid" || column.type.startsWith("inet");
         constant = isAddressOrUuid ? "UNHEX(HEX(CAST(" + constant + " AS " + column.type + ")))" : constant;
@@ -139,7 +178,7 @@ PlannedCondition planCondition(Connection &connection, const ColumnSchema &colum
         constant = planned.literal = convertedSql(planned.comparing, planned.literal);
         constant = column.kind == ColumnKind::Timestamp ? "UNIX_TIMESTAMP(" + constant + ')' : constant;
     }
-    planned.constant = connection.rows("SELECT " + constant).at(0).at(0);
+    planned.constant = connection.value("SELECT " + constant);
     if (planned.constant.isNull()) {
         throw unsuitable();
     }

@@ -10,12 +10,13 @@ namespace joinwatch {
 namespace {
 
 constexpr size_t maxShardCombinations = 4096;
+constexpr qint64 mostDocumentsPerCascade = 1000;
 
 std::vector<TableSchema> loadRoleTables(Connection &connection, const JoinPlan &plan, int role)
 {
     const TablePattern pattern = plan.pipeline.patternOf(role);
     std::vector<TableSchema> tables = loadTables(connection, pattern);
-    if (!pattern.table.contains(u'*') && !tables.empty() && tables.front().isView) {
+    if (!pattern.hasWildcard() && !tables.empty() && tables.front().isView) {
         throw Error(Text::tr("%1.%2 is a view. The binlog records only tables, so name the table behind it.")
                         .arg(pattern.database, pattern.table));
     }
@@ -76,6 +77,14 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
         planned.keyParts.back().convertsKey |= collationVaries(planned, planned.key[part]);
     }
 
+    planned.hasUniqueKey =
+        std::ranges::none_of(planned.keyParts, &Comparing::convertsKey)
+        && std::ranges::all_of(planned.tables, [&](const TableSchema &table) { return table.isUniqueOn(planned.key); });
+    planned.hasManyPaths = parent.hasManyPaths || !parent.hasUniqueKey;
+    // Documents are told apart within one query, and each shard has a query of its own.
+    planned.countsPaths =
+        parent.countsPaths || (planned.hasManyPaths && (parent.tables.size() > 1 || plan.roles.front().key.isEmpty()));
+
     const auto unindexed = std::ranges::find_if(
         parent.tables, [&](const TableSchema &table) { return table.indexOn(role.foreignKey) == nullptr; });
     const bool converts = std::ranges::any_of(planned.keyParts, &Comparing::convertsForeignKey);
@@ -93,13 +102,9 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
 
 void requireFewShardCombinations(const JoinPlan &plan, int role)
 {
-    size_t combinations = 1;
-    for (const int step : plan.pathTo(role)) {
-        combinations *= plan.roles[plan.pipeline.roles[step].parent].tables.size();
-        if (combinations > maxShardCombinations) {
-            throw Error(Text::tr("The join to %1 crosses more than %2 combinations of shards.")
-                            .arg(plan.pipeline.roles[role].label(), QString::number(maxShardCombinations)));
-        }
+    if (plan.shardCombinations(role) > maxShardCombinations) {
+        throw Error(Text::tr("The join to %1 crosses more than %2 combinations of shards.")
+                        .arg(plan.pipeline.roles[role].label(), QString::number(maxShardCombinations)));
     }
 }
 
@@ -124,6 +129,9 @@ void planCascades(Connection &connection, JoinPlan &plan)
             const std::vector<TableSchema> found = loadTables(connection, key.referenced);
             const TableSchema unreadable{.database = key.referenced.database, .name = key.referenced.table};
             source = plan.cascades.insert(source, {.table = found.empty() ? unreadable : found.front()});
+            // No query can tell afterwards how many children a row had. Many had none, so the mean is capped.
+            const qint64 mean = plan.roles.front().estimatedRows() / std::max<qint64>(source->table.estimatedRows, 1);
+            source->documentsPerRow = std::min(mean + 1, mostDocumentsPerCascade);
             std::ranges::copy(source->table.foreignKeys, std::back_inserter(keys));
             plan.advice.append(Text::tr("A foreign key cascades from %1 into watched tables. The binlog omits "
                                         "cascaded changes, so neither JoinWatch nor the sync sees them.")
@@ -138,6 +146,11 @@ void planCascades(Connection &connection, JoinPlan &plan)
 
 } // namespace
 
+bool PlannedRole::hasIntegerKey() const
+{
+    return std::ranges::all_of(keyParts, [](const Comparing &part) { return part.as == Comparing::As::Integer; });
+}
+
 qint64 PlannedRole::estimatedRows() const
 {
     qint64 rows = 0;
@@ -149,6 +162,9 @@ qint64 PlannedRole::estimatedRows() const
 
 std::vector<int> JoinPlan::rolesOf(const QString &database, const QString &table) const
 {
+    const auto lengthOf = [](const TablePattern &pattern) {
+        return std::pair(pattern.table.size(), pattern.database.size());
+    };
     std::vector<int> named;
     std::vector<int> sharded;
     for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
@@ -156,11 +172,11 @@ std::vector<int> JoinPlan::rolesOf(const QString &database, const QString &table
         if (!matchesPattern(pattern, database, table, nameCase)) {
             continue;
         }
-        if (!pattern.table.contains(u'*')) {
+        if (!pattern.hasWildcard()) {
             named.push_back(role);
         } else if (sharded.empty() || pattern == pipeline.patternOf(sharded.front())) {
             sharded.push_back(role);
-        } else if (pattern.table.size() > pipeline.patternOf(sharded.front()).table.size()) {
+        } else if (lengthOf(pattern) > lengthOf(pipeline.patternOf(sharded.front()))) {
             sharded = {role}; // item_tags_0 belongs to item_tags_*, not to item_*.
         }
     }
@@ -169,8 +185,12 @@ std::vector<int> JoinPlan::rolesOf(const QString &database, const QString &table
 
 bool JoinPlan::watchesDatabase(const QString &database) const
 {
-    return std::ranges::any_of(
-        roles, [&](const PlannedRole &role) { return role.tables.front().database.compare(database, nameCase) == 0; });
+    for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
+        if (matchesWildcard(pipeline.patternOf(role).database, database, nameCase)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::vector<int> JoinPlan::pathTo(int role) const
@@ -180,6 +200,38 @@ std::vector<int> JoinPlan::pathTo(int role) const
         path.insert(path.begin(), step);
     }
     return path;
+}
+
+std::vector<int> JoinPlan::childrenOf(int role) const
+{
+    std::vector<int> children;
+    for (int other = role + 1; other < std::ssize(pipeline.roles); ++other) {
+        if (pipeline.roles[other].parent == role) {
+            children.push_back(other);
+        }
+    }
+    return children;
+}
+
+QStringList JoinPlan::usedColumnsOf(int role) const
+{
+    QStringList columns = role == 0 ? QStringList() : roles[role].key;
+    for (const Condition &condition : pipeline.roles[role].filter) {
+        columns.append(condition.column);
+    }
+    for (const int child : childrenOf(role)) {
+        columns += pipeline.roles[child].foreignKey;
+    }
+    return columns;
+}
+
+size_t JoinPlan::shardCombinations(int role) const
+{
+    size_t combinations = 1;
+    for (const int step : pathTo(role)) {
+        combinations *= roles[pipeline.roles[step].parent].tables.size();
+    }
+    return combinations;
 }
 
 std::vector<int> JoinPlan::subtreeOf(int role) const
@@ -219,7 +271,8 @@ void planNextRole(Connection &connection, JoinPlan &plan)
 
 JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool serverLogsCascades)
 {
-    JoinPlan plan{.pipeline = pipeline, .nameCase = tableNameCase(connection)};
+    JoinPlan plan{
+        .pipeline = pipeline, .nameCase = tableNameCase(connection), .hasSnapshots = connection.version().isMariaDb};
     while (plan.roles.size() < pipeline.roles.size()) {
         planNextRole(connection, plan);
     }

@@ -24,8 +24,9 @@ struct PlannedCondition
 {
     Condition condition;
     Comparing comparing;
-    QByteArray literal;  ///< The constant as SQL.
-    QByteArray constant; ///< The constant in the form that values read from the binlog have.
+    QByteArray literal;                         ///< The constant as SQL.
+    QByteArray constant;                        ///< The constant in the form that values read from the binlog have.
+    std::vector<PlannedCondition> alternatives; ///< The rest of an IN list.
 };
 
 struct PlannedRole
@@ -35,7 +36,13 @@ struct PlannedRole
     std::vector<Comparing> keyParts; ///< One for each column of the foreign key.
     std::vector<PlannedCondition> filter;
     bool indexed = true; ///< Whether indexes lead from this table's key all the way to the primary rows.
+    bool hasUniqueKey = true;
+    /// A table above it has no unique key, so one document can reach one key by several paths.
+    bool hasManyPaths = false;
+    bool countsPaths = false; ///< No query can tell those paths from documents.
 
+    /// Then a key is its own canonical form.
+    bool hasIntegerKey() const;
     qint64 estimatedRows() const;
 };
 
@@ -45,6 +52,7 @@ struct CascadeSource
     TableSchema table;
     QStringList updatedColumns; ///< Changing one of them cascades.
     bool onDelete = false;
+    qint64 documentsPerRow = 1; ///< That one of its rows is taken to reach.
 };
 
 /// A pipeline, resolved against the server's schema.
@@ -55,14 +63,20 @@ struct JoinPlan
     std::vector<CascadeSource> cascades;
     QStringList advice; ///< Missing indexes and cascading keys, each with its remedy.
     Qt::CaseSensitivity nameCase = Qt::CaseSensitive;
+    bool hasSnapshots = false; ///< The server tells which position of the log a query saw.
 
     /// The roles that a table plays. A table named outright is not also taken for a shard.
     std::vector<int> rolesOf(const QString &database, const QString &table) const;
     bool watchesDatabase(const QString &database) const;
     /// The roles from the primary table's child down to this one.
     std::vector<int> pathTo(int role) const;
+    std::vector<int> childrenOf(int role) const;
     /// The role and every role joined through it.
     std::vector<int> subtreeOf(int role) const;
+    /// The columns of a role that decide what is counted.
+    QStringList usedColumnsOf(int role) const;
+    /// How many ways there are to choose a shard of each table above the role.
+    size_t shardCombinations(int role) const;
     /// From the server's row estimates.
     double estimatedRatio(int role) const;
 };

@@ -51,7 +51,7 @@ void BinlogWatch::startLedger(const Present &present)
 {
     m_identity = m_server.settings().identity;
     m_file = present.file;
-    m_ledger = std::make_unique<Ledger>(
+    m_ledger = makeCounter(
         m_server, m_server.foreground(),
         CountedSpan{
             .from = present.second, .start = present.position, .file = present.file, .to = m_end, .isLive = true});
@@ -95,7 +95,7 @@ void BinlogWatch::resume()
     m_unreadableAttempts = 0;
 
     // The second in which the stream broke off, and the one in which it goes on, are known only in part.
-    m_ledger->closeAccounts();
+    m_ledger->closeAll();
     publishLedger(m_server, *m_ledger);
     const Time lost = m_ledger->covered().to;
     const Time found = std::max(present.second, lost) + Seconds(1);
@@ -158,7 +158,7 @@ void BinlogWatch::abandon(const QString &cause)
     if (!m_ledger) {
         return;
     }
-    m_ledger->closeAccounts();
+    m_ledger->closeAll();
     publishLedger(m_server, *m_ledger);
     const Time end = std::min(m_end.value_or(Time::max()), std::chrono::ceil<Seconds>(m_server.now()));
     m_server.publish(

@@ -47,7 +47,7 @@ private:
     std::optional<Time> m_end;
     QString m_identity;
     QString m_file;
-    std::unique_ptr<Ledger> m_ledger;
+    std::unique_ptr<FanoutCounter> m_ledger;
     std::unique_ptr<EventSource> m_stream; ///< Opened, and not yet read.
     QString m_unreadable;                  ///< Why the server cannot serve the position reached, if it has said so.
     LogPosition m_unreadableAt;

@@ -1,5 +1,7 @@
 #include "app/watch/census_thread.h"
 
+#include "app/fanout/census.h"
+
 namespace joinwatch {
 namespace {
 

@@ -95,7 +95,8 @@ void CounterWatch::report(const Counters &counters, TimeRange range)
     }
     for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
         const int table = pipeline.tableOf(role);
-        m_unreportedDocuments[table] += static_cast<double>(counts[table].rows()) * m_server.meanFanout(role);
+        m_unreportedDocuments[table] +=
+            static_cast<double>(counts[table].rows()) * m_server.statistics().of(m_server.plan(), role)->meanFanout;
         const qint64 documents = std::llround(m_unreportedDocuments[table]);
         counts[table].triggered += documents;
         m_unreportedDocuments[table] -= static_cast<double>(documents);

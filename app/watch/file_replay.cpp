@@ -43,7 +43,7 @@ private:
     QStringList m_problems;
 
     // For a run of files with nothing missing between them.
-    std::unique_ptr<Ledger> m_ledger;
+    std::unique_ptr<FanoutCounter> m_ledger;
     std::optional<TransactionReader> m_reader;
     qint64 m_bytesOfEarlierRuns = 0;
 };
@@ -94,8 +94,7 @@ bool FileReplay::read(LocalBinlog file)
 {
     if (!m_ledger) {
         const Time from = m_watch.from.value_or(Time());
-        m_ledger =
-            std::make_unique<Ledger>(m_server, m_server.foreground(), CountedSpan{.from = from, .to = m_watch.to});
+        m_ledger = makeCounter(m_server, m_server.foreground(), CountedSpan{.from = from, .to = m_watch.to});
         m_reader.emplace(m_server.readingContext(m_server.foreground(), from - Seconds(10)));
     }
     if (file.serverId != m_serversOwnId) {

@@ -1,6 +1,7 @@
 #include "app/watch/follow_log.h"
 
 #include "app/binlog/batch_pump.h"
+#include "app/fanout/last_writes.h"
 
 namespace joinwatch {
 namespace {
@@ -26,7 +27,7 @@ void addMark(const Following &following, bool inspects)
 
 } // namespace
 
-void publishLedger(WatchedServer &server, Ledger &ledger)
+void publishLedger(WatchedServer &server, FanoutCounter &ledger)
 {
     if (std::optional<Update> update = ledger.takeUpdate()) {
         server.publish(std::move(*update));
@@ -76,12 +77,12 @@ bool followLog(const Following &following, std::unique_ptr<EventSource> source, 
 
 void settleWithTodaysFanout(const Following &following)
 {
-    Ledger &ledger = following.ledger;
+    FanoutCounter &ledger = following.ledger;
     while (!ledger.hasAllAnswers() && following.onTurn()
            && following.server.sleep(ledger.hasLookUpsDue() ? Milliseconds() : longestTurn)) {
         ledger.lookUp();
     }
-    ledger.closeAccounts();
+    ledger.closeAll();
     publishLedger(following.server, ledger);
 }
 

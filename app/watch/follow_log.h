@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/ledger.h"
+#include "app/fanout/server_look_ups.h"
 
 namespace joinwatch {
 
@@ -8,7 +8,7 @@ struct Following
 {
     WatchedServer &server;
     Session &session;
-    Ledger &ledger;
+    FanoutCounter &ledger;
     /// Called between batches, at least twenty times a second. Returns false to stop.
     std::function<bool()> onTurn;
     /// Whether the source leads up to the present, so that answers can be tied to their point in it.
@@ -24,6 +24,6 @@ bool followLog(const Following &following, std::unique_ptr<EventSource> source, 
 /// Without the rest of the log: waits for today's N of the remaining keys, then closes the accounts.
 void settleWithTodaysFanout(const Following &following);
 
-void publishLedger(WatchedServer &server, Ledger &ledger);
+void publishLedger(WatchedServer &server, FanoutCounter &ledger);
 
 } // namespace joinwatch

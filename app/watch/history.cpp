@@ -115,7 +115,7 @@ void History::requireSameLog(const Request &request)
     }
 }
 
-void History::persist(const Ledger &ledger, const std::function<void(bool)> &work)
+void History::persist(const FanoutCounter &ledger, const std::function<void(bool)> &work)
 {
     int failures = 0;
     for (bool isRetry = false;; isRetry = true) {
@@ -154,7 +154,8 @@ void History::read(Request request)
     m_progress.running = true;
     publishProgress();
 
-    Ledger ledger(m_server, m_server.background(), span);
+    const auto counter = makeCounter(m_server, m_server.background(), span);
+    FanoutCounter &ledger = *counter;
     LogStretch stretch;
     QString failure;
     try {
@@ -179,7 +180,7 @@ void History::read(Request request)
     } catch (const Error &error) {
         failure = Text::tr("The look-back stopped early. %1").arg(error.message());
     }
-    ledger.closeAccounts();
+    ledger.closeAll();
     publishLedger(m_server, ledger);
 
     const bool hasRead = ledger.read() != LogPosition();
@@ -217,7 +218,7 @@ void History::read(Request request)
     }
 }
 
-void History::follow(const Request &request, Ledger &ledger, const QString &file, bool reachesPresent)
+void History::follow(const Request &request, FanoutCounter &ledger, const QString &file, bool reachesPresent)
 {
     Session &session = m_server.background();
     SteadyClock::time_point lastProgress;

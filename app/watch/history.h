@@ -36,9 +36,9 @@ private:
     void enqueue(const Request &request);
     void run();
     void read(Request request);
-    void follow(const Request &request, Ledger &ledger, const QString &file, bool reachesPresent);
+    void follow(const Request &request, FanoutCounter &ledger, const QString &file, bool reachesPresent);
     /// Repeats the work after a failure that may pass, unless the ledger gets no further time after time.
-    void persist(const Ledger &ledger, const std::function<void(bool isRetry)> &work);
+    void persist(const FanoutCounter &ledger, const std::function<void(bool isRetry)> &work);
     void requireSameLog(const Request &request);
     void publishProgress();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/ledger.h"
+#include "app/fanout/server_look_ups.h"
 
 namespace joinwatch {
 

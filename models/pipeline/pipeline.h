@@ -42,6 +42,7 @@ struct Condition
     QString column;
     Comparison comparison = Comparison::Equal;
     std::optional<QString> value; ///< Unset for `c=null` and `c!=null`.
+    QStringList otherValues;      ///< With Equal: the rest of an IN list.
 
     bool operator==(const Condition &) const = default;
 };
@@ -113,12 +114,13 @@ struct SearchSettings
     bool operator==(const SearchSettings &) const = default;
 };
 
-/// A database and a table name in which `*` matches any text.
+/// A database and a table name, in both of which `*` matches any text.
 struct TablePattern
 {
     QString database;
     QString table;
 
+    bool hasWildcard() const { return database.contains(u'*') || table.contains(u'*'); }
     bool operator==(const TablePattern &) const = default;
 };
 

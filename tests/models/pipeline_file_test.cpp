@@ -321,10 +321,26 @@ private slots:
         QCOMPARE(parseFilter(writeFilter(expected)), expected);
     }
 
+    void readsFiltersAsTheyStandInAWhereClause()
+    {
+        const std::vector<Condition> expected{{"state", Comparison::Equal, "live", {"on, sale", "3"}},
+                                              {"gone", Comparison::Equal, std::nullopt},
+                                              {"kind", Comparison::NotEqual, "1"},
+                                              {"kind", Comparison::NotEqual, "2"},
+                                              {"android", Comparison::Equal, "a and b"},
+                                              {"name", Comparison::NotEqual, std::nullopt}};
+        QCOMPARE(
+            parseFilter("state IN('live', 'on, sale',3),gone is null AND kind not in (1, 2) and android = 'a and b'"
+                        "\nAND `name` IS NOT NULL"),
+            expected);
+        QCOMPARE(parseFilter(writeFilter(expected)), expected);
+    }
+
     void refusesFiltersThatItWouldMisread()
     {
-        for (const char *text : {"1=1", "a=1 and b", "a in (1,2)", "a is null", "a like 'x%'", "a==1", "a=now()",
-                                 "a<null", "a='x", "a=", "a=1,,b=2", "a=1，b", "a=‘x’", "a=1;b=2"}) {
+        for (const char *text :
+             {"1=1", "a=1 and b", "a in (1,2", "a in ()", "a not in (1,null)", "a=1 and", "a=1 or b=2", "a is 1",
+              "a like 'x%'", "a==1", "a=now()", "a<null", "a='x", "a=", "a=1,,b=2", "a=1，b", "a=‘x’", "a=1;b=2"}) {
             QVERIFY_THROWS_EXCEPTION(Error, parseFilter(text));
         }
     }

@@ -30,9 +30,33 @@ class BinlogEventsTest : public QObject
     {
         QStringList causes;
         for (const Remarks &remarks : test::readSampleLog(Bytes(log.constData(), log.size())).remarks) {
-            std::ranges::transform(remarks.doubts, std::back_inserter(causes), &Doubt::cause);
+            std::ranges::transform(remarks.doubts, std::back_inserter(causes),
+                                   [](const Doubt &doubt) { return describe(doubt.cause); });
         }
         return causes;
+    }
+
+    static QString changedSellersIn(const QByteArray &log)
+    {
+        const Batch batch = test::readSampleLog(Bytes(log.constData(), log.size()));
+        QStringList keys;
+        for (ByteReader steps(batch.steps); !steps.atEnd();) {
+            if (const Step step = takeStep(steps); step.kind == Step::Kind::Change) {
+                keys.append(describeKey(step.key));
+            }
+        }
+        return keys.join(' ');
+    }
+
+    QByteArray withEachEvent(const std::function<QByteArray(const QByteArray &)> &rewrite) const
+    {
+        QByteArray log = m_log.left(4);
+        for (qsizetype offset = 4; offset < m_log.size();) {
+            const QByteArray event = m_log.mid(offset, qFromLittleEndian<quint32>(m_log.constData() + offset + 9));
+            log += rewrite(event);
+            offset += event.size();
+        }
+        return log;
     }
 
 private slots:
@@ -53,15 +77,35 @@ private slots:
 
     void readsRowsWithALastColumnThatTheSchemaHides()
     {
-        const Batch batch = test::readSampleLog(Bytes(m_log.constData(), m_log.size()));
-        QStringList changedSellers;
-        for (ByteReader steps(batch.steps); !steps.atEnd();) {
-            if (const Step step = takeStep(steps); step.kind == Step::Kind::Change) {
-                changedSellers.append(describeKey(step.key));
-            }
-        }
-        QCOMPARE(changedSellers.join(' '), "1 2 1 1 2");
+        QCOMPARE(changedSellersIn(m_log), "1 2 1 1 2");
         QCOMPARE(doubtsIn(m_log), QStringList());
+    }
+
+    void readsTransactionsThatHaveNoGtidEvent()
+    {
+        const QByteArray log = withEachEvent([](const QByteArray &event) {
+            const auto type = static_cast<EventType>(event[4]);
+            const bool isGtid =
+                type == EventType::Gtid || type == EventType::TaggedGtid || type == EventType::AnonymousGtid;
+            return isGtid ? QByteArray() : event;
+        });
+        QFETCH_GLOBAL(QString, name);
+        QCOMPARE(log.size() < m_log.size(), name.startsWith("mysql"));
+        QCOMPARE(changedSellersIn(log), "1 2 1 1 2");
+        QCOMPARE(doubtsIn(log), QStringList());
+    }
+
+    void ignoresATableMapsTailThatItCannotRead()
+    {
+        const QByteArray log = withEachEvent([](QByteArray event) {
+            if (event[4] == static_cast<char>(EventType::TableMap)) {
+                event.append("\x04\xfc\xff\xff");
+                qToLittleEndian(static_cast<quint32>(event.size()), event.data() + 9);
+            }
+            return event;
+        });
+        QCOMPARE(changedSellersIn(log), "1 2 1 1 2");
+        QCOMPARE(doubtsIn(log), QStringList());
     }
 
     void marksAnUnknownEventUnlessItIsIgnorable()

@@ -32,6 +32,8 @@ private slots:
         row("ALTER TABLE logs EXCHANGE PARTITION p0 WITH TABLE items", EmptiesTables, true);
         row("ALTER TABLE items ADD c INT COMMENT 'after first', DROP INDEX i", ExtendsTables, true);
         row("ALTER TABLE items ADD c INT AFTER id", ReshapesTables, true);
+        row("ALTER TABLE exchange ADD d DECIMAL(5, 2) FIRST", ReshapesTables, false);
+        row("ALTER TABLE items ALTER c DROP DEFAULT, ADD PARTITION (PARTITION p VALUES IN (1))", ExtendsTables, true);
         row("ALTER TABLE items DROP c", ReshapesTables, true);
         row("/*!40000 ALTER TABLE items MODIFY c BIGINT */", ReshapesTables, true);
         row("ALTER TABLE _items_new RENAME TO items", ReshapesTables, true);

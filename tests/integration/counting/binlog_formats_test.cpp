@@ -1,6 +1,9 @@
 #include "tests/integration/counting/counting_fixture.h"
 #include "tests/support/suite.h"
 
+#include <QFileInfo>
+#include <QTemporaryDir>
+
 using namespace joinwatch;
 using namespace joinwatch::test;
 using lab::Flavour;
@@ -103,17 +106,21 @@ private slots:
             countAfter("SET binlog_row_image = MINIMAL; UPDATE sellers SET visits = 1 WHERE id = 1;"
                        "DELETE FROM items WHERE id <= 4");
         QCOMPARE(counted.counts("sellers").triggered, 6);
+        QCOMPARE(counted.counts("sellers").atMostMore, 4);
         QCOMPARE(counted.counts("items").deletes, 4);
         VERIFY_MARKED(counted, Quality::Estimated, "partial row image");
     }
 
-    void marksStatementLoggingIncomplete()
+    void boundsStatementsThatAreLoggedAsText()
     {
         prepare("CREATE DATABASE other; CREATE TABLE other.t (id INT)");
         VERIFY_EXACT(countAfter("SET binlog_format = STATEMENT; INSERT INTO other.t SELECT id FROM items"));
         VERIFY_MARKED(
             countAfter("SET binlog_format = MIXED; USE other; /* job */ update `shop`.sellers set visits = 1"),
-            Quality::Incomplete, "sellers were logged as statements");
+            Quality::Estimated, "sellers were logged as statements");
+        QCOMPARE(m_counted->counts("sellers").atMostMore, 14);
+        VERIFY_MARKED(countAfter("SET binlog_format = STATEMENT; INSERT INTO items (id) SELECT 100 + id FROM other.t"),
+                      Quality::Incomplete, "items were logged as statements");
     }
 
     void noticesWritesThatBypassTheBinlog()
@@ -123,7 +130,7 @@ private slots:
         counted.waitFor([&] { return counted.timeline().extent().length() >= Seconds(4); });
         m_server->connect("shop").exec("BEGIN; UPDATE items SET price = 5; ROLLBACK;"
                                        "SET sql_log_bin = 0; UPDATE sellers SET visits = 1");
-        VERIFY_MARKED(counted.finish(), Quality::Incomplete, "sellers was written to without a trace");
+        VERIFY_MARKED(counted.finish(), Quality::Estimated, "sellers was written to without a trace");
         QVERIFY(!counted.notes().contains("items"));
     }
 
@@ -137,7 +144,8 @@ private slots:
             QCOMPARE(counted.counts("items").deletes, 3);
             return;
         }
-        VERIFY_MARKED(counted, Quality::Incomplete, "cascaded");
+        VERIFY_MARKED(counted, Quality::Estimated, "cascaded");
+        QVERIFY(counted.counts("sellers").atMostMore >= 3);
         QVERIFY(counted.observation().mysql.advice.join(' ').contains("cascades from sellers"));
     }
 
@@ -218,13 +226,44 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
-    void doesNotTrustColumnPlacesFromBeforeAnAlter()
+    void findsTheKeyInRowsFromBeforeAnAlter()
     {
         prepare();
         VERIFY_EXACT(countAfter("UPDATE sellers SET visits = 1; ALTER TABLE sellers ADD last INT, ADD INDEX (name)"));
-        const Counted &counted = countAfter("ALTER TABLE sellers ADD extra INT FIRST");
-        QCOMPARE(counted.counts("sellers").updates, 3);
-        QCOMPARE(counted.quality(), Quality::Estimated);
+        VERIFY_EXACT(countAfter("ALTER TABLE items MODIFY price BIGINT; ALTER TABLE sellers ADD extra INT FIRST"));
+        QCOMPARE(m_counted->summary("sellers"), "0 inserts, 3 updates, 0 deletes, 13 triggered");
+    }
+
+    void namesNoKeyWhereASwapLeavesItsPlaceInDoubt()
+    {
+        prepare("ALTER TABLE sellers ADD rank_no INT NOT NULL DEFAULT 1 FIRST");
+        const Counted &counted =
+            countAfter("UPDATE sellers SET visits = 1 WHERE id = 2; CREATE TABLE _sellers_gho LIKE sellers;"
+                       "ALTER TABLE _sellers_gho ADD region INT NOT NULL FIRST; INSERT INTO _sellers_gho SELECT 0, s.* "
+                       "FROM sellers s;"
+                       "RENAME TABLE sellers TO _sellers_del, _sellers_gho TO sellers");
+        const TableCounts sellers = counted.counts("sellers");
+        QCOMPARE(sellers.guessed, sellers.triggered);
+        QVERIFY(sellers.triggered + sellers.atMostMore >= 10);
+        QVERIFY(counted.timeline().hotKeys(Counted::always(), 1).empty());
+        VERIFY_MARKED(counted, Quality::Estimated, "columns may have moved");
+    }
+
+    void doubtsAFilterOnLabelsThatChangedSince()
+    {
+        prepare("ALTER TABLE items ADD state ENUM('live', 'gone') DEFAULT 'live'");
+        const QString tables = QString(smallShopTables).replace("[[", "filter = 'state=live'\n[[");
+        m_server->root().exec("UPDATE items SET price = 1; FLUSH BINARY LOGS");
+        QTemporaryDir folder;
+        const QString copy = folder.filePath(QFileInfo(m_server->binlogFiles().first()).fileName());
+        QVERIFY(QFile::copy(m_server->binlogFiles().first(), copy));
+        VERIFY_MARKED(countAfter("ALTER TABLE items MODIFY state ENUM('new', 'live', 'gone')", tables),
+                      Quality::Estimated, "altered later");
+
+        m_counted.reset();
+        forgetBinlog(*m_server);
+        VERIFY_MARKED(m_counted.emplace(*m_server, tables, Counted::files({copy})).waitUntilFinished(),
+                      Quality::Estimated, "today's schema");
     }
 
     void doubtsAFilterFromBeforeItsTableWasAltered()

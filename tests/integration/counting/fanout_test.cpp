@@ -122,7 +122,7 @@ private slots:
 
         server.root().exec("UPDATE sellers SET city = 'rome' WHERE id = 2");
         Counted rerouted(server, tables, Counted::lookBack());
-        QCOMPARE(rerouted.waitUntilFinished().counts("countries").triggered, 2); // Item 1, by today's path.
+        QVERIFY(rerouted.waitUntilFinished().counts("countries").guessed > 0);
         VERIFY_MARKED(rerouted, Quality::Estimated, "change of path");
     }
 
@@ -308,20 +308,115 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
-    void estimatesAndGoesOnWhileATableIsLocked()
+    void countsDocumentsAndNotPathsThroughAChildTable()
     {
-        auto &server = m_servers.withShop(m_flavour);
-        Counted counted(server, smallShopTables, Counted::live());
-        counted.waitUntilLive();
-        lab::SqlClient locker = server.connect("shop");
-        locker.exec("LOCK TABLES items WRITE");
-        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
-        counted.waitFor(
-            [&] { return counted.counts("sellers").updates == 1 && counted.quality() == Quality::Estimated; });
+        auto &server = m_servers.withShop(m_flavour, R"(
+            CREATE TABLE orders (id INT PRIMARY KEY);
+            CREATE TABLE order_lines (id INT PRIMARY KEY, order_id INT, product_id INT, v INT, KEY (order_id),
+                                      KEY (product_id));
+            CREATE TABLE products (id INT PRIMARY KEY, v INT);
+            INSERT INTO orders VALUES (1), (2);
+            INSERT INTO order_lines VALUES (1, 1, 1, 0), (2, 1, 1, 0), (3, 1, 1, 0), (4, 2, 1, 0), (5, 2, 1, 0),
+                                           (6, 3, 1, 0), (7, 3, 1, 0), (8, 3, 2, 0);
+            INSERT INTO products VALUES (1, 0), (2, 0))");
+        const QString tables = R"(census = true
+            [primary]
+            table = "orders"
+            [[secondary]]
+            table = "order_lines"
+            foreign_key = "id"
+            key = "order_id"
+            [[secondary]]
+            table = "products"
+            parent = "order_lines"
+            foreign_key = "product_id")";
+        Counted live(server, tables, Counted::live());
+        live.waitUntilLive();
+        server.root().exec("UPDATE products SET v = 1 WHERE id = 1;" // Orders 1 and 2.
+                           "INSERT INTO orders VALUES (3);"
+                           "UPDATE products SET v = 2;" // 3 + 1
+                           "UPDATE order_lines SET v = 1 WHERE id <= 2; DELETE FROM orders WHERE id = 1");
+        Counted past(server, tables, Counted::lookBack());
+        for (const Counted *counted : {&live.finish(), &past.waitUntilFinished()}) {
+            QCOMPARE(counted->counts("products").triggered, 6);
+            QCOMPARE(counted->counts("order_lines").triggered, 2);
+            VERIFY_EXACT(*counted);
+        }
+        QCOMPARE(past.observation().censuses[2]->frequencies.back().fanout, 2);
+    }
 
-        locker.exec("UNLOCK TABLES");
-        counted.waitFor(
-            [&] { return counted.counts("sellers").triggered == 10 || counted.notes().contains("in time"); });
+    void mergesShardsAcrossDatabases()
+    {
+        QString sql = smallShopSql;
+        for (const char *database : {"part_0", "part_1"}) {
+            sql += QString("DROP DATABASE IF EXISTS %1; CREATE DATABASE %1;").arg(database);
+            for (const char *table : {"items_0", "items_1"}) {
+                sql += QString("CREATE TABLE %1.%2 LIKE items; INSERT INTO %1.%2 SELECT * FROM items;")
+                           .arg(database, table);
+            }
+        }
+        auto &server = m_servers.withShop(m_flavour, sql);
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1; DELETE FROM part_1.items_0 WHERE id <= 3;"
+                           "DELETE FROM items; UPDATE sellers SET visits = 2");
+        Counted counted(server, "census = true" + QString(smallShopTables).replace("items", "part_*.items_*"),
+                        Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 40 + 37 + 12);
+        QCOMPARE(counted.counts("part_*.items_*").deletes, 3);
+        QCOMPARE(counted.observation().censuses[1]->primaryRows, 53);
+        VERIFY_EXACT(counted);
+    }
+
+    void filtersByLists()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + R"(
+            ALTER TABLE items ADD state ENUM('draft', 'live', 'sale') DEFAULT 'draft', ADD gone DATE;
+            UPDATE items SET state = IF(id <= 2, 'live', 'sale') WHERE id <= 6;
+            UPDATE items SET gone = '2020-01-01' WHERE id = 6)");
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1;" // Items 1, 2, 3 and 5.
+                           "UPDATE items SET price = 1; DELETE FROM items WHERE id IN (3, 4, 7)");
+        const QString filter = "filter = \"state IN ('live', 'SALE') AND gone IS NULL AND id NOT IN (4, 9)\"\n[[";
+        Counted counted(server, QString(smallShopTables).replace("[[", filter), Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 4);
+        QCOMPARE(counted.summary("items"), "0 inserts, 4 updates, 1 deletes, 0 triggered");
+        VERIFY_EXACT(counted);
+    }
+
+    void refusesALabelThatTheServerDoesNotList()
+    {
+        auto &server = m_servers.withShop(
+            m_flavour, smallShopSql + "ALTER TABLE items ADD mood ENUM('😀', 'plain') CHARSET utf8mb4 DEFAULT 'plain'");
+        for (const QString label : {"😀", "plane"}) {
+            Counted counted(server, QString(smallShopTables).replace("[[", "filter = 'mood=" + label + "'\n[["),
+                            Counted::lookBack());
+            QVERIFY2(counted.waitUntilFinished().observation().mysql.problem.contains("not among its labels"),
+                     qPrintable(counted.notes()));
+        }
+    }
+
+    void keepsThePlacesOfColumnsThatItMayNotRead()
+    {
+        auto &server = m_servers.withShop(
+            m_flavour,
+            smallShopSql + "ALTER TABLE sellers ADD secret INT NOT NULL DEFAULT 2 FIRST;"
+                + "DROP USER IF EXISTS narrow; CREATE USER narrow IDENTIFIED BY '" + lab::MysqlServer::monitorPassword
+                + "'; GRANT SELECT ON shop.items TO narrow; GRANT SELECT (id, visits) ON shop.sellers TO narrow;"
+                  "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO narrow");
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
+        Counted counted(server, smallShopTables, Counted::lookBack(), "narrow");
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 10);
+        QCOMPARE(counted.timeline().hotKeys(Counted::always(), 1).at(0).key, "1");
+        VERIFY_EXACT(counted);
+    }
+
+    void findsAPrimaryKeyThatIsNoBTree()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + "ALTER TABLE sellers ENGINE = MEMORY");
+        QCOMPARE(
+            server.root().value("SELECT INDEX_TYPE FROM information_schema.STATISTICS WHERE TABLE_NAME = 'sellers'"),
+            "HASH");
+        server.root().exec("UPDATE sellers SET visits = 1");
+        Counted counted(server, smallShopTables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 13);
     }
 
     void findsTheCostlyTransactionAmongManySmallOnes()

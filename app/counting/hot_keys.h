@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/fanout/fanout_cache.h"
+#include "app/counting/fanout_cache.h"
+#include "models/timeline/update.h"
 
 namespace joinwatch {
 
@@ -8,7 +9,7 @@ namespace joinwatch {
 class HotKeys
 {
 public:
-    HotKeys(const Pipeline &pipeline, const FanoutCache &cache);
+    explicit HotKeys(const FanoutCache &cache);
 
     /// Sets the time of the changes to come. Reports the tally first if that begins another minute.
     void moveTo(Time time, Update &update);
@@ -25,7 +26,6 @@ private:
         quint8 second; ///< Within the minute, of the latest change.
     };
 
-    const Pipeline &m_pipeline;
     const FanoutCache &m_cache;
     Time m_time;
     std::vector<Tally> m_tallies;

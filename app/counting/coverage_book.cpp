@@ -1,4 +1,4 @@
-#include "app/fanout/coverage_book.h"
+#include "app/counting/coverage_book.h"
 
 #include <ranges>
 
@@ -22,31 +22,32 @@ void addCoverage(Update &update, const Coverage &coverage)
 
 void CoverageBook::close(Time second, Update &update)
 {
-    if (--m_openAccounts[second] > 0) {
+    const auto open = m_openSeconds.find(second);
+    if (--open->second.batches > 0) {
         return;
     }
-    m_openAccounts.erase(second);
-    if (second < m_covered) {
+    if (open->second.isCovered) {
         addCoverage(update, {oneSecond(second), Quality::Measured});
     }
+    m_openSeconds.erase(open);
 }
 
-void CoverageBook::coverUntil(Time time, Update &update)
+void CoverageBook::cover(TimeRange range, Update &update)
 {
-    if (time <= m_covered) {
+    if (range.isEmpty()) {
         return;
     }
     if (!m_blindSpot.isEmpty()) {
-        addCoverage(update, {{m_covered, time}, Quality::Incomplete, m_blindSpot});
+        addCoverage(update, {range, Quality::Incomplete, m_blindSpot});
     }
-    for (auto open = m_openAccounts.lower_bound(m_covered); open != m_openAccounts.end() && open->first < time;
+    for (auto open = m_openSeconds.lower_bound(range.from); open != m_openSeconds.end() && open->first < range.to;
          ++open) {
-        addCoverage(update, {{m_covered, open->first}, Quality::Measured});
+        addCoverage(update, {{range.from, open->first}, Quality::Measured});
         addCoverage(update, {oneSecond(open->first), Quality::Provisional});
-        m_covered = open->first + Seconds(1);
+        open->second.isCovered = true;
+        range.from = open->first + Seconds(1);
     }
-    addCoverage(update, {{m_covered, time}, Quality::Measured});
-    m_covered = time;
+    addCoverage(update, {range, Quality::Measured});
 }
 
 } // namespace joinwatch

@@ -10,20 +10,23 @@ namespace joinwatch {
 class CoverageBook
 {
 public:
-    void startAt(Time time) { m_covered = time; }
-    Time coveredUntil() const { return m_covered; }
-
     /// While set, every second that is declared is incomplete for this reason.
-    void setBlindSpot(const QString &cause) { m_blindSpot = cause; }
+    void setBlindSpot(const Cause &cause) { m_blindSpot = cause; }
 
-    void open(Time second) { ++m_openAccounts[second]; }
+    /// A batch with changes in this second waits for N, or has ceased to.
+    void open(Time second) { ++m_openSeconds[second].batches; }
     void close(Time second, Update &update);
-    void coverUntil(Time time, Update &update);
+    void cover(TimeRange range, Update &update);
 
 private:
-    Time m_covered;
-    QString m_blindSpot;
-    std::map<Time, int> m_openAccounts;
+    struct OpenSecond
+    {
+        int batches = 0;
+        bool isCovered = false;
+    };
+
+    Cause m_blindSpot;
+    std::map<Time, OpenSecond> m_openSeconds;
 };
 
 /// Appends the coverage, joined to a recent one that says the same of the seconds before.

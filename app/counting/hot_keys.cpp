@@ -1,4 +1,4 @@
-#include "app/fanout/hot_keys.h"
+#include "app/counting/hot_keys.h"
 
 #include "app/binlog/value.h"
 
@@ -9,10 +9,9 @@ constexpr ptrdiff_t keysPerReport = 20;
 
 } // namespace
 
-HotKeys::HotKeys(const Pipeline &pipeline, const FanoutCache &cache)
-    : m_pipeline(pipeline)
-    , m_cache(cache)
-    , m_places(pipeline.roles.size())
+HotKeys::HotKeys(const FanoutCache &cache)
+    : m_cache(cache)
+    , m_places(cache.plan().roles.size())
 {}
 
 void HotKeys::moveTo(Time time, Update &update)
@@ -50,7 +49,7 @@ void HotKeys::report(Update &update)
     std::vector<KeyLoad> loads;
     for (const Tally &tally : std::span(m_tallies.begin(), cut)) {
         const KeyLoad load{.time = minuteOf(m_time) + Seconds(tally.second),
-                           .table = m_pipeline.tableOf(tally.role),
+                           .table = m_cache.plan().pipeline.tableOf(tally.role),
                            .key = describeKey(m_cache.table(tally.role).spellingOf(tally.key)),
                            .changes = tally.changes,
                            .documents = tally.documents};

@@ -1,0 +1,144 @@
+#include "app/fanout/piecewise_count.h"
+#include "app/mysql/connection.h"
+#include "tests/integration/counting/counting_fixture.h"
+#include "tests/support/lab_login.h"
+#include "tests/support/suite.h"
+
+#include <thread>
+
+using namespace joinwatch;
+using namespace joinwatch::test;
+using lab::Flavour;
+
+/// Keys that cannot be counted at once: they show as a range, and are corrected. Small doubts stay small.
+class LateAnswersTest : public QObject
+{
+    Q_OBJECT
+
+    SharedServers m_servers;
+    Flavour m_flavour{};
+
+    /// Seller 1 has 20,000 items.
+    static QString bigSellerSql()
+    {
+        return smallShopSql + "INSERT INTO items (id, seller_id) SELECT 100 + n, 1 FROM " + numbersSql(19990)
+               + "; ANALYZE TABLE items;";
+    }
+
+    static qint64 most(const TableCounts &counts) { return counts.triggered + counts.atMostMore; }
+
+private slots:
+    void initTestCase_data() { lab::addFlavourRows(); }
+
+    void init()
+    {
+        QFETCH_GLOBAL(Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        m_flavour = flavour;
+    }
+
+    void countsAKeyOnceItsTableIsUnlocked()
+    {
+        auto &server = m_servers.withShop(m_flavour, bigSellerSql());
+        Counted counted(server, smallShopTables, Counted::live());
+        counted.waitUntilLive();
+        lab::SqlClient locker = server.connect("shop");
+        locker.exec("LOCK TABLES items WRITE");
+        for (int update = 0; update < 50; ++update) {
+            server.root().exec("UPDATE sellers SET visits = visits + 1 WHERE id = 1");
+        }
+        counted.waitFor([&] { return counted.counts("sellers").updates == 50 && counted.notes().contains("locked"); });
+        const TableCounts inDoubt = counted.counts("sellers");
+        QCOMPARE(inDoubt.guessed, inDoubt.triggered);
+        QVERIFY(most(inDoubt) > 800'000); // The table's size is the server's estimate.
+
+        locker.exec("UNLOCK TABLES");
+        counted.waitFor([&] { return counted.quality() == Quality::Measured; });
+        QCOMPARE(counted.counts("sellers"), (TableCounts{.updates = 50, .triggered = 1'000'000}));
+    }
+
+    void endsWithARangeThatTheCensusNarrows()
+    {
+        auto &server = m_servers.withShop(m_flavour, bigSellerSql());
+        Counted counted(server, "census = true" + smallShopTables, Counted::live());
+        counted.waitUntilLive().waitFor([&] { return counted.observation().censuses[1].value_or(Census()).finished; });
+        lab::SqlClient locker = server.connect("shop");
+        locker.exec("LOCK TABLES items WRITE");
+        server.root().exec("UPDATE sellers SET visits = 1");
+        // Seller 1 had 20,000 items at the census, and no other had more than 3.
+        QCOMPARE(most(counted.finish().counts("sellers")), 20'006);
+        QCOMPARE(counted.counts("sellers").guessed, counted.counts("sellers").triggered);
+        VERIFY_MARKED(counted, Quality::Estimated, "locked");
+    }
+
+    void countsLargeKeysInPieces_data()
+    {
+        QTest::addColumn<QString>("index");
+        QTest::newRow("its own rows") << "seller_id";
+        QTest::newRow("the whole table") << "seller_id, price";
+    }
+
+    void countsLargeKeysInPieces()
+    {
+        QFETCH(QString, index);
+        auto &server = m_servers.withShop(
+            m_flavour, smallShopSql + "ALTER TABLE items DROP KEY seller_id, ADD KEY (" + index + ");"
+                           + "INSERT INTO items (id, seller_id) SELECT 100 + n, n % 3 FROM " + numbersSql(60000));
+        Pipeline pipeline{.mysql = {.database = "shop"}};
+        pipeline.roles = {{.table = "items"}, {.table = "sellers", .parent = 0, .foreignKey = {"seller_id"}}};
+        Connection connection(labLogin(server.port()));
+        std::array<std::string, 2> keys;
+        appendKeyPart(keys[0], {.integer = 1});
+        appendKeyPart(keys[1], {.integer = 2});
+        const std::array<WantedKey, 2> wanted{{{1, keys[0], keys[0]}, {1, keys[1], keys[1]}}};
+
+        PiecewiseCount count(std::make_shared<JoinPlan>(planJoins(connection, pipeline, false)), wanted, {});
+        int pieces = 0;
+        for (; !count.isDone(); ++pieces) {
+            count.countNextPiece(connection);
+        }
+        QVERIFY(pieces > 1);
+        QCOMPARE(count.documentsOf(keys[0]), 20'010);
+        QCOMPARE(count.documentsOf(keys[1]), 20'003);
+    }
+
+    void doesNotTrustALookUpWhileACommitWaitsForAReplica()
+    {
+        auto &server = m_servers.withShop(m_flavour);
+        const bool saysSource = m_flavour == Flavour::MySql && server.version() >= 80026;
+        const QString side = saysSource ? "source" : "master";
+        if (m_flavour == Flavour::MySql) {
+            server.root().exec(QString("INSTALL PLUGIN rpl_semi_sync_%1 SONAME 'semisync_%1.so'").arg(side));
+        } else {
+            server.root().exec("SET GLOBAL rpl_semi_sync_master_wait_point = AFTER_SYNC");
+        }
+        server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
+        server.root().exec(
+            QString("SET GLOBAL rpl_semi_sync_%1_timeout = 5000, GLOBAL rpl_semi_sync_%1_enabled = ON").arg(side));
+        const std::jthread waiting([&] { server.connect("shop").exec("DELETE FROM items WHERE id <= 4"); });
+        QTest::qWait(2500); // Until the commit is older than one that is merely slow to show.
+
+        Counted counted(server, smallShopTables, Counted::lookBack());
+        const qint64 triggered = counted.waitUntilFinished().counts("sellers").triggered;
+        server.root().exec(QString("SET GLOBAL rpl_semi_sync_%1_enabled = OFF").arg(side));
+        QCOMPARE(triggered, 10);
+    }
+
+    void keepsTheDoubtOfAChildlessCascadeAndASavepointSmall()
+    {
+        auto &server = m_servers.withShop(
+            m_flavour, bigSellerSql() + "INSERT INTO sellers (id) VALUES (4), (5);"
+                           + "ALTER TABLE items ADD FOREIGN KEY (seller_id) REFERENCES sellers (id) ON DELETE CASCADE");
+        Counted counted(server, smallShopTables, Counted::live());
+        counted.waitUntilLive().waitFor([&] { return counted.timeline().extent().length() >= Seconds(3); });
+        server.root().exec("DELETE FROM sellers WHERE id = 4; DELETE FROM sellers WHERE id = 5;"
+                           "BEGIN; UPDATE sellers SET visits = 1 WHERE id = 2; SAVEPOINT a; UPDATE items SET price = 1"
+                           " WHERE id = 1; ROLLBACK TO a; COMMIT");
+        QCOMPARE(counted.finish().counts("sellers").triggered, 3);
+        QVERIFY(most(counted.counts("sellers")) + most(counted.counts("items")) < 2100);
+        QVERIFY2(counted.quality() <= Quality::Estimated, qPrintable(counted.notes()));
+    }
+};
+
+JOINWATCH_SUITE(LateAnswersTest)
+#include "late_answers_test.moc"
