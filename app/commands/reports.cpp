@@ -43,7 +43,7 @@ QByteArray reportFor(const Invocation &invocation, const Observation &observatio
 ExitCode runCheck(const Invocation &invocation)
 {
     const auto [observation, window, now] = observe(invocation);
-    const Analysis analysis = analyse(observation, window, now, invocation.zone());
+    const Analysis analysis = analyse(observation, window, now, invocation.zone(), invocation.masking);
     printResult(reportFor(invocation, observation, analysis));
 
     // The text has the cause in it. A script that reads the other formats may show only stderr.

@@ -1,9 +1,7 @@
 #include "models/analysis/advice.h"
 
 #include "models/analysis/advice_text.h"
-#include "models/analysis/backlog.h"
-#include "models/analysis/delay_model.h"
-#include "models/analysis/table_figures.h"
+#include "models/analysis/steady_rate.h"
 #include "models/core/text.h"
 
 #include <cmath>
@@ -50,16 +48,23 @@ double secondsOfWork(const Breach &breach, const Backlog &backlog)
 /// The end of the range or, when all is well by then, the worst moment before it.
 Analysis analysisToActOn(const Observation &observation, const Analysis &analysis)
 {
-    if (analysis.status == Status::Critical || isAtOrOverLimit(analysis.triggered) || analysis.breaches.empty()) {
+    if (analysis.status == Status::Critical || analysis.backlog.isLate() || analysis.loss.status != Status::Ok
+        || isAtOrOverLimit(analysis.triggered) || analysis.breaches.empty()) {
         return analysis;
     }
     const Breach &worst = *std::ranges::max_element(
         analysis.breaches, {}, [&analysis](const Breach &breach) { return secondsOfWork(breach, analysis.backlog); });
-    Analysis past = analyseAsPast(observation, {analysis.range.from, std::min(worst.range.to, analysis.range.to)});
+    // A measured queue is known for one only some seconds after the breach that began it.
+    const bool wasMeasured =
+        !analysis.limits.enforced && analysis.backlog.peak && analysis.backlog.peak->time >= worst.range.from;
+    const Time end =
+        worst.range.to + (wasMeasured ? Seconds(static_cast<int>(2 * analysis.limits.delayWarningSeconds)) : Seconds());
+    Analysis past = analyseAsPast(observation, {analysis.range.from, std::min(end, analysis.range.to)});
     // A repeat would meet the present limits.
     if (past.limits != analysis.limits) {
         past.limits = analysis.limits;
         past.capacity = analysis.capacity;
+        past.tables = analysis.tables;
         if (worst.kind == LimitKind::Triggered || worst.kind == LimitKind::Combined) {
             (worst.kind == LimitKind::Triggered ? past.triggered : past.combined).status = Status::Critical;
         }
@@ -69,9 +74,11 @@ Analysis analysisToActOn(const Observation &observation, const Analysis &analysi
 
 Side sideFurtherBehind(const Analysis &analysis)
 {
-    const FractionalSeconds primary = std::max(delayOf(analysis, Side::Primary), analysis.backlog.primaryWait);
-    const FractionalSeconds secondary = std::max(delayOf(analysis, Side::Secondary), analysis.backlog.secondaryWait);
-    return isPrimaryAsLate(primary, secondary) ? Side::Primary : Side::Secondary;
+    // Triggered writes wait wherever primary changes do, so a primary that is about as late is the side in trouble.
+    const Backlog &backlog = analysis.backlog;
+    const FractionalSeconds primary = std::max(backlog.delay.primary, backlog.wait.primary);
+    const bool isAsLate = primary >= 0.9 * std::max(backlog.delay.secondary, backlog.wait.secondary);
+    return isAsLate && primary.count() > analysis.limits.delayWarningSeconds ? Side::Primary : Side::Secondary;
 }
 
 /// The two numbers that a ticket can ask for, and whether each would help.
@@ -89,7 +96,7 @@ public:
     double raise() const
     {
         const double needed =
-            m_analysis.load.triggered + m_analysis.backlog.secondaryDocuments / raiseClearsWithin.count();
+            m_analysis.load.triggered + m_analysis.backlog.queued.secondary / raiseClearsWithin.count();
         if (!hasRoomToRaise()) {
             return roundedUp(m_limit * raiseHeadroom);
         }
@@ -99,7 +106,7 @@ public:
     double cap() const
     {
         const double cap = m_safeCap < m_limit ? m_safeCap : roundedDown(m_limit * mildestForcedCap);
-        return std::max(cap, roundedUp(m_limit * lowestCap));
+        return std::max(cap, roundedUp(lowestUsefulCap()));
     }
 
     Obstacle obstacleFor(Side prefer) const
@@ -107,6 +114,9 @@ public:
         switch (m_analysis.verdict.diagnosis) {
         case Diagnosis::SyncStopped:
             return Obstacle::SyncStopped;
+        case Diagnosis::ChangesLost:
+            return Obstacle::ChangesLost;
+        case Diagnosis::SyncTooSlow:
         case Diagnosis::OverCombinedLimit:
         case Diagnosis::OverByteLimit:
         case Diagnosis::StaleForOtherReason:
@@ -125,6 +135,9 @@ public:
         if (!isThrottled && isAtOrOverLimit(m_analysis.combined)) {
             return Obstacle::NotFanout;
         }
+        if (m_analysis.verdict.diagnosis == Diagnosis::ThrottledByFanout && m_analysis.backlog.clearsSoon()) {
+            return Obstacle::ClearsSoon;
+        }
         if (prefer == Side::Secondary) {
             if (!isThrottled) {
                 return Obstacle::WithinLimits;
@@ -138,17 +151,18 @@ public:
         if (m_safeCap >= m_limit && m_isEnforced) {
             return Obstacle::PrimaryIsSafe;
         }
-        return m_safeCap >= m_limit * lowestCap ? Obstacle::None : Obstacle::NoSpareCapacity;
+        return m_safeCap >= lowestUsefulCap() ? Obstacle::None : Obstacle::NoSpareCapacity;
     }
 
     std::optional<FractionalSeconds> clearsIn(double limit) const
     {
         const Load &load = m_analysis.load;
         const double spare = std::min(limit, m_analysis.capacity.high - load.primary) - load.triggered;
-        return timeToDrain(m_analysis.backlog.secondaryDocuments, spare, m_analysis.jobs.triggered);
+        return timeToDrain(m_analysis.backlog.queued.secondary, spare, m_analysis.jobs.triggered);
     }
 
 private:
+    double lowestUsefulCap() const { return std::min(m_limit, m_analysis.capacity.high) * lowestCap; }
     bool hasRoomToRaise() const { return m_highestRaise >= m_limit * smallestUsefulRaise; }
 
     const Analysis &m_analysis;
@@ -157,61 +171,6 @@ private:
     double m_highestRaise;
     double m_safeCap;
 };
-
-/// The one that the verdict blames, with its figures during the trouble: over a long range, calm load would outweigh
-/// the job and dilute its N.
-TableFigures tableToRelieve(const Observation &observation, const Analysis &analysis, bool isFanout)
-{
-    const std::optional<Suspect> &suspect = analysis.verdict.suspect;
-    const TimeRange range{suspect ? suspect->since : analysis.range.from, analysis.range.to};
-    Moment trouble = momentOf(observation, range, longAfter(range));
-    trouble.limits = analysis.limits;
-    const std::vector<TableFigures> tables = tableFigures(observation, trouble, analysis.joins);
-    if (suspect) {
-        return *std::ranges::find(tables, suspect->table, &TableFigures::table);
-    }
-    return *std::ranges::max_element(tables, {}, [isFanout](const TableFigures &table) {
-        return isFanout ? table.counts.triggered : table.counts.rows();
-    });
-}
-
-std::vector<Remedy> remediesFor(const Observation &observation, const Analysis &analysis, const Advice &advice)
-{
-    using Kind = Remedy::Kind;
-    const Diagnosis diagnosis = analysis.verdict.diagnosis;
-    if (diagnosis == Diagnosis::SyncStopped || diagnosis == Diagnosis::StaleForOtherReason) {
-        return {{Kind::CheckSync}};
-    }
-    if (advice.obstacle == Obstacle::NoData || advice.obstacle == Obstacle::WithinLimits) {
-        return {};
-    }
-    std::vector<Remedy> remedies;
-    const bool isFanout = advice.obstacle != Obstacle::NotFanout;
-    const TableFigures table = tableToRelieve(observation, analysis, isFanout);
-    if (diagnosis != Diagnosis::OverByteLimit && table.safePace.value_or(0) > 0) {
-        remedies.push_back({Kind::PaceJob, table.name, *table.safePace});
-    }
-    constexpr double worthwhileShare = 0.2;
-    if (isFanout && table.avoidableShare.value_or(0) >= worthwhileShare) {
-        remedies.push_back({Kind::SkipUnsyncedUpdates, table.name, *table.avoidableShare});
-    }
-    if (isFanout && table.weightedFanout.value_or(0) > analysis.fanout.limit) {
-        remedies.push_back({Kind::FlattenJoin, table.name, *table.weightedFanout});
-    }
-    if (isAtOrOverLimit(analysis.sourceVolume)) {
-        remedies.push_back({Kind::MoveHotTables});
-    }
-    return remedies;
-}
-
-TimeRange troubleOf(const Analysis &basis, TimeRange whole)
-{
-    if (const std::optional<Suspect> &suspect = basis.verdict.suspect) {
-        return {suspect->since, basis.range.to};
-    }
-    const Diagnosis diagnosis = basis.verdict.diagnosis;
-    return diagnosis == Diagnosis::SyncStopped || diagnosis == Diagnosis::StaleForOtherReason ? TimeRange() : whole;
-}
 
 /// The option that the DBA's choice implies, if any.
 std::optional<TicketOption> chosenOption(const Choice &choice, double limit)
@@ -223,6 +182,50 @@ std::optional<TicketOption> chosenOption(const Choice &choice, double limit)
 }
 
 } // namespace
+
+std::vector<Remedy> remediesFor(const Analysis &analysis)
+{
+    using Kind = Remedy::Kind;
+    const Diagnosis diagnosis = analysis.verdict.diagnosis;
+    const std::optional<Suspect> &suspect = analysis.verdict.suspect;
+    if (diagnosis == Diagnosis::SyncStopped || diagnosis == Diagnosis::ChangesLost
+        || diagnosis == Diagnosis::StaleForOtherReason) {
+        return {{Kind::CheckSync}};
+    }
+    std::vector<Remedy> remedies;
+    if (suspect) {
+        const TableFigures &table = analysis.table(suspect->table);
+        // Fixing what has happened once, and is over, clears nothing.
+        const bool goesOn = !analysis.backlog.clearsIn || analysis.backlog.willRecur;
+        constexpr double worthwhileShare = 0.2;
+        if (goesOn && suspect->avoidableShare >= worthwhileShare) {
+            remedies.push_back({Kind::SkipUnsyncedUpdates, table.name, suspect->avoidableShare});
+        }
+        if (goesOn && suspect->key && suspect->key->changes > 1) {
+            remedies.push_back(
+                {Kind::CalmHotKey, table.name,
+                 static_cast<double>(suspect->key->documents) / static_cast<double>(suspect->key->changes)});
+        }
+        std::ranges::stable_partition(remedies, &Remedy::isTheRealFix);
+        if (table.safePace > 0 && !suspect->key) {
+            remedies.push_back({Kind::PaceJob, table.name, *table.safePace});
+        }
+        const double fanout =
+            static_cast<double>(suspect->documents) / static_cast<double>(std::max<qint64>(suspect->rows, 1));
+        if (diagnosis == Diagnosis::ThrottledByFanout && fanout > analysis.fanout.limit) {
+            remedies.push_back({Kind::FlattenJoin, table.name, fanout});
+        }
+    }
+    if (analysis.backlog.heldBy == LimitKind::SourceBytes || isAtOrOverLimit(analysis.sourceVolume)) {
+        remedies.push_back({Kind::MoveHotTables});
+    }
+    if (analysis.backlog.speed && !analysis.backlog.heldBy
+        && (!analysis.backlog.clearsIn || diagnosis == Diagnosis::SyncTooSlow)) {
+        remedies.push_back(
+            {Kind::SpeedUpSync, {}, roundedUp(raiseHeadroom * (analysis.load.primary + analysis.load.triggered))});
+    }
+    return remedies;
+}
 
 Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice)
 {
@@ -244,11 +247,14 @@ Advice advise(const Observation &observation, const Analysis &analysis, const Ch
     advice.option = chosen.value_or(advice.recommended);
     advice.basedOn = basis.judgedAt;
     advice.load = basis.load;
-    advice.trouble = troubleOf(basis, analysis.range);
+    advice.suspect = basis.verdict.suspect;
     advice.capacity = basis.capacity;
-    advice.backlog = basis.backlog.secondaryDocuments;
-    advice.clearsInUnchanged = options.clearsIn(limit);
-    advice.remedies = remediesFor(observation, basis, advice);
+    advice.backlog = basis.backlog.queued.secondary;
+    advice.clearsInUnchanged =
+        basis.backlog.documents && basis.limits == analysis.limits && basis.judgedAt == analysis.judgedAt
+            ? basis.backlog.clearsIn
+            : options.clearsIn(limit);
+    advice.remedies = remediesFor(basis);
 
     if (advice.option != TicketOption::None) {
         const bool isRaise = advice.option == TicketOption::Raise;

@@ -14,20 +14,36 @@ struct Choice
     std::optional<double> triggeredTps; ///< Without `option`, a raise or a cap by how it compares with the limit.
 };
 
-/// A change on the database's side that would lower the load.
+/// What would help, other than a ticket.
 struct Remedy
 {
-    enum class Kind { PaceJob, SkipUnsyncedUpdates, FlattenJoin, MoveHotTables, CheckSync };
+    enum class Kind { CalmHotKey, SkipUnsyncedUpdates, PaceJob, FlattenJoin, MoveHotTables, SpeedUpSync, CheckSync };
 
     Kind kind = Kind::PaceJob;
-    QString table;     ///< Empty for MoveHotTables and CheckSync.
-    double figure = 0; ///< The safe pace, the avoidable share or weighted N.
+    QString table;     ///< Empty for the last three kinds.
+    double figure = 0; ///< The key's N, the avoidable share, the safe pace, weighted N, or the speed needed.
+
+    /// It removes the cause, where the others only make room for it.
+    bool isTheRealFix() const
+    {
+        return kind == Kind::CalmHotKey || (kind == Kind::SkipUnsyncedUpdates && figure >= 0.5);
+    }
 };
 
 struct Advice
 {
     /// Why neither option is recommended.
-    enum class Obstacle { None, NoData, WithinLimits, PrimaryIsSafe, NotFanout, NoSpareCapacity, SyncStopped };
+    enum class Obstacle {
+        None,
+        NoData,
+        WithinLimits,
+        PrimaryIsSafe,
+        NotFanout,
+        NoSpareCapacity,
+        SyncStopped,
+        ChangesLost,
+        ClearsSoon
+    };
 
     TicketOption option = TicketOption::None;      ///< What the ticket asks for.
     TicketOption recommended = TicketOption::None; ///< Differs from `option` when the DBA overrules it.
@@ -37,14 +53,14 @@ struct Advice
 
     Time basedOn; ///< The end of the range, or its worst moment when the trouble is over by then.
     Load load;
-    TimeRange trouble; ///< Where the cause is to be sought. It can start before the range. Empty if MySQL holds none.
+    std::optional<Suspect> suspect; ///< Of the trouble that the advice is for. It can lie before the range.
     Capacity capacity;
     double backlog = 0;
     bool temporary = false;                    ///< The load alone fits the limit in force: only a backlog needs more.
     std::optional<FractionalSeconds> clearsIn; ///< Under the proposed limit. Unset: not at this load.
     std::optional<FractionalSeconds> clearsInUnchanged;
     bool mayDelayPrimary = false; ///< Under the proposed limit, if the capacity is at the low end.
-    std::vector<Remedy> remedies;
+    std::vector<Remedy> remedies; ///< The best first.
 
     QString summary; ///< The recommendation with its number, as a sentence.
     QString price;   ///< What it costs or, with TicketOption::None, the load that it rests on.
@@ -54,6 +70,9 @@ struct Advice
 };
 
 Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice = {});
+
+/// For the trouble that the verdict names, the best first.
+std::vector<Remedy> remediesFor(const Analysis &analysis);
 
 /// As a sentence.
 QString describe(const Remedy &remedy);

@@ -26,6 +26,11 @@ QString reasonAgainst(const Advice &advice)
             .arg(formatExact(advice.judgedCapacity()), formatExact(advice.load.primary));
     case Obstacle::SyncStopped:
         return Text::tr("Neither option helps: sync has stopped.");
+    case Obstacle::ChangesLost:
+        return Text::tr("Neither option helps: changes are being lost, not delayed.");
+    case Obstacle::ClearsSoon:
+        return Text::tr(
+            "No ticket is needed: such a backlog clears before support could act, and its cause does not recur.");
     case Obstacle::None:
         break;
     }
@@ -81,12 +86,18 @@ QString priceOf(const Advice &advice)
 QString describe(const Remedy &remedy)
 {
     switch (remedy.kind) {
+    case Remedy::Kind::CalmHotKey:
+        return Text::tr("Stop updating that one row of %1 so often: each update rewrites %2 documents.")
+            .arg(remedy.table, formatCount(remedy.figure));
+    case Remedy::Kind::SpeedUpSync:
+        return Text::tr("Find what slows the sync, and give it room for %1 documents a second.")
+            .arg(formatExact(remedy.figure));
     case Remedy::Kind::PaceJob:
-        return Text::tr("Pace batch jobs on %1, so that all its changes stay within %2 rows a second.")
+        return Text::tr("Stop or pace batch jobs on %1, so that all its changes stay within %2 rows a second.")
             .arg(remedy.table, formatNumber(remedy.figure));
     case Remedy::Kind::SkipUnsyncedUpdates:
-        return Text::tr("%2 of the writes that %1 triggers come from updates that change no synced column. Keep those "
-                        "columns in another table, or stop touching the rows.")
+        return Text::tr("Stop the updates to %1 that change no synced column, or keep those columns in another table: "
+                        "they cause %2 of its writes.")
             .arg(remedy.table, formatPercent(remedy.figure));
     case Remedy::Kind::FlattenJoin:
         return Text::tr("Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its "
@@ -97,7 +108,8 @@ QString describe(const Remedy &remedy)
     case Remedy::Kind::CheckSync:
         break;
     }
-    return Text::tr("Check the sync task: its state, its password and grants, and whether its binlog was purged.");
+    return Text::tr(
+        "Check the sync task: its state and log, its password and grants, and whether its binlog was purged.");
 }
 
 } // namespace joinwatch

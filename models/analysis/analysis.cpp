@@ -1,12 +1,10 @@
 #include "models/analysis/analysis.h"
 
 #include "models/analysis/backlog.h"
-#include "models/analysis/capacity.h"
-#include "models/analysis/delivery.h"
+#include "models/analysis/diagnosis.h"
 #include "models/analysis/notes.h"
 #include "models/analysis/rates.h"
 #include "models/analysis/search_figures.h"
-#include "models/analysis/steady_rate.h"
 #include "models/analysis/table_figures.h"
 #include "models/analysis/verdict.h"
 #include "models/core/format.h"
@@ -22,7 +20,7 @@ std::vector<qint64> engineBytes(const Observation &observation, TimeRange range,
     const Limits limits = observation.pipeline.limits.at(range.to);
     const std::vector<qint64> primary = observation.timeline.values({Metric::Rows, Series::primaryTable}, range);
     std::vector<qint64> bytes = observation.timeline.values({Metric::Triggered}, range);
-    const bool isDraining = backlog.heldBy == LimitKind::Triggered && !backlog.contradicted;
+    const bool isDraining = backlog.heldBy == LimitKind::Triggered && backlog.began;
     for (std::size_t second = 0; second < bytes.size(); ++second) {
         auto rows = static_cast<double>(primary[second]);
         auto triggered = static_cast<double>(bytes[second]);
@@ -40,9 +38,15 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
 {
     const Timeline &timeline = observation.timeline;
     const TimeRange range = moment.counted;
-    const auto judge = [&](RateFigure &figure, std::vector<qint64> counts, Basis basis, Basis rangeBasis) {
-        const LimitedSeries series{figure.kind, figure.limit, range.from, std::move(counts)};
-        figure = judgeRate(series, observation, moment);
+    const TimeRange latest = moment.isFresh ? judgedSeconds(moment) : TimeRange();
+    const auto countsOf = [&timeline](Metric metric) {
+        return [&timeline, metric](TimeRange seconds) {
+            return timeline.values({metric}, seconds);
+        };
+    };
+    const auto judge = [&](RateFigure &figure, const auto &countsIn, Basis basis, Basis rangeBasis) {
+        const LimitedSeries series{figure.kind, figure.limit, range.from, countsIn(range)};
+        figure = judgeRate(series, countsIn(latest), observation, moment);
         figure.basis = basis;
         figure.rangeBasis = std::max(basis, rangeBasis);
         if (figure.timeOverLimit > Seconds()) {
@@ -56,37 +60,35 @@ void addRates(Analysis &analysis, const Observation &observation, const Moment &
     const bool missesRows = std::ranges::any_of(
         timeline.coverage().spans(range), [](const Coverage &span) { return span.quality == Quality::Incomplete; });
     const Basis ofAllRows = missesRows ? Basis::Estimated : Basis::Measured;
-    judge(analysis.combined, timeline.values({Metric::Rows}, range), ofRows, ofAllRows);
-    judge(analysis.triggered, timeline.values({Metric::Triggered}, range), ofFanout, analysis.basis);
+    judge(analysis.combined, countsOf(Metric::Rows), ofRows, ofAllRows);
+    judge(analysis.triggered, countsOf(Metric::Triggered), ofFanout, analysis.basis);
+    // A guess raises no alarm by itself. The backlog says whether it could matter.
+    const LimitedSeries none{LimitKind::Triggered, analysis.triggered.limit};
+    if (judgeRate(none, triggeredIn(timeline, latest, Asked::End::Low), observation, moment).status
+        != analysis.triggered.status) {
+        analysis.triggered.status = Status::Unknown;
+    }
     if (!fromCounters) {
-        judge(analysis.sourceVolume, timeline.values({Metric::BinlogBytes}, range), ofRows, ofAllRows);
+        judge(analysis.sourceVolume, countsOf(Metric::BinlogBytes), ofRows, ofAllRows);
     }
     if (const std::optional<double> documentBytes = bytesPerDocument(observation)) {
-        judge(analysis.engineVolume, engineBytes(observation, range, analysis.backlog, *documentBytes),
-              Basis::Estimated, Basis::Estimated);
+        judge(
+            analysis.engineVolume,
+            [&](TimeRange seconds) { return engineBytes(observation, seconds, analysis.backlog, *documentBytes); },
+            Basis::Estimated, Basis::Estimated);
     }
     std::ranges::stable_sort(analysis.breaches, {}, [](const Breach &breach) { return breach.range.from; });
 }
 
-void addSteadyLoad(Analysis &analysis, const Observation &observation, const Moment &moment)
-{
-    const Timeline &timeline = observation.timeline;
-    const Limits &limits = moment.limits;
-    const SteadyRate primary = steadyRate(timeline, {Metric::Rows, Series::primaryTable}, limits.combinedTps, moment);
-    const SteadyRate combined = steadyRate(timeline, {Metric::Rows}, limits.combinedTps, moment);
-    const SteadyRate triggered = steadyRate(timeline, {Metric::Triggered}, limits.triggeredTps, moment);
-    analysis.load = {primary.mean, combined.mean, triggered.mean};
-    analysis.jobs = {primary.job, combined.job, triggered.job};
-}
-
 Status statusOf(const Observation &observation, const Moment &moment, const Analysis &analysis)
 {
-    const bool isBlind = !moment.problem.isEmpty() || !searchProblem(observation, moment).isEmpty();
+    const bool isBlind =
+        !moment.problem.isEmpty() || !searchProblem(observation, moment).isEmpty() || !analysis.backlog.doubt.isEmpty();
     Status status = isBlind ? Status::Unknown : Status::Ok;
     // A figure that cannot be had, such as bytes from counters, does not make the rest unknown.
-    for (const Status figure : {analysis.combined.status, analysis.triggered.status, analysis.fanout.status,
-                                analysis.sourceVolume.status, analysis.engineVolume.status, analysis.backlog.status,
-                                analysis.primaryFreshness.status, analysis.secondaryFreshness.status}) {
+    for (const Status figure :
+         {analysis.combined.status, analysis.triggered.status, analysis.fanout.status, analysis.sourceVolume.status,
+          analysis.engineVolume.status, analysis.backlog.status, analysis.loss.status}) {
         if (figure != Status::Unknown) {
             status = std::max(status, figure);
         }
@@ -94,15 +96,13 @@ Status statusOf(const Observation &observation, const Moment &moment, const Anal
     if (analysis.delivery.throttledPerSecond.value_or(0) > 0) {
         status = std::max(status, Status::Warning);
     }
-    if (status == Status::Ok && moment.lacksHistory) {
-        status = Status::Unknown;
-    }
-    return analysis.delivery.stopped ? Status::Critical : status;
+    return analysis.delivery.refusal.isEmpty() ? status : Status::Critical;
 }
 
 } // namespace
 
-Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now, const QTimeZone &zone)
+Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now, const QTimeZone &zone,
+                 Masking masking)
 {
     const Moment moment = momentOf(observation, range, now);
     const Limits &limits = moment.limits;
@@ -123,33 +123,34 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
 
     analysis.totals = observation.timeline.counts(Series::allTables, moment.counted);
     analysis.joins = joinFigures(observation);
-    analysis.tables = tableFigures(observation, moment, analysis.joins);
     analysis.fanout = fanoutFigure(observation, moment, analysis.joins);
-    analysis.primaryFreshness = freshnessOf(observation, Side::Primary, moment);
-    analysis.secondaryFreshness = freshnessOf(observation, Side::Secondary, moment);
     analysis.delivery = deliveryOf(observation, moment);
-    analysis.capacity = capacityOf(observation, moment);
+    analysis.capacity = assumedCapacity(observation, limits);
+    Evidence evidence;
     if (analysis.hasData) {
-        addSteadyLoad(analysis, observation, moment);
-        analysis.backlog = backlogOf(observation, moment, analysis);
+        // A backlog at the start of the range comes from the time before it.
+        constexpr std::chrono::hours leadIn{24};
+        const Asked asked(observation.timeline,
+                          {std::max(moment.historyStart, moment.counted.from - leadIn), moment.counted.to});
+        evidence = evidenceOf(observation, moment, asked);
+        addBacklog(analysis, observation, moment, asked, evidence);
         addRates(analysis, observation, moment);
     }
-    if (std::optional<TimeRange> &stop = analysis.delivery.lastStop;
-        stop && stop->to <= analysis.range.from && !analysis.delivery.stopped && !analysis.backlog.isLeftByAStop) {
-        stop.reset();
-    }
+    addFreshness(analysis, observation, moment, evidence);
+    analysis.tables = tableFigures(observation, moment, analysis);
 
     const Completeness completeness = completenessOf(observation, moment, analysis, zone);
     analysis.complete = completeness.complete;
     analysis.notes = completeness.notes;
     analysis.status = statusOf(observation, moment, analysis);
-    analysis.verdict = verdictOf(observation, moment, analysis, zone);
+    analysis.verdict = diagnose(observation, moment, analysis);
+    wordVerdict(analysis, observation, moment, zone, masking);
     return analysis;
 }
 
-Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone)
+Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone, Masking masking)
 {
-    return analyse(observation, range, longAfter(range), zone);
+    return analyse(observation, range, longAfter(range), zone, masking);
 }
 
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)
@@ -161,6 +162,9 @@ Culprits culpritsOf(const Observation &observation, const Analysis &analysis, in
             transaction.statement = maskSql(transaction.statement);
         }
         KeyMask mask;
+        if (const std::optional<Suspect> &suspect = analysis.verdict.suspect; suspect && suspect->key) {
+            mask(suspect->table, suspect->key->key); // It gets the number that the verdict gives it.
+        }
         for (KeyLoad &load : culprits.keys) {
             load.key = mask(load.table, load.key);
         }

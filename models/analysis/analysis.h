@@ -1,12 +1,17 @@
 #pragma once
 
+#include "models/analysis/by_side.h"
 #include "models/analysis/status.h"
 #include "models/core/masking.h"
 #include "models/timeline/observation.h"
 
 #include <QTimeZone>
 
+#include <memory>
+
 namespace joinwatch {
+
+struct Replay;
 
 // Throughout, an unset figure is unknown: it is never shown as zero.
 
@@ -72,40 +77,58 @@ struct RecurringJobs
     RecurringJob triggered;
 };
 
-/// Documents not yet written at the end of the range. A lower bound, since what was queued before `since` is unknown.
+/// What was asked and is not done at the end of the range.
 struct Backlog
 {
-    std::optional<double> documents; ///< Unset without data, or where the limits are not enforced.
-    double primaryDocuments = 0;
-    double secondaryDocuments = 0;
+    std::optional<double> documents; ///< The low end of the doubt.
+    std::optional<double> atMost;    ///< The high end. Also unset while nothing bounds it.
+    QString doubt;                   ///< Why the high end could be critical. Empty when it cannot.
     Status status = Status::Unknown;
     Basis basis = Basis::Modelled;
-    FractionalSeconds primaryDelay{}; ///< The age of the oldest queued write.
-    FractionalSeconds secondaryDelay{};
-    FractionalSeconds primaryWait{}; ///< How long a change made now will wait.
-    FractionalSeconds secondaryWait{};
+
+    BySide<double> queued;
+    BySide<FractionalSeconds> delay;           ///< The age of the oldest queued write.
+    BySide<FractionalSeconds> wait;            ///< How long a change made now will wait.
+    std::optional<double> speed;               ///< Documents a second, as measured while this backlog was worked off.
     std::optional<FractionalSeconds> clearsIn; ///< Zero with no backlog. Unset: not at this load.
     double growthPerSecond = 0;                ///< Negative while it falls.
-    Time since;                                ///< Where the history starts.
-    std::optional<Time> began;                 ///< When the queues were last empty.
-    std::optional<Peak> peak;                  ///< Within the range.
-    bool inherited = false;                    ///< Measurement shows a backlog that the model lacks: read further back.
-    bool isLeftByAStop = false;                ///< Search is still working off what queued during Delivery::lastStop.
-    std::optional<LimitKind> heldBy; ///< The limit that holds up most of it. Unset: none, or the writer's capacity.
-    bool contradicted = false;       ///< Measurement shows less than the model, and these figures follow measurement.
+    bool willRecur = false;                    ///< A job that keeps coming back is a large part of the load.
 
-    bool exceedsModel() const { return inherited || isLeftByAStop; }
+    Time since;                        ///< Where the history starts.
+    std::optional<Time> began;         ///< When there was last no queue.
+    std::optional<Time> stoppedSince;  ///< Work is due, and nothing has been done since.
+    std::optional<TimeRange> lastStop; ///< The latest stop that is over, within this backlog or the range.
+    std::optional<Peak> peak;          ///< Within the range.
+    std::optional<LimitKind> heldBy;   ///< The limit that holds up most of it. Unset: none, or the sync's speed.
+    bool inherited = false;            ///< It began before the history, so all its figures are lower bounds.
+    bool contradicted = false;         ///< Search is measured to be further along than the limits allow.
+
+    bool isLate() const { return status == Status::Warning || status == Status::Critical; }
+    /// Before support could act on a ticket, and for good.
+    bool clearsSoon() const { return clearsIn && *clearsIn <= std::chrono::minutes(10) && !willRecur && !inherited; }
 };
 
-/// The measured delay of one side.
+/// The measured delay of one side, or of one join.
 struct Freshness
 {
     std::optional<FractionalSeconds> delay; ///< The latest, unless it is out of date.
     bool atLeast = false;                   ///< The change had not shown yet.
-    bool hasLateArrivals = false;    ///< A recent one has shown late, so the delay is known to be about this long.
-    Status status = Status::Unknown; ///< Unknown, when not measured, does not colour the verdict.
-    std::optional<FractionalSeconds> worst; ///< Within the range.
+    bool isArriving = false;                ///< Changes were seen to arrive, and none is late or lost.
+    Status status = Status::Unknown;        ///< Unknown, when not measured, does not colour the verdict.
+    std::optional<FractionalSeconds> worst; ///< Of a side, within the range.
     QString notMeasured;                    ///< Why `delay` is unset, as a sentence.
+};
+
+/// Changes that will not arrive by waiting.
+struct Loss
+{
+    Status status = Status::Ok;
+    std::vector<int> roles;    ///< The worst first. None where a format 1 recording does not name the join.
+    bool isTotal = false;      ///< None of the changes to the first of them arrives.
+    int changes = 0;           ///< Of those sampled.
+    std::optional<Time> since; ///< The first of them.
+    int compared = 0;          ///< Documents chosen at random.
+    int differing = 0;         ///< Zero unless they are more than the backlog explains.
 };
 
 /// The search side's writes.
@@ -116,9 +139,7 @@ struct Delivery
     Seconds polled{};                         ///< How much of the range search was watched for.
     std::optional<double> perSecond;          ///< The mean of the last 10 s.
     std::optional<double> throttledPerSecond; ///< Alibaba Cloud's latest figure.
-    bool stopped = false;                     ///< Nothing for a minute, although writes were due.
-    std::optional<TimeRange> lastStop;        ///< The latest such time that bears on the range. It may still last.
-    qint64 unansweredUpdates = 0; ///< Primary updates in such a silence that may have changed no synced column.
+    QString refusal;                          ///< Why the index takes no writes, or holds none. Empty when it does.
 };
 
 /// A stretch in which a rate's 10 s mean was above its limit.
@@ -171,23 +192,35 @@ struct TableFigures
     std::optional<double> ratio;              ///< Summed over its joins.
     std::optional<Distribution> distribution; ///< Of its join with the largest N.
     std::optional<double> avoidableShare;     ///< Of triggered. Needs `columns` and the binlog.
-    std::optional<double> safePace;           ///< Rows a second that fit within the limits beside the other tables.
+    std::optional<double> safePace;           ///< Rows a second that fit beside the other tables, whatever the range.
     std::optional<Transaction> largestTransaction;
 };
 
-/// The table that a verdict names as the cause, and when the trouble began.
+/// What a verdict names as the cause: a table, and within it a transaction or a key where one stands out.
 struct Suspect
 {
     int table = 0;
-    Time since;
+    Time since;           ///< When the trouble began.
+    qint64 rows = 0;      ///< Of the transaction, else of the key, else of the table since then.
+    qint64 documents = 0; ///< Likewise.
+    std::optional<Transaction> transaction;
+    std::optional<KeyLoad> key;
+    double avoidableShare = 0; ///< Of the table's documents since then.
+
+    /// Empty without a key. Masked, it is "#1" in every export.
+    QString keyText(Masking masking) const
+    {
+        return !key ? QString() : masking == Masking::Masked ? KeyMask()(table, key->key) : key->key;
+    }
 };
 
-/// Plain text that holds names from the server, but no key values or SQL.
+/// Plain text that holds names from the server, but no SQL. Only `detail` can hold a key value, and only if asked to.
 struct Verdict
 {
     Diagnosis diagnosis = Diagnosis::NoData;
-    QString headline;
-    QString detail;
+    QString headline; ///< What is wrong, and how badly.
+    QString detail;   ///< Why, since when and until when.
+    QString action;   ///< The one thing to do now. Empty when all is well.
     std::optional<Suspect> suspect;
 };
 
@@ -212,8 +245,10 @@ struct Analysis
     RateFigure sourceVolume;
     RateFigure engineVolume; ///< Unknown, without colouring the verdict, until the size of a document is known.
     Backlog backlog;
-    Freshness primaryFreshness;
-    Freshness secondaryFreshness;
+    std::shared_ptr<const Replay> replay; ///< The backlog of every second. Null without data.
+    BySide<Freshness> freshness;
+    std::vector<Freshness> freshnessByRole;
+    Loss loss;
     Delivery delivery;
     Capacity capacity;
     Load load;
@@ -224,16 +259,23 @@ struct Analysis
     std::vector<JoinFigures> joins;   ///< In the order of the secondary roles: role 1 comes first.
     std::vector<Breach> breaches;     ///< In time order.
 
+    /// Documents a second, as measured in this backlog or else in the last one.
+    std::optional<double> syncSpeed() const
+    {
+        return backlog.speed || capacity.origin != Capacity::Origin::Observed ? backlog.speed : capacity.high;
+    }
+    const TableFigures &table(int index) const { return *std::ranges::find(tables, index, &TableFigures::table); }
     std::array<const RateFigure *, 4> rates() const { return {&combined, &triggered, &sourceVolume, &engineVolume}; }
 };
 
 /// Judges the end of the range, and sums up the whole of it. `now` is the server's time. A live view passes a range
 /// that reaches `now`; one that ends earlier is judged as it was then. Times in sentences are in `zone`.
 Analysis analyse(const Observation &observation, TimeRange range, PreciseTime now,
-                 const QTimeZone &zone = QTimeZone::utc());
+                 const QTimeZone &zone = QTimeZone::utc(), Masking masking = Masking::Masked);
 
 /// Judges the range as it was at its end, even where that is the newest data.
-Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone = QTimeZone::utc());
+Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone = QTimeZone::utc(),
+                       Masking masking = Masking::Masked);
 
 /// The largest transactions and hottest keys of the analysed range, ready for export.
 struct Culprits

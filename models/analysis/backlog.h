@@ -1,24 +1,22 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
-#include "models/analysis/moment.h"
+#include "models/analysis/replay.h"
 
 namespace joinwatch {
 
-/// A write that waits longer than this is late.
-constexpr Seconds onTimeDelay{10};
+/// What one document costs against the engine's byte limit.
+std::optional<double> bytesPerDocument(const Observation &observation);
 
-/// Triggered writes wait wherever primary changes do, so a primary that is about as late is the side in trouble.
-inline bool isPrimaryAsLate(FractionalSeconds primary, FractionalSeconds secondary)
-{
-    return primary > onTimeDelay && primary >= 0.9 * secondary;
-}
+/// The pipeline's, or else a range that the limits suggest.
+Capacity assumedCapacity(const Observation &observation, const Limits &limits);
 
-/// Runs the delay model over the whole history, then lets measurement correct it.
-/// `analysis` must have its capacity, load, freshness and delivery.
-Backlog backlogOf(const Observation &observation, const Moment &moment, const Analysis &analysis);
+/// Replays the history, and adds the replay, the backlog, the steady load and the sync's measured capacity.
+void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const Asked &asked,
+                const Evidence &evidence);
 
-/// How far behind a side is: as measured where it is, else as modelled.
-FractionalSeconds delayOf(const Analysis &analysis, Side side);
+/// How long a change made at the end of a replay waits in the model, if `load` goes on.
+BySide<FractionalSeconds> modelledWait(const Replay::Stages &stages, const Limits &limits, double capacity,
+                                       const Load &load);
 
 } // namespace joinwatch

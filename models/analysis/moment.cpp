@@ -28,16 +28,6 @@ QString sourceProblem(const MysqlHealth &health)
     return health.problem;
 }
 
-/// A look-back that stops early names the rest as a gap, with its note for the cause.
-bool leftRecentHistoryUnread(const Observation &observation, Time end)
-{
-    const auto isUnread = [&note = observation.lookBack.note](const Coverage &span) {
-        return span.quality == Quality::Gap && span.cause == note;
-    };
-    return !observation.lookBack.note.isEmpty()
-           && std::ranges::any_of(observation.timeline.coverage().spans({end - neededHistory, end}), isUnread);
-}
-
 /// Where the counts end that have been reported after the last covered second.
 Time endOfOpenCounts(const Timeline &timeline, Time covered, Time horizon)
 {
@@ -50,6 +40,14 @@ Time endOfOpenCounts(const Timeline &timeline, Time covered, Time horizon)
 }
 
 } // namespace
+
+Status Moment::statusOf(FractionalSeconds delay) const
+{
+    if (delay > FractionalSeconds(limits.delayCriticalSeconds) + refreshInterval) {
+        return Status::Critical;
+    }
+    return delay > lateAfter ? Status::Warning : Status::Ok;
+}
 
 Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now)
 {
@@ -65,8 +63,8 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
     moment.historyStart = history.from;
     moment.isLatest = isPresent || range.to >= timeline.extent().to;
     moment.searchEnd = moment.isLatest ? horizon + coverageGrace : horizon;
-    moment.lacksHistory = moment.isLatest && moment.limits.enforced
-                          && (observation.lookBack.running || leftRecentHistoryUnread(observation, horizon));
+    moment.refreshInterval = observation.search ? observation.search->refreshInterval : Milliseconds();
+    moment.lateAfter = FractionalSeconds(moment.limits.delayWarningSeconds) + moment.refreshInterval;
     moment.problem = moment.isLatest ? sourceProblem(observation.mysql) : QString();
 
     if (moment.seen.isEmpty()) {
@@ -105,8 +103,9 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
 Basis basisOf(const Observation &observation, TimeRange range)
 {
     const auto spans = observation.timeline.coverage().spans(range);
-    const bool isExact = std::ranges::all_of(
-        spans, [](const Coverage &span) { return span.quality == Quality::Measured || span.quality == Quality::Gap; });
+    const bool isExact = std::ranges::all_of(spans, [](const Coverage &span) {
+        return span.quality == Quality::Measured || span.quality == Quality::Gap || span.quality == Quality::Skipped;
+    });
     return isExact ? Basis::Measured : Basis::Estimated;
 }
 

@@ -51,11 +51,34 @@ QString noteOn(const Flaw &flaw, const QTimeZone &zone)
         sentence = Text::tr("There is no data for %1, first at %2.");
     } else if (flaw.quality == Quality::Incomplete) {
         sentence = Text::tr("Counts are too low for %1, first at %2.");
+    } else if (flaw.quality == Quality::Skipped) {
+        sentence = Text::tr("The server's clock stepped over %1, first at %2.");
     } else if (flaw.quality == Quality::Provisional) {
         sentence = Text::tr("N is still being looked up for %1, first at %2.");
     }
     return joinSentences(
         {sentence.arg(formatDuration(flaw.length), clockWithZone(flaw.first, zone)), describe(flaw.cause)});
+}
+
+/// Joins that cannot be measured for one reason share a note.
+QStringList notesOnSearch(const Observation &observation)
+{
+    const std::vector<Role> &roles = observation.pipeline.roles;
+    const std::vector<JoinCoverage> &joins = observation.search->joins;
+    QMap<QString, QStringList> namesByReason;
+    for (std::size_t role = 0; role < std::min(roles.size(), joins.size()); ++role) {
+        if (!joins[role].notMeasured.isEmpty() && observation.pipeline.search.value_or(SearchSettings()).probe) {
+            namesByReason[describe(joins[role].notMeasured)].append(roles[role].label());
+        }
+    }
+    QStringList notes;
+    for (const auto &[reason, names] : namesByReason.asKeyValueRange()) {
+        notes.append(Text::tr("The freshness of %1 cannot be measured. %2").arg(names.join(u", "), reason));
+    }
+    for (const Cause &finding : observation.search->findings) {
+        notes.append(describe(finding));
+    }
+    return notes;
 }
 
 } // namespace
@@ -81,7 +104,10 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     if (observation.lookBack.running && moment.seen.from == moment.historyStart) {
         notes.append(Text::tr("History is still being read."));
     }
-    const bool complete = notes.isEmpty() && !moment.lacksHistory;
+    if (notes.isEmpty()) {
+        notes.append(backlog.doubt);
+    }
+    const bool complete = notes.front().isEmpty();
 
     for (const Coverage &before : timeline.coverage().spans({moment.askedFrom, moment.counted.from})) {
         if (before.quality == Quality::Gap && !before.cause.isEmpty()) {
@@ -90,18 +116,21 @@ Completeness completenessOf(const Observation &observation, const Moment &moment
     }
     notes.append(describe(observation.lookBack.note));
     notes.append(searchProblem(observation, moment));
-    if (const std::optional<TimeRange> &stop = analysis.delivery.lastStop; stop && !analysis.delivery.stopped) {
-        notes.append(Text::tr("Sync was stopped for %1 from %2. The modelled backlog leaves out what queued then.")
+    if (const std::optional<TimeRange> &stop = backlog.lastStop) {
+        notes.append(Text::tr("Sync was stopped for %1 from %2.")
                          .arg(formatDuration(stop->length()), clockWithZone(stop->from, zone)));
     }
     if (backlog.inherited) {
-        notes.append(Text::tr("Search shows a backlog that the model lacks. It may date from before %1: read further "
-                              "back to find its cause.")
+        notes.append(Text::tr("The backlog began before %1: read further back to find its cause.")
                          .arg(clockWithZone(backlog.since, zone)));
     }
     if (backlog.contradicted) {
-        notes.append(Text::tr("Search is measured to be further along than the model, so the backlog follows the "
-                              "measurement. The limits in force may be higher than the pipeline says."));
+        notes.append(
+            Text::tr("Search is measured to be further along than the limits allow, so the backlog follows the "
+                     "measurement. The limits in force may be higher than the pipeline says."));
+    }
+    if (observation.search && searchProblem(observation, moment).isEmpty()) {
+        notes += notesOnSearch(observation);
     }
     notes.append(observation.mysql.advice);
     notes.removeAll(QString());

@@ -49,7 +49,13 @@ Breach breachWithin(const LimitedSeries &series, qsizetype from, qsizetype to)
 
 } // namespace
 
-RateFigure judgeRate(const LimitedSeries &series, const Observation &observation, const Moment &moment)
+TimeRange judgedSeconds(const Moment &moment)
+{
+    return {moment.last(2 * judgingPeriod - Seconds(1)).from, moment.counted.to};
+}
+
+RateFigure judgeRate(const LimitedSeries &series, std::span<const qint64> latest, const Observation &observation,
+                     const Moment &moment)
 {
     const CoverageMap &coverage = observation.timeline.coverage();
     RateFigure figure{.kind = series.kind, .limit = series.limit};
@@ -72,10 +78,10 @@ RateFigure judgeRate(const LimitedSeries &series, const Observation &observation
 
     // The status is the worst of the last ten means, which makes it ease late without any state being kept.
     const Seconds width = moment.last(judgingPeriod).length();
-    const Time firstEnd = std::max(moment.seen.from + width, moment.seen.to - judgingPeriod + Seconds(1));
+    const Time start = judgedSeconds(moment).from;
     double highestMean = 0;
-    for (Time end = firstEnd; end <= moment.counted.to; end += Seconds(1)) {
-        const auto counts = std::span(series.counts).subspan((end - width - series.start).count(), width.count());
+    for (Time end = start + width; end <= moment.counted.to; end += Seconds(1)) {
+        const auto counts = latest.subspan((end - width - start).count(), width.count());
         const double mean = meanOf(withoutGaps(counts, end - width, coverage)).value_or(0);
         highestMean = std::max(highestMean, mean);
         // An open second may add to the figure, but its missing part must not lower it.

@@ -19,8 +19,12 @@ struct LimitedSeries
     std::vector<qint64> counts;
 };
 
-/// `series` covers Moment::counted.
-RateFigure judgeRate(const LimitedSeries &series, const Observation &observation, const Moment &moment);
+/// The seconds that a rate's status rests on. They can begin before the range.
+TimeRange judgedSeconds(const Moment &moment);
+
+/// `series` covers Moment::counted, and `latest` judgedSeconds().
+RateFigure judgeRate(const LimitedSeries &series, std::span<const qint64> latest, const Observation &observation,
+                     const Moment &moment);
 
 std::vector<Breach> findBreaches(const LimitedSeries &series);
 

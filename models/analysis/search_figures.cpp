@@ -1,20 +1,39 @@
 #include "models/analysis/search_figures.h"
 
+#include "models/analysis/replay.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
 namespace {
 
-constexpr Seconds staleDelay{60};
-constexpr Seconds longestReportingPeriod{300};
+/// A measured delay says nothing of now once it is this old.
+constexpr Seconds delayLife{30};
 
-/// A report stands for a few of its source's periods, since metrics are published late.
-Seconds lifeOfReport(Seconds period)
+/// The last event of the kind `begins`, unless one of the kind `ends` has followed it.
+std::optional<Event> stateBefore(const Timeline &timeline, Time end, EventKind begins, EventKind ends)
 {
-    return Seconds(30) + 3 * std::min(period, longestReportingPeriod);
+    std::optional<Event> state;
+    for (const Event &event : timeline.events({end - Timeline::capacity, end})) {
+        if (event.kind == begins) {
+            state = event;
+        } else if (event.kind == ends) {
+            state.reset();
+        }
+    }
+    return state;
 }
 
-QString whyNotMeasured(const Observation &observation, Side side, const Moment &moment)
+/// The rows of the primary table or, before the census has any, the documents of the index.
+qint64 documentsExpected(const Observation &observation)
+{
+    qint64 rows = observation.search ? observation.search->documents.value_or(0) : 0;
+    for (const std::optional<Census> &census : observation.censuses) {
+        rows = std::max(rows, census ? census->primaryRows : 0);
+    }
+    return rows;
+}
+
+QString whyNotMeasured(const Observation &observation, const Moment &moment, int firstRole, int endRole)
 {
     if (!observation.pipeline.search) {
         return Text::tr("The pipeline has no [search] section.");
@@ -22,29 +41,143 @@ QString whyNotMeasured(const Observation &observation, Side side, const Moment &
     if (const QString problem = searchProblem(observation, moment); !problem.isEmpty()) {
         return problem;
     }
-    if (observation.search) {
-        const QString &reason =
-            side == Side::Primary ? observation.search->primaryNotMeasured : observation.search->secondaryNotMeasured;
-        if (!reason.isEmpty()) {
-            return reason;
+    for (int role = firstRole;
+         observation.search && role < std::min<qsizetype>(endRole, std::ssize(observation.search->joins)); ++role) {
+        if (const Cause &cause = observation.search->joins[role].notMeasured; !cause.isEmpty()) {
+            return describe(cause);
         }
     }
     return Text::tr("No recent change has been followed into search.");
+}
+
+/// That changes were on time before search fell silent says nothing of now.
+void conclude(Freshness &freshness, const Moment &moment, bool isSearchSilent, const QString &whyNot)
+{
+    if (isSearchSilent && freshness.delay <= moment.lateAfter) {
+        freshness = {.worst = freshness.worst};
+    }
+    if (freshness.delay) {
+        freshness.status = moment.statusOf(*freshness.delay);
+    } else {
+        freshness.notMeasured = whyNot;
+    }
+}
+
+Freshness freshnessOfSide(Side side, const Replay &replay, const Moment &moment, const Evidence &evidence)
+{
+    Freshness freshness;
+    float worst = -1;
+    for (const BacklogPoint &point : std::span(replay.points).last(moment.counted.length().count())) {
+        worst = std::max(worst, point.measuredDelay[side]);
+    }
+    if (worst >= 0) {
+        freshness.worst = FractionalSeconds(worst);
+    }
+    const int last = static_cast<int>(replay.points.size()) - 1;
+    for (int second = last; second >= 0 && second > last - delayLife.count() && !freshness.delay; --second) {
+        // A long delay that is no longer reported is over, or has turned out to be a loss.
+        const FractionalSeconds delay(replay.points[second].measuredDelay[side]);
+        if (delay >= Seconds() && (second == last || delay <= moment.lateAfter)) {
+            freshness.delay = delay;
+        }
+    }
+    freshness.atLeast = std::ranges::any_of(evidence.joins, [&](const Evidence::Join &join) {
+        return (join.reading.role == 0) == (side == Side::Primary) && !join.isDropped
+               && join.reading.waiting.age > std::max<FractionalSeconds>(moment.refreshInterval + inFlight,
+                                                                         join.reading.delay.value_or(Milliseconds()));
+    });
+    return freshness;
+}
+
+std::vector<Freshness> freshnessOfRoles(const Observation &observation, const Moment &moment, const Evidence &evidence)
+{
+    std::vector<Freshness> byRole(observation.pipeline.roles.size());
+    const auto isKnown = [&byRole](int role) {
+        return role >= 0 && role < std::ssize(byRole);
+    };
+    for (const auto piece : observation.timeline.readings({moment.counted.to - delayLife, moment.searchEnd})) {
+        for (const JoinReading &reading : piece) {
+            if (reading.delay && isKnown(reading.role)) {
+                byRole[reading.role].delay = reading.delay;
+            }
+        }
+    }
+    for (const auto &[reading, isDropped, isLeaking] : evidence.joins) {
+        if (!isKnown(reading.role)) {
+            continue;
+        }
+        Freshness &freshness = byRole[reading.role];
+        const Milliseconds age =
+            reading.passedOver.count > 0 && !isLeaking ? reading.passedOver.age : reading.waiting.age;
+        freshness.atLeast = age > moment.refreshInterval + inFlight;
+        if (freshness.atLeast) {
+            freshness.delay = age;
+        } else if (freshness.delay > moment.lateAfter && !reading.delay) {
+            freshness.delay.reset();
+        }
+        freshness.isArriving =
+            reading.arrived.count > 0 && age <= moment.lateAfter && !isLeaking && reading.lost.count == 0;
+    }
+    return byRole;
+}
+
+/// How many of the documents chosen at random may differ because their changes are queued or on their way.
+double differencesToExpect(const Analysis &analysis, const Observation &observation, const Moment &moment, int compared)
+{
+    // Those that differ are looked at again only every few seconds.
+    const Seconds lately = std::chrono::ceil<Seconds>(moment.lateAfter) + judgingPeriod;
+    const Time end = moment.counted.to;
+    const BacklogPoint *earlier = analysis.replay->at(end - lately);
+    const double unwritten = static_cast<double>(observation.timeline.sum({Metric::Demand}, {end - lately, end}))
+                             + (earlier != nullptr ? earlier->documents.sum() : 0);
+    return compared * unwritten / static_cast<double>(std::max<qint64>(documentsExpected(observation), 1));
+}
+
+Loss lossOf(const Analysis &analysis, const Observation &observation, const Moment &moment, const Evidence &evidence)
+{
+    // One missing change may be a row that the sync leaves out on purpose, and several are a fault.
+    constexpr int several = 3;
+    constexpr double criticalShare = 0.1;
+    std::vector<std::pair<int, Loss>> losses;
+    for (const auto &[reading, isDropped, isLeaking] : evidence.joins) {
+        Loss loss{.isTotal = isDropped && reading.waiting.count >= several, .compared = reading.compared};
+        Milliseconds age{};
+        for (const auto &[witnesses, areLost] :
+             {std::pair(reading.waiting, isDropped), {reading.passedOver, isLeaking}, {reading.lost, true}}) {
+            loss.changes += areLost ? witnesses.count : 0;
+            age = areLost ? std::max(age, witnesses.age) : age;
+        }
+        if (loss.changes > 0) {
+            loss.since = secondOf(reading.time - age);
+            loss.status = std::min(moment.statusOf(age), loss.changes >= several ? Status::Critical : Status::Warning);
+        }
+        if (reading.differing >= several + 3 * differencesToExpect(analysis, observation, moment, reading.compared)) {
+            loss.differing = reading.differing;
+            loss.status =
+                std::max(loss.status,
+                         reading.differing >= criticalShare * reading.compared ? Status::Critical : Status::Warning);
+        }
+        if (loss.status != Status::Ok) {
+            losses.emplace_back(reading.role, loss);
+        }
+    }
+    std::ranges::stable_sort(losses, std::greater(), [](const auto &entry) {
+        return std::tuple(entry.second.status, entry.second.isTotal, entry.second.changes);
+    });
+    Loss worst = losses.empty() ? Loss() : losses.front().second;
+    for (const auto &[role, loss] : losses) {
+        if (role >= 0 && role < std::ssize(observation.pipeline.roles)) {
+            worst.roles.push_back(role);
+        }
+    }
+    return worst;
 }
 
 } // namespace
 
 std::optional<Event> searchOutageBefore(const Timeline &timeline, Time end)
 {
-    std::optional<Event> outage;
-    for (const Event &event : timeline.events({end - Timeline::capacity, end})) {
-        if (event.kind == EventKind::SearchLost) {
-            outage = event;
-        } else if (event.kind == EventKind::SearchReached) {
-            outage.reset();
-        }
-    }
-    return outage;
+    return stateBefore(timeline, end, EventKind::SearchLost, EventKind::SearchReached);
 }
 
 QString searchProblem(const Observation &observation, const Moment &moment)
@@ -59,58 +192,63 @@ QString searchProblem(const Observation &observation, const Moment &moment)
     return problem.isEmpty() ? Text::tr("The search side does not answer.") : problem;
 }
 
-std::vector<DelaySample> currentDelays(const Timeline &timeline, Side side, const Moment &moment)
+Delivery deliveryOf(const Observation &observation, const Moment &moment)
 {
+    const Timeline &timeline = observation.timeline;
     const Time end = moment.counted.to;
-    std::vector<DelaySample> samples =
-        timeline.delays(side, {end - lifeOfReport(longestReportingPeriod), moment.searchEnd});
-    std::erase_if(samples,
-                  [end](const DelaySample &sample) { return sample.time + lifeOfReport(sample.period) < end; });
-    return samples;
+    Delivery delivery;
+    const TimeRange whole{moment.counted.from, moment.searchEnd};
+    delivery.polled = timeline.deliveryCoverage().seenLength(whole);
+    if (const qint64 delivered = timeline.sum({Metric::Delivered}, whole);
+        delivery.polled > Seconds() || delivered > 0) {
+        delivery.delivered = delivered;
+        delivery.noOps = timeline.sum({Metric::NoOps}, whole);
+    }
+    if (const TimeRange last = timeline.deliveryCoverage().seenWithin({end - judgingPeriod, end}); !last.isEmpty()) {
+        const TimeRange recent{last.to - judgingPeriod, last.to};
+        delivery.perSecond = static_cast<double>(timeline.sum({Metric::Delivered}, recent))
+                             / static_cast<double>(timeline.deliveryCoverage().seenLength(recent).count());
+    }
+    for (const ThrottleSample &sample : timeline.throttles({end - cloudFigureLife, end})) {
+        delivery.throttledPerSecond = sample.perSecond;
+    }
+
+    delivery.refusal =
+        describe(stateBefore(timeline, moment.searchEnd, EventKind::WritesRefused, EventKind::WritesAccepted)
+                     .value_or(Event())
+                     .cause);
+    // The count of documents lags until a refresh, so an index that is being written is not empty.
+    const bool isIndexEmpty =
+        moment.isLatest && observation.search && observation.search->documents == 0
+        && timeline.sum({Metric::Delivered}, {end - std::chrono::minutes(1), moment.searchEnd}) == 0;
+    const Series primaryRows{Metric::Rows, Series::primaryTable};
+    if (delivery.refusal.isEmpty() && isIndexEmpty
+        && (documentsExpected(observation) > 0
+            || timeline.sum(primaryRows, {end - neededHistory, end - judgingPeriod}) > 0)) {
+        delivery.refusal =
+            Text::tr("The index is empty, although %1 has rows.").arg(observation.pipeline.primary().table);
+    }
+    return delivery;
 }
 
-Freshness freshnessOf(const Observation &observation, Side side, const Moment &moment)
+void addFreshness(Analysis &analysis, const Observation &observation, const Moment &moment, const Evidence &evidence)
 {
-    Freshness freshness;
-    freshness.worst = observation.timeline.longestDelay(side, {moment.counted.from, moment.searchEnd});
-
-    // Several changes are followed at once, by up to two sources: the slowest of each source's latest counts.
-    constexpr Seconds sameRound{5};
-    std::map<Seconds, Time> latestByPeriod;
-    const std::vector<DelaySample> samples = currentDelays(observation.timeline, side, moment);
-    for (const DelaySample &sample : samples) {
-        latestByPeriod[sample.period] = sample.time;
-    }
-    for (const DelaySample &sample : samples) {
-        const Time latest = latestByPeriod[sample.period];
-        if (latest - sample.time < sameRound && (!freshness.delay || sample.delay >= *freshness.delay)) {
-            freshness.delay = std::max(sample.delay, FractionalSeconds());
-            freshness.atLeast = sample.stillWaiting;
+    const bool isSearchSilent = !searchProblem(observation, moment).isEmpty();
+    const int roleCount = static_cast<int>(observation.pipeline.roles.size());
+    for (const Side side : bothSides) {
+        if (analysis.replay) {
+            analysis.freshness[side] = freshnessOfSide(side, *analysis.replay, moment, evidence);
         }
-        freshness.hasLateArrivals |= !sample.stillWaiting && sample.delay > onTimeDelay;
+        conclude(analysis.freshness[side], moment, isSearchSilent,
+                 side == Side::Primary ? whyNotMeasured(observation, moment, 0, 1)
+                                       : whyNotMeasured(observation, moment, 1, roleCount));
     }
-    // That changes were on time before search fell silent says nothing of now.
-    if (freshness.delay <= onTimeDelay && !searchProblem(observation, moment).isEmpty()) {
-        freshness.delay.reset();
+    analysis.freshnessByRole = freshnessOfRoles(observation, moment, evidence);
+    for (int role = 0; role < roleCount; ++role) {
+        conclude(analysis.freshnessByRole[role], moment, isSearchSilent,
+                 whyNotMeasured(observation, moment, role, role + 1));
     }
-    if (freshness.delay) {
-        freshness.status = *freshness.delay > staleDelay ? Status::Critical : Status::Ok;
-    } else {
-        freshness.notMeasured = whyNotMeasured(observation, side, moment);
-    }
-    return freshness;
-}
-
-std::optional<double> currentThrottling(const Timeline &timeline, const Moment &moment)
-{
-    const Time end = moment.counted.to;
-    std::optional<double> latest;
-    for (const ThrottleSample &sample : timeline.throttles({end - lifeOfReport(longestReportingPeriod), end})) {
-        if (sample.range.to + lifeOfReport(sample.range.length()) >= end) {
-            latest = sample.perSecond;
-        }
-    }
-    return latest;
+    analysis.loss = lossOf(analysis, observation, moment, evidence);
 }
 
 } // namespace joinwatch

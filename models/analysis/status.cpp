@@ -42,8 +42,9 @@ QString idOf(Basis basis)
 
 QString idOf(Diagnosis diagnosis)
 {
-    return inEnumOrder(diagnosis, {"healthy", "near_limit", "throttled_by_fanout", "over_combined_limit",
-                                   "over_byte_limit", "sync_stopped", "stale_for_other_reason", "no_data"});
+    return inEnumOrder(diagnosis,
+                       {"healthy", "near_limit", "throttled_by_fanout", "over_combined_limit", "over_byte_limit",
+                        "sync_stopped", "sync_too_slow", "changes_lost", "stale_for_other_reason", "no_data"});
 }
 
 QString idOf(LimitKind limit)

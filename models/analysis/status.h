@@ -16,6 +16,8 @@ enum class Diagnosis {
     OverCombinedLimit,
     OverByteLimit,
     SyncStopped,
+    SyncTooSlow,
+    ChangesLost,
     StaleForOtherReason,
     NoData,
 };

@@ -3,173 +3,161 @@
 #include "models/analysis/rates.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace joinwatch {
 namespace {
 
-constexpr Seconds levelPeriod{60};
-/// Bursts closer together than this show three times in a minute, and are judged there as one overload.
-constexpr Seconds shortestJobPause{15};
-constexpr std::size_t fewestRepeats = 3;
-
-/// The mean of the seconds within the limit.
-double calmLevel(std::vector<qint64> counts, double limit)
+/// Busy seconds with no long pause between them.
+struct Run
 {
-    std::erase_if(counts, [limit](qint64 count) { return static_cast<double>(count) > limit; });
-    const std::size_t latest = std::min<std::size_t>(counts.size(), judgingPeriod.count());
-    const double overMinute = meanOf(counts).value_or(0);
-    const double lately = meanOf(std::span(counts).last(latest)).value_or(0);
-
-    // The minute's mean is the steadier, unless the load has clearly moved to another level.
-    constexpr double clearChange = 0.3;
-    return std::abs(lately - overMinute) > clearChange * overMinute ? lately : overMinute;
-}
-
-/// How many more calm seconds would complete the cycle of the last burst, going by the bursts before it.
-double restOfCycle(const std::vector<qsizetype> &busySeconds, qsizetype end)
-{
-    qsizetype cycles = 0;
-    qsizetype paused = 0;
-    qsizetype lastStart = busySeconds.front();
-    for (std::size_t index = 1; index < busySeconds.size(); ++index) {
-        if (const qsizetype pause = busySeconds[index] - busySeconds[index - 1] - 1; pause > 0) {
-            ++cycles;
-            paused += pause;
-            lastStart = busySeconds[index];
-        }
-    }
-    if (cycles == 0) {
-        return 0;
-    }
-    const auto restOf = [cycles](qsizetype inAllCycles, qsizetype soFar) {
-        return std::max(0.0,
-                        static_cast<double>(inAllCycles) / static_cast<double>(cycles) - static_cast<double>(soFar));
-    };
-    // Neither a dip in a flood nor a spike long before it makes the flood a burst.
-    return std::min(restOf(lastStart - busySeconds.front(), end - lastStart),
-                    restOf(paused, end - busySeconds.back() - 1));
-}
-
-/// The mean of an overload that has lasted or come back, and has not now paused for much longer than before.
-std::optional<double> ongoingOverload(const std::vector<qint64> &counts, double limit, double calm)
-{
-    std::vector<qsizetype> busySeconds;
-    qsizetype longestPause = 0;
-    for (qsizetype second = 0; second < std::ssize(counts); ++second) {
-        if (static_cast<double>(counts[second]) > limit) {
-            longestPause = busySeconds.empty() ? 0 : std::max(longestPause, second - busySeconds.back() - 1);
-            busySeconds.push_back(second);
-        }
-    }
-    if (busySeconds.size() < fewestRepeats) {
-        return std::nullopt;
-    }
-
-    constexpr qsizetype shortestOverload = 5;
-    const bool hasLasted =
-        busySeconds.size() == counts.size() || busySeconds.back() - busySeconds.front() + 1 >= shortestOverload;
-    const qsizetype pause = std::ssize(counts) - busySeconds.back() - 1;
-    if (!hasLasted || pause > 2 * longestPause + 1) {
-        return std::nullopt;
-    }
-    const auto soFar = static_cast<double>(std::ssize(counts) - busySeconds.front());
-    const double rest = restOfCycle(busySeconds, std::ssize(counts));
-    return (*meanOf(std::span(counts).subspan(busySeconds.front())) * soFar + calm * rest) / (soFar + rest);
-}
-
-/// Seconds above the limit with no long pause between them.
-struct Burst
-{
-    TimeRange range;
+    int start = 0;
+    int end = 0;
     double size = 0; ///< What it adds to the calm level.
 };
 
-std::vector<Burst> burstsIn(const Timeline &timeline, Series series, TimeRange range, double limit, double calm)
+/// Joins busy seconds across pauses shorter than `pause`.
+std::vector<Run> runsOf(const std::vector<Run> &busySeconds, int pause)
 {
-    std::vector<Burst> bursts;
-    if (timeline.peak(series, range).value <= limit) {
-        return bursts;
-    }
-    Time time = range.from;
-    for (const qint64 count : timeline.values(series, range)) {
-        if (static_cast<double>(count) > limit) {
-            if (bursts.empty() || time - bursts.back().range.to >= shortestJobPause) {
-                bursts.push_back({{time, time}});
-            }
-            bursts.back().range.to = time + Seconds(1);
-            bursts.back().size += static_cast<double>(count) - calm;
+    std::vector<Run> runs;
+    for (const Run &second : busySeconds) {
+        if (runs.empty() || second.start - runs.back().end >= pause) {
+            runs.push_back(second);
+        } else {
+            runs.back().end = second.end;
+            runs.back().size += second.size;
         }
-        time += Seconds(1);
     }
-    return bursts;
+    return runs;
 }
 
-/// The job that these bursts are runs of, unless they are too few or the next is overdue.
-std::optional<RecurringJob> jobOf(std::span<Burst> runs, Time now)
+constexpr int widestSpread = 3;
+constexpr int shortestJob = 5;
+
+/// The one rule: a job is load once it has run three times in a rhythm, and until its next run is overdue.
+/// A flood is a job that runs every second.
+std::optional<RecurringJob> jobOf(std::span<const Run> runs, int now)
 {
-    if (runs.size() < fewestRepeats) {
+    constexpr std::size_t fewestRuns = 3;
+    constexpr std::size_t mostRuns = 30;
+    if (runs.size() < fewestRuns) {
         return std::nullopt;
     }
-    constexpr std::size_t mostRuns = 6;
-    std::ranges::sort(runs, {}, [](const Burst &run) { return run.range.from; });
-    runs = runs.last(std::min(runs.size(), mostRuns));
-
     // The last run may not have ended, so it has no size yet.
-    std::vector<double> sizes;
-    Seconds longestCycle{};
-    for (std::size_t index = 0; index + 1 < runs.size(); ++index) {
-        sizes.push_back(runs[index].size);
-        longestCycle = std::max(longestCycle, runs[index + 1].range.from - runs[index].range.from);
+    const int lastCycle = runs.back().start - runs[runs.size() - 2].start;
+    int longestCycle = 0;
+    double total = 0;
+    std::size_t first = runs.size() - 1;
+    for (; first > 0 && runs.size() - first < mostRuns; --first) {
+        const int cycle = runs[first].start - runs[first - 1].start;
+        if (cycle > widestSpread * lastCycle || lastCycle > widestSpread * cycle) {
+            break;
+        }
+        longestCycle = std::max(longestCycle, cycle);
+        total += runs[first - 1].size;
     }
-    const FractionalSeconds sinceLast = now - runs.back().range.from;
-    if (sinceLast > 1.5 * longestCycle) {
+    const int sinceLast = now - runs.back().start;
+    if (runs.size() - first < fewestRuns || runs.back().end - runs[first].start < shortestJob
+        || sinceLast > 1.5 * longestCycle + 1) {
         return std::nullopt;
     }
-    std::ranges::sort(sizes);
-    const double median = sizes[(sizes.size() - 1) / 2];
-    const auto period = FractionalSeconds(runs.back().range.from - runs.front().range.from) / sizes.size();
-    return RecurringJob{median, period, std::max(period - sinceLast, FractionalSeconds())};
+    const auto cycles = static_cast<double>(runs.size() - 1 - first);
+    const FractionalSeconds period((runs.back().start - runs[first].start) / cycles);
+    return RecurringJob{total / cycles, period, std::max(period - Seconds(sinceLast), FractionalSeconds())};
 }
 
-/// Bursts of about one size are taken for one job, so that small spikes do not make a huge one-off recur.
-std::vector<RecurringJob> jobsAmong(std::vector<Burst> bursts, Time now)
+/// Runs of about one size are taken for one job, so that small spikes neither make a huge run recur nor hide a job.
+std::optional<RecurringJob> largestJobAmong(const std::vector<Run> &runs, int now)
 {
-    constexpr double widestSpread = 3;
-    std::ranges::sort(bursts, std::greater(), &Burst::size);
-    std::vector<RecurringJob> jobs;
-    for (auto largest = bursts.begin(); largest != bursts.end();) {
-        const auto end = std::find_if(std::next(largest), bursts.end(),
-                                      [&](const Burst &burst) { return burst.size * widestSpread < largest->size; });
-        if (const std::optional<RecurringJob> job = jobOf({largest, end}, now)) {
-            jobs.push_back(*job);
+    double tooLarge = std::numeric_limits<double>::infinity();
+    for (std::vector<Run> alike;; alike.clear()) {
+        double largest = 0;
+        for (const Run &run : runs) {
+            largest = run.size < tooLarge ? std::max(largest, run.size) : largest;
         }
-        largest = end;
+        if (largest == 0) {
+            return std::nullopt;
+        }
+        std::ranges::copy_if(runs, std::back_inserter(alike), [largest](const Run &run) {
+            return run.size <= largest && run.size >= largest / widestSpread;
+        });
+        if (const std::optional<RecurringJob> job = jobOf(alike, now)) {
+            // A flood that has outgrown the job is judged by its own rhythm.
+            const Run &latest = runs.back();
+            return latest.size > 2 * job->size && latest.end - latest.start >= shortestJob ? std::nullopt : job;
+        }
+        tooLarge = largest / widestSpread;
     }
-    return jobs;
 }
 
 } // namespace
 
-SteadyRate steadyRate(const Timeline &timeline, Series series, double limit, const Moment &moment)
+SteadyRate steadyRate(const Timeline &timeline, Series series, double limit, const Capacity &capacity,
+                      const Moment &moment)
 {
-    // Zooming in must not change the forecast, so this reads beyond the start of the range.
-    const Time now = moment.seen.to;
-    const auto last = [&](Seconds length) {
-        return TimeRange{std::max(moment.historyStart, now - length), now};
-    };
-    const std::vector<qint64> minute = seenCounts(timeline, series, last(levelPeriod));
-    const double calm = calmLevel(minute, limit);
-    const std::vector<Burst> bursts = burstsIn(timeline, series, last(std::chrono::hours(1)), limit, calm);
-
-    SteadyRate steady{calm};
-    bool isAnotherRun = false;
-    for (const RecurringJob &job : jobsAmong(bursts, now)) {
-        steady.mean += job.rate();
-        steady.job = std::ranges::max(steady.job, job, {}, &RecurringJob::rate);
-        isAnotherRun |= bursts.back().size <= 2 * job.size && bursts.back().range.length() < levelPeriod;
+    double busyAbove = limit;
+    if (capacity.high < limit) {
+        busyAbove = std::clamp(3 * usualRate(timeline, series, moment.last(neededHistory)), capacity.high, limit);
     }
-    const std::optional<double> overload = ongoingOverload(minute, limit, calm);
-    return overload && !isAnotherRun ? SteadyRate{*overload} : steady;
+    const bool wasBusy = timeline.peak(series, moment.last(neededHistory)).value > busyAbove;
+    constexpr Seconds levelPeriod{60};
+    const std::vector<qint64> counts = seenCounts(timeline, series, moment.last(wasBusy ? neededHistory : levelPeriod));
+
+    std::vector<qint64> calmCounts;
+    std::vector<Run> busySeconds;
+    for (int second = 0; second < std::ssize(counts); ++second) {
+        if (static_cast<double>(counts[second]) > busyAbove) {
+            busySeconds.push_back({second, second + 1, static_cast<double>(counts[second])});
+        } else {
+            calmCounts.push_back(counts[second]);
+        }
+    }
+    const double calm =
+        meanOf(std::span(calmCounts).last(std::min<std::size_t>(calmCounts.size(), levelPeriod.count()))).value_or(0);
+    for (Run &second : busySeconds) {
+        second.size -= calm;
+    }
+    // The slowest rhythm wins, so that one run of a long job is not taken for a flood.
+    for (const int pause : {240, 60, 15, 4, 0}) {
+        if (const std::optional<RecurringJob> job =
+                largestJobAmong(runsOf(busySeconds, pause), static_cast<int>(counts.size()))) {
+            return {calm + job->rate(), *job};
+        }
+    }
+    return {calm};
+}
+
+double usualRate(const Timeline &timeline, Series series, TimeRange range)
+{
+    constexpr int fewestParts = 5;
+    const Seconds step = std::clamp(range.length() / fewestParts, Seconds(1), Seconds(60));
+    std::vector<qint64> sums;
+    for (Time end = range.to; end - step >= range.from; end -= step) {
+        if (timeline.coverage().seenLength({end - step, end}) == step) {
+            sums.push_back(timeline.sum(series, {end - step, end}));
+        }
+    }
+    if (sums.empty()) {
+        return 0;
+    }
+    const auto median = sums.begin() + (std::ssize(sums) - 1) / 2;
+    std::ranges::nth_element(sums, median);
+    return static_cast<double>(*median) / static_cast<double>(step.count());
+}
+
+std::optional<FractionalSeconds> timeToDrain(double queued, double spareRate, const RecurringJob &job)
+{
+    if (queued < 0.5 && spareRate >= 0) {
+        return FractionalSeconds();
+    }
+    if (spareRate <= 0) {
+        return std::nullopt;
+    }
+    // Only the runs that come before the queue is empty add to it.
+    const double betweenRuns = spareRate + job.rate();
+    const double leftAtNextRun = std::max(0.0, queued - betweenRuns * job.dueIn.count());
+    const double runs = std::ceil(leftAtNextRun / (spareRate * job.period.count()));
+    return FractionalSeconds((queued + runs * job.size) / betweenRuns);
 }
 
 } // namespace joinwatch

@@ -68,32 +68,70 @@ void addJoins(TableFigures &figures, const Observation &observation, const std::
     }
 }
 
-/// A table's pace is what the others' steady load leaves of the combined and the triggered limit.
-void addSafePaces(std::vector<TableFigures> &tables, const Observation &observation, const Moment &moment)
+/// The triggered writes that one more changed row of the table may cause: the most of its ratio, of what its rows
+/// caused in the last hour, and of what those of its last large job did. Unset while none of them is known.
+std::optional<double> fanoutToExpect(const TableFigures &figures, const Timeline &timeline, TimeRange hour,
+                                     const std::optional<Transaction> &largest, const Capacity &capacity,
+                                     const Limits &limits)
 {
+    if (!figures.isSecondary) {
+        return 0;
+    }
+    const TableCounts counts = timeline.counts(figures.table, hour);
+    std::optional<double> fanout = std::max(figures.ratio, quotient(counts.triggered, counts.rows()));
+    if (largest) {
+        const auto part = std::ranges::find(largest->parts, figures.table, &Transaction::Part::table);
+        if (part->rows > 1 && static_cast<double>(part->documents) > std::min(limits.triggeredTps, capacity.high)) {
+            fanout = std::max(fanout, quotient(part->documents, part->rows));
+        }
+    }
+    return fanout ? std::optional(std::max(*fanout, 1.0)) : std::nullopt;
+}
+
+/// A table's pace is what the others' steady load leaves of every limit and of the sync's speed.
+void addSafePaces(std::vector<TableFigures> &tables, const Observation &observation, const Moment &moment,
+                  const Capacity &capacity)
+{
+    const Timeline &timeline = observation.timeline;
     const Limits &limits = moment.limits;
+    const auto steady = [&](Series series, double limit) {
+        return steadyRate(timeline, series, limit, capacity, moment).mean;
+    };
     std::vector<Load> loads;
     Load total;
     for (const TableFigures &figures : tables) {
-        const Timeline &timeline = observation.timeline;
+        const double rows = steady({Metric::Rows, figures.table}, limits.combinedTps);
         loads.push_back(
-            {.combined = steadyRate(timeline, {Metric::Rows, figures.table}, limits.combinedTps, moment).mean,
-             .triggered = steadyRate(timeline, {Metric::Triggered, figures.table}, limits.triggeredTps, moment).mean});
-        total.combined += loads.back().combined;
-        total.triggered += loads.back().triggered;
+            {figures.isPrimary ? rows : 0, rows, steady({Metric::Triggered, figures.table}, limits.triggeredTps)});
+        total = {total.primary + loads.back().primary, total.combined + rows, total.triggered + loads.back().triggered};
     }
+    const double bytes = steady({Metric::BinlogBytes}, limits.sourceBytesPerSecond);
+    const TimeRange hour{moment.counted.to - neededHistory, moment.counted.to};
+    const auto largest = timeline.largestTransactionByTable(hour);
     for (TableFigures &figures : tables) {
-        const Load &own = loads[figures.table];
-        const std::optional<double> weighted = quotient(figures.counts.triggered, figures.counts.rows());
-        const std::optional<double> fanout = weighted.value_or(0) > 0 ? weighted : figures.ratio;
-        if (figures.isSecondary && !fanout) {
+        const std::optional<double> fanout =
+            fanoutToExpect(figures, timeline, hour, largest[figures.table], capacity, limits);
+        if (!fanout) {
             continue;
         }
-        double pace = limits.combinedTps - (total.combined - own.combined);
-        if (fanout.value_or(0) > 0) {
-            pace = std::min(pace, (limits.triggeredTps - (total.triggered - own.triggered)) / *fanout);
+        const Load &own = loads[figures.table];
+        const double othersTriggered = total.triggered - own.triggered;
+        double pace = std::min(limits.combinedTps - (total.combined - own.combined),
+                               (capacity.high - (total.primary - own.primary) - othersTriggered)
+                                   / (*fanout + (figures.isPrimary ? 1 : 0)));
+        if (*fanout > 0) {
+            pace = std::min(pace, (limits.triggeredTps - othersTriggered) / *fanout);
         }
-        figures.safePace = std::max(0.0, pace);
+        // The log does not give bytes by table, so the size of a row is taken from the table's busiest second.
+        const Peak busiest = timeline.peak({Metric::Rows, figures.table}, hour);
+        const double added = static_cast<double>(timeline.at({Metric::BinlogBytes}, busiest.time)) - bytes;
+        if (busiest.value > 2 * own.combined + 100 && added > 0) {
+            pace = std::min(
+                pace, own.combined + (limits.sourceBytesPerSecond - bytes) / (added / (busiest.value - own.combined)));
+        }
+        // A job that runs right at a limit breaches it whenever the other load wavers.
+        constexpr double headroom = 0.9;
+        figures.safePace = std::max(0.0, headroom * pace);
     }
 }
 
@@ -118,8 +156,7 @@ std::vector<JoinFigures> joinFigures(const Observation &observation)
     return joins;
 }
 
-std::vector<TableFigures> tableFigures(const Observation &observation, const Moment &moment,
-                                       const std::vector<JoinFigures> &joins)
+std::vector<TableFigures> tableFigures(const Observation &observation, const Moment &moment, const Analysis &analysis)
 {
     const Timeline &timeline = observation.timeline;
     const QStringList names = observation.pipeline.tables();
@@ -136,11 +173,11 @@ std::vector<TableFigures> tableFigures(const Observation &observation, const Mom
         if (moment.problem.isEmpty()) {
             figures.rowsPerSecond = meanOf(seenCounts(timeline, {Metric::Rows, table}, moment.last(judgingPeriod)));
         }
-        addJoins(figures, observation, joins);
+        addJoins(figures, observation, analysis.joins);
         tables.push_back(figures);
     }
     if (!moment.seen.isEmpty()) {
-        addSafePaces(tables, observation, moment);
+        addSafePaces(tables, observation, moment, analysis.capacity);
     }
     std::ranges::stable_sort(tables, std::greater(), &TableFigures::documents);
     return tables;

@@ -7,9 +7,8 @@ namespace joinwatch {
 
 std::vector<JoinFigures> joinFigures(const Observation &observation);
 
-/// Most documents first.
-std::vector<TableFigures> tableFigures(const Observation &observation, const Moment &moment,
-                                       const std::vector<JoinFigures> &joins);
+/// Most documents first. `analysis` must have its joins and capacity.
+std::vector<TableFigures> tableFigures(const Observation &observation, const Moment &moment, const Analysis &analysis);
 
 FanoutFigure fanoutFigure(const Observation &observation, const Moment &moment, const std::vector<JoinFigures> &joins);
 

@@ -1,7 +1,6 @@
 #include "models/analysis/verdict.h"
 
-#include "models/analysis/backlog.h"
-#include "models/analysis/cause.h"
+#include "models/analysis/advice.h"
 #include "models/analysis/diagnosis.h"
 #include "models/analysis/rates.h"
 #include "models/analysis/search_figures.h"
@@ -12,96 +11,178 @@
 namespace joinwatch {
 namespace {
 
-/// Puts an analysis into words.
+struct Words
+{
+    QStringList headline;
+    QStringList detail;
+    QString action;
+};
+
+QString sentenceOn(const RateFigure &rate)
+{
+    const QString value = formatAgainst(rate.kind, *rate.value);
+    const QString limit = formatAgainst(rate.kind, rate.limit);
+    if (*rate.value > rate.limit) {
+        return Text::tr("%1: %2, above the limit of %3.").arg(labelOf(rate.kind), value, limit);
+    }
+    if (rate.status == Status::Critical || *rate.value < warningShare * rate.limit) {
+        return Text::tr("%1: back down to %2 against the limit of %3, but only for a few seconds so far.")
+            .arg(labelOf(rate.kind), value, limit);
+    }
+    return Text::tr("%1: %2, close to the limit of %3.").arg(labelOf(rate.kind), value, limit);
+}
+
 class Narrator
 {
 public:
-    Narrator(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
+    Narrator(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone,
+             Masking masking)
         : m_observation(observation)
         , m_moment(moment)
         , m_analysis(analysis)
+        , m_backlog(analysis.backlog)
         , m_zone(zone)
+        , m_masking(masking)
     {}
 
-    Verdict verdict() const
+    Words words() const
     {
-        switch (m_analysis.status) {
-        case Status::Critical: {
-            Verdict verdict = m_analysis.delivery.stopped ? stopped() : behind();
-            verdict.detail = joinSentences({verdict.detail, m_moment.problem});
-            return verdict;
-        }
-        case Status::Unknown:
-            return unknown();
-        case Status::Warning:
+        switch (m_analysis.verdict.diagnosis) {
+        case Diagnosis::Healthy:
+            return healthy();
+        case Diagnosis::NearLimit:
             return nearLimit();
-        case Status::Ok:
+        case Diagnosis::NoData:
+            return unknown();
+        case Diagnosis::SyncStopped:
+            return stopped();
+        case Diagnosis::ChangesLost:
+            return lost();
+        case Diagnosis::ThrottledByFanout:
+            return behind(Text::tr("Fan-out is holding up the sync."), LimitKind::Triggered);
+        case Diagnosis::OverCombinedLimit:
+            return behind(Text::tr("The combined limit is holding up the sync."), LimitKind::Combined);
+        case Diagnosis::OverByteLimit:
+            return behind(Text::tr("A byte limit is holding up the sync."), byteLimit());
+        case Diagnosis::SyncTooSlow:
+            return behind(Text::tr("The sync is too slow."), std::nullopt);
+        case Diagnosis::StaleForOtherReason:
             break;
         }
-        return healthy();
+        return behind({}, std::nullopt);
     }
 
 private:
-    static QString sentenceOn(const RateFigure &rate)
+    QString clock(Time time) const { return formatClock(time, m_zone); }
+    QString primaryName() const { return m_observation.pipeline.primary().table; }
+
+    QString namesOf(const std::vector<int> &roles) const
     {
-        const QString value = formatAgainst(rate.kind, *rate.value);
-        const QString limit = formatAgainst(rate.kind, rate.limit);
-        if (*rate.value > rate.limit) {
-            return Text::tr("%1: %2, above the limit of %3.").arg(labelOf(rate.kind), value, limit);
+        QStringList names;
+        for (const int role : roles) {
+            names.append(m_observation.pipeline.roles[role].label());
         }
-        if (rate.status == Status::Critical || *rate.value < warningShare * rate.limit) {
-            return Text::tr("%1: back down to %2 against the limit of %3, but only for a few seconds so far.")
-                .arg(labelOf(rate.kind), value, limit);
-        }
-        return Text::tr("%1: %2, close to the limit of %3.").arg(labelOf(rate.kind), value, limit);
+        names.removeDuplicates();
+        return names.join(u", ");
     }
 
-    /// How far behind search is and until when. Empty when nothing is late yet.
+    LimitKind byteLimit() const
+    {
+        return m_backlog.heldBy.value_or(m_analysis.sourceVolume.status == Status::Critical ? LimitKind::SourceBytes
+                                                                                            : LimitKind::EngineBytes);
+    }
+
+    /// Who is how far behind, and with how much queued.
     QString lateness() const
     {
-        const Backlog &backlog = m_analysis.backlog;
-        const bool isQueued = backlog.status == Status::Critical;
-        const bool isPrimary =
-            isPrimaryAsLate(delayOf(m_analysis, Side::Primary), delayOf(m_analysis, Side::Secondary));
-        const bool willBePrimary = backlog.primaryWait >= backlog.secondaryWait;
-        const bool isBehind = longestDelay(m_analysis) > onTimeDelay;
-        if (!isBehind && !isQueued) {
-            return {};
-        }
-        const QString subject =
-            (isBehind ? isPrimary : willBePrimary) ? m_observation.pipeline.primary().table : Text::tr("joined tables");
-        const QString delay = formatDuration(isBehind ? delayOf(m_analysis, isPrimary ? Side::Primary : Side::Secondary)
-                                                      : std::max(backlog.primaryWait, backlog.secondaryWait));
-        if (!isQueued || backlog.exceedsModel() || !m_moment.problem.isEmpty()) {
-            return (isBehind ? Text::tr("Changes to %1 are at least %2 behind.")
-                             : Text::tr("Changes to %1 will wait at least %2."))
-                .arg(subject, delay);
-        }
-        if (!backlog.clearsIn) {
-            return (isBehind ? Text::tr("Changes to %1 are %2 behind, and will not catch up at this load.")
-                             : Text::tr("Changes to %1 will wait about %2, and will not catch up at this load."))
-                .arg(subject, delay);
-        }
-        return (isBehind ? Text::tr("Changes to %1 are %2 behind, and should catch up in about %3.")
-                         : Text::tr("Changes to %1 will wait about %2, and should catch up in about %3."))
-            .arg(subject, delay, formatDuration(*backlog.clearsIn));
+        const bool isBehind = m_backlog.delay.max() > m_moment.lateAfter || m_backlog.wait.max() <= m_moment.lateAfter;
+        const BySide<FractionalSeconds> &delay = isBehind ? m_backlog.delay : m_backlog.wait;
+        const bool isPrimaryLate = delay.primary > std::min(m_moment.lateAfter, delay.secondary / 2);
+        const bool isSecondaryLate = delay.secondary > std::min(m_moment.lateAfter, delay.primary / 2);
+        const QString subject = isPrimaryLate && isSecondaryLate ? Text::tr("all tables")
+                                : isPrimaryLate                  ? primaryName()
+                                                                 : Text::tr("joined tables");
+        const bool isLowerBound = m_backlog.inherited || !m_moment.problem.isEmpty();
+        const QString time = formatDuration(delay.max());
+        const QString howLate = !isBehind      ? Text::tr("Changes to %1 will wait about %2.")
+                                : isLowerBound ? Text::tr("Changes to %1 are at least %2 behind.")
+                                               : Text::tr("Changes to %1 are %2 behind.");
+        const double documents = m_backlog.documents.value_or(0);
+        const QString howMany = isLowerBound || m_backlog.atMost != m_backlog.documents
+                                    ? Text::tr("At least %1 documents are queued.")
+                                    : Text::tr("%1 documents are queued.");
+        return joinSentences(
+            {howLate.arg(subject, time), documents >= 2 ? howMany.arg(formatCount(documents)) : QString()});
     }
 
-    QString primaryState() const
+    QString cause(const Suspect &suspect) const
     {
-        const QString &table = m_observation.pipeline.primary().table;
-        const FractionalSeconds delay = delayOf(m_analysis, Side::Primary);
-        if (delay > onTimeDelay) {
-            const bool isInHeadline = isPrimaryAsLate(delay, delayOf(m_analysis, Side::Secondary));
-            return isInHeadline ? QString()
-                                : Text::tr("Changes to %1 are %2 behind.").arg(table, formatDuration(delay));
+        const TableFigures &table = m_analysis.table(suspect.table);
+        const QString documents = formatCount(static_cast<double>(suspect.documents));
+        const QString key = onOneLine(suspect.keyText(m_masking));
+        const QString rows = formatCount(static_cast<double>(suspect.rows));
+        if (const std::optional<Transaction> &transaction = suspect.transaction) {
+            const QString pattern =
+                suspect.rows == 1
+                    ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
+                    : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes.");
+            return joinSentences({pattern.arg(clock(transaction->time), rows, table.name, documents),
+                                  suspect.key ? Text::tr("Most came from one key, %1.").arg(key) : QString()});
         }
-        if (m_analysis.primaryFreshness.delay) {
-            return Text::tr("Changes to %1 are on time.").arg(table);
+        if (suspect.key) {
+            return Text::tr("Since %1 one key of %2, %3, has caused %4 document writes, about %5 each time it changed.")
+                .arg(clock(suspect.since), table.name, key, documents,
+                     formatCount(static_cast<double>(suspect.key->documents)
+                                 / static_cast<double>(std::max<qint64>(suspect.key->changes, 1))));
         }
-        const bool isModelled = m_analysis.backlog.documents && m_moment.problem.isEmpty()
-                                && searchProblem(m_observation, m_moment).isEmpty();
-        return isModelled ? Text::tr("Changes to %1 should be on time.").arg(table) : QString();
+        return Text::tr("Since %1, %2 changed rows of %3 have caused %4 document writes.")
+            .arg(clock(suspect.since), rows, table.name, documents);
+    }
+
+    /// For a queue that no table explains.
+    QString otherCause(std::optional<LimitKind> limit) const
+    {
+        if (limit == LimitKind::SourceBytes) {
+            const Time end = m_moment.counted.to;
+            const Peak peak = m_observation.timeline.peak(
+                {Metric::BinlogBytes}, {std::min(m_backlog.began.value_or(end), end - neededHistory), end});
+            return Text::tr("The source database wrote up to %1 at %2, against a limit of %3.")
+                .arg(formatAgainst(*limit, peak.value), clock(peak.time),
+                     formatAgainst(*limit, m_analysis.sourceVolume.limit));
+        }
+        if (limit) {
+            return Text::tr("%1 went above the limit of %2.")
+                .arg(labelOf(*limit), formatAgainst(*limit, m_analysis.engineVolume.limit));
+        }
+        if (m_backlog.inherited) {
+            return Text::tr("The backlog began before %1, where the history starts.").arg(clock(m_backlog.since));
+        }
+        if (const std::optional<TimeRange> &stop = m_backlog.lastStop; stop && stop->to > m_backlog.began) {
+            return Text::tr("Sync was stopped from %1 to %2, and has not caught up yet.")
+                .arg(clock(stop->from), clock(stop->to));
+        }
+        return m_backlog.began
+                   ? Text::tr("It began at %1, with no burst of changes in MySQL.").arg(clock(*m_backlog.began))
+                   : QString();
+    }
+
+    QString outlook() const
+    {
+        if (!m_backlog.isLate() || !m_moment.problem.isEmpty() || !m_backlog.documents) {
+            return {};
+        }
+        const double demand = m_analysis.load.primary + m_analysis.load.triggered;
+        const QString rates = m_backlog.speed ? Text::tr("The sync does %1 documents a second, and %2 are asked.")
+                                                    .arg(formatNumber(*m_backlog.speed), formatNumber(demand))
+                                              : QString();
+        if (!m_backlog.clearsIn) {
+            return joinSentences({rates, Text::tr("It will not catch up at this load.")});
+        }
+        // Otherwise the action gives the time.
+        const bool givesTime = !m_backlog.clearsSoon() && !m_backlog.inherited;
+        return joinSentences(
+            {rates, givesTime ? Text::tr("It should catch up in about %1.").arg(formatDuration(*m_backlog.clearsIn))
+                              : QString()});
     }
 
     QString throttling() const
@@ -111,169 +192,186 @@ private:
                           : QString();
     }
 
-    QString measurementOverModel() const
+    Words behind(const QString &whatIsWrong, std::optional<LimitKind> limit) const
     {
-        if (m_analysis.backlog.isLeftByAStop) {
-            const TimeRange stop = *m_analysis.delivery.lastStop;
-            return Text::tr("Sync was stopped from %1 to %2, and has not caught up yet.")
-                .arg(formatClock(stop.from, m_zone), formatClock(stop.to, m_zone));
-        }
-        if (m_analysis.backlog.inherited) {
-            return Text::tr("Search shows a backlog that may date from before %1: read further back.")
-                .arg(formatClock(m_analysis.backlog.since, m_zone));
-        }
-        return m_analysis.backlog.contradicted ? Text::tr("Search is measured to be further along than the model.")
-                                               : QString();
-    }
-
-    Verdict stopped() const
-    {
-        return {Diagnosis::SyncStopped, Text::tr("Sync has stopped: search has written nothing for a minute or more."),
-                Text::tr("MySQL keeps changing, so check the sync task. A ticket about TPS limits will not help.")};
-    }
-
-    Verdict behind() const
-    {
-        const std::optional<LimitKind> kind = limitToBlame(m_observation, m_moment, m_analysis);
-        if (!kind && !m_moment.problem.isEmpty()) {
-            return {Diagnosis::NoData, lateness(), Text::tr("Without data from MySQL, the cause is unknown.")};
-        }
-        if (!kind) {
-            return {
-                Diagnosis::StaleForOtherReason, lateness(),
-                joinSentences(
-                    {Text::tr("Fan-out since %1 does not explain it.").arg(formatClock(m_moment.historyStart, m_zone)),
-                     measurementOverModel(), throttling()})};
-        }
         const RateFigure *breached = worstRate(m_analysis, Status::Critical);
-        const QString late = lateness();
-        Verdict verdict{Diagnosis::OverByteLimit, late.isEmpty() ? sentenceOn(*breached) : late};
-        QStringList detail;
-        if (kind == LimitKind::Triggered || kind == LimitKind::Combined) {
-            verdict.diagnosis =
-                kind == LimitKind::Triggered ? Diagnosis::ThrottledByFanout : Diagnosis::OverCombinedLimit;
-            const TimeRange trouble = troubleRange(m_moment, m_analysis);
-            const Blamed cause = causeOf(m_observation, *kind, trouble, m_zone);
-            verdict.suspect = Suspect{cause.table, trouble.from};
-            detail.append(cause.sentence);
-        } else if (!late.isEmpty()) {
-            const RateFigure &bytes =
-                kind == LimitKind::SourceBytes ? m_analysis.sourceVolume : m_analysis.engineVolume;
-            detail.append(
-                Text::tr("%1 went above the limit of %2.").arg(labelOf(*kind), formatAgainst(*kind, bytes.limit)));
-        }
-        const bool isPrimaryLate = delayOf(m_analysis, Side::Primary) > onTimeDelay;
-        if (kind == LimitKind::Triggered && (breached == nullptr || isPrimaryLate)) {
-            detail.append(primaryState());
-        }
-        if (kind != LimitKind::Triggered || breached != nullptr) {
-            detail.append(effectOf(*kind));
-        }
-        verdict.detail = joinSentences(detail + QStringList{measurementOverModel(), throttling()});
-        return verdict;
+        const std::optional<Suspect> &suspect = m_analysis.verdict.suspect;
+        const bool isOnlyABreach = !m_backlog.isLate();
+        return {isOnlyABreach ? QStringList{sentenceOn(*breached)} : QStringList{whatIsWrong, lateness()},
+                {suspect ? cause(*suspect) : otherCause(limit), outlook(),
+                 limit && breached != nullptr ? effectOf(*limit) : QString(), throttling(), m_moment.problem},
+                actionOnAQueue()};
     }
 
-    Verdict unknown() const
+    QString actionOnAQueue() const
     {
-        if (!m_moment.problem.isEmpty()) {
-            return {Diagnosis::NoData, Text::tr("No data: changes in MySQL cannot be counted."), m_moment.problem};
+        const Diagnosis diagnosis = m_analysis.verdict.diagnosis;
+        const std::vector<Remedy> remedies = remediesFor(m_analysis);
+        if (!remedies.empty() && remedies.front().isTheRealFix()) {
+            return describe(remedies.front());
         }
-        if (searchProblem(m_observation, m_moment).isEmpty()) {
-            const bool isReading = m_observation.lookBack.running && m_observation.mysql.link != Link::Ended;
-            return {Diagnosis::NoData,
-                    isReading
-                        ? Text::tr("Reading the history: whether writes are queued is not known yet.")
-                        : Text::tr("Part of the history was not read, so whether writes are queued is not known."),
-                    Text::tr("Rates in MySQL are within the limits.")};
+        if (m_backlog.clearsSoon() && m_moment.problem.isEmpty()) {
+            return m_backlog.clearsIn < Seconds(1)
+                       ? Text::tr("Wait: nothing is queued.")
+                       : Text::tr("Wait: it clears in about %1.").arg(formatDuration(*m_backlog.clearsIn));
+        }
+        // Once the job is over, only a faster sync shortens the wait.
+        const bool isJobOver = m_backlog.clearsIn && !m_backlog.willRecur;
+        if (isJobOver && diagnosis == Diagnosis::ThrottledByFanout && m_analysis.limits.enforced
+            && m_analysis.capacity.origin != Capacity::Origin::Observed) {
+            return Text::tr("Send the ticket that raises the triggered limit.");
+        }
+        if (isJobOver && m_analysis.verdict.suspect) {
+            return Text::tr("Hold back other batch jobs until it has cleared, and speed up the sync if you can.");
+        }
+        return describe(remedies.empty() ? Remedy{Remedy::Kind::CheckSync} : remedies.front());
+    }
+
+    Words stopped() const
+    {
+        if (const QString &refusal = m_analysis.delivery.refusal; !refusal.isEmpty()) {
+            return {{Text::tr("Nothing is being synced."), m_backlog.isLate() ? lateness() : QString()},
+                    {refusal},
+                    Text::tr("Put that right, then check that the sync task runs and has loaded every document.")};
+        }
+        return {{Text::tr("Sync has stopped."), lateness()},
+                {Text::tr("Nothing has arrived in search since %1, although MySQL has changed.")
+                     .arg(clock(*m_backlog.stoppedSince)),
+                 m_moment.problem},
+                Text::tr("Restart the sync task. A ticket about TPS limits will not help.")};
+    }
+
+    Words lost() const
+    {
+        const Loss &loss = m_analysis.loss;
+        const QString worst = loss.roles.empty() ? Text::tr("joined tables") : namesOf({loss.roles.front()});
+        const QString all = loss.roles.empty() ? worst : namesOf(loss.roles);
+        Words words;
+        if (loss.isTotal) {
+            words.headline = {Text::tr("Changes to %1 are not reaching search.").arg(worst)};
+            words.detail = {Text::tr("None has arrived since %1, while later changes to other tables have.")
+                                .arg(clock(*loss.since))};
+        } else if (loss.changes > 0) {
+            words.headline = {Text::tr("Some changes to %1 never reached search.").arg(all)};
+            words.detail = {
+                loss.changes == 1
+                    ? Text::tr("A sampled change made at %1 is missing, while later ones have arrived.")
+                          .arg(clock(*loss.since))
+                    : Text::tr("%2 sampled changes are missing, the first made at %1, while later ones have arrived.")
+                          .arg(clock(*loss.since), formatExact(loss.changes))};
+        } else {
+            words.headline = {Text::tr("Documents differ from their rows in %1.").arg(all)};
+        }
+        if (loss.differing > 0) {
+            words.detail.append(
+                Text::tr("%1 of %2 documents chosen at random are stale, which no queued change explains.")
+                    .arg(loss.differing)
+                    .arg(loss.compared));
+        }
+        words.action =
+            Text::tr("Find why the sync drops changes to %1, then reindex their documents. Waiting will not help.")
+                .arg(all);
+        return words;
+    }
+
+    Words unknown() const
+    {
+        const QString doctor = Text::tr("Check the set-up, with “joinwatch doctor”.");
+        if (!m_moment.problem.isEmpty()) {
+            const bool isConnecting = m_observation.mysql.link == Link::Connecting && m_moment.isLatest;
+            return {{Text::tr("No data: changes in MySQL cannot be counted.")},
+                    {m_moment.problem},
+                    isConnecting ? QString() : doctor};
         }
         const bool isNearLimit =
             worstRate(m_analysis, Status::Warning) != nullptr || m_analysis.fanout.status == Status::Warning;
-        return {
-            Diagnosis::NoData, Text::tr("No data from search, so its state is unknown."),
-            joinSentences({searchProblem(m_observation, m_moment),
-                           isNearLimit ? nearLimit().headline : Text::tr("Rates in MySQL are within the limits.")})};
+        const QString rest = m_backlog.delay.max() > m_moment.lateAfter ? lateness()
+                             : isNearLimit                              ? nearLimit().headline.front()
+                                                                        : QString();
+        if (const QString problem = searchProblem(m_observation, m_moment); !problem.isEmpty()) {
+            return {{Text::tr("No data from search, so its state is unknown.")}, {problem, rest}, doctor};
+        }
+        if (m_observation.lookBack.running && m_observation.mysql.link != Link::Ended && !m_backlog.atMost) {
+            return {{Text::tr("Reading the history: whether writes are queued is not known yet.")}, {rest}};
+        }
+        return {{Text::tr("Whether search is behind is not known.")},
+                {m_backlog.doubt, rest},
+                Text::tr("Look up a row that changed lately in search, to see whether it is there.")};
     }
 
-    Verdict nearLimit() const
+    Words nearLimit() const
     {
         if (const RateFigure *rate = worstRate(m_analysis, Status::Warning)) {
-            const QString effect = m_observation.pipeline.limits.enforced
+            const QString effect = m_analysis.limits.enforced
                                        ? Text::tr("Above it: %1").arg(effectOf(rate->kind))
                                        : Text::tr("This sync is not known to throttle. On Alibaba Cloud, above it: %1")
                                              .arg(effectOf(rate->kind));
-            return {Diagnosis::NearLimit, sentenceOn(*rate),
-                    joinSentences({effect, measurementOverModel(), throttling()})};
+            return {{sentenceOn(*rate)}, {effect, throttling(), whatWasNotSeen()}};
         }
         if (m_analysis.fanout.status == Status::Warning) {
-            return {Diagnosis::NearLimit,
-                    Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
-                        .arg(formatNumber(*m_analysis.fanout.value), formatNumber(m_analysis.fanout.limit)),
-                    joinSentences({effectOf(LimitKind::Fanout), measurementOverModel(), throttling()})};
+            return {{Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
+                         .arg(formatNumber(*m_analysis.fanout.value), formatNumber(m_analysis.fanout.limit))},
+                    {effectOf(LimitKind::Fanout), throttling(), whatWasNotSeen()}};
         }
-        return {Diagnosis::NearLimit, throttling(), Text::tr("Rates in MySQL are within the limits.")};
+        return {{throttling()}, {Text::tr("Rates in MySQL are within the limits.")}};
     }
 
-    /// What keeps search from being called up to date. Empty when a change has arrived on every side.
-    QString freshnessInDoubt() const
+    /// Search is called up to date only for the tables whose changes were seen to arrive. Empty when that is all.
+    QString whatWasNotSeen() const
     {
-        if (const qint64 updates = m_analysis.delivery.unansweredUpdates; updates > 0) {
-            return Text::tr("Search has written nothing since %1 updates of %2: either they changed no synced column, "
-                            "or sync has stopped.")
-                .arg(formatExact(static_cast<double>(updates)), m_observation.pipeline.primary().table);
+        std::vector<int> arriving;
+        std::vector<int> unseen;
+        for (int role = 0; role < std::ssize(m_analysis.freshnessByRole); ++role) {
+            (m_analysis.freshnessByRole[role].isArriving ? arriving : unseen).push_back(role);
         }
-        if (!m_analysis.primaryFreshness.delay && !m_analysis.secondaryFreshness.delay) {
-            return Text::tr("Freshness in search is not measured.");
+        if (arriving.empty()) {
+            const bool isReported = m_analysis.freshness.primary.delay || m_analysis.freshness.secondary.delay;
+            return isReported ? Text::tr("No change was seen to arrive in search.")
+                              : Text::tr("Freshness in search is not measured.");
         }
-        const auto doubtAbout = [](const Freshness &freshness, const QString &subject) {
-            if (!freshness.delay) {
-                return Text::tr("The freshness of changes to %1 is not measured.").arg(subject);
-            }
-            return freshness.atLeast ? Text::tr("A change to %1 has not shown in search yet.").arg(subject) : QString();
-        };
-        QStringList doubts{doubtAbout(m_analysis.primaryFreshness, m_observation.pipeline.primary().table)};
-        if (!m_analysis.joins.empty()) {
-            doubts.append(doubtAbout(m_analysis.secondaryFreshness, Text::tr("joined tables")));
-        }
-        return joinSentences(doubts);
+        return unseen.empty() ? QString()
+                              : Text::tr("Search is up to date for %1. No change to %2 was seen to arrive.")
+                                    .arg(namesOf(arriving), namesOf(unseen));
     }
 
-    Verdict healthy() const
+    Words healthy() const
     {
-        const QString doubt = freshnessInDoubt();
-        QString headline = Text::tr("All rates are within their limits.");
-        if (longestDelay(m_analysis) > onTimeDelay) {
-            headline = Text::tr("All rates are within their limits, but search is %1 behind.")
-                           .arg(formatDuration(longestDelay(m_analysis)));
-        } else if (m_analysis.backlog.exceedsModel()) {
-            headline = Text::tr("All rates are within their limits, but search is writing more than they explain.");
-        } else if (doubt.isEmpty()) {
-            headline = Text::tr("All rates are within their limits, and search is up to date.");
-        }
-        QStringList detail{measurementOverModel()};
+        const QString unseen = whatWasNotSeen();
+        Words words{{unseen.isEmpty() ? Text::tr("All rates are within their limits, and search is up to date.")
+                                      : Text::tr("All rates are within their limits.")}};
         if (m_analysis.triggered.basis == Basis::Estimated) {
-            detail.append(Text::tr("The rates are estimates."));
+            words.detail.append(Text::tr("The rates are estimates."));
         }
         if (!m_analysis.breaches.empty()) {
             const Breach &last = m_analysis.breaches.back();
-            detail.append(Text::tr("The last breach began at %1: %2, peak %3.")
-                              .arg(formatClock(last.range.from, m_zone), labelOf(last.kind),
-                                   formatAgainst(last.kind, last.peak.value)));
+            words.detail.append(
+                Text::tr("The last breach began at %1: %2, peak %3.")
+                    .arg(clock(last.range.from), labelOf(last.kind), formatAgainst(last.kind, last.peak.value)));
         }
-        detail.append(doubt);
-        return {Diagnosis::Healthy, headline, joinSentences(detail)};
+        words.detail.append(unseen);
+        if (m_backlog.basis != Basis::Measured && m_moment.counted.to - m_moment.historyStart < neededHistory) {
+            words.detail.append(Text::tr("Nothing is known from before %1.").arg(clock(m_moment.historyStart)));
+        }
+        return words;
     }
 
     const Observation &m_observation;
     const Moment &m_moment;
     const Analysis &m_analysis;
+    const Backlog &m_backlog;
     const QTimeZone &m_zone;
+    Masking m_masking;
 };
 
 } // namespace
 
-Verdict verdictOf(const Observation &observation, const Moment &moment, const Analysis &analysis, const QTimeZone &zone)
+void wordVerdict(Analysis &analysis, const Observation &observation, const Moment &moment, const QTimeZone &zone,
+                 Masking masking)
 {
-    return Narrator(observation, moment, analysis, zone).verdict();
+    const Words words = Narrator(observation, moment, analysis, zone, masking).words();
+    analysis.verdict.headline = joinSentences(words.headline);
+    analysis.verdict.detail = joinSentences(words.detail);
+    analysis.verdict.action = words.action;
 }
 
 } // namespace joinwatch

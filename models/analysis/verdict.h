@@ -5,8 +5,8 @@
 
 namespace joinwatch {
 
-/// `analysis` must have all its figures and its status.
-Verdict verdictOf(const Observation &observation, const Moment &moment, const Analysis &analysis,
-                  const QTimeZone &zone);
+/// Puts the diagnosis of `analysis` into words.
+void wordVerdict(Analysis &analysis, const Observation &observation, const Moment &moment, const QTimeZone &zone,
+                 Masking masking);
 
 } // namespace joinwatch

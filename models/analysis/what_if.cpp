@@ -1,6 +1,6 @@
 #include "models/analysis/what_if.h"
 
-#include "models/analysis/delay_model.h"
+#include "models/analysis/backlog.h"
 
 #include <cmath>
 #include <set>
@@ -8,72 +8,79 @@
 namespace joinwatch {
 namespace {
 
-/// The analysed range since the limits last changed, with the queues as they were at its start.
+/// The range, from the start of a backlog that reaches into it.
+TimeRange rangeToReplay(const Analysis &analysis)
+{
+    TimeRange range = analysis.range;
+    for (const BacklogPoint *before = nullptr; analysis.replay
+                                               && (before = analysis.replay->at(range.from - Seconds(1))) != nullptr
+                                               && before->delay.max() > inFlight.count();) {
+        range.from -= Seconds(static_cast<int>(before->delay.max()));
+    }
+    return range;
+}
+
 class RangeReplay
 {
 public:
     RangeReplay(const Observation &observation, const Analysis &analysis)
         : m_analysis(analysis)
-        , m_range(analysis.range)
-        , m_start(analysis.limits, analysis.capacity.high)
-    {
-        if (!analysis.limits.earlier.empty()) {
-            m_range.from = std::clamp(analysis.limits.earlier.back().until, m_range.from, m_range.to);
-        }
-        if (analysis.hasData) {
-            m_arrivals = arrivalsIn(observation.timeline, m_range);
-        }
-        if (analysis.hasData && analysis.limits.enforced) {
-            m_start.replay(observation.timeline, {analysis.backlog.since, m_range.from});
-        }
-    }
+        , m_asked(observation.timeline, analysis.hasData ? rangeToReplay(analysis) : TimeRange())
+        , m_from(std::max(analysis.range.from,
+                          analysis.limits.earlier.empty() ? Time() : analysis.limits.earlier.back().until))
+    {}
 
     WhatIf at(double triggeredTps) const
     {
+        // The other limit holds from the start of the range, or from when the limits last changed.
+        Limits limits = m_analysis.limits;
+        limits.earlier.push_back({m_from, limits.combinedTps, limits.triggeredTps});
+        limits.triggeredTps = std::max(triggeredTps, 1.0);
+        limits.enforced = true;
         const Capacity &capacity = m_analysis.capacity;
-        const Outcome atLow = run(triggeredTps, capacity.low);
-        // More capacity changes nothing where the writer never held anything up.
-        const bool differs = atLow.filledTheWriter && capacity.low < capacity.high;
-        return {triggeredTps, atLow.worst, differs ? run(triggeredTps, capacity.high).worst : atLow.worst};
+        const WorstDelays atLow = run(limits, capacity.low);
+        return {triggeredTps, atLow, capacity.low < capacity.high ? run(limits, capacity.high) : atLow};
     }
 
 private:
-    struct Outcome
+    WorstDelays run(const Limits &limits, double capacity) const
     {
+        const Replay replay = replayOf(m_asked, {}, {limits, capacity});
+        if (replay.points.empty()) {
+            return {};
+        }
+        const Load &load = m_analysis.load;
+        const BySide<FractionalSeconds> wait = modelledWait(replay.stages, limits, capacity, load);
+        const BacklogPoint &last = replay.points.back();
+        const int end = m_asked.length();
         WorstDelays worst;
-        bool filledTheWriter = false;
-    };
-
-    Outcome run(double triggeredTps, double capacity) const
-    {
-        DelayModel model = m_start;
-        model.setRates({m_analysis.limits.combinedTps, std::max(triggeredTps, 1.0), capacity});
-        WorstDelays worst;
-        bool filledTheWriter = model.isWriterFull();
-        Time time = m_range.from;
-        for (const Load &arrivals : m_arrivals) {
-            model.step(time, arrivals);
-            time += Seconds(1);
-            worst.primary = std::max(worst.primary, model.ageOfOldest(Side::Primary));
-            worst.secondary = std::max(worst.secondary, model.ageOfOldest(Side::Secondary));
-            filledTheWriter = filledTheWriter || model.isWriterFull();
+        for (const Side side : bothSides) {
+            float longest = 0;
+            for (int second = std::min(m_asked.secondOf(m_from), end); second < end; ++second) {
+                longest = std::max(longest, replay.points[second].delay[side]);
+            }
+            worst[side] = FractionalSeconds(longest);
+            // What is still queued counts with the wait ahead of it.
+            for (int second = end - static_cast<int>(last.delay[side]); second < end; ++second) {
+                const double shareBehind = m_asked.documents[side].between(second + 1, end) / last.documents[side];
+                if (m_asked.documents[side].in(second) > 0) {
+                    worst[side] = std::max(worst[side], Seconds(end - second) + wait[side] * (1 - shareBehind));
+                }
+            }
         }
         // What is left keeps flowing into the writer, where primary changes made later queue behind it.
-        const Load &load = m_analysis.load;
-        const double flooding = (load.primary + triggeredTps - capacity) / capacity;
-        const DelayModel::StageTimes times = model.stageTimes();
         if (load.primary > 0) {
-            worst.primary = std::max(worst.primary, times.writer + times.trigger * flooding);
+            const double flooding = (load.primary + limits.triggeredTps - capacity) / capacity;
+            worst.primary =
+                std::max(worst.primary, FractionalSeconds(replay.stages.atTheWriter / capacity
+                                                          + replay.stages.unreleased / limits.triggeredTps * flooding));
         }
-        worst.primary = std::max(worst.primary, model.longestDelayAhead(Side::Primary, load));
-        worst.secondary = std::max(worst.secondary, model.longestDelayAhead(Side::Secondary, load));
-        return {worst, filledTheWriter || (flooding > 0 && !model.isIdle()) || times.source.count() > 0};
+        return worst;
     }
 
     const Analysis &m_analysis;
-    TimeRange m_range;
-    DelayModel m_start;
-    std::vector<Load> m_arrivals;
+    Asked m_asked;
+    Time m_from;
 };
 
 } // namespace

@@ -5,13 +5,9 @@
 namespace joinwatch {
 
 /// The longest that a change of the range waits.
-struct WorstDelays
-{
-    FractionalSeconds primary{};
-    FractionalSeconds secondary{};
-};
+using WorstDelays = BySide<FractionalSeconds>;
 
-/// The analysed range, replayed through the delay model under another triggered limit.
+/// The analysed range, replayed through the model under another triggered limit.
 struct WhatIf
 {
     double triggeredTps = 0;

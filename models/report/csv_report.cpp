@@ -1,6 +1,6 @@
 #include "models/report/report.h"
 
-#include "models/analysis/backlog_series.h"
+#include "models/analysis/replay.h"
 #include "models/core/format.h"
 
 namespace joinwatch {
@@ -48,10 +48,9 @@ QByteArray qualityCell(Quality quality)
     return inEnumOrder.at(static_cast<qsizetype>(quality));
 }
 
-QByteArray delayCell(const Timeline &timeline, Side side, Time time)
+QByteArray delayCell(float measured)
 {
-    const std::vector<DelaySample> samples = timeline.delays(side, {time, time + Seconds(1)});
-    return samples.empty() ? QByteArray() : QByteArray::number(std::max(0.0, samples.front().delay.count()), 'f', 1);
+    return measured < 0 ? QByteArray() : QByteArray::number(measured, 'f', 1);
 }
 
 } // namespace
@@ -69,8 +68,6 @@ QByteArray csvReport(const Observation &observation, const Analysis &analysis)
         return csv;
     }
 
-    const std::vector<BacklogPoint> backlog = backlogSeries(observation, analysis.capacity, analysis.range, Seconds(1));
-    auto point = backlog.begin();
     for (Time time = analysis.range.from; time < analysis.range.to; time += Seconds(1)) {
         const auto addCell = [&csv](bool isKnown, qint64 count) {
             csv += ',';
@@ -90,11 +87,9 @@ QByteArray csvReport(const Observation &observation, const Analysis &analysis)
         for (const Metric metric : {Metric::Delivered, Metric::NoOps}) {
             addCell(timeline.deliveryCoverage().at(time) != Quality::Gap, timeline.at({metric}, time));
         }
-        csv += ',' + delayCell(timeline, Side::Primary, time) + ',' + delayCell(timeline, Side::Secondary, time);
-        const bool isModelled = point != backlog.end() && point->time == time;
-        addCell(isModelled && quality != Quality::Gap,
-                isModelled ? qRound64(point->primaryDocuments + point->secondaryDocuments) : 0);
-        point += isModelled ? 1 : 0;
+        const BacklogPoint &point = *analysis.replay->at(time);
+        csv += ',' + delayCell(point.measuredDelay.primary) + ',' + delayCell(point.measuredDelay.secondary);
+        addCell(point.isKnown && quality != Quality::Gap, qRound64(point.documents.sum()));
         csv += '\n';
     }
     return csv;

@@ -119,23 +119,29 @@ QJsonArray joinsJson(const Pipeline &pipeline, const Analysis &analysis)
         json["ratio"] = toJson(join.ratio);
         json["census_progress"] = join.distribution ? toJson(join.distribution->progress) : QJsonValue();
         json["at_risk"] = join.atRisk;
+        json["delay_s"] = toJson(analysis.freshnessByRole[join.role].delay);
+        json["not_measured"] = toJson(analysis.freshnessByRole[join.role].notMeasured);
         joins.append(json);
     }
     return joins;
 }
 
-QJsonObject backlogJson(const Backlog &backlog)
+QJsonObject backlogJson(const Analysis &analysis)
 {
+    const Backlog &backlog = analysis.backlog;
     const auto roundedUp = [](FractionalSeconds time) {
         return std::ceil(time.count() - 1e-6);
     };
     QJsonObject json = knownIf(backlog.documents.has_value(),
                                {{"documents", std::round(backlog.documents.value_or(0))},
                                 {"clears_in_s", backlog.clearsIn ? roundedUp(*backlog.clearsIn) : QJsonValue()},
-                                {"primary_delay_s", toJson(backlog.primaryDelay)},
-                                {"secondary_delay_s", toJson(backlog.secondaryDelay)},
+                                {"at_most", backlog.atMost ? std::round(*backlog.atMost) : QJsonValue()},
+                                {"primary_delay_s", toJson(backlog.delay.primary)},
+                                {"secondary_delay_s", toJson(backlog.delay.secondary)},
+                                {"stopped_since", toJson(backlog.stoppedSince)},
                                 {"since", toJson(backlog.since)},
                                 {"basis", idOf(backlog.basis)}});
+    json["sync_tps"] = toJson(analysis.syncSpeed());
     json["status"] = idOf(backlog.status);
     json["inherited"] = backlog.inherited;
     json["contradicted"] = backlog.contradicted;
@@ -149,13 +155,26 @@ QJsonObject searchJson(const Analysis &analysis)
                      {"no_ops", toJson(analysis.delivery.noOps)},
                      {"throttled_per_s", toJson(analysis.delivery.throttledPerSecond)},
                      {"basis", idOf(Basis::Measured)}};
-    for (const auto &[side, freshness] : {std::pair(QStringLiteral("primary"), analysis.primaryFreshness),
-                                          {"secondary", analysis.secondaryFreshness}}) {
+    for (const auto &[side, freshness] : {std::pair(QStringLiteral("primary"), analysis.freshness.primary),
+                                          {"secondary", analysis.freshness.secondary}}) {
         json[side + "_delay_s"] = toJson(freshness.delay);
         json[side + "_still_waiting"] = freshness.delay ? freshness.atLeast : QJsonValue();
         json[side + "_not_measured"] = toJson(freshness.notMeasured);
     }
     return json;
+}
+
+QJsonValue causeJson(const Analysis &analysis, Masking masking)
+{
+    const std::optional<Suspect> &suspect = analysis.verdict.suspect;
+    if (!suspect) {
+        return {};
+    }
+    return QJsonObject{{"table", analysis.table(suspect->table).name},
+                       {"time", toJson(suspect->transaction ? suspect->transaction->time : suspect->since)},
+                       {"key", toJson(suspect->keyText(masking))},
+                       {"documents", suspect->documents > 0 ? suspect->documents : QJsonValue()},
+                       {"account", QJsonValue()}};
 }
 
 void addCulprits(QJsonObject &json, const Culprits &culprits, const QStringList &names)
@@ -209,6 +228,8 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"status", idOf(analysis.status)},
         {"diagnosis", idOf(analysis.verdict.diagnosis)},
         {"verdict", joinSentences({analysis.verdict.headline, analysis.verdict.detail})},
+        {"cause", causeJson(analysis, masking)},
+        {"action", toJson(analysis.verdict.action)},
         {"method", toJson(idOf(analysis.method))},
         {"complete", analysis.complete},
         {"notes", QJsonArray::fromStringList(analysis.notes)},
@@ -227,7 +248,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
                                {"at_risk", fanout.atRisk}}},
         {"tables", tables},
         {"joins", joinsJson(observation.pipeline, analysis)},
-        {"backlog", backlogJson(analysis.backlog)},
+        {"backlog", backlogJson(analysis)},
         {"search", searchJson(analysis)},
         {"breaches", breaches},
         {"masked", masking == Masking::Masked},

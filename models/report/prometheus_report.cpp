@@ -79,6 +79,8 @@ void addTableGauges(Gauges &gauges, const Observation &observation, const Analys
         // Two joins of one table need not have aliases, so the position keeps their labels distinct.
         const Gauges::Labels labels{{"table", observation.pipeline.roles[join.role].label()},
                                     {"join", QString::number(join.role)}};
+        gauges.add("join_delay_seconds", "From a commit to its showing in search.",
+                   inSeconds(analysis.freshnessByRole[join.role].delay), labels);
         gauges.add("join_ratio", "Primary rows per row of the secondary table.", join.ratio, labels);
         if (join.distribution && join.distribution->finished) {
             gauges.add("join_largest_fanout", "The largest N of any key.", join.distribution->max, labels);
@@ -113,9 +115,11 @@ QByteArray prometheusReport(const Observation &observation, const Analysis &anal
     gauges.add("fanout_limit", "The advised limit of N.", analysis.fanout.limit);
 
     const Backlog &backlog = analysis.backlog;
-    gauges.add("backlog_documents", "Modelled documents not yet written.", backlog.documents);
-    gauges.add("backlog_clears_in_seconds", "Modelled. Absent when it never clears at this load.",
-               inSeconds(backlog.clearsIn));
+    gauges.add("backlog_documents", "Documents not yet written.", backlog.documents);
+    gauges.add("backlog_documents_at_most", "The same with all that could not be counted.", backlog.atMost);
+    gauges.add("sync_speed_per_second", "Documents a second, as measured while the sync was last behind.",
+               analysis.syncSpeed());
+    gauges.add("backlog_clears_in_seconds", "Absent when it never clears at this load.", inSeconds(backlog.clearsIn));
     const auto addDelays = [&](const char *side, const Freshness &measured, FractionalSeconds modelled) {
         gauges.add("measured_delay_seconds", "From a commit to its showing in search.", inSeconds(measured.delay),
                    {{"side", side}});
@@ -124,8 +128,8 @@ QByteArray prometheusReport(const Observation &observation, const Analysis &anal
                        {{"side", side}});
         }
     };
-    addDelays("primary", analysis.primaryFreshness, backlog.primaryDelay);
-    addDelays("secondary", analysis.secondaryFreshness, backlog.secondaryDelay);
+    addDelays("primary", analysis.freshness.primary, backlog.delay.primary);
+    addDelays("secondary", analysis.freshness.secondary, backlog.delay.secondary);
     gauges.add("delivered_per_second", "Documents written by search, mean of the last 10 s.",
                analysis.delivery.perSecond);
     gauges.add("throttled_per_second", "Pushes that Alibaba Cloud throttled.", analysis.delivery.throttledPerSecond);

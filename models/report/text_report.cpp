@@ -93,26 +93,26 @@ TextRows limitRows(const Analysis &analysis, const QTimeZone &zone)
 QString backlogLine(const Analysis &analysis, const QTimeZone &zone)
 {
     const Backlog &backlog = analysis.backlog;
-    if (*backlog.documents < 1 && backlog.peak && backlog.peak->value >= 1) {
-        return Text::tr("Backlog: none now. It peaked at %1 documents at %2 (%3).")
-            .arg(formatExact(backlog.peak->value), formatClock(backlog.peak->time, zone), labelOf(Basis::Modelled));
+    const QString basis = labelOf(backlog.basis);
+    if (*backlog.documents < 1 && backlog.peak) {
+        return Text::tr("Backlog: none now (%3). It peaked at %1 documents at %2.")
+            .arg(formatExact(backlog.peak->value), formatClock(backlog.peak->time, zone), basis);
     }
-    // The model knows nothing of a stop, so it cannot say for how long there has been none.
-    if (*backlog.documents < 1 && analysis.delivery.lastStop) {
-        return Text::tr("Backlog: none now (%1).").arg(labelOf(backlog.basis));
+    QString documents = formatExact(*backlog.documents);
+    if (!backlog.atMost) {
+        documents = Text::tr("at least %1").arg(documents);
+    } else if (*backlog.atMost >= *backlog.documents + 1) {
+        documents = Text::tr("%1 to %2").arg(documents, formatExact(*backlog.atMost));
     }
-    if (*backlog.documents < 1) {
-        return Text::tr("Backlog: none since %1 (%2).")
-            .arg(formatClock(analysis.range.from, zone), labelOf(backlog.basis));
+    if (!backlog.isLate()) {
+        return Text::tr("Backlog: %1 documents (%2).").arg(documents, basis);
     }
-    const QString documents = formatExact(*backlog.documents);
     return backlog.clearsIn ? Text::tr("Backlog: %1 documents, clearing in about %2 (%3).")
-                                  .arg(documents, formatDuration(*backlog.clearsIn), labelOf(backlog.basis))
-                            : Text::tr("Backlog: %1 documents, not clearing at this load (%2).")
-                                  .arg(documents, labelOf(backlog.basis));
+                                  .arg(documents, formatDuration(*backlog.clearsIn), basis)
+                            : Text::tr("Backlog: %1 documents, not clearing at this load (%2).").arg(documents, basis);
 }
 
-QStringList syncLines(const Analysis &analysis, const QTimeZone &zone)
+QStringList syncLines(const Pipeline &pipeline, const Analysis &analysis, const QTimeZone &zone)
 {
     QStringList lines;
     if (analysis.backlog.documents) {
@@ -132,8 +132,15 @@ QStringList syncLines(const Analysis &analysis, const QTimeZone &zone)
             freshness.atLeast ? Text::tr("%1: at least %2 (measured).") : Text::tr("%1: %2 (measured).");
         lines.append(sentence.arg(name, formatDuration(*freshness.delay)));
     };
-    addDelay(Text::tr("Primary delay"), analysis.primaryFreshness);
-    addDelay(Text::tr("Secondary delay"), analysis.secondaryFreshness);
+    addDelay(Text::tr("Primary delay"), analysis.freshness.primary);
+    const auto joins = std::span(analysis.freshnessByRole).subspan(1);
+    if (std::ranges::none_of(joins, [](const Freshness &join) { return join.delay.has_value(); })) {
+        addDelay(Text::tr("Secondary delay"), analysis.freshness.secondary);
+        return lines;
+    }
+    for (const JoinFigures &join : analysis.joins) {
+        addDelay(Text::tr("Delay of %1").arg(pipeline.roles[join.role].label()), analysis.freshnessByRole[join.role]);
+    }
     return lines;
 }
 
@@ -188,7 +195,8 @@ QStringList lastBreaches(const Analysis &analysis, const QTimeZone &zone)
 QByteArray textReport(const Observation &observation, const Analysis &analysis, const QTimeZone &zone, Masking masking)
 {
     // Monitoring systems show the first line alone.
-    QStringList head{labelOf(analysis.status).toUpper() + ": " + analysis.verdict.headline, analysis.verdict.detail};
+    QStringList head{labelOf(analysis.status).toUpper() + ": " + analysis.verdict.headline, analysis.verdict.detail,
+                     analysis.verdict.action};
     QStringList stamp{observation.pipeline.name, formatRange(analysis.range, zone), idOf(analysis.method),
                       analysis.complete ? Text::tr("complete") : Text::tr("incomplete")};
     stamp.removeAll(QString());
@@ -200,7 +208,7 @@ QByteArray textReport(const Observation &observation, const Analysis &analysis, 
     if (analysis.hasData) {
         constexpr int mostCulprits = 5;
         text += alignedBlock(limitRows(analysis, zone));
-        text += listBlock(Text::tr("Sync"), syncLines(analysis, zone));
+        text += listBlock(Text::tr("Sync"), syncLines(observation.pipeline, analysis, zone));
         text += alignedBlock(tableRows(analysis));
         text += Text::tr("In all: %1 changed rows and %2 triggered writes (%3).")
                     .arg(formatExact(analysis.totals.rows()), formatExact(analysis.totals.triggered),

@@ -27,7 +27,7 @@ public:
         if (m_analysis.hasData) {
             addRates();
             addBacklog();
-            addCauses(advice.trouble);
+            addCause(advice);
         }
         addDelays();
         addAssumptions(advice.capacity);
@@ -66,6 +66,11 @@ private:
         m_facts.flag("not_fanout", advice.obstacle == Obstacle::NotFanout);
         m_facts.flag("no_spare_capacity", advice.obstacle == Obstacle::NoSpareCapacity);
         m_facts.flag("stopped", advice.obstacle == Obstacle::SyncStopped);
+        m_facts.flag("clears_soon", advice.obstacle == Obstacle::ClearsSoon);
+        set("clears_in_all", duration(advice.clearsInUnchanged));
+        if (advice.obstacle == Obstacle::ChangesLost) {
+            addLoss();
+        }
         m_facts.flag("temporary", advice.temporary);
         m_facts.flag("past", advice.basedOn != m_analysis.judgedAt);
         m_facts.flag("has_backlog", advice.backlog >= 1);
@@ -81,14 +86,28 @@ private:
             set("load_primary", formatExact(advice.load.primary));
             set("advice_capacity", formatExact(advice.judgedCapacity()));
             set("load_triggered", formatExact(advice.load.triggered));
-            set("capacity_needed", formatExact(advice.load.primary + advice.proposedTps.value_or(0)));
+            set("demand", formatExact(advice.load.primary + advice.load.triggered));
         }
+    }
+
+    void addLoss()
+    {
+        QStringList names;
+        for (const int role : m_analysis.loss.roles) {
+            names.append(m_observation.pipeline.roles[role].label());
+        }
+        set("lost", names.isEmpty() ? m_observation.pipeline.tables().mid(1).join(u", ") : names.join(u", "));
+        set("lost_since", m_analysis.loss.since ? time(*m_analysis.loss.since) : QString());
     }
 
     void addRemedies(const Advice &advice)
     {
-        static const QStringList namesByKind{"pace", "skip", "flatten", "move", "check"};
+        static const QStringList namesByKind{"hot_key", "skip", "pace", "flatten", "move", "speed_up", "check"};
         for (const Remedy &remedy : advice.remedies) {
+            if (remedy.kind == Remedy::Kind::SpeedUpSync && m_analysis.backlog.speed) {
+                set("needs_speed", formatExact(remedy.figure));
+                set("speed", number(m_analysis.backlog.speed));
+            }
             const bool isShare = remedy.kind == Remedy::Kind::SkipUnsyncedUpdates;
             m_facts.lists[namesByKind.at(static_cast<qsizetype>(remedy.kind))].push_back(
                 {{"table", remedy.table}, {"figure", isShare ? formatPercent(remedy.figure) : number(remedy.figure)}});
@@ -103,13 +122,14 @@ private:
         m_facts.flag("owner", pipeline.search && search.kind == SearchKind::OpenSearch);
         const QString name = pipeline.name.isEmpty() ? pipeline.primary().table : pipeline.name;
         set("application", search.app.isEmpty() ? name : search.app);
-        set("pipeline", pipeline.name);
-        set("region", search.region);
-        set("app", search.app);
         set("index", search.index);
-        set("instance_id", health.instanceId);
-        set("version_id", health.versionId);
-        set("document_count", exact(health.documents));
+        // Support cannot start without these, so those that are not known are left to be filled in.
+        for (const auto &[fact, value] : {std::pair("region", search.region),
+                                          {"app", search.app},
+                                          {"instance_id", health.instanceId},
+                                          {"version_id", health.versionId}}) {
+            set(fact, value.isEmpty() ? m_wording.word("blank") : value);
+        }
         set("server_version", m_observation.mysql.version);
     }
 
@@ -123,39 +143,29 @@ private:
         set("fanout_limit", number(m_analysis.fanout.limit));
         for (const JoinFigures &join : m_analysis.joins) {
             const Role &role = roles[join.role];
+            const bool isCounted = join.ratio && join.distribution && join.distribution->finished;
             m_facts.lists["join"].push_back(
                 {{"table", name(role)},
                  {"parent", name(roles[role.parent])},
                  {"foreign_key", role.foreignKey.join(u", ")},
-                 {"key", role.key.isEmpty() ? m_wording.word("primary_key") : role.key.join(u", ")}});
-            m_facts.lists["ratio"].push_back(
-                {{"table", name(role)}, {"value", number(join.ratio)}, {"basis", word(join.ratioBasis)}});
-            if (const std::optional<Distribution> &spread = join.distribution) {
-                m_facts.lists["distribution"].push_back({{"table", name(role)},
-                                                         {"finished", spread->finished ? "yes" : ""},
-                                                         {"progress", formatPercent(spread->progress)},
-                                                         {"p50", formatExact(spread->p50)},
-                                                         {"p99", formatExact(spread->p99)},
-                                                         {"max", formatExact(spread->max)},
-                                                         {"keys_over", formatExact(spread->keysOverLimit)}});
-            }
+                 {"key", role.key.isEmpty() ? m_wording.word("primary_key") : role.key.join(u", ")},
+                 {"ratio", number(join.ratio)},
+                 {"max", isCounted ? formatExact(join.distribution->max) : QString()}});
         }
     }
 
     void addRates()
     {
         set("basis", word(m_analysis.basis));
-        set("total_combined", formatExact(m_analysis.totals.rows()));
-        set("total_triggered", formatExact(m_analysis.totals.triggered));
         set("weighted", number(m_analysis.fanout.overRange));
         set("delivered", exact(m_analysis.delivery.delivered));
         set("polled", duration(m_analysis.delivery.polled));
         set("throttled", number(m_analysis.delivery.throttledPerSecond));
         for (const RateFigure *rate : m_analysis.rates()) {
-            if (!rate->peak) {
+            const bool isTps = rate->kind == LimitKind::Combined || rate->kind == LimitKind::Triggered;
+            if (!rate->peak || (!isTps && rate->timeOverLimit == Seconds())) {
                 continue;
             }
-            const bool isTps = rate->kind == LimitKind::Combined || rate->kind == LimitKind::Triggered;
             const auto format = isTps ? formatExact : formatMegabytes;
             m_facts.lists[isTps ? "tps" : "bytes"].push_back({{"name", m_wording.word(idOf(rate->kind))},
                                                               {"rate_limit", format(rate->limit)},
@@ -170,82 +180,60 @@ private:
     void addBacklog()
     {
         const Backlog &backlog = m_analysis.backlog;
-        if (backlog.documents.value_or(0) >= 1) {
+        if (backlog.isLate() && backlog.documents >= 1) {
             set("backlog", exact(backlog.documents));
-            set("oldest", duration(std::max(backlog.primaryDelay, backlog.secondaryDelay)));
+            set("oldest", duration(backlog.delay.max()));
             set("backlog_basis", word(backlog.basis));
         }
-        if (backlog.peak && !backlog.contradicted) {
+        if (backlog.peak && backlog.peak->value > m_analysis.capacity.high) {
             set("backlog_peak", formatExact(backlog.peak->value));
             set("backlog_peak_time", time(backlog.peak->time));
         }
+        set("stopped_since", backlog.stoppedSince ? time(*backlog.stoppedSince) : QString());
+        set("stop_range", backlog.lastStop ? formatRange(*backlog.lastStop, m_style.zone) : QString());
         set("since", time(backlog.since));
-        m_facts.flag("modelled", m_observation.pipeline.limits.enforced);
         m_facts.flag("inherited", backlog.inherited);
         m_facts.flag("contradicted", backlog.contradicted);
     }
 
     void addDelays()
     {
-        if (const std::optional<TimeRange> &stop = m_analysis.delivery.lastStop) {
-            set("stop_range", formatRange(*stop, m_style.zone));
+        for (const Side side : bothSides) {
+            const Freshness &freshness = m_analysis.freshness[side];
+            const bool wasWorse = freshness.worst > FractionalSeconds(m_analysis.limits.delayWarningSeconds)
+                                                        + freshness.delay.value_or(Seconds());
+            if (freshness.delay || wasWorse) {
+                m_facts.lists["delay"].push_back(
+                    {{"name", m_wording.word(side == Side::Primary ? "primary" : "secondary")},
+                     {"latest", duration(freshness.delay)},
+                     {"at_least", freshness.atLeast ? "yes" : ""},
+                     {"worst", wasWorse ? duration(freshness.worst) : QString()}});
+            }
         }
-        for (const auto &[side, freshness] :
-             {std::pair("primary", m_analysis.primaryFreshness), {"secondary", m_analysis.secondaryFreshness}}) {
-            m_facts.lists[freshness.delay || freshness.worst ? "delay" : "unmeasured"].push_back(
-                {{"name", m_wording.word(side)},
-                 {"latest", duration(freshness.delay)},
-                 {"at_least", freshness.atLeast ? "yes" : ""},
-                 {"worst", freshness.worst != freshness.delay ? duration(freshness.worst) : QString()}});
-        }
+        m_facts.flag("unmeasured", m_analysis.hasData && !m_facts.lists.contains("delay"));
     }
 
-    void addCauses(TimeRange trouble)
+    void addCause(const Advice &advice)
     {
-        if (trouble.isEmpty()) {
+        if (!advice.suspect || advice.obstacle == Advice::Obstacle::ChangesLost) {
             return;
         }
-        const Analysis analysis = trouble == m_analysis.range ? m_analysis : analyseAsPast(m_observation, trouble);
-        set("trouble_range", formatRange(trouble, m_style.zone));
-        for (const TableFigures &table : analysis.tables) {
-            m_facts.lists["cause"].push_back({{"table", table.name},
-                                              {"rows", formatExact(table.counts.rows())},
-                                              {"documents", formatExact(table.documents)},
-                                              {"share", formatPercent(table.share)},
-                                              {"table_weighted", number(table.weightedFanout)}});
+        const Suspect &suspect = *advice.suspect;
+        const bool isMasked = m_style.masking == Masking::Masked;
+        set("cause_table", m_analysis.table(suspect.table).name);
+        set("cause_since", time(suspect.since));
+        set("cause_documents", formatExact(suspect.documents));
+        set("cause_key", suspect.keyText(m_style.masking));
+        QString statement;
+        if (const std::optional<Transaction> &transaction = suspect.transaction) {
+            constexpr qsizetype longestStatement = 300;
+            statement = isMasked ? maskSql(transaction->statement) : transaction->statement;
+            set("cause_time", time(transaction->time));
+            set("cause_rows", formatExact(suspect.rows));
+            set("cause_statement",
+                statement.size() > longestStatement ? statement.left(longestStatement) + u'…' : statement);
         }
-        constexpr int mostCulprits = 3;
-        constexpr qsizetype longestStatement = 300;
-        // Ordinary traffic would only distract.
-        const auto standsOut = [this](qint64 documents) {
-            return static_cast<double>(documents) > m_analysis.triggered.limit;
-        };
-        const QStringList names = m_observation.pipeline.tables();
-        const Culprits culprits = culpritsOf(m_observation, analysis, mostCulprits, m_style.masking);
-        for (const Transaction &transaction : culprits.transactions) {
-            QStringList tables;
-            for (const Transaction::Part &part : transaction.parts) {
-                tables.append(names[part.table]);
-            }
-            const QString &statement = transaction.statement;
-            if (standsOut(documentsOf(transaction))) {
-                m_facts.lists["transaction"].push_back(
-                    {{"time", time(transaction.time)},
-                     {"rows", formatExact(rowsOf(transaction))},
-                     {"documents", formatExact(documentsOf(transaction))},
-                     {"tables", tables.join(u", ")},
-                     {"statement",
-                      statement.size() > longestStatement ? statement.left(longestStatement) + u'…' : statement}});
-            }
-        }
-        for (const KeyLoad &load : culprits.keys) {
-            if (standsOut(load.documents)) {
-                m_facts.lists["hot_key"].push_back(
-                    {{"table", names[load.table]}, {"key", load.key}, {"documents", formatExact(load.documents)}});
-            }
-        }
-        const bool holdsUserData = m_facts.lists.contains("hot_key") || m_facts.lists.contains("transaction");
-        m_facts.flag("masked", holdsUserData && m_style.masking == Masking::Masked);
+        m_facts.flag("masked", isMasked && (suspect.key || !statement.isEmpty()));
     }
 
     void addAssumptions(const Capacity &capacity)

@@ -129,7 +129,6 @@ void Timeline::add(const DelaySample &sample)
 {
     Hour &hour = hourFor(sample.time);
     const auto side = static_cast<std::size_t>(sample.side);
-    hour.longestDelays.at(side) = std::max(hour.longestDelays.at(side), std::optional(sample.delay));
     std::vector<DelaySample> &delays = hour.delays.at(side);
     const auto place = std::ranges::lower_bound(delays, sample.time, {}, &DelaySample::time);
     if (place == delays.end() || place->time != sample.time) {
@@ -300,38 +299,14 @@ std::vector<qint64> Timeline::values(Series series, TimeRange range) const
     return counts;
 }
 
-std::vector<DelaySample> Timeline::delays(Side side, TimeRange range, Seconds step) const
+std::vector<DelaySample> Timeline::delays(Side side, TimeRange range) const
 {
-    std::vector<DelaySample> longest;
-    Time stepEnd = range.from;
+    std::vector<DelaySample> found;
     forEachHour(range, [&](const Hour &hour, Time, int, int) {
-        const std::vector<DelaySample> &all = hour.delays.at(static_cast<std::size_t>(side));
-        auto sample = std::ranges::lower_bound(all, range.from, {}, &DelaySample::time);
-        for (; sample != all.end() && sample->time < range.to; ++sample) {
-            if (sample->time >= stepEnd) {
-                stepEnd = range.from + ((sample->time - range.from) / step + 1) * step;
-                longest.push_back(*sample);
-            } else if (sample->delay > longest.back().delay) {
-                longest.back() = *sample;
-            }
-        }
+        std::ranges::copy_if(hour.delays.at(static_cast<std::size_t>(side)), std::back_inserter(found),
+                             [range](const DelaySample &sample) { return range.contains(sample.time); });
     });
-    return longest;
-}
-
-std::optional<FractionalSeconds> Timeline::longestDelay(Side side, TimeRange range) const
-{
-    std::optional<FractionalSeconds> longest;
-    forEachHour(range, [&](const Hour &hour, Time start, int from, int to) {
-        if (to - from == HourColumn::length) {
-            longest = std::max(longest, hour.longestDelays.at(static_cast<std::size_t>(side)));
-            return;
-        }
-        for (const DelaySample &sample : delays(side, {start + Seconds(from), start + Seconds(to)}, 1h)) {
-            longest = std::max(longest, std::optional(sample.delay));
-        }
-    });
-    return longest;
+    return found;
 }
 
 std::vector<std::span<const JoinReading>> Timeline::readings(TimeRange range) const

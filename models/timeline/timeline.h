@@ -75,9 +75,8 @@ public:
     /// One count for each second, so the caller bounds the range.
     std::vector<qint64> values(Series series, TimeRange range) const;
 
-    /// In time order: the longest delay of each `step` that has any.
-    std::vector<DelaySample> delays(Side side, TimeRange range, Seconds step = Seconds(1)) const;
-    std::optional<FractionalSeconds> longestDelay(Side side, TimeRange range) const;
+    /// In time order.
+    std::vector<DelaySample> delays(Side side, TimeRange range) const;
     /// In time order, as one piece for each hour. They last until the next update.
     std::vector<std::span<const JoinReading>> readings(TimeRange range) const;
     /// In time order, by their start.
@@ -97,7 +96,6 @@ private:
     {
         std::vector<HourColumn> columns;
         std::array<std::vector<DelaySample>, 2> delays; ///< By Side, at most one a second.
-        std::array<std::optional<FractionalSeconds>, 2> longestDelays;
         std::vector<JoinReading> readings;
         std::vector<ThrottleSample> throttles;
         std::vector<Event> events;

@@ -46,8 +46,6 @@ struct SearchHealth
     std::optional<PreciseTime> lastReply;
     std::optional<qint64> documents;
     std::optional<qint64> bytes;
-    QString primaryNotMeasured; ///< Why freshness cannot be measured; empty when it can.
-    QString secondaryNotMeasured;
     QString instanceId; ///< Alibaba Cloud only.
     QString versionId;
     std::vector<JoinCoverage> joins; ///< By role. Empty until the probe has looked.

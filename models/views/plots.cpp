@@ -1,6 +1,6 @@
 #include "models/views/plots.h"
 
-#include "models/analysis/backlog_series.h"
+#include "models/analysis/replay.h"
 #include "models/core/text.h"
 #include "models/views/captions.h"
 
@@ -112,37 +112,52 @@ void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &f
     fitValueAxis(plot, plot.limit);
 }
 
+/// The backlog of the seconds that a bucket covers.
+std::span<const BacklogPoint> pointsIn(const Scene &scene, TimeRange range)
+{
+    const Replay *replay = scene.analysis.replay.get();
+    range = replay != nullptr ? overlap(range, replay->range) : TimeRange();
+    return range.isEmpty() ? std::span<const BacklogPoint>()
+                           : std::span(replay->at(range.from), range.length().count());
+}
+
 void plotBacklog(Plot &plot, const Scene &scene)
 {
-    plot.title = Text::tr("Backlog, documents (modelled)");
-    plot.definition = Text::tr("Documents waiting to be written, from a model of the sync's queues and limits. "
-                               "What was queued before the history starts is not in it.");
-    if (!scene.observation->pipeline.limits.enforced) {
-        plot.textWhenEmpty = Text::tr("No backlog is modelled, since this sync does not throttle at the limits. "
-                                      "If it does, set limits.enforced in the pipeline.");
-        return;
-    }
+    plot.title = Text::tr("Backlog, documents");
+    plot.definition =
+        Text::tr("Documents that were asked for and are not written yet. It is measured where search could "
+                 "be read, and modelled elsewhere, from the limits or the sync's measured speed.");
     addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary});
     addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary});
     const CoverageMap coverage = changeCoverageOf(scene);
-    const TimeRange aligned{plot.buckets.origin(), scene.range.to};
-    for (const BacklogPoint &point :
-         backlogSeries(*scene.observation, scene.analysis.capacity, aligned, plot.buckets.step())) {
-        const int bucket = plot.buckets.indexOf(point.time);
-        if (bucket < plot.buckets.count() && !coverage.seenWithin(plot.buckets.rangeOf(bucket)).isEmpty()) {
-            plot.traces[0].values[bucket] = point.primaryDocuments;
-            plot.traces[1].values[bucket] = point.secondaryDocuments;
+    for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
+        const TimeRange range = plot.buckets.rangeOf(bucket);
+        const auto points = pointsIn(scene, range);
+        const auto deepest = std::ranges::max_element(
+            points, {}, [](const BacklogPoint &point) { return point.isKnown ? point.documents.sum() : -1; });
+        if (deepest != points.end() && deepest->isKnown && !coverage.seenWithin(range).isEmpty()) {
+            plot.traces[0].values[bucket] = deepest->documents.primary;
+            plot.traces[1].values[bucket] = deepest->documents.secondary;
+        } else {
+            addSpan(plot.gaps, range, plot.buckets.step());
         }
     }
-    plot.stacked = true;
-    markCoverage(plot, coverage);
-    plot.flagged.clear();
-    const TimeRange stop = overlap(scene.analysis.delivery.lastStop.value_or(TimeRange()), scene.range);
-    if (!stop.isEmpty()) {
-        addSpan(plot.flagged, stop, plot.buckets.step());
-        plot.flag = Text::tr("sync stopped: not modelled");
+    if (scene.analysis.hasData && std::ranges::none_of(plot.traces[0].values, &std::optional<double>::has_value)) {
+        plot.traces.clear();
+        plot.gaps.clear();
+        plot.textWhenEmpty = Text::tr("Not measured. %1").arg(scene.analysis.freshness.primary.notMeasured);
+        return;
     }
-    fitValueAxis(plot, std::nullopt, scene.analysis.limits.triggeredTps);
+    plot.stacked = true;
+    const Backlog &backlog = scene.analysis.backlog;
+    for (const TimeRange stop :
+         {backlog.lastStop.value_or(TimeRange()), {backlog.stoppedSince.value_or(scene.range.to), scene.range.to}}) {
+        if (!overlap(stop, scene.range).isEmpty()) {
+            addSpan(plot.flagged, overlap(stop, scene.range), plot.buckets.step());
+            plot.flag = Text::tr("sync stopped");
+        }
+    }
+    fitValueAxis(plot, std::nullopt, std::min(scene.analysis.limits.triggeredTps, scene.analysis.capacity.high));
 }
 
 void plotDelivery(Plot &plot, const Scene &scene)
@@ -172,40 +187,28 @@ void plotDelivery(Plot &plot, const Scene &scene)
     fitValueAxis(plot, scene.analysis.limits.combinedTps);
 }
 
-/// A sample stands until the next one, unless that is overdue.
-void fillDelays(Trace &trace, const Buckets &buckets, const std::vector<DelaySample> &samples)
-{
-    constexpr Seconds patience{10};
-    for (size_t index = 0; index < samples.size(); ++index) {
-        const DelaySample &sample = samples[index];
-        const int first = buckets.indexOf(sample.time);
-        int end = first + 1;
-        if (index + 1 < samples.size() && samples[index + 1].time - sample.time <= 2 * sample.period + patience) {
-            end = std::max(end, buckets.indexOf(samples[index + 1].time));
-        }
-        for (int bucket = first; bucket < std::min(end, buckets.count()); ++bucket) {
-            trace.values[bucket] = sample.delay.count();
-        }
-    }
-}
-
 void plotFreshness(Plot &plot, const Scene &scene)
 {
     plot.title = Text::tr("Freshness, delay (measured)");
     plot.definition = Text::tr("The time from a commit in MySQL until search shows it.");
     plot.unit = Plot::Unit::Duration;
     const Timeline &timeline = scene.observation->timeline;
-    const TimeRange aligned{plot.buckets.origin(), scene.range.to};
-    const std::vector<DelaySample> primary = timeline.delays(Side::Primary, aligned, plot.buckets.step());
-    const std::vector<DelaySample> secondary = timeline.delays(Side::Secondary, aligned, plot.buckets.step());
-    if (primary.empty() && secondary.empty()) {
-        plot.textWhenEmpty = Text::tr("Not measured. %1").arg(scene.analysis.secondaryFreshness.notMeasured);
+    if (!scene.analysis.freshness.primary.worst && !scene.analysis.freshness.secondary.worst) {
+        plot.textWhenEmpty = Text::tr("Not measured. %1").arg(scene.analysis.freshness.secondary.notMeasured);
         return;
     }
-    fillDelays(addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary}, Trace::Style::DashedLine), plot.buckets,
-               primary);
-    fillDelays(addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary}, Trace::Style::Line), plot.buckets,
-               secondary);
+    for (const Side side : bothSides) {
+        Trace &trace = side == Side::Primary
+                           ? addTrace(plot, Text::tr("primary"), {Ink::Kind::Primary}, Trace::Style::DashedLine)
+                           : addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary}, Trace::Style::Line);
+        for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
+            float longest = -1;
+            for (const BacklogPoint &point : pointsIn(scene, plot.buckets.rangeOf(bucket))) {
+                longest = std::max(longest, point.measuredDelay[side]);
+            }
+            trace.values[bucket] = longest < 0 ? std::nullopt : std::optional<double>(longest);
+        }
+    }
     for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
         if (!plot.heightAt(bucket)) {
             addSpan(plot.gaps, plot.buckets.rangeOf(bucket), plot.buckets.step());
@@ -230,7 +233,7 @@ QString nameOf(PlotKind kind)
     case PlotKind::Triggered:
         return Text::tr("Triggered writes");
     case PlotKind::Backlog:
-        return Text::tr("Backlog (modelled)");
+        return Text::tr("Backlog");
     case PlotKind::Delivery:
         return Text::tr("Demand and delivered");
     case PlotKind::Freshness:

@@ -8,16 +8,16 @@ namespace {
 constexpr Seconds usualLag{5};
 
 Analysis analyseScene(const Observation &observation, TimeRange range, std::optional<PreciseTime> now,
-                      const QTimeZone &zone)
+                      const QTimeZone &zone, Masking masking)
 {
     if (now) {
         // A live range goes on to the present, so that a burst counts before its second has ended.
         if (observation.mysql.link != Link::Ended && *now - range.to <= usualLag) {
             range.to = std::max(range.to, secondOf(*now) + Seconds(1));
         }
-        return analyse(observation, range, *now, zone);
+        return analyse(observation, range, *now, zone, masking);
     }
-    return analyseAsPast(observation, range, zone);
+    return analyseAsPast(observation, range, zone, masking);
 }
 
 } // namespace
@@ -30,10 +30,10 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
     , zone(shownZone)
     , masking(shownMasking)
     , messageMask(masking == Masking::Masked ? std::optional(MessageMask(seen)) : std::nullopt)
-    , analysis(analyseScene(seen, shown, now, shownZone))
+    , analysis(analyseScene(seen, shown, now, shownZone, shownMasking))
 {
-    for (QString *message :
-         {&analysis.verdict.detail, &analysis.primaryFreshness.notMeasured, &analysis.secondaryFreshness.notMeasured}) {
+    for (QString *message : {&analysis.verdict.detail, &analysis.freshness.primary.notMeasured,
+                             &analysis.freshness.secondary.notMeasured}) {
         *message = quote(*message);
     }
 }

@@ -1,6 +1,5 @@
 #include "models/views/tiles.h"
 
-#include "models/analysis/backlog.h"
 #include "models/core/format.h"
 #include "models/core/joining.h"
 #include "models/core/text.h"
@@ -104,40 +103,39 @@ Tile backlogTile(const Scene &scene)
 {
     const Backlog &backlog = scene.analysis.backlog;
     Tile tile{.title = Text::tr("Backlog"),
-              .definition = Text::tr("Documents waiting to be written, and the time until none are, from a model of "
-                                     "the sync's queues."),
+              .definition = joinSentences(
+                  {Text::tr("Documents that were asked for and are not written yet, and the time until none "
+                            "are. It is measured where search can be read, and modelled from the limits elsewhere."),
+                   scene.quote(backlog.doubt)}),
               .value = noFigure(),
               .tone = toneOf(backlog.status)};
-    if (!scene.observation->pipeline.limits.enforced) {
-        tile.tone = Tone::Unknown;
-        tile.detail = Text::tr("not modelled: limits not enforced");
-        return tile;
-    }
-    tile.badge = badgeAgainstLimit(backlog.status, 0);
+    tile.badge = badgeAgainstLimit(std::min(backlog.status, Status::Unknown), 0);
     if (!backlog.documents) {
+        const bool couldBeKnown =
+            !backlog.doubt.isEmpty() || !scene.analysis.problem.isEmpty() || !scene.analysis.hasData;
+        tile.badge = couldBeKnown ? tile.badge : Text::tr("Not measured");
         return tile;
     }
-    tile.value = formatCount(*backlog.documents);
+    tile.value =
+        (backlog.atMost == backlog.documents ? QString() : QStringLiteral("≥ ")) + formatCount(*backlog.documents);
     tile.unit = Text::tr("documents");
     tile.basis = labelOf(backlog.basis);
-    const QString caveat = Text::tr("It is a lower bound: what was queued before %1 is unknown.");
-    tile.definition = joinSentences({tile.definition, caveat.arg(formatClock(backlog.since, scene.zone))});
-    if (backlog.status == Status::Critical) {
+    if (backlog.stoppedSince && backlog.isLate()) {
+        tile.badge = Text::tr("Stopped");
+    } else if (backlog.isLate()) {
         tile.badge = backlog.clearsIn ? formatDuration(*backlog.clearsIn) : Text::tr("Not clearing");
-    }
-    if (backlog.status == Status::Ok && !backlog.clearsIn) {
+    } else if (backlog.status == Status::Unknown) {
+        tile.badge = Text::tr("In doubt");
+    } else if (!backlog.clearsIn) {
         tile.tone = Tone::Neutral;
         tile.badge = Text::tr("Not clearing");
     }
-    if (backlog.inherited) {
-        tile.value.prepend(u"≥ ");
-        tile.badge = Text::tr("Inherited");
-        tile.tone = backlog.status == Status::Ok ? Tone::Unknown : tile.tone;
-    }
-    if (*backlog.documents >= 1 && std::abs(backlog.growthPerSecond) >= 1) {
+    if (backlog.atMost > *backlog.documents + 1) {
+        tile.detail = Text::tr("at most %1").arg(formatCount(*backlog.atMost));
+    } else if (backlog.isLate() && std::abs(backlog.growthPerSecond) >= 1) {
         const QString pattern = backlog.growthPerSecond > 0 ? Text::tr("growing %1/s") : Text::tr("falling %1/s");
         tile.detail = pattern.arg(formatCount(std::abs(backlog.growthPerSecond)));
-    } else if (backlog.peak && backlog.peak->value >= 1) {
+    } else if (backlog.peak) {
         tile.detail = Text::tr("peak %1").arg(formatCount(backlog.peak->value));
     } else {
         tile.detail = Text::tr("since %1").arg(formatClock(backlog.since, scene.zone));
@@ -150,8 +148,9 @@ QString delayText(const Freshness &freshness)
     return (freshness.atLeast ? QStringLiteral("≥ ") : QString()) + formatDuration(*freshness.delay);
 }
 
-Tile freshnessTile(const Freshness &primary, const Freshness &secondary)
+Tile freshnessTile(const Analysis &analysis)
 {
+    const auto &[primary, secondary] = analysis.freshness;
     Tile tile{.title = Text::tr("Freshness"),
               .definition = Text::tr("The time from a commit in MySQL until search shows it, for the side that is "
                                      "further behind."),
@@ -161,6 +160,12 @@ Tile freshnessTile(const Freshness &primary, const Freshness &secondary)
     reasons.removeDuplicates();
     for (const QString &reason : std::as_const(reasons)) {
         tile.definition += u'\n' + reason;
+    }
+    if (analysis.loss.status != Status::Ok) {
+        tile.tone = toneOf(analysis.loss.status);
+        tile.badge = Text::tr("Lost");
+        tile.detail = Text::tr("some changes never arrive");
+        return tile;
     }
     if (!primary.delay && !secondary.delay) {
         tile.badge = Text::tr("Not measured");
@@ -175,11 +180,6 @@ Tile freshnessTile(const Freshness &primary, const Freshness &secondary)
     tile.unit = primaryIsWorse ? Text::tr("primary") : Text::tr("secondary");
     tile.tone = toneOf(worse.status);
     tile.badge = worse.status == Status::Ok ? Text::tr("OK") : Text::tr("Stale");
-    if (worse.status == Status::Ok && *worse.delay > onTimeDelay) {
-        // Not yet critical, but a tick beside a verdict that search is behind would contradict it.
-        tile.tone = Tone::Neutral;
-        tile.badge = worse.atLeast ? Text::tr("Waiting") : Text::tr("Behind");
-    }
     if (other.delay) {
         tile.detail = (primaryIsWorse ? Text::tr("secondary %1") : Text::tr("primary %1")).arg(delayText(other));
         tile.basis = labelOf(Basis::Measured);
@@ -203,7 +203,7 @@ std::array<Tile, tileCount> tilesOf(const Scene &scene)
             fanoutTile(analysis.fanout),
             volumeTile(analysis.sourceVolume, analysis.engineVolume),
             backlogTile(scene),
-            freshnessTile(analysis.primaryFreshness, analysis.secondaryFreshness)};
+            freshnessTile(analysis)};
 }
 
 } // namespace joinwatch

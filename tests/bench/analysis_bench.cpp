@@ -1,4 +1,3 @@
-#include "models/analysis/backlog_series.h"
 #include "models/analysis/what_if.h"
 #include "tests/support/scenario.h"
 #include "tests/support/suite.h"
@@ -30,8 +29,14 @@ class AnalysisBench : public QObject
             const TimeRange second{time, time + Seconds(1)};
             Update update{.changes = {{time, {{5, random.bounded(300, 500), 5}}, 300'000}},
                           .coverage = {{second}},
-                          .deliveries = {{second, 1400}},
-                          .delays = {{time, Side::Primary, Seconds(1)}, {time, Side::Secondary, Seconds(20)}}};
+                          .deliveries = {{second, 1400}}};
+            // The probe reports each join every second while it is behind, and every five while it is not.
+            const bool isBehind = meanFanout > 20;
+            for (int role = 0; role < tableCount && (isBehind || (time - day.from) % 5 == Seconds()); ++role) {
+                const Seconds age = isBehind && role > 0 ? (time - day.from) / 3 : Seconds(1);
+                update.readings.push_back(
+                    {time, role, Seconds(isBehind ? 1 : 5), {3, age + Seconds(1)}, {3, age}, {}, age});
+            }
             for (int table = 1; table < tableCount; ++table) {
                 const qint64 triggered = random.bounded(10 * meanFanout);
                 update.changes.front().tables.push_back({1, 3, 1, triggered, 1});
@@ -71,7 +76,6 @@ private slots:
                 [&] { analysis = analyse(*observation, {day.to - Seconds(300), day.to}, day.to); });
         measure("analyse 24 h", 20, [&] { analysis = analyse(*observation, day, day.to); });
         measure("peaks of 1,000 steps", 20, [&] { timeline.peaks({Metric::Rows}, day, Seconds(87)); });
-        measure("backlog series", 20, [&] { backlogSeries(*observation, analysis.capacity, day, Seconds(87)); });
         measure("hot keys", 20, [&] { timeline.hotKeys(day, 50); });
         measure("largest transactions", 20, [&] { timeline.largestTransactions(day, 50); });
         measure("what-if curve", 5, [&] { whatIfCurve(*observation, analysis); });

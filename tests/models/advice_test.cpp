@@ -34,7 +34,7 @@ private slots:
         QCOMPARE(advice.price, "The backlog clears in about 15 min instead of 36 min. Primary changes are delayed if "
                                "the writer manages less than 2,500 documents a second.");
         QCOMPARE(describe(advice.remedies.at(0)),
-                 "Pace batch jobs on brands, so that all its changes stay within 1.8 rows a second.");
+                 "Stop or pace batch jobs on brands, so that all its changes stay within 1.6 rows a second.");
         QCOMPARE(advice.remedies.at(1).kind, Remedy::Kind::FlattenJoin);
     }
 
@@ -46,7 +46,7 @@ private slots:
         scenario.run(1min, {.primary = 400, .triggered = 200});
         QCOMPARE(scenario.analysis().tables.at(1).name, "sellers");
         QCOMPARE(describe(adviceOn(scenario).remedies.at(0)),
-                 "Pace batch jobs on brands, so that all its changes stay within 1.8 rows a second.");
+                 "Stop or pace batch jobs on brands, so that all its changes stay within 1.6 rows a second.");
     }
 
     void thePaceFollowsTheFanoutOfTheJobAndNotOfTheCalmBeforeIt()
@@ -55,7 +55,7 @@ private slots:
         scenario.run(1h, {.triggered = 200});
         scenario.commit(Scenario::sellers, 100, 400'000);
         scenario.run(20s, {});
-        QCOMPARE(adviceOn(scenario).remedies.at(0).figure, 1000.0 / 4000);
+        QCOMPARE(adviceOn(scenario).remedies.at(0).figure, 0.9 * 1000 / 4000);
     }
 
     void aSustainedOverloadGetsARaiseThatClearsItInTenMinutes()
@@ -80,6 +80,87 @@ private slots:
         QVERIFY(!advice.clearsInUnchanged);
         // 240,000 are queued and five more jobs arrive, with 2,000 a second to spare between them.
         QCOMPARE(qRound(advice.clearsIn->count()), (240'000 + 5 * 72'000) / 2000);
+    }
+
+    void aBacklogThatClearsBeforeSupportCouldActIsWaitedOut()
+    {
+        Scenario scenario;
+        scenario.run(5min, {.primary = 100});
+        scenario.commit(Scenario::brands, 100, 260'000);
+        scenario.run(20s, {.primary = 100});
+        QCOMPARE(scenario.analysis().verdict.action, "Wait: it clears in about 4 min.");
+        QCOMPARE(adviceOn(scenario).option, TicketOption::None);
+        QCOMPARE(adviceOn(scenario).obstacle, Advice::Obstacle::ClearsSoon);
+    }
+
+    void aHotKeyIsFixedFirst()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(5min, {.primary = 17}, 250);
+        for (int update = 0; update < 30; ++update) {
+            scenario.observation.apply({.keys = {{scenario.now, Scenario::sellers, "4711", 1, 2870}}});
+            scenario.commit(Scenario::sellers, 1, 2870);
+            scenario.sync(2s, {.primary = 17}, 250);
+        }
+        const Verdict verdict = scenario.analysis().verdict;
+        QCOMPARE(verdict.diagnosis, Diagnosis::ThrottledByFanout);
+        QVERIFY2(verdict.detail.contains("one key of sellers, #1,") && !verdict.detail.contains("4711"),
+                 qPrintable(verdict.detail));
+        QVERIFY(analyse(scenario.observation, {Scenario::start, scenario.now}, scenario.now, QTimeZone::utc(),
+                        Masking::Shown)
+                    .verdict.detail.contains("4711"));
+        QCOMPARE(verdict.action,
+                 "Stop updating that one row of sellers so often: each update rewrites 2,870 documents.");
+
+        // No limit is asked for that the sync cannot reach.
+        QCOMPARE(adviceOn(scenario, {.prefer = Side::Secondary}).obstacle, Advice::Obstacle::NoSpareCapacity);
+        QCOMPARE(adviceOn(scenario, {.prefer = Side::Primary}).proposedTps, 230.0);
+        QCOMPARE(adviceOn(scenario, {.option = TicketOption::Cap}).proposedTps, 230.0);
+    }
+
+    void updatesThatChangeNoSyncedColumnAreFixedFirst()
+    {
+        Scenario scenario;
+        for (int second = 0; second < 120; ++second) {
+            scenario.observation.apply(
+                {.changes = {{scenario.now, {{}, {}, {.updates = 100, .triggered = 2000, .avoidable = 1800}}}}});
+            scenario.run(1s, {.primary = 100});
+        }
+        QVERIFY(
+            scenario.analysis().verdict.action.startsWith("Stop the updates to brands that change no synced column"));
+    }
+
+    void aJobAtTheSafePaceKeepsSearchFresh()
+    {
+        Pipeline narrow = Scenario::shop();
+        narrow.limits.capacityTps = 700;
+        for (const Pipeline &pipeline : {Scenario::shop(), narrow, Scenario::selfHostedShop()}) {
+            for (const qint64 fanout : {1, 8, 450}) {
+                const qint64 speed =
+                    pipeline.limits.enforced ? static_cast<qint64>(pipeline.limits.capacityTps.value_or(2500)) : 600;
+                const Scenario::Traffic usual{.primary = 200, .triggered = 160};
+                Scenario scenario(pipeline);
+                scenario.sync(2min, usual, speed, !pipeline.limits.enforced);
+                scenario.commit(Scenario::brands, 18'000 / fanout, 18'000);
+                scenario.sync(5min, usual, speed, !pipeline.limits.enforced);
+                const double pace = scenario.analysis().table(Scenario::brands).safePace.value();
+                QCOMPARE(analyse(scenario.observation, {scenario.now - 1min, scenario.now}, scenario.now)
+                             .table(Scenario::brands)
+                             .safePace,
+                         pace);
+
+                for (int second = 1; second <= 300; ++second) {
+                    const auto rows = static_cast<qint64>(pace * second) - static_cast<qint64>(pace * (second - 1));
+                    scenario.commit(Scenario::brands, rows, rows * fanout);
+                    scenario.sync(1s, usual, speed, !pipeline.limits.enforced);
+                    QVERIFY(scenario.queued() <= speed);
+                }
+                const Analysis paced = analyseAsPast(scenario.observation, {scenario.now - 5min, scenario.now});
+                QVERIFY(paced.breaches.empty() && paced.backlog.status == Status::Ok);
+                QVERIFY(pace * static_cast<double>(fanout)
+                        > 0.7 * static_cast<double>(std::min<qint64>(1000 - 160, speed - 360)));
+            }
+        }
     }
 
     void aBusyPrimaryGetsACap()
@@ -116,8 +197,10 @@ private slots:
 
     void prefersTheSideThatIsFurtherBehind()
     {
-        const Scenario scenario =
-            tenMinutesOf({.primary = 900, .triggered = 1000, .primaryDelay = 120, .secondaryDelay = 100});
+        Pipeline pipeline = Scenario::shop();
+        pipeline.limits.capacityTps = 1500;
+        Scenario scenario(pipeline);
+        scenario.run(10min, {.primary = 900, .triggered = 1000});
         QCOMPARE(adviceOn(scenario).option, TicketOption::Cap);
     }
 
@@ -171,16 +254,16 @@ private slots:
     void aRepeatOfABreachMeetsThePresentLimits()
     {
         Scenario scenario;
-        scenario.commit(Scenario::brands, 100, 100'000);
-        scenario.run(10min, {.primary = 10});
+        scenario.commit(Scenario::brands, 100, 2'000'000);
+        scenario.run(40min, {.primary = 10});
         Limits &limits = scenario.observation.pipeline.limits;
         limits.triggeredTps = 2200;
         const Advice undated = adviceOn(scenario);
         limits.earlier = {{Scenario::start + 20s, 1500, 1000}};
 
         const Advice dated = adviceOn(scenario);
-        QCOMPARE(dated.proposedTps, 3300.0);
-        QCOMPARE(dated.backlog, 99'000);
+        QCOMPARE(dated.proposedTps, 1500.0 + 2200 - 10);
+        QCOMPARE(dated.backlog, 1'999'000);
         QCOMPARE(describe(dated.remedies.at(0)), describe(undated.remedies.at(0)));
     }
 

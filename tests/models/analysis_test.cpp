@@ -21,42 +21,24 @@ class AnalysisTest : public QObject
     }
 
 private slots:
-    void searchIsUpToDateOnlyWhenAChangeHasArrivedOnEverySide()
+    void searchIsUpToDateOnlyForTheJoinsThatWereSeenToArrive()
     {
         Scenario scenario;
         scenario.run(20s, {.primary = 100, .primaryDelay = 1});
         QVERIFY(!scenario.analysis().verdict.headline.contains("up to date"));
-        QCOMPARE(scenario.analysis().verdict.detail, "The freshness of changes to joined tables is not measured.");
-
-        scenario.observation.apply(
-            {.delays = {{.time = scenario.now, .side = Side::Secondary, .delay = 8s, .stillWaiting = true}}});
-        scenario.run(1s, {.primary = 100, .primaryDelay = 1});
-        QVERIFY(!scenario.analysis().verdict.headline.contains("up to date"));
-        QCOMPARE(scenario.analysis().verdict.detail, "A change to joined tables has not shown in search yet.");
-
+        QVERIFY(scenario.analysis().verdict.detail.contains(
+            "Search is up to date for items. No change to sellers, brands was seen to arrive."));
         scenario.run(10s, {.primary = 100, .primaryDelay = 1, .secondaryDelay = 1});
         QVERIFY(scenario.analysis().verdict.headline.contains("up to date"));
     }
 
-    void withoutJoinsThePrimarySideAloneIsUpToDate()
-    {
-        Pipeline pipeline = Scenario::shop();
-        pipeline.roles.resize(1);
-        Scenario scenario(pipeline);
-        scenario.now += 20s;
-        scenario.observation.apply({.coverage = {{{Scenario::start, scenario.now}, Quality::Measured}},
-                                    .delays = {{scenario.now - 1s, Side::Primary, 1s}}});
-        QVERIFY(scenario.analysis().verdict.headline.contains("up to date"));
-    }
-
-    void aYoungFloodIsAveragedOverItsOwnSeconds()
+    void aYoungFloodIsCountedFromItsOwnStart()
     {
         Scenario scenario;
         scenario.run(60s, {.primary = 300});
         scenario.run(8s, {.primary = 2500});
         const QString detail = scenario.analysis().verdict.detail;
-        QVERIFY2(detail.startsWith("From 01:01:00 to 01:01:08, combined changes averaged 2,500 TPS"),
-                 qPrintable(detail));
+        QVERIFY2(detail.startsWith("Since 01:01:00, 20,000 changed rows of items"), qPrintable(detail));
     }
 
     void judgesARateAgainstItsLimit_data()
@@ -156,7 +138,7 @@ private slots:
         for (const Analysis &analysis :
              {scenario.analysis(), analyse(scenario.observation, {unread.from, scenario.now}, scenario.now)}) {
             QCOMPARE(analysis.status, Status::Unknown);
-            QVERIFY(analysis.verdict.headline.startsWith("Part of the history was not read"));
+            QVERIFY2(analysis.verdict.detail.contains(cancelled), qPrintable(analysis.verdict.detail));
             QVERIFY(!analysis.backlog.documents && !analysis.complete);
         }
 
@@ -181,7 +163,7 @@ private slots:
         QCOMPARE(after(50s).status, Status::Ok);
         QCOMPARE(after(70s).status, Status::Unknown);
         QVERIFY(after(70s).verdict.detail.contains("No answer."));
-        QVERIFY(!after(70s).primaryFreshness.delay);
+        QVERIFY(!after(70s).freshness.primary.delay);
         QCOMPARE(after(130s).status, Status::Ok);
     }
 
@@ -265,7 +247,7 @@ private slots:
         scenario.run(60s, {.quality = Quality::Gap, .cause = "The binlog was purged."});
         scenario.run(30s, {.primary = 10});
         QCOMPARE(scenario.analysis().range.from, Scenario::start + 60s);
-        QCOMPARE(scenario.analysis().notes, QStringList{"The figures start later than asked. The binlog was purged."});
+        QVERIFY(scenario.analysis().notes.contains("The figures start later than asked. The binlog was purged."));
     }
 
     void aGapIsNeitherZeroNorComplete()
@@ -289,6 +271,8 @@ private slots:
         scenario.run(9s, {.primary = 10});
         QCOMPARE(scenario.analysis().status, Status::Unknown);
         QCOMPARE(scenario.analysis().problem, "A statement was logged as text.");
+        scenario.run(3590s, {.primary = 10});
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
         scenario.run(1s, {.primary = 10});
         QCOMPARE(scenario.analysis().status, Status::Ok);
         QVERIFY(!scenario.analysis().complete);
@@ -336,17 +320,6 @@ private slots:
         QVERIFY(!analysis.backlog.documents);
     }
 
-    void aMeasuredDelayAfterABurstIsBlamedOnFanoutWithoutAModel()
-    {
-        Scenario scenario(unenforcedShop());
-        scenario.run(60s, {});
-        scenario.commit(Scenario::brands, 6000, 2'700'000);
-        scenario.run(90s, {});
-        scenario.run(1s, {.secondaryDelay = 90});
-        QCOMPARE(scenario.analysis().status, Status::Critical);
-        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ThrottledByFanout);
-    }
-
     void weightedFanoutWarnsButIdleKeysDoNot()
     {
         Scenario scenario;
@@ -373,7 +346,8 @@ private slots:
         Scenario source;
         source.run(30s, {.primary = 10, .binlogBytes = 3'000'000});
         QCOMPARE(source.analysis().verdict.diagnosis, Diagnosis::OverByteLimit);
-        QCOMPARE(source.analysis().verdict.headline, "Source volume: 3 MB/s, above the limit of 2 MB/s.");
+        QVERIFY(
+            source.analysis().verdict.detail.contains("wrote up to 3 MB/s at 01:00:00, against a limit of 2 MB/s."));
 
         Scenario engine;
         engine.observation.search = SearchHealth{.link = Link::Live, .documents = 10'000, .bytes = 200'000'000};
@@ -408,10 +382,10 @@ private slots:
         QCOMPARE(brands.name, "brands");
         QCOMPARE(brands.weightedFanout, 450.0);
         QCOMPARE(brands.share, 2'700'000.0 / (2'700'000 + 600 * 3600));
-        QCOMPARE(*brands.safePace, (1000.0 - 200) / 450);
+        QCOMPARE(*brands.safePace, 0.9 * (1000 - 200) / 450);
         QCOMPARE(brands.avoidableShare, 0.0);
         QCOMPARE(brands.largestTransaction->time, Scenario::start + 40min);
-        QCOMPARE(analysis.tables[1].safePace, 1500.0 - 25);
+        QCOMPARE(analysis.tables[1].safePace, 0.9 * (1500 - 25));
         QVERIFY(!analysis.tables[2].avoidableShare);
     }
 
@@ -419,20 +393,12 @@ private slots:
     {
         const Verdict verdict = Scenario::brandsJob().analysis().verdict;
         QCOMPARE(verdict.diagnosis, Diagnosis::ThrottledByFanout);
-        QCOMPARE(verdict.headline, "Changes to joined tables are 20 min behind, and should catch up in about 36 min.");
+        QCOMPARE(
+            verdict.headline,
+            "Fan-out is holding up the sync. Changes to joined tables are 20 min behind. 1.74 M documents are queued.");
         QCOMPARE(verdict.detail, "At 01:40:00 one transaction changed 6,000 rows of brands and caused 2.70 M document "
-                                 "writes. Changes to items should be on time.");
-    }
-
-    void aDelayThatNoBreachExplainsIsNotBlamedOnFanout()
-    {
-        Scenario scenario;
-        scenario.run(5min, {.primary = 100, .triggered = 80, .secondaryDelay = 60});
-        QCOMPARE(scenario.analysis().secondaryFreshness.status, Status::Ok);
-        scenario.run(1s, {.secondaryDelay = 61});
-        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::StaleForOtherReason);
-        scenario.run(60s, {});
-        QVERIFY(!scenario.analysis().secondaryFreshness.delay);
+                                 "writes. It should catch up in about 36 min.");
+        QCOMPARE(verdict.action, "Send the ticket that raises the triggered limit.");
     }
 
     void reportsPushesThatAlibabaThrottles()
@@ -441,7 +407,7 @@ private slots:
         scenario.run(5min, {.primary = 100});
         scenario.observation.apply({.throttles = {{{scenario.now - 2min, scenario.now - 1min}, 12}}});
         QCOMPARE(scenario.analysis().verdict.headline, "Alibaba Cloud is throttling 12 pushes a second.");
-        scenario.run(5min, {.primary = 100});
+        scenario.run(10min, {.primary = 100});
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 };

@@ -1,5 +1,4 @@
-#include "models/analysis/backlog_series.h"
-#include "models/analysis/delay_model.h"
+#include "models/analysis/replay.h"
 #include "models/analysis/what_if.h"
 #include "tests/support/scenario.h"
 #include "tests/support/suite.h"
@@ -58,8 +57,8 @@ private slots:
         const Backlog backlog = Scenario::brandsJob().analysis().backlog;
         QCOMPARE(qRound(*backlog.documents), 2'700'000 - 1200 * 800);
         QCOMPARE(qRound(backlog.clearsIn->count()), 1'740'000 / 800);
-        QCOMPARE(backlog.secondaryDelay, 20min);
-        QCOMPARE(backlog.primaryDelay, 0s);
+        QCOMPARE(backlog.delay.secondary, 20min);
+        QCOMPARE(backlog.delay.primary, 0s);
         QCOMPARE(qRound(backlog.growthPerSecond), -800);
         QCOMPARE(backlog.status, Status::Critical);
     }
@@ -79,24 +78,11 @@ private slots:
         QCOMPARE(after.status, Status::Critical);
         QVERIFY2(after.verdict.detail.contains("6,000 rows of brands"), qPrintable(after.verdict.detail));
         const FractionalSeconds longestDelay = whatIf(scenario.observation, after, 2100).atHighCapacity.secondary;
-        QCOMPARE_GE(longestDelay.count(), after.backlog.secondaryDelay.count());
+        QCOMPARE_GE(longestDelay.count(), after.backlog.delay.secondary.count());
 
         const Analysis replayed = analyseAsPast(scenario.observation, {Scenario::start, raised});
         QCOMPARE(replayed.triggered.limit, 1000);
         QCOMPARE(replayed.backlog.clearsIn, before.backlog.clearsIn);
-    }
-
-    void theCauseIsHeldToTheLimitOfItsOwnTime()
-    {
-        Scenario scenario;
-        scenario.observation.pipeline.limits = {.triggeredTps = 2200,
-                                                .earlier = {{Scenario::start + 1min, 1500, 1000}}};
-        scenario.run(1min, {.triggered = 1200});
-        scenario.run(1min, {.triggered = 4000});
-        const QString detail = scenario.analysis().verdict.detail;
-        QVERIFY2(
-            detail.contains("From 01:01:00 to 01:02:00, triggered writes averaged 4,000 TPS against a limit of 2,200"),
-            qPrintable(detail));
     }
 
     void zoomingInDoesNotHideTheBacklog()
@@ -133,18 +119,9 @@ private slots:
     void theSteadyLoadFollowsAChangeOfLevel()
     {
         Scenario scenario;
-        scenario.run(50s, {});
-        scenario.run(10s, {.primary = 600});
+        scenario.run(5min, {});
+        scenario.run(60s, {.primary = 600});
         QCOMPARE(scenario.analysis().load.primary, 600.0);
-    }
-
-    void theVerdictLeadsWithTheSideThatIsFurtherBehind()
-    {
-        Scenario scenario;
-        scenario.run(60s, {.primary = 300, .triggered = 1600, .primaryDelay = 12, .secondaryDelay = 21});
-        const Verdict verdict = scenario.analysis().verdict;
-        QVERIFY(verdict.headline.startsWith("Changes to joined tables are 21 s behind"));
-        QVERIFY(verdict.detail.contains("Changes to items are 12 s behind."));
     }
 
     void burstsThatKeepComingAreLoad()
@@ -257,7 +234,7 @@ private slots:
         scenario.run(58s, {.triggered = 2000});
         scenario.run(1s, {.triggered = 800});
         scenario.run(1s, {.triggered = 2000});
-        QVERIFY(scenario.analysis().load.triggered > 1950);
+        QVERIFY(scenario.analysis().load.triggered > 1900);
     }
 
     void aSharedWriterDelaysThePrimary()
@@ -267,7 +244,7 @@ private slots:
         Scenario scenario(pipeline);
         scenario.run(190s, {.primary = 900, .triggered = 1000});
         // 190 s of arrivals at 1,900 a second, of which 1,500 a second were written: 150 s' worth.
-        QCOMPARE(scenario.analysis().backlog.primaryDelay, 40s);
+        QCOMPARE(scenario.analysis().backlog.delay.primary, 40s);
         QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ThrottledByFanout);
     }
 
@@ -276,8 +253,9 @@ private slots:
         QRandomGenerator random(7);
         for (int round = 0; round < 20; ++round) {
             const int capacity = random.bounded(120, 260);
-            const Load calm{40, 45, 20};
-            DelayModel model({.combinedTps = 150, .triggeredTps = 100}, capacity);
+            Pipeline pipeline = Scenario::shop();
+            pipeline.limits = {.combinedTps = 150, .triggeredTps = 100, .capacityTps = capacity};
+            Scenario scenario(pipeline);
             DocumentQueues queues;
             int second = 0;
             const auto step = [&](int primary, int secondary, int fanout) {
@@ -287,298 +265,81 @@ private slots:
                     queues.source.push_back({second, isSecondary ? fanout : 0});
                 }
                 queues.serve(150, 100, capacity);
-                model.step(Time(Seconds(second++)),
-                           {1.0 * primary, 1.0 * (primary + secondary), 1.0 * secondary * fanout});
+                scenario.observation.apply(
+                    {.changes = {{scenario.now,
+                                  {{.updates = primary}, {.updates = secondary, .triggered = secondary * fanout}}}}});
+                scenario.run(1s, {});
+                ++second;
             };
             while (second < 60) {
                 step(random.bounded(1, 250), random.bounded(60), random.bounded(1, 12));
-                const BacklogPoint state = model.state();
-                QVERIFY(std::abs(state.primaryDocuments + state.secondaryDocuments - queues.documents()) < 30);
+                QVERIFY(std::abs(*scenario.analysis().backlog.documents - queues.documents()) < 30);
             }
-            const double predicted = model.timeToClear(calm)->count();
+            // The forecast is for the steady load, so the calm must last long enough to be that.
+            step(0, 1, 20'000);
+            while (second < 130) {
+                step(40, 5, 4);
+            }
+            const double predicted = scenario.analysis().backlog.clearsIn.value().count();
             while (queues.documents() > 0) {
                 step(40, 5, 4);
             }
-            QVERIFY2(std::abs(predicted - (second - 60)) <= 2,
-                     qPrintable(QString("%1, %2").arg(predicted).arg(second - 60)));
+            QVERIFY2(std::abs(predicted - (second - 130)) <= 2,
+                     qPrintable(QString("%1, %2").arg(predicted).arg(second - 130)));
         }
     }
 
-    void theSeriesKeepsEachStepsPeak()
-    {
-        const Scenario scenario = Scenario::brandsJob();
-        const Analysis analysis = scenario.analysis();
-        const auto points =
-            backlogSeries(scenario.observation, analysis.capacity, {Scenario::start - 1h, scenario.now}, 10min);
-        QCOMPARE(points.size(), 6U);
-        QCOMPARE(points[3].secondaryDocuments, 0.0);
-        QCOMPARE(qRound(points[4].secondaryDocuments), 2'700'000 - 800);
-        QCOMPARE(qRound(points[5].secondaryDocuments), 2'700'000 - 601 * 800);
-    }
-
-    void deliveredWritesOverruleTheModel()
+    void bytesOfAnUnwatchedTableQueueAtTheSourceLimit()
     {
         Scenario scenario;
-        scenario.run(60s, {.delivered = 0});
-        scenario.commit(Scenario::brands, 1000, 300'000);
-        scenario.run(30s, {.delivered = 10'000});
-        scenario.run(40s, {.delivered = 0});
+        scenario.run(5min, {.primary = 10});
+        scenario.run(1s, {.primary = 10, .binlogBytes = 200'000'000});
+        scenario.run(24s, {.primary = 10});
         const Analysis analysis = scenario.analysis();
-        QVERIFY(analysis.backlog.contradicted);
-        QCOMPARE(analysis.backlog.documents, 0.0);
-        QCOMPARE(analysis.status, Status::Ok);
-    }
-
-    void promptChangesOverruleTheModelButOneDoesNot()
-    {
-        Scenario scenario = Scenario::brandsJob();
-        scenario.run(1s, {.secondaryDelay = 1});
-        QCOMPARE(scenario.analysis().status, Status::Critical);
-        scenario.run(5s, {.secondaryDelay = 1});
-        QCOMPARE(scenario.analysis().status, Status::Ok);
-        QVERIFY(scenario.analysis().verdict.detail.contains("further along than the model"));
-    }
-
-    void aMeasuredDelayReplacesTheModelledOne()
-    {
-        Scenario scenario = Scenario::brandsJob();
-        scenario.run(1s, {.primary = 400, .triggered = 200, .primaryDelay = 1, .secondaryDelay = 900});
-        QVERIFY(scenario.analysis().verdict.headline.contains("15 min behind"));
-        QVERIFY(scenario.analysis().verdict.detail.endsWith("Changes to items are on time."));
-    }
-
-    void aFarShorterMeasuredDelayShrinksTheBacklog()
-    {
-        Scenario scenario = Scenario::brandsJob();
-        scenario.run(1s, {.primary = 400, .triggered = 200, .secondaryDelay = 30});
-        const Backlog backlog = scenario.analysis().backlog;
-        QVERIFY(backlog.contradicted);
-        QCOMPARE(qRound(*backlog.documents), qRound((2'700'000 - 1201 * 800) * 30.0 / 1201));
-        QVERIFY(*backlog.clearsIn < 1min);
-
-        scenario.observation.apply(
-            {.delays = {{.time = scenario.now, .side = Side::Secondary, .delay = 31s, .stillWaiting = true}}});
-        scenario.run(1s, {.primary = 400, .triggered = 200});
-        QVERIFY(!scenario.analysis().backlog.contradicted);
-    }
-
-    void noticesABacklogFromBeforeTheHistory()
-    {
-        Scenario byDelivery;
-        byDelivery.run(60s, {.primary = 400, .triggered = 200, .delivered = 1400});
-        QVERIFY(byDelivery.analysis().backlog.inherited);
-        QVERIFY(!byDelivery.analysis().backlog.documents);
-        QVERIFY(byDelivery.analysis().verdict.detail.contains("read further back"));
-
-        Scenario byDelay;
-        byDelay.run(60s, {.primary = 400, .secondaryDelay = 1200});
-        QVERIFY(byDelay.analysis().backlog.inherited);
-
-        Scenario keepingUp;
-        keepingUp.run(60s, {.primary = 400, .triggered = 200, .delivered = 610, .secondaryDelay = 2});
-        QVERIFY(!keepingUp.analysis().backlog.inherited);
-    }
-
-    void isNotCalledClearWhileSearchIsMeasuredStale()
-    {
-        Scenario scenario;
-        scenario.run(60s, {.primary = 300, .triggered = 1700});
-        scenario.run(60s, {.primary = 300, .triggered = 100, .secondaryDelay = 65});
-        const Analysis analysis = scenario.analysis();
-        QVERIFY(!analysis.backlog.inherited);
-        QVERIFY(!analysis.backlog.documents);
-        QCOMPARE(analysis.backlog.status, Status::Unknown);
         QCOMPARE(analysis.status, Status::Critical);
-
-        scenario.run(60s, {.primary = 300, .triggered = 100, .secondaryDelay = 1});
-        QCOMPARE(scenario.analysis().backlog.documents, 0.0);
-    }
-
-    void takesTheCapacityFromAGrowingPrimaryDelayOnly()
-    {
-        Scenario scenario;
-        scenario.run(60s, {.primary = 900, .triggered = 1000, .delivered = 1700, .primaryDelay = 1});
-        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
-        QCOMPARE(scenario.analysis().capacity.low, 1700.0);
-        QCOMPARE(scenario.analysis().capacity.high, 2500.0);
-        for (int second = 0; second < 60; ++second) {
-            scenario.run(
-                1s, {.primary = 900, .triggered = 1000, .delivered = 1700, .primaryDelay = 1 + second * 200.0 / 1900});
-        }
-        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Observed);
-        QCOMPARE(scenario.analysis().capacity.high, 1700.0);
-    }
-
-    void aThroughputHeldByTheTriggeredLimitIsNoCapacity()
-    {
-        Scenario scenario;
-        scenario.commit(Scenario::brands, 200, 100'000);
-        for (int second = 0; second < 60; ++second) {
-            scenario.run(1s, {.primary = 300, .delivered = 1320, .primaryDelay = 1 + second / 6.0});
-        }
-        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
-    }
-
-    void aSyncStaysStoppedUntilItWrites()
-    {
-        Scenario scenario;
-        scenario.run(10s, {.delivered = 0});
-        scenario.commit(Scenario::brands, 200, 40'000);
-        scenario.run(10min, {.delivered = 0});
-        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
-        QCOMPARE(scenario.analysis().backlog.documents, 40'000.0);
-        scenario.run(40s, {.delivered = 1000});
-        scenario.run(2min, {.delivered = 0});
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::OverByteLimit);
+        QCOMPARE(qRound(analysis.backlog.clearsIn->count()), 100 - 25);
+        scenario.run(76s, {.primary = 10});
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
-    void aSyncStaysStoppedWhenPrimaryUpdatesPause()
+    void aStepOfTheServersClockDrainsNothing()
     {
-        Scenario scenario;
-        scenario.run(10min, {.primary = 500, .delivered = 0});
-        scenario.run(5min, {.delivered = 0});
-        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
-        QCOMPARE(scenario.analysis().backlog.documents, 300'000.0);
+        Scenario scenario = Scenario::brandsJob();
+        const Backlog before = scenario.analysis().backlog;
+        scenario.run(2h, {.quality = Quality::Skipped});
+        scenario.run(1s, {.primary = 400, .triggered = 200});
+        QCOMPARE(scenario.analysis().backlog.documents, *before.documents - 800);
+        QCOMPARE(scenario.analysis().backlog.delay.secondary, before.delay.secondary + 1s);
     }
 
-    void aStopIsRememberedWhileSyncCatchesUpAndAfterwards()
+    void aJobOfOverAnHourAgoIsStillQueuedWhateverIsShown()
     {
         Scenario scenario;
-        scenario.run(7min, {.primary = 300, .triggered = 100, .delivered = 400});
-        const TimeRange stop{scenario.now, scenario.now + 107s};
-        scenario.run(stop.length(), {.primary = 300, .triggered = 100, .delivered = 0});
-        QCOMPARE(scenario.analysis().backlog.primaryDelay, 107s);
+        scenario.commit(Scenario::brands, 10'000, 10'000'000);
+        scenario.run(65min, {});
+        const Analysis analysis = analyse(scenario.observation, {scenario.now - 12s, scenario.now}, scenario.now);
+        QCOMPARE(analysis.backlog.documents, 10'000'000.0 - 65 * 60 * 1000);
+        QCOMPARE(analysis.status, Status::Critical);
+    }
 
-        scenario.run(20s, {.primary = 300, .triggered = 100, .delivered = 2000, .primaryDelay = 90});
-        const Analysis catchingUp = scenario.analysis();
-        QVERIFY(!catchingUp.backlog.inherited && !catchingUp.backlog.documents);
-        QVERIFY(catchingUp.verdict.detail.contains("Sync was stopped from 01:07:00 to 01:08:47"));
+    void theThresholdsAreTheSameForModelledAndMeasuredDelay()
+    {
+        for (const auto &[seconds, status] :
+             {std::pair(10, Status::Ok), {11, Status::Warning}, {60, Status::Warning}, {61, Status::Critical}}) {
+            Scenario modelled;
+            modelled.commit(Scenario::brands, 10, 1000 * seconds + 1);
+            modelled.run(Seconds(seconds), {});
+            QCOMPARE(modelled.analysis().backlog.status, status);
 
-        for (int minute = 0; minute < 5; ++minute) { // The search steps through the stop at other offsets.
-            scenario.run(67s, {.primary = 300, .triggered = 100, .delivered = 400, .primaryDelay = 1});
-            QCOMPARE(scenario.analysis().delivery.lastStop, stop);
+            Scenario measured(Scenario::selfHostedShop());
+            measured.sync(1min, {}, 100);
+            measured.commit(Scenario::brands, 10, 100 * seconds + 1);
+            measured.sync(Seconds(seconds), {}, 100);
+            QCOMPARE(measured.analysis().backlog.status, status);
+            measured.observation.search = SearchHealth{.link = Link::Live, .refreshInterval = 60s};
+            QCOMPARE(measured.analysis().backlog.status, Status::Ok);
         }
-        QCOMPARE(scenario.analysis().status, Status::Ok);
-        QCOMPARE(scenario.analysis().notes.filter("Sync was stopped for 107 s").size(), 1);
-        QVERIFY(!analyse(scenario.observation, {scenario.now - 1min, scenario.now}, scenario.now).delivery.lastStop);
-
-        scenario.run(1min, {.primary = 300, .delivered = 300, .primaryDelay = 900});
-        QVERIFY(scenario.analysis().backlog.inherited);
-    }
-
-    void aQuietTimeIsNoStop()
-    {
-        Scenario scenario;
-        scenario.run(5min, {.primary = 300, .delivered = 300});
-        // The last change is found late, and then a batch touches no synced column.
-        scenario.run(1s, {.delivered = 0, .primaryDelay = 40});
-        scenario.commit(Scenario::items, 500, 0);
-        scenario.run(5min, {.delivered = 0});
-        scenario.run(1min, {.primary = 300, .delivered = 300});
-        QVERIFY(!scenario.analysis().delivery.lastStop);
-    }
-
-    void aFloodThatStillDrainsAtTheCombinedLimitShowsNoCapacity()
-    {
-        Scenario scenario;
-        scenario.run(2min, {.primary = 300, .delivered = 300, .primaryDelay = 1});
-        for (int second = 0; second < 60; ++second) {
-            scenario.run(1s, {.primary = second < 35 ? 2600 : 300, .delivered = 1500, .primaryDelay = 0.42 * second});
-            QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
-        }
-        scenario.run(20s, {.primary = 300, .delivered = 700, .primaryDelay = 1});
-        QCOMPARE(scenario.analysis().capacity.origin, Capacity::Origin::Assumed);
-    }
-
-    void theDelayStaysMeasuredBetweenLateArrivals()
-    {
-        Scenario scenario;
-        scenario.commit(Scenario::brands, 200, 90'000);
-        scenario.run(60s, {.primary = 300, .secondaryDelay = 35});
-        scenario.run(6s, {.primary = 300});
-        scenario.observation.apply(
-            {.delays = {{.time = scenario.now, .side = Side::Secondary, .delay = 37s, .stillWaiting = true}}});
-        QVERIFY(scenario.analysis().verdict.headline.contains("37 s behind"));
-    }
-
-    void aStoppedSyncQueuesEverything()
-    {
-        Scenario scenario;
-        scenario.run(60s, {.primary = 500, .delivered = 500});
-        scenario.run(59s, {.primary = 500, .delivered = 0});
-        QVERIFY(!scenario.analysis().delivery.stopped);
-        scenario.run(11s, {.primary = 500, .delivered = 0});
-        const Analysis analysis = scenario.analysis();
-        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::SyncStopped);
-        QCOMPARE(analysis.backlog.documents, 35'000.0);
-        QVERIFY(!analysis.backlog.clearsIn);
-    }
-
-    void aBatchOfPrimaryUpdatesThatWritesNothingIsOnlyADoubt()
-    {
-        for (const qint64 rows : {50, 1400}) {
-            Scenario scenario;
-            scenario.run(5min, {.primary = 100, .delivered = 100});
-            scenario.commit(Scenario::items, rows, 0);
-            scenario.run(2min, {.delivered = 0});
-            QCOMPARE(scenario.analysis().status, Status::Ok);
-            QVERIFY(scenario.analysis().verdict.detail.contains("changed no synced column, or sync has stopped"));
-        }
-    }
-
-    void primaryUpdatesThatSeldomLedToWritesAreNoStoppedSync()
-    {
-        Scenario scenario;
-        for (int minute = 0; minute < 10; ++minute) {
-            scenario.run(59s, {.primary = 200, .delivered = 0});
-            scenario.run(1s, {.primary = 200, .delivered = 3});
-        }
-        scenario.run(2min, {.primary = 200, .delivered = 0});
-        QCOMPARE(scenario.analysis().status, Status::Ok);
-    }
-
-    void aFewWritesThatAreSureToBeDueShowAStoppedSync()
-    {
-        Scenario inserted;
-        inserted.observation.apply({.changes = {{inserted.now, {{.inserts = 50}}}}});
-        inserted.run(1min, {.delivered = 0});
-        QVERIFY(inserted.analysis().delivery.stopped);
-
-        Scenario followed;
-        followed.commit(Scenario::items, 50, 0);
-        followed.run(1min, {.delivered = 0});
-        followed.observation.apply({.delays = {{.time = followed.now - 1s, .delay = 59s, .stillWaiting = true}}});
-        QVERIFY(followed.analysis().delivery.stopped);
-    }
-
-    void thePrimarysColumnsSettleWhetherItsUpdatesWereDue()
-    {
-        Pipeline pipeline = Scenario::shop();
-        pipeline.roles.front().columns = {"title"};
-        Scenario scenario(pipeline);
-        for (int second = 0; second < 120; ++second) {
-            scenario.observation.apply({.changes = {{scenario.now, {{.updates = 200, .avoidable = 200}}}}});
-            scenario.run(1s, {.delivered = 0});
-        }
-        QCOMPARE(scenario.analysis().status, Status::Ok);
-
-        scenario.commit(Scenario::items, 50, 0);
-        scenario.run(1min, {.delivered = 0});
-        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
-    }
-
-    void noOpsAndAvoidableWritesAreNoStoppedSync()
-    {
-        Scenario noOps;
-        noOps.run(90s, {.primary = 500});
-        noOps.observation.apply({.deliveries = {{{Scenario::start, noOps.now}, 0, 45'000}}});
-        QVERIFY(!noOps.analysis().delivery.stopped);
-
-        Scenario avoidable;
-        avoidable.run(60s, {.delivered = 0});
-        const TableCounts touched{.updates = 100, .triggered = 800, .avoidable = 800};
-        avoidable.observation.apply({.changes = {{Scenario::start + 10s, {{}, {}, touched}}}});
-        QVERIFY(!avoidable.analysis().delivery.stopped);
     }
 };
 

@@ -126,13 +126,13 @@ private slots:
     {
         const SyntheticIncident incident;
         Observation observation(incident.pipeline);
-        observation.apply(incident.calm({end - 400s, end}));
-        QVERIFY(plot(observation, PlotKind::Freshness, {end - 400s, end}).textWhenEmpty.startsWith("Not measured"));
-        for (const Seconds before : {390s, 330s, 30s}) {
+        observation.apply(incident.calm({end - 1200s, end}));
+        QVERIFY(plot(observation, PlotKind::Freshness, {end - 1200s, end}).textWhenEmpty.startsWith("Not measured"));
+        for (const Seconds before : {1190s, 1130s, 30s}) {
             observation.apply({.delays = {{end - before, Side::Secondary, 7s, false, 60s}}});
         }
-        const Plot drawn = plot(observation, PlotKind::Freshness, {end - 400s, end});
-        QCOMPARE(drawn.heightAt(drawn.buckets.indexOf(end - 360s)), 7);
+        const Plot drawn = plot(observation, PlotKind::Freshness, {end - 1200s, end});
+        QCOMPARE(drawn.heightAt(drawn.buckets.indexOf(end - 1160s)), 7);
         QVERIFY(!drawn.heightAt(drawn.buckets.indexOf(end - 150s)));
     }
 

@@ -1,5 +1,6 @@
 #include "models/report/report.h"
 #include "models/ticket/ticket.h"
+#include "tests/support/expected_file.h"
 #include "tests/support/scenario.h"
 #include "tests/support/suite.h"
 
@@ -26,7 +27,9 @@ class ReportTest : public QObject
         scenario.observation.apply({.keys = {{scenario.now, Scenario::sellers, "li@example.org", 1, 40'000}},
                                     .censuses = {{1, true, 1, 1'000'000, 125'000, {{7, 124'999}, {40'000, 1}}}}});
         scenario.commit(Scenario::sellers, 500, 43'502, "UPDATE sellers SET phone = '555-0199' WHERE id <= 500");
-        scenario.run(12s, {.primary = 10, .delivered = 1010, .primaryDelay = 0.9, .secondaryDelay = 12});
+        for (int second = 1; second <= 12; ++second) {
+            scenario.run(1s, {.primary = 10, .delivered = 1010, .primaryDelay = 0.9, .secondaryDelay = second});
+        }
         return scenario;
     }
 
@@ -84,6 +87,15 @@ private slots:
         QCOMPARE(fanout["keys_over_limit"], 1);
         QCOMPARE(json["backlog"]["documents"], 31'502);
         QCOMPARE(json["backlog"]["clears_in_s"], 32);
+        QCOMPARE(json["backlog"]["at_most"], 31'502);
+        QCOMPARE(json["backlog"]["basis"], "measured");
+        QCOMPARE(json["cause"]["table"], "sellers");
+        QCOMPARE(json["cause"]["time"], "2027-01-02T01:00:48Z");
+        QCOMPARE(json["cause"]["key"], "#1");
+        QCOMPARE(json["cause"]["documents"], 43'502);
+        QCOMPARE(json["action"], "Wait: it clears in about 31 s.");
+        QCOMPARE(json["joins"][0]["delay_s"], 12.0);
+        QVERIFY(json["joins"][0]["not_measured"].isNull());
         QCOMPARE(json["search"]["delivered"], 12'120);
         QCOMPARE(json["search"]["primary_delay_s"], 0.9);
         QCOMPARE(json["search"]["secondary_delay_s"], 12.0);
@@ -111,14 +123,14 @@ private slots:
             return draftTicket(scenario.observation, analysis, advise(scenario.observation, analysis), {}).text;
         };
         const Scenario job = Scenario::brandsJob();
-        QVERIFY(ticketOn(job, {job.now - 1min, job.now}).contains("changed rows 6,000, documents 2,700,000"));
+        QVERIFY(ticketOn(job, {job.now - 1min, job.now}).contains("changed 6,000 rows of brands and caused 2,700,000"));
 
         Scenario stopped = hotSeller();
         stopped.run(5min, {.primary = 10, .delivered = 1010, .primaryDelay = 1, .secondaryDelay = 1});
-        stopped.run(2min, {.primary = 10, .triggered = 80, .delivered = 0});
+        stopped.run(3min, {.primary = 10, .triggered = 80, .delivered = 0});
         const QString text = ticketOn(stopped, {Scenario::start, stopped.now});
-        QVERIFY(text.contains("has stopped") && text.contains("the oldest 2 min old"));
-        QVERIFY(!text.contains("Transaction at"));
+        QVERIFY(text.contains("has stopped") && text.contains("the oldest 3 min old"));
+        QVERIFY(!text.contains("Cause:"));
     }
 
     void theTextRemembersABacklogThatHasCleared()
@@ -126,9 +138,10 @@ private slots:
         Scenario scenario = hotSeller();
         scenario.run(5min, {.primary = 10});
         const QString whole = textReport(scenario.observation, scenario.analysis());
-        QVERIFY2(whole.contains("Backlog: none now. It peaked at 42,502 documents at 01:00:48"), qPrintable(whole));
+        QVERIFY2(whole.contains("Backlog: none now (modelled). It peaked at 42,502 documents at 01:00:48"),
+                 qPrintable(whole));
         const Analysis lastMinute = analyse(scenario.observation, {scenario.now - 1min, scenario.now}, scenario.now);
-        QVERIFY(textReport(scenario.observation, lastMinute).contains("Backlog: none since 01:05:00"));
+        QVERIFY(textReport(scenario.observation, lastMinute).contains("Backlog: 0 documents"));
     }
 
     void everyExportMasksUserDataByDefault()
@@ -184,7 +197,7 @@ private slots:
     {
         const Scenario scenario = hotSeller();
         const QString text = textReport(scenario.observation, scenario.analysis(), QTimeZone(8 * 3600));
-        QVERIFY(text.startsWith("CRITICAL: Changes to joined tables are 12 s behind"));
+        QVERIFY(text.startsWith("CRITICAL: Fan-out is holding up the sync. Changes to joined tables are 12 s behind"));
         QCOMPARE(missingFrom(
                      text, {"09:00:00–09:01:00 UTC+8", "43,502 TPS at 09:00:48", "31,502 documents", "may be delayed"}),
                  QStringList());
@@ -193,15 +206,15 @@ private slots:
     void csvLeavesGapsEmpty()
     {
         Scenario scenario;
-        scenario.run(1s, {.primary = 5, .triggered = 1600, .binlogBytes = 99, .delivered = 7, .primaryDelay = 0.5});
+        scenario.run(1s, {.primary = 5, .triggered = 1600, .binlogBytes = 99, .delivered = 1005, .primaryDelay = 0.5});
         scenario.now += 1s;
         scenario.run(1s, {.quality = Quality::Estimated});
         const QByteArrayList lines = csvReport(scenario.observation, scenario.analysis()).split('\n');
         QCOMPARE(lines.size(), 5);
         QCOMPARE(lines[0].count(','), 21);
-        QCOMPARE(lines[1], "2027-01-02T01:00:00Z,measured,205,1600,1605,99,0,5,0,0,200,0,1600,0,0,0,0,7,0,0.5,,600");
-        QCOMPARE(lines[2], "2027-01-02T01:00:01Z,gap" + QByteArray(20, ','));
-        QCOMPARE(lines[3], "2027-01-02T01:00:02Z,estimated,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,,,,,0");
+        QCOMPARE(lines[1], "2027-01-02T01:00:00Z,measured,205,1600,1605,99,0,5,0,0,200,0,1600,0,0,0,0,1005,0,0.5,,600");
+        QCOMPARE(lines[2], "2027-01-02T01:00:01Z,gap" + QByteArray(18, ',') + "0.5,,");
+        QCOMPARE(lines[3], "2027-01-02T01:00:02Z,estimated,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,,,0.5,,0");
     }
 
     void namesStayTextInEveryFormat()
@@ -217,23 +230,40 @@ private slots:
         QVERIFY(ticket.title.contains("a \"b\"\\ %1 {limit}"));
     }
 
-    void theTicketLeavesSupportNoQuestion()
+    void wholeTicketsAndReportsAreAsExpected_data()
     {
-        Scenario scenario = Scenario::brandsJob(alibabaShop());
-        scenario.observation.search = SearchHealth{.link = Link::Live, .instanceId = "ops-cn-1", .versionId = "1002"};
+        QTest::addColumn<QString>("name");
+        for (const char *name : {"job", "hot_key", "stopped", "slow"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
+    void wholeTicketsAndReportsAreAsExpected()
+    {
+        QFETCH(QString, name);
+        Scenario scenario = name == "job" ? Scenario::brandsJob(alibabaShop()) : Scenario(Scenario::selfHostedShop());
+        const Scenario::Traffic usual{.primary = 9, .triggered = 8};
+        if (name == "job") {
+            scenario.observation.apply({.censuses = {{2, true, 1, 2'700'000, 6000, {{450, 6000}}}},
+                                        .search = SearchHealth{.link = Link::Live, .instanceId = "ops-cn-1"}});
+        } else {
+            scenario.sync(10min, usual, 250);
+        }
+        for (int second = 0; name != "job" && second < 120; second += 2) {
+            if (name == "hot_key") {
+                scenario.observation.apply({.keys = {{scenario.now, Scenario::sellers, "4711", 1, 2870}}});
+                scenario.commit(Scenario::sellers, 1, 2870);
+            }
+            scenario.sync(2s, usual, name == "hot_key" ? 250 : name == "slow" ? 7 : 0);
+        }
         const Ticket ticket = ticketOf(scenario, {.zone = QTimeZone(8 * 3600)});
-        QCOMPARE(ticket.title, "Raise the secondary table TPS limit of shop_search from 1,000 to 2,100");
-        QCOMPARE(missingFrom(ticket.text,
-                             {"cn-hangzhou", "ops-cn-1", "Version ID: 1002", "brands, joined on brand_id of items",
-                              "2027-01-02 09:00:00–10:00:00 UTC+8", "peak 2,700,200 at 2027-01-02 09:40:00",
-                              "above the limit for 1 s", "1,740,000", "about 15 min", "primary changes may be delayed",
-                              "1,500 to 2,500", "delay not measured", "1.8 rows a second"}),
-                 QStringList());
-        QVERIFY(!ticket.text.contains('#'));
-        const QJsonDocument json = QJsonDocument::fromJson(ticketJson(ticket));
-        QCOMPARE(json["option"], "raise");
-        QCOMPARE(json["proposed_tps"], 2100);
-        QCOMPARE(json["text"], ticket.text);
+        QVERIFY(ticket.text.count('\n') <= 40);
+        QVERIFY(ticket.text.section('\n', 0, 9).contains("Please"));
+        QCOMPARE(ticket.text.section('\n', 0, 9).contains("Cause:"), name == "job" || name == "hot_key");
+        QCOMPARE(QJsonDocument::fromJson(ticketJson(ticket))["text"], ticket.text);
+        QCOMPARE_EXPECTED(ticket.text, name + ".ticket.txt");
+        QCOMPARE_EXPECTED(ticketOf(scenario, {.language = Language::Chinese}).text, name + ".ticket.zh.txt");
+        QCOMPARE_EXPECTED(textReport(scenario.observation, scenario.analysis()), name + ".report.txt");
     }
 
     void theChineseTicketHasNoEnglishWording()
@@ -264,17 +294,6 @@ private slots:
         const QStringList english = factsByLine(":/templates/ticket.en.md");
         QVERIFY(english.size() > 50);
         QCOMPARE(factsByLine(":/templates/ticket.zh.md"), english);
-    }
-
-    void theTicketAddressesTheOwnerOfASelfRunSync()
-    {
-        Pipeline pipeline = Scenario::shop();
-        pipeline.search = SearchSettings{.url = "http://localhost:9200", .index = "items"};
-        pipeline.limits.enforced = false;
-        const Ticket ticket = ticketOf(hotSeller(pipeline));
-        QCOMPARE(ticket.option, TicketOption::Raise);
-        QVERIFY(ticket.text.contains("To the owner of the sync"));
-        QVERIFY(!ticket.text.contains("Alibaba") && !ticket.text.contains("Backlog"));
     }
 
     void aTicketForNeitherOptionSaysWhy()

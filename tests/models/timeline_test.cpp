@@ -86,17 +86,19 @@ private slots:
         QCOMPARE(timeline.deliveryCoverage().at(start + 4s), Quality::Gap);
     }
 
-    void keepsTheLongestDelayOfEachStep()
+    void keepsOneReadingOfEachJoinASecondInTimeOrder()
     {
-        Timeline timeline(1);
-        timeline.apply({.delays = {{start + 25s, Side::Primary, 1s},
-                                   {start + 3s, Side::Primary, 9s},
-                                   {start + 1s, Side::Primary, 2s},
-                                   {start + 4s, Side::Secondary, 50s}}});
-        const std::vector<DelaySample> delays = timeline.delays(Side::Primary, seconds(0, 30), 10s);
-        QCOMPARE(delays.size(), 2U);
-        QCOMPARE(delays[0].delay, 9s);
-        QCOMPARE(delays[1].delay, 1s);
+        Timeline timeline(2);
+        timeline.apply({.readings = {{.time = start + 3s, .role = 1, .compared = 1},
+                                     {.time = start + 1s, .compared = 2},
+                                     {.time = start + 3s, .compared = 3},
+                                     {.time = start + 3s, .role = 1, .compared = 4},
+                                     {.time = start + 30s}}});
+        QList<int> compared;
+        for (const auto piece : timeline.readings(seconds(0, 30))) {
+            std::ranges::transform(piece, std::back_inserter(compared), &JoinReading::compared);
+        }
+        QCOMPARE(compared, (QList{2, 4, 3}));
     }
 
     void aHotKeyOutlastsACrowdOfSmallOnes()

@@ -74,10 +74,14 @@ Update SyntheticIncident::history(Seconds length) const
     update.events = {{burst - Seconds(300), EventKind::SchemaChange, pipeline.roles[2].table + " was altered."}};
 
     for (Time time = end - length; time < end; time += Seconds(1)) {
-        const FractionalSeconds behind = std::max(time - burst, Seconds(1));
+        const Seconds behind = std::max(time - burst, Seconds(1));
         update.deliveries.push_back({{time, time + Seconds(1)}, time < burst ? 600 : 1'400});
-        update.delays.push_back({time, Side::Primary, FractionalSeconds(1.2)});
-        update.delays.push_back({time, Side::Secondary, behind});
+        // As from the probe, a calm reading stands for five seconds.
+        const Seconds period(time < burst ? 5 : 1);
+        for (int role = 0; role < std::ssize(pipeline.roles) && time.time_since_epoch() % period == Seconds(); ++role) {
+            const Milliseconds age = role == 0 ? Milliseconds(1200) : behind;
+            update.readings.push_back({time, role, period, {3, age + Seconds(1)}, {3, age}, {}, age});
+        }
     }
     for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
         Census census{role, true, 1, 1'000'000, 125'000 * role};

@@ -78,10 +78,13 @@ private slots:
     {
         WindowDriver driver;
         driver.advance(60s);
-        driver.now += 30s;
+        const TimeRange missed{secondOf(driver.now), secondOf(driver.now) + 30s};
+        driver.now += missed.length();
         QTRY_VERIFY(driver.window.windowTitle().startsWith("Unknown"));
         QVERIFY(driver.shows("30 s old"));
         driver.advance(15s);
+        QVERIFY(driver.window.windowTitle().startsWith("Unknown"));
+        driver.feed(driver.incident.calm(missed));
         QVERIFY(driver.window.windowTitle().startsWith("OK"));
     }
 
@@ -178,8 +181,8 @@ private slots:
     {
         WindowDriver driver;
         driver.advance(60s);
-        driver.feed({.delays = {{secondOf(driver.now) - 1s, Side::Secondary, 18s, true}}});
-        QVERIFY(driver.named("Freshness")->accessibleDescription().startsWith("≥ 18 s secondary · Waiting"));
+        driver.feed({.readings = {{.time = secondOf(driver.now), .role = 1, .waiting = {3, 18s}}}});
+        QVERIFY(driver.named("Freshness")->accessibleDescription().startsWith("≥ 18 s secondary · Stale"));
     }
 
     void listsAnOpenTransactionFirst()

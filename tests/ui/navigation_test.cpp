@@ -113,7 +113,7 @@ private slots:
         driver.feed(driver.incident.history());
         const TimeChart *chart = combinedChart(driver);
         QTest::mouseMove(driver.window.windowHandle(), chart->mapTo(&driver.window, pointAt(chart, 0.5)));
-        const auto *backlog = driver.named<TimeChart>("Backlog, documents (modelled)");
+        const auto *backlog = driver.named<TimeChart>("Backlog, documents");
         QTRY_VERIFY(backlog->marks().crosshair.has_value());
         QVERIFY(isNear(*backlog->marks().crosshair, end - 30min));
         QTest::mouseMove(driver.window.windowHandle(), QPoint(600, 40));

@@ -51,7 +51,7 @@ private slots:
         calm.click("Draft ticket");
         QVERIFY(calm.shows("Neither option is needed"));
         QVERIFY(calm.shows("The steady load is"));
-        QVERIFY(calm.shows("Pace batch jobs on sellers"));
+        QVERIFY(calm.shows("Stop or pace batch jobs on sellers"));
     }
 
     void draftsACapOnRequest()

@@ -20,14 +20,17 @@ VerdictBanner::VerdictBanner(QWidget *parent)
     : QWidget(parent)
     , m_headline(newParagraph(Type::Headline, QPalette::WindowText))
     , m_detail(newParagraph(Type::Body, QPalette::PlaceholderText))
+    , m_action(newParagraph(Type::Strong, QPalette::WindowText))
 {
     m_headline->setObjectName("headline");
     m_detail->setObjectName("detail");
+    m_action->setObjectName("action");
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(statusColumnWidth, 8, panelPadding, 7);
     layout->setSpacing(2);
     layout->addWidget(m_headline);
     layout->addWidget(m_detail);
+    layout->addWidget(m_action);
     setMinimumHeight(52);
 }
 
@@ -37,6 +40,8 @@ void VerdictBanner::setScene(const Scene &scene)
     m_headline->setText(analysis.verdict.headline);
     m_detail->setText(analysis.verdict.detail);
     const bool isPresent = scene.isLatest() && scene.observation->mysql.link != Link::Ended;
+    m_action->setText(analysis.verdict.action);
+    m_action->setVisible(!analysis.verdict.action.isEmpty());
     const QString moment =
         isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(scene.range.to, scene.zone));
     // A lone headline is centred, unless the moment takes the second line.
@@ -61,7 +66,7 @@ void VerdictBanner::paintEvent(QPaintEvent * /*event*/)
     const float tint = m_tone == Tone::Good ? 0.05F : 0.12F;
     QPainter painter(this);
     drawBox(painter, rect(), blend(theme.panel, colour, tint), blend(theme.panel, colour, 0.25F + 2 * tint));
-    const QRectF status(panelPadding + 2, m_detail->isHidden() ? (height() - 19) / 2 : 8,
+    const QRectF status(panelPadding + 2, m_detail->isHidden() && m_action->isHidden() ? (height() - 19) / 2 : 8,
                         statusColumnWidth - panelPadding - 6, 19);
     drawBadge(painter, status, m_status, m_tone, Type::Headline, theme);
     drawLabel(painter, status.adjusted(toneMarkWidth, 20, 0, 20), m_moment, Type::SmallStrong, theme.text);

@@ -26,6 +26,7 @@ protected:
 private:
     QLabel *m_headline;
     QLabel *m_detail;
+    QLabel *m_action;
     Tone m_tone = Tone::Unknown;
     QString m_status;
     QString m_moment; ///< Empty for the present.

@@ -5,12 +5,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// It takes this many later arrivals to pass a missing change, and this many rounds to believe that it stays missing.
+/// One change proves little. It takes this many to place the front, and as many rounds to believe that one stays
+/// missing.
 constexpr int several = 3;
-constexpr double arrivalAgainstFront = 0.45;
+constexpr double arrivalAgainstFront = 0.9;
 /// Losses belong together while they are more than about one change in thirty.
 constexpr double arrivalAgainstLosses = 1.0 / 30;
 constexpr std::size_t bisectionWidth = 8;
+constexpr std::size_t largePrime = 7919;
 constexpr std::size_t mostConfirmations = 6;
 constexpr std::chrono::hours lossesMatterFor{1};
 
@@ -166,6 +168,12 @@ std::vector<SampleLine::Place> SampleLine::questions()
     for (Place step = 0; m_front + step < m_samples.size(); step = step < several ? step + 1 : step * 4) {
         ask(m_front + step, places);
         ask(m_samples.size() - 1 - step, places);
+    }
+    // Those at the old front were picked for being missing, so others, that differ each round, must outvote them.
+    const std::size_t beyond = m_samples.size() - m_front;
+    for (std::size_t part = 0; part < bisectionWidth; ++part) {
+        ask(m_front + (part * beyond + m_round * largePrime % std::max<std::size_t>(beyond, 1)) / bisectionWidth,
+            places);
     }
     if (!places.empty()) {
         return places;

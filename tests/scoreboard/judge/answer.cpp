@@ -3,18 +3,6 @@
 #include "models/analysis/analysis.h"
 
 namespace joinwatch::scoreboard {
-namespace {
-
-std::optional<Time> stopOf(const auto &analysis)
-{
-    if constexpr (requires { analysis.backlog.stoppedSince; }) {
-        return analysis.backlog.stoppedSince;
-    } else {
-        return analysis.delivery.lastStop ? std::optional(analysis.delivery.lastStop->from) : std::nullopt;
-    }
-}
-
-} // namespace
 
 Answer answerOf(const Observation &observation, PreciseTime origin, PreciseTime now, Seconds shown)
 {
@@ -30,7 +18,7 @@ Answer answerOf(const Observation &observation, PreciseTime origin, PreciseTime 
     if (analysis.backlog.clearsIn) {
         answer.clearsIn = FractionalSeconds(*analysis.backlog.clearsIn).count();
     }
-    if (const std::optional<Time> stop = stopOf(analysis)) {
+    if (const std::optional<Time> stop = analysis.backlog.stoppedSince) {
         answer.stoppedSince = FractionalSeconds(*stop - origin).count();
     }
     return answer;

@@ -1,0 +1,288 @@
+#include "models/analysis/join_judge.h"
+
+namespace joinwatch {
+namespace {
+
+/// A yes or no that changes only once the other answer has held for a few seconds.
+class SteadyAnswer
+{
+public:
+    bool follow(bool answer)
+    {
+        constexpr int patience = 5;
+        m_dissent = answer == m_answer.value_or(answer) ? 0 : m_dissent + 1;
+        if (!m_answer || m_dissent >= patience) {
+            m_answer = answer;
+        }
+        return *m_answer;
+    }
+
+    /// There is no question for now, so the next answer is taken at once.
+    bool forget()
+    {
+        *this = {};
+        return false;
+    }
+
+private:
+    std::optional<bool> m_answer;
+    int m_dissent = 0;
+};
+
+class JoinJudge
+{
+public:
+    JoinJudge(Evidence &evidence, const Observation &observation, const Moment &moment, const Asked &asked)
+        : m_evidence(evidence)
+        , m_observation(observation)
+        , m_moment(moment)
+        , m_asked(asked)
+        , m_joins(observation.pipeline.roles.size() + 1) // The last is JoinReading::someJoin.
+        , m_askedOfRole(observation.pipeline.roles.size())
+    {
+        for (std::size_t role = 0; observation.search && role < observation.search->joins.size(); ++role) {
+            m_joins[std::min(role, m_joins.size() - 1)].isMeasured =
+                observation.search->joins[role].notMeasured.isEmpty();
+        }
+    }
+
+    void take(const JoinReading &reading, int second)
+    {
+        judgeUntil(second);
+        const bool isKnownRole = reading.role >= 0 && reading.role < std::ssize(m_askedOfRole);
+        Join &join = isKnownRole ? m_joins[reading.role] : m_joins.back();
+        const JoinReading::Witnesses oldest = reading.passedOver.count > 0 ? reading.passedOver : reading.waiting;
+        const int front = secondOf(reading, oldest);
+        if (oldest.age > m_moment.lateAfter && join.reading != nullptr && front > join.front) {
+            m_movedAt = {m_movedAt[1], m_movedAt[2], second};
+        }
+        join.front = oldest.count > 0 ? front : Evidence::never;
+        join.reading = &reading;
+        join.readAt = second;
+        join.until = second + static_cast<int>(reading.period.count()) + lateness;
+        m_until = std::max(m_until, join.until);
+    }
+
+    void finish()
+    {
+        judgeUntil(m_asked.length());
+        for (const Join &join : m_joins) {
+            if (join.until >= m_asked.length()) {
+                m_evidence.joins.push_back({*join.reading, join.isDropped, join.isLeaking});
+            }
+        }
+    }
+
+private:
+    /// How many seconds a round may come late before its last readings lapse.
+    static constexpr int lateness = 4;
+
+    struct Join
+    {
+        const JoinReading *reading = nullptr;
+        bool isMeasured = true;
+        int readAt = 0;
+        int until = 0;
+        int front = 0;
+        SteadyAnswer dropped;
+        SteadyAnswer leaking;
+        bool isDropped = false;
+        bool isLeaking = false;
+    };
+
+    int secondOf(const JoinReading &reading, JoinReading::Witnesses witnesses) const
+    {
+        return m_asked.secondOf(joinwatch::secondOf(reading.time - witnesses.age));
+    }
+
+    bool stands(const Join &join) const { return m_second < join.until; }
+    bool isLate(const Join &join) const { return stands(join) && join.reading->waiting.age > m_moment.lateAfter; }
+
+    void judgeUntil(int end)
+    {
+        for (; m_second < std::min(end, m_until); ++m_second) {
+            for (Join &join : m_joins) {
+                judgeLosses(join);
+            }
+            addBounds(m_evidence.seconds[m_second]);
+        }
+        m_second = end;
+    }
+
+    bool missesChanges(const Join &join) const
+    {
+        return isLate(join) || (stands(join) && join.reading->passedOver.count > 0);
+    }
+    int longestWindow() const { return 3 * static_cast<int>(m_moment.limits.delayWarningSeconds); }
+
+    /// Late is not lost. A change is lost when clearly later ones have arrived, and the sync is not still at work on
+    /// it.
+    void judgeLosses(Join &join)
+    {
+        if (!stands(join)) {
+            return;
+        }
+        const JoinReading &reading = *join.reading;
+        const auto hasOvertaken = [&](const Join &other) {
+            return stands(other) && !isLate(other) && other.reading->arrived.count > 0
+                   && reading.waiting.age - other.reading->arrived.age
+                          > FractionalSeconds(m_moment.limits.delayWarningSeconds / 2);
+        };
+        const auto secondaries = std::span(m_joins).subspan(1);
+        const bool isAllLate = isLate(m_joins.front())
+                               && std::ranges::any_of(secondaries, [this](const Join &other) { return isLate(other); });
+        if (isLate(join) && !isAllLate && std::ranges::any_of(m_joins, hasOvertaken)) {
+            // Where nothing counts the writes, only a join that shares its queue can vouch for the sync.
+            const bool sharesAQueue = reading.role != 0 && std::ranges::any_of(secondaries, hasOvertaken);
+            join.isDropped = join.dropped.follow(!isWorkingOffAQueue(join.front).value_or(!sharesAQueue));
+        } else {
+            join.isDropped = join.dropped.forget();
+        }
+        if (reading.passedOver.count > 0) {
+            const bool isQueued = (isLate(join) && !join.isDropped) || isWorkingOffAQueue(join.front).value_or(false);
+            join.isLeaking = join.leaking.follow(!isQueued);
+        } else {
+            join.isLeaking = join.leaking.forget();
+        }
+    }
+
+    /// The signs of a queue. Unset when there is none, but the writes were not counted.
+    std::optional<bool> isWorkingOffAQueue(int front)
+    {
+        // The oldest missing changes keep arriving, or they began with a surge, which a partition may still be stuck
+        // in.
+        const auto tablesHit = std::ranges::count_if(m_joins, [this](const Join &join) { return missesChanges(join); });
+        if (m_movedAt.front() > m_second - longestWindow()
+            || (tablesHit > 1 && missesChanges(m_joins.front()) && hasSurgedSince(front))) {
+            return true;
+        }
+        int to = m_second + 1;
+        while (to > std::max(0, m_second - lateness) && !m_evidence.seconds[to - 1].isPolled) {
+            --to;
+        }
+        int from = to;
+        int pauses = 0;
+        double written = 0;
+        while (from > std::max({0, to - longestWindow(), front + 2}) && m_evidence.seconds[from - 1].isPolled) {
+            written += m_evidence.seconds[--from].written;
+            pauses += m_evidence.seconds[from].written == 0 ? 1 : 0;
+        }
+        if (from == to) {
+            return std::nullopt;
+        }
+        // Or it writes without a pause, and far more or far fewer than the joins that are on time explain.
+        // Writes trail their changes a little, so each bound takes the edge that favours it.
+        double most = 0;
+        double least = 0;
+        for (int role = 0; role < std::ssize(m_askedOfRole); ++role) {
+            if (!isLate(m_joins[role]) && (role == 0 || !isLate(m_joins.back()))) {
+                most += askedOf(role).between(from - lateness, to);
+                least += askedOf(role).between(from, to - lateness);
+            }
+        }
+        return 2 * pauses <= to - from && (written > 1.25 * most + (to - from) || written < 0.4 * least);
+    }
+
+    bool hasSurgedSince(int front) const
+    {
+        constexpr int usualOver = 600;
+        const int from = std::max(0, front - longestWindow());
+        const double usual = m_asked.documentsBetween(from - usualOver, from) / std::clamp(from, 1, usualOver);
+        return m_asked.documentsBetween(from, m_second + 1) > 1.2 * usual * (m_second + 1 - from);
+    }
+
+    const Curve &askedOf(int role)
+    {
+        std::optional<Curve> &curve = m_askedOfRole[role];
+        if (!curve) {
+            const Metric metric = role == 0 ? Metric::Rows : Metric::Triggered;
+            curve.emplace(m_observation.timeline.values({metric, m_observation.pipeline.tableOf(role)}, m_asked.range));
+        }
+        return *curve;
+    }
+
+    void addBounds(Evidence::Second &now)
+    {
+        BySide<int> firstInDoubt{Evidence::never, Evidence::never};
+        BySide<bool> isAllMeasured{true, true};
+        for (const Join &join : m_joins) {
+            const Side side = &join == &m_joins.front() ? Side::Primary : Side::Secondary;
+            if (&join != &m_joins.back()) {
+                isAllMeasured[side] = isAllMeasured[side] && join.isMeasured && stands(join);
+            }
+            if (!stands(join) || join.isDropped) {
+                continue;
+            }
+            const JoinReading &reading = *join.reading;
+            const JoinReading::Witnesses missing =
+                reading.passedOver.count > 0 && !join.isLeaking ? reading.passedOver : reading.waiting;
+            const int age = m_second - join.readAt;
+            if (missing.count > 0) {
+                firstInDoubt[side] = std::min(firstInDoubt[side], secondOf(reading, missing) + age);
+            }
+            if (missing.age > reading.waiting.age && isLate(join)) {
+                m_showsEarlyUntil = m_second + longestWindow();
+            }
+            const bool isQueued = missing.age > m_moment.refreshInterval + inFlight;
+            if (isQueued) {
+                now.waitingIn[side] = std::min(now.waitingIn[side], secondOf(reading, missing) + age);
+            }
+            if (reading.arrived.count > 0) {
+                now.doneBefore[side] = std::max(now.doneBefore[side], secondOf(reading, reading.arrived) + 1);
+            }
+            if (isQueued || reading.delay) {
+                const FractionalSeconds delay = std::max(missing.age, reading.delay.value_or(Milliseconds()));
+                now.delay[side] = std::max(now.delay[side], static_cast<float>(delay.count()));
+            }
+        }
+        // Triggered writes wait wherever primary changes do, even if a sync that re-reads rows shows them early.
+        now.waitingIn.secondary = std::min(now.waitingIn.secondary, now.waitingIn.primary);
+        if (now.waitingIn.primary < m_second - m_moment.lateAfter.count()) {
+            // Both sides are in one queue then, and either may show its front better. Limits can hold the triggered
+            // back further.
+            firstInDoubt.primary = firstInDoubt.secondary = std::min(firstInDoubt.primary, firstInDoubt.secondary);
+            now.waitingIn.primary = m_moment.limits.enforced ? now.waitingIn.primary : now.waitingIn.secondary;
+        }
+        // Where changes show early, the oldest that is seen missing is well after the front.
+        if (const int oldest = now.waitingIn.secondary; m_second < m_showsEarlyUntil && oldest <= m_second) {
+            firstInDoubt.primary = firstInDoubt.secondary = oldest - (m_second - oldest) / 2;
+        }
+        now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
+        for (const Side side : bothSides) {
+            // A sync with time to spare has done all that is not seen missing, even where no change could be followed.
+            const bool hasNoJoins = side == Side::Secondary && m_askedOfRole.size() == 1;
+            const bool isIdle = now.isPolled && !now.isCounted && !now.showsAQueueAt(m_second);
+            const int doneBefore = hasNoJoins || (isIdle && isAllMeasured[side]) ? m_second + 1 : now.doneBefore[side];
+            now.doneBefore[side] = std::clamp(doneBefore, 0, m_second + 1);
+            now.inDoubtFrom[side] = std::max(0, firstInDoubt[side]);
+        }
+    }
+
+    Evidence &m_evidence;
+    const Observation &m_observation;
+    const Moment &m_moment;
+    const Asked &m_asked;
+    std::vector<Join> m_joins;
+    std::vector<std::optional<Curve>> m_askedOfRole;
+    std::array<int, 3> m_movedAt{-Evidence::never, -Evidence::never, -Evidence::never}; ///< When a late front last did.
+    int m_showsEarlyUntil = 0;
+    int m_second = 0; ///< The next to be judged.
+    int m_until = 0;  ///< When the last reading lapses.
+};
+
+} // namespace
+
+void addReadings(Evidence &evidence, const Observation &observation, const Moment &moment, const Asked &asked)
+{
+    JoinJudge judge(evidence, observation, moment, asked);
+    for (const std::span<const JoinReading> piece :
+         observation.timeline.readings({asked.range.from, moment.searchEnd})) {
+        for (const JoinReading &reading : piece) {
+            // A reading is taken as its second begins, so it tells of the end of the one before.
+            judge.take(reading, std::clamp(asked.secondOf(reading.time) - 1, 0, asked.length() - 1));
+        }
+    }
+    judge.finish();
+}
+
+} // namespace joinwatch

@@ -1,0 +1,333 @@
+#include "models/analysis/replay.h"
+#include "tests/support/scenario.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+namespace joinwatch {
+
+using namespace std::chrono_literals;
+using test::Scenario;
+
+/// What is made of polls, the probe and CloudMonitor.
+class MeasuredSyncTest : public QObject
+{
+    Q_OBJECT
+
+    static Scenario::Traffic usual() { return {.primary = 9, .triggered = 8}; }
+
+    static Scenario calmShop(bool isWatched = true)
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, usual(), 250, isWatched);
+        return scenario;
+    }
+
+    /// The sync writes `delivered` a second, and the probe sees every join on time but for what `alter` changes.
+    static void read(Scenario &scenario, Seconds length, qint64 delivered,
+                     const std::function<void(JoinReading &)> &alter)
+    {
+        for (const Time end = scenario.now + length; scenario.now < end;) {
+            scenario.run(1s, {.primary = usual().primary, .triggered = usual().triggered, .delivered = delivered});
+            for (const int role : {Scenario::items, Scenario::sellers, Scenario::brands}) {
+                JoinReading reading{
+                    .time = scenario.now, .role = role, .arrived = {3, 2s}, .delay = 1s, .compared = 100};
+                alter(reading);
+                scenario.observation.apply({.readings = {reading}});
+            }
+        }
+    }
+
+private slots:
+    void aSelfHostedSyncGetsABacklogASpeedAndATimeToClear()
+    {
+        for (const bool wasWatched : {true, false}) {
+            Scenario scenario = calmShop(wasWatched);
+            scenario.commit(Scenario::brands, 420, 76'522);
+            scenario.sync(2min, usual(), 250, wasWatched);
+            scenario.sync(5s, usual(), 250);
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(analysis.status, Status::Critical);
+            QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ThrottledByFanout);
+            QCOMPARE(analysis.verdict.suspect->table, Scenario::brands);
+            QCOMPARE(analysis.verdict.suspect->documents, 76'522);
+            QCOMPARE(qRound64(*analysis.backlog.documents), scenario.queued());
+            QCOMPARE(analysis.backlog.speed, 250.0);
+            QCOMPARE(qRound(analysis.backlog.clearsIn->count()), qRound(scenario.queued() / (250.0 - 17)));
+            QCOMPARE(analysis.backlog.basis, wasWatched ? Basis::Measured : Basis::Estimated);
+            QVERIFY(analysis.verdict.action.startsWith("Wait"));
+        }
+    }
+
+    void theSpeedIsRememberedAndDoesNotRewriteThePast()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 420, 76'522);
+        scenario.sync(1min, usual(), 250);
+        const Time then = scenario.now - 1s;
+        const qint64 queuedThen = scenario.queued();
+        scenario.sync(2h, usual(), 250);
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.backlog.documents, 0.0);
+        QCOMPARE(qRound(*analysis.syncSpeed()), 250);
+        QCOMPARE(qRound64(analysis.replay->at(then)->documents.sum()), queuedThen);
+    }
+
+    void aDeadSyncIsDatedHoweverLateJoinWatchOpens()
+    {
+        for (const bool wasWatched : {true, false}) {
+            Scenario scenario = calmShop(wasWatched);
+            const Time stop = scenario.now;
+            scenario.sync(134s, usual(), 0, wasWatched);
+            scenario.sync(5s, usual(), 0);
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(analysis.status, Status::Critical);
+            QCOMPARE(analysis.verdict.diagnosis, Diagnosis::SyncStopped);
+            QVERIFY(std::chrono::abs(*analysis.backlog.stoppedSince - stop) <= 1s);
+            QVERIFY(std::abs(*analysis.backlog.documents - 139 * 17) <= 17);
+            QVERIFY(!analysis.backlog.clearsIn);
+        }
+    }
+
+    void aStopAddsToTheBacklogThatItFinds()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 420, 76'522);
+        scenario.sync(1min, usual(), 250);
+        const TimeRange stop{scenario.now, scenario.now + 107s};
+        scenario.sync(stop.length(), usual(), 0);
+        QCOMPARE(scenario.analysis().backlog.stoppedSince, stop.from);
+        QCOMPARE(qRound64(*scenario.analysis().backlog.documents), scenario.queued());
+
+        scenario.sync(20s, usual(), 250);
+        QCOMPARE(scenario.analysis().backlog.lastStop, stop);
+        QCOMPARE(scenario.analysis().backlog.speed, 250.0);
+        scenario.sync(10min, usual(), 250);
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QCOMPARE(scenario.analysis().notes.filter("Sync was stopped for 107 s").size(), 1);
+    }
+
+    void aSlowSyncIsToldWithBothRates()
+    {
+        for (const bool wasWatched : {true, false}) {
+            Scenario scenario = calmShop(wasWatched);
+            scenario.sync(70s, usual(), 7, wasWatched);
+            scenario.sync(5s, usual(), 7);
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(qRound(analysis.backlog.delay.max() / 5s), 9); // 75 s of changes, of which 7 in 17 are written.
+            QCOMPARE(analysis.verdict.diagnosis, Diagnosis::SyncTooSlow);
+            QVERIFY2(analysis.verdict.detail.contains("does 7 documents a second, and 17 are asked"),
+                     qPrintable(analysis.verdict.detail));
+            QVERIFY(!analysis.backlog.inherited);
+        }
+    }
+
+    void aSyncThatMergesChangesIsNotBehindForWritingFewer()
+    {
+        Scenario scenario = calmShop();
+        read(scenario, 20min, 5, [](JoinReading &) {});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QVERIFY(scenario.analysis().backlog.documents < 3 * 17);
+    }
+
+    void aDroppedJoinIsLostAndNotLate()
+    {
+        Scenario scenario = calmShop();
+        const Time dropped = scenario.now;
+        read(scenario, 70s, usual().primary, [&](JoinReading &reading) {
+            if (reading.role == Scenario::sellers) {
+                reading = {
+                    reading.time, reading.role, 1s, {3, reading.time - dropped + 1s}, {9, reading.time - dropped}};
+            }
+        });
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.status, Status::Critical);
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ChangesLost);
+        QCOMPARE(analysis.verdict.headline, "Changes to sellers are not reaching search.");
+        QCOMPARE(analysis.backlog.status, Status::Ok);
+    }
+
+    void oldLossesBlameNoTransaction()
+    {
+        Scenario scenario = calmShop();
+        const Time lost = scenario.now - 5min;
+        for (const auto &[count, status] : {std::pair(1, Status::Warning), {3, Status::Critical}}) {
+            const int witnesses = count;
+            read(scenario, 10s, 17, [&](JoinReading &reading) {
+                reading.lost = reading.role == Scenario::items ? JoinReading::Witnesses{witnesses, reading.time - lost}
+                                                               : reading.lost;
+            });
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(analysis.status, status);
+            QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ChangesLost);
+            QVERIFY(!analysis.verdict.suspect->transaction);
+            QCOMPARE(analysis.freshness.primary.delay, 1s);
+        }
+    }
+
+    void randomDocumentsShowALossThatNoHistoryDoes()
+    {
+        Scenario scenario = calmShop();
+        scenario.observation.search = SearchHealth{.link = Link::Live, .documents = 37'973};
+        read(scenario, 10s, 17,
+             [](JoinReading &reading) { reading.differing = reading.role == Scenario::sellers ? 2 : 0; });
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        read(scenario, 10s, 17,
+             [](JoinReading &reading) { reading.differing = reading.role == Scenario::sellers ? 7 : 0; });
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ChangesLost);
+        QCOMPARE(scenario.analysis().verdict.suspect->table, Scenario::sellers);
+    }
+
+    void anEmptyIndexIsNeverOk()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.observation.apply(
+            {.censuses = {{1, true, 1, 8, 3}}, .search = SearchHealth{.link = Link::Live, .documents = 0}});
+        scenario.run(5s, {.delivered = 0});
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+    }
+
+    void aFrozenApplicationIsAProblemByName()
+    {
+        Scenario scenario;
+        scenario.observation.apply({.events = {{scenario.now, EventKind::WritesRefused, QString("It is frozen.")},
+                                               {scenario.now + 2min, EventKind::WritesAccepted}}});
+        scenario.run(1min, {.primary = 10});
+        QCOMPARE(scenario.analysis().status, Status::Critical);
+        QCOMPARE(scenario.analysis().verdict.detail, "It is frozen.");
+        scenario.run(2min, {.primary = 10});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+    }
+
+    void measurementOverrulesTheLimits()
+    {
+        Scenario scenario;
+        scenario.sync(1min, {}, 10'000);
+        scenario.commit(Scenario::brands, 1000, 300'000);
+        scenario.sync(61s, {}, 10'000);
+        QCOMPARE(scenario.analysis().backlog.documents, 0.0);
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QVERIFY(scenario.analysis().backlog.contradicted);
+    }
+
+    void cloudMonitorRaisesADelayAndNeverClearsOne()
+    {
+        Scenario queued = Scenario::brandsJob();
+        const std::optional<double> modelled = queued.analysis().backlog.documents;
+        queued.observation.apply({.delays = {{queued.now - 1min, Side::Secondary, 1s, false, 60s}}});
+        QCOMPARE(queued.analysis().backlog.documents, modelled);
+
+        Scenario calm;
+        calm.run(30min, {.primary = 100, .triggered = 80});
+        calm.observation.apply({.delays = {{calm.now - 8min, Side::Secondary, 5min, false, 60s}}});
+        QCOMPARE(calm.analysis().status, Status::Critical);
+        QCOMPARE(qRound(*calm.analysis().backlog.documents / 80), 299);
+    }
+
+    void withoutTheProbeALongSilenceWithWritesDueIsAStop()
+    {
+        Scenario scenario;
+        scenario.run(60s, {.primary = 500, .delivered = 500});
+        scenario.run(59s, {.primary = 500, .delivered = 0});
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        scenario.run(11s, {.primary = 500, .delivered = 0});
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+        scenario.run(5min, {.delivered = 0});
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+        QCOMPARE(scenario.analysis().backlog.documents, 35'000.0);
+    }
+
+    void aSilenceThatIsToldLateStillLasts()
+    {
+        Scenario scenario;
+        scenario.run(5min, {.primary = 20});
+        scenario.run(2min, {.primary = 20, .delivered = 0});
+        scenario.run(6min, {.primary = 20});
+        QCOMPARE(scenario.analysis().backlog.stoppedSince, Scenario::start + 5min);
+        QCOMPARE(scenario.analysis().backlog.documents, 20.0 * 8 * 60);
+    }
+
+    void withoutTheProbeUpdatesThatMayNeedNoWriteAreNoStop()
+    {
+        Scenario batch;
+        batch.run(5min, {.primary = 100, .delivered = 100});
+        batch.commit(Scenario::items, 1400, 0);
+        batch.run(2min, {.delivered = 0});
+        QCOMPARE(batch.analysis().status, Status::Ok);
+
+        Scenario seldom;
+        for (int minute = 0; minute < 10; ++minute) {
+            seldom.run(59s, {.primary = 200, .delivered = 0});
+            seldom.run(1s, {.primary = 200, .delivered = 3});
+        }
+        seldom.run(2min, {.primary = 200, .delivered = 0});
+        QCOMPARE(seldom.analysis().status, Status::Ok);
+
+        Scenario noOps;
+        noOps.run(90s, {.primary = 500});
+        noOps.observation.apply({.deliveries = {{{Scenario::start, noOps.now}, 0, 45'000}}});
+        QCOMPARE(noOps.analysis().status, Status::Ok);
+
+        Scenario avoidable;
+        avoidable.run(90s, {.delivered = 0});
+        avoidable.observation.apply(
+            {.changes = {{Scenario::start + 10s, {{}, {}, {.updates = 100, .triggered = 800, .avoidable = 800}}}}});
+        QCOMPARE(avoidable.analysis().status, Status::Ok);
+    }
+
+    void aLargeDoubtIsUnknownAndASmallOneGreen()
+    {
+        for (const auto &[doubt, status] : {std::pair(3'000, Status::Ok), {1'000'000, Status::Unknown}}) {
+            Scenario scenario;
+            scenario.run(1min, {.primary = 10});
+            scenario.observation.apply(
+                {.changes = {
+                     {scenario.now, {{}, {.updates = 50, .triggered = 400, .guessed = 400, .atMostMore = doubt}}}}});
+            scenario.run(1s, {.quality = Quality::Provisional, .cause = "The table is locked."});
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(analysis.status, status);
+            QCOMPARE(analysis.backlog.documents, 0.0);
+            QCOMPARE(analysis.backlog.atMost, 400.0 + doubt - 1000);
+            QCOMPARE(analysis.verdict.detail.contains("The table is locked."), status == Status::Unknown);
+        }
+    }
+
+    void aGuessAloneRaisesNoAlarm()
+    {
+        Scenario scenario;
+        scenario.run(1min, {});
+        scenario.observation.apply(
+            {.changes = {{scenario.now, {{}, {.updates = 100, .triggered = 3'976'700, .guessed = 3'976'700}}}}});
+        scenario.run(5s, {});
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
+    }
+
+    void aGapIsUnknownUntilSearchIsMeasuredPastIt()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.run(5min, {.quality = Quality::Gap, .cause = "The binlog was purged."});
+        scenario.run(5min, usual());
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
+        QVERIFY(!scenario.analysis().complete);
+        scenario.sync(5s, usual(), 250);
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+    }
+
+    void withNoHistoryTheBacklogIsUnknownUnlessMeasured()
+    {
+        Scenario scenario;
+        scenario.observation.lookBack.isOff = true;
+        scenario.run(5s, usual());
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+        QVERIFY(!scenario.analysis().backlog.documents);
+        QVERIFY(scenario.analysis().verdict.detail.contains("Nothing is known from before 01:00:00."));
+        scenario.sync(5s, usual(), 250);
+        QCOMPARE(scenario.analysis().backlog.documents, 0.0);
+    }
+};
+
+JOINWATCH_SUITE(MeasuredSyncTest)
+
+} // namespace joinwatch
+
+#include "measured_sync_test.moc"
