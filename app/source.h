@@ -23,9 +23,22 @@ private:
 /// What to read.
 struct Watch
 {
-    static constexpr qint64 defaultByteBudget = 2'000'000'000;
+    static constexpr qint64 defaultByteBudget = 8'000'000'000; ///< An hour at the source limit.
+    /// The status rests on this much history whatever range is shown, and on a lead-in before it where that is cheap.
+    static constexpr std::chrono::hours historyForStatus{1};
+    static constexpr std::chrono::hours longestLeadIn{24};
 
-    Seconds lookBack{3600};
+    bool isOpenEnded() const { return !liveFor && !to; }
+    bool looksBack() const { return from || lookBack > Seconds::zero(); }
+    /// Where the range to be shown begins, for a watch that starts now.
+    Time shownFrom(Time now) const { return from.value_or(std::min(now, to.value_or(now)) - lookBack); }
+    /// The same, or earlier as the status needs.
+    Time neededFrom(Time now) const
+    {
+        return looksBack() ? std::min(shownFrom(now), std::min(now, to.value_or(now)) - historyForStatus) : now;
+    }
+
+    Seconds lookBack{3600};               ///< Zero: no history is read at all.
     std::optional<Time> from;             ///< Replaces `lookBack`.
     std::optional<Time> to;               ///< Changes from then on are not counted.
     std::optional<Seconds> liveFor;       ///< Unset: until finish(). Zero: history only.

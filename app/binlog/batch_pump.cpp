@@ -3,6 +3,8 @@
 #include "app/mysql/connection.h"
 #include "models/core/text.h"
 
+#include <ranges>
+
 namespace joinwatch {
 namespace {
 
@@ -12,10 +14,13 @@ constexpr size_t maxQueuedStepBytes = 16'000'000;
 
 } // namespace
 
-BatchPump::BatchPump(std::unique_ptr<EventSource> source, TransactionReader &reader, LogPosition cutAt)
+BatchPump::BatchPump(std::unique_ptr<EventSource> source, Readers readers, std::set<LogPosition> cuts,
+                     std::function<void(const LogEvent &)> onEvent)
     : m_source(std::move(source))
-    , m_reader(reader)
-    , m_cutAt(cutAt)
+    , m_readers(readers)
+    , m_reader(*readers.front())
+    , m_cuts(std::move(cuts))
+    , m_onEvent(std::move(onEvent))
     , m_thread([this](const std::stop_token &stop) { run(stop); })
 {}
 
@@ -24,12 +29,14 @@ void BatchPump::run(const std::stop_token &stop)
     interruptMysqlOn(stop);
     m_source->interruptOn(stop);
     std::exception_ptr failure;
-    try {
-        pump(stop);
-    } catch (const std::exception &) {
-        failure = std::current_exception();
+    // What was read before a failure still counts.
+    for (const auto work : {&BatchPump::pump, &BatchPump::push}) {
+        try {
+            (this->*work)(stop);
+        } catch (const std::exception &) {
+            failure = failure ? failure : std::current_exception();
+        }
     }
-    push(stop);
     const std::scoped_lock lock(m_mutex);
     m_failure = failure;
     m_hasEnded = true;
@@ -45,7 +52,12 @@ void BatchPump::pump(const std::stop_token &stop)
         if (!event) {
             break;
         }
-        m_reader.consume(*event, m_source->fileName());
+        if (m_onEvent) {
+            m_onEvent(*event);
+        }
+        for (const auto &reader : m_readers) {
+            reader->consume(*event, m_source->fileName());
+        }
         reached = event->end;
         if (m_reader.bytesInBatch() > bytesPerBatch) {
             m_isAdvancingSilently.store(m_reader.isInTransaction(), std::memory_order_relaxed);
@@ -53,12 +65,12 @@ void BatchPump::pump(const std::stop_token &stop)
         if (m_reader.isInTransaction() || m_reader.bytesInBatch() == 0) {
             continue;
         }
-        const bool reachesCut = event->end >= m_cutAt;
+        const bool reachesCut = !m_cuts.empty() && event->end >= *m_cuts.begin();
         if (reachesCut || event->isHeartbeat() || event->type == EventType::Rotate
             || m_reader.bytesInBatch() >= bytesPerBatch || std::chrono::steady_clock::now() >= deadline) {
             push(stop);
             deadline = std::chrono::steady_clock::now() + timePerBatch;
-            m_cutAt = reachesCut ? LogPosition::never() : m_cutAt;
+            m_cuts.erase(m_cuts.begin(), m_cuts.upper_bound(event->end));
         }
     }
     if (m_reader.isInTransaction() && !stop.stop_requested()) {
@@ -71,19 +83,23 @@ void BatchPump::push(const std::stop_token &stop)
     if (m_reader.bytesInBatch() == 0) {
         return;
     }
+    std::vector<Batch> batches;
+    for (const auto &reader : m_readers) {
+        batches.push_back(reader->takeBatch());
+    }
     std::unique_lock lock(m_mutex);
     m_changed.wait(lock, stop, [this] {
         size_t stepBytes = 0;
-        for (const Batch &batch : m_batches) {
+        for (const Batch &batch : m_batches | std::views::join) {
             stepBytes += batch.steps.size();
         }
         return std::ssize(m_batches) < maxQueuedBatches && stepBytes < maxQueuedStepBytes;
     });
-    m_batches.push_back(m_reader.takeBatch());
+    m_batches.push_back(std::move(batches));
     m_changed.notify_all();
 }
 
-std::optional<Batch> BatchPump::take(Milliseconds timeout)
+std::vector<Batch> BatchPump::take(Milliseconds timeout)
 {
     std::unique_lock lock(m_mutex);
     m_changed.wait_for(lock, timeout, [this] { return !m_batches.empty() || m_hasEnded; });
@@ -91,12 +107,12 @@ std::optional<Batch> BatchPump::take(Milliseconds timeout)
         if (m_failure) {
             std::rethrow_exception(m_failure);
         }
-        return std::nullopt;
+        return {};
     }
-    Batch batch = std::move(m_batches.front());
+    std::vector<Batch> batches = std::move(m_batches.front());
     m_batches.pop_front();
     m_changed.notify_all();
-    return batch;
+    return batches;
 }
 
 bool BatchPump::hasEnded()

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace joinwatch {
@@ -14,11 +15,16 @@ class BatchPump
 public:
     static constexpr int maxQueuedBatches = 128;
 
-    /// A batch is also cut where the log reaches `cutAt`, so that the end of a look-back is seen at once.
-    BatchPump(std::unique_ptr<EventSource> source, TransactionReader &reader, LogPosition cutAt);
+    using Readers = std::span<const std::unique_ptr<TransactionReader>>;
 
-    /// Unset if none came in time. What the reader threw is thrown here, after the batches before it.
-    std::optional<Batch> take(Milliseconds timeout);
+    /// A batch is also cut where the log reaches one of `cuts`, so that the end of a look-back is seen at once.
+    /// `onEvent` may be empty.
+    BatchPump(std::unique_ptr<EventSource> source, Readers readers, std::set<LogPosition> cuts,
+              std::function<void(const LogEvent &)> onEvent);
+
+    /// One batch for each reader, all of the same part of the log; none if they did not come in time.
+    /// What was thrown while reading is thrown here, after the batches before it.
+    std::vector<Batch> take(Milliseconds timeout);
     bool hasEnded();
     /// Whether it has got further into a large transaction since the last call. No batch comes until that ends.
     bool isAdvancingSilently() { return m_isAdvancingSilently.exchange(false); }
@@ -29,13 +35,15 @@ private:
     void push(const std::stop_token &stop);
 
     std::unique_ptr<EventSource> m_source;
-    TransactionReader &m_reader;
-    LogPosition m_cutAt;
+    Readers m_readers;
+    TransactionReader &m_reader; ///< The first. They all agree on where transactions end.
+    std::set<LogPosition> m_cuts;
+    std::function<void(const LogEvent &)> m_onEvent;
 
     std::atomic<bool> m_isAdvancingSilently = false;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
-    std::deque<Batch> m_batches;
+    std::deque<std::vector<Batch>> m_batches;
     std::exception_ptr m_failure;
     bool m_hasEnded = false;
     std::jthread m_thread;

@@ -23,6 +23,22 @@ QString encryptedAdvice()
                     "--read-from-remote-server --raw");
 }
 
+/// The flag in a file's first event does not tell, since a server clears it in what it sends to mysqlbinlog --raw.
+bool endsInClosingEvent(QFile &file)
+{
+    constexpr qint64 longestRotation = 1024;
+    file.seek(std::max<qint64>(file.size() - longestRotation, firstEventOffset));
+    const QByteArray tail = file.readAll();
+    for (Bytes rest(tail.constData(), tail.size()); rest.size() >= LogEvent::headerSize; rest.remove_prefix(1)) {
+        LogEvent event;
+        event.assign(rest);
+        if (event.size == rest.size() && (event.type == EventType::Rotate || event.type == EventType::Stop)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 QString whatItIsInstead(const QByteArray &opening)
 {
     if (opening.isEmpty()) {
@@ -60,7 +76,7 @@ LocalBinlog LocalBinlog::inspect(const QString &path)
     }
     binlog.serverId = first->serverId;
     binlog.created = first->time;
-    binlog.wasInUse = (first->flags & LogEvent::fileInUseFlag) != 0;
+    binlog.wasInUse = !endsInClosingEvent(file);
     binlog.opening.remove(0, static_cast<qsizetype>(first->end.offset)); // Closing a file changes its first event.
     return binlog;
 }
@@ -115,26 +131,16 @@ bool BinlogFileReader::fill(size_t size)
 const LogEvent *BinlogFileReader::readEvent()
 {
     if (!fill(LogEvent::headerSize) || !fill(LogEvent::sizeFromHeader(m_unread))) {
-        if (m_unread.empty() && m_file.atEnd() && (m_mayEndHere || m_wasInUse)) {
+        if (m_unread.empty() && m_file.atEnd()) {
             return nullptr;
         }
         throw DamagedLog(Text::tr("the file is cut short here"));
     }
     LogEvent &event = m_event;
     m_checker.check(m_unread.substr(0, LogEvent::sizeFromHeader(m_unread)), event);
-    switch (event.type) {
-    case EventType::MariaStartEncryption:
-        if ((event.flags & LogEvent::ignorableFlag) == 0) {
-            throw DamagedLog(encryptedAdvice());
-        }
-        break;
-    case EventType::FormatDescription:
-        m_wasInUse = (event.flags & LogEvent::fileInUseFlag) != 0;
-        break;
-    default:
-        break;
+    if (event.type == EventType::MariaStartEncryption && (event.flags & LogEvent::ignorableFlag) == 0) {
+        throw DamagedLog(encryptedAdvice());
     }
-    m_mayEndHere = event.type == EventType::Rotate || event.type == EventType::Stop;
     m_unread.remove_prefix(event.size);
     event.start = m_position;
     m_position.offset += event.size;

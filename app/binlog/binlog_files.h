@@ -17,7 +17,7 @@ struct LocalBinlog
     qint64 size = 0;
     quint32 serverId = 0;
     Time created;
-    bool wasInUse = false; ///< It was copied before the server closed it, so its end may be missing.
+    bool wasInUse = false; ///< It lacks the event with which a server closes a file, so its end may be missing.
     QByteArray opening;    ///< Its first bytes, which tell a second copy from another file.
 
     /// Throws Error that names the file and says what it is instead.
@@ -47,8 +47,6 @@ private:
     LogPosition m_position;
     std::vector<char> m_buffer;
     Bytes m_unread;
-    bool m_mayEndHere = false;
-    bool m_wasInUse = false;
 };
 
 } // namespace joinwatch

@@ -18,7 +18,7 @@ constexpr std::chrono::nanoseconds heartbeatPeriod = Milliseconds(200);
 /// Two readers with one id disconnect each other. People number replicas from 1, so these come from far above.
 quint32 unusedServerId(Connection &connection)
 {
-    QList<QByteArrayList> taken = connection.rows("SELECT @@server_id");
+    QList<QByteArrayList> taken = {{QByteArray::number(connection.serverId())}};
     try {
         taken += connection.rows(connection.version().saysReplica() ? "SHOW REPLICAS" : "SHOW SLAVE HOSTS");
     } catch (const MysqlError &error) {
@@ -34,6 +34,11 @@ quint32 unusedServerId(Connection &connection)
     }
 }
 
+[[noreturn]] void throwStreamEnded()
+{
+    throw MysqlError(CR_SERVER_LOST, Text::tr("The server ended the binlog stream."));
+}
+
 /// Offsets in events have 32 bits, but one large transaction can take a file past 4 GB.
 quint64 unwrapOffset(quint64 previous, quint32 wrapped)
 {
@@ -42,12 +47,14 @@ quint64 unwrapOffset(quint64 previous, quint32 wrapped)
 
 } // namespace
 
-BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offset, AtEnd atEnd)
-    : m_connection(login)
+BinlogStream::BinlogStream(Connection connection, const QString &file, quint64 offset, AtEnd atEnd)
+    : m_connection(std::move(connection))
+    , m_atEnd(atEnd)
     , m_file(file)
     , m_position(LogPosition::in(file, offset))
 {
-    const quint32 serverId = unusedServerId(m_connection);
+    // A reader with the id 0, as mysqlbinlog is, clashes with none, but the server does not let it wait.
+    const quint32 serverId = atEnd == AtEnd::Wait ? unusedServerId(m_connection) : 0;
     const QByteArray period = QByteArray::number(static_cast<qint64>(heartbeatPeriod.count()));
     // The long write timeout lets the reader wait for paced look-ups without losing its place.
     m_connection.execute("SET @master_binlog_checksum = @@global.binlog_checksum,"
@@ -67,7 +74,28 @@ BinlogStream::BinlogStream(const Login &login, const QString &file, quint64 offs
     if (mariadb_rpl_open(request.get()) != 0) {
         m_connection.throwLastError();
     }
-    next(); // The answer is a refusal, or a made-up rotation to the position asked for.
+    // The answer is a refusal, or a made-up rotation to the position asked for.
+    quint32 answeringServerId = 0;
+    try {
+        answeringServerId = require().serverId;
+    } catch (const MysqlError &error) {
+        if (!error.isConnectionLost() || mysqlInterruption().stop_requested()) {
+            throw;
+        }
+        throw MysqlError(error.code(), Text::tr("The connection was closed when the binlog was asked for. Many "
+                                                "proxies do that: use the server's primary endpoint. %1")
+                                           .arg(error.message()));
+    }
+    m_connection.requireOwnAnswer(answeringServerId);
+}
+
+const LogEvent &BinlogStream::require()
+{
+    const LogEvent *event = next();
+    if (!event) [[unlikely]] {
+        throwStreamEnded();
+    }
+    return *event;
 }
 
 const LogEvent *BinlogStream::next()
@@ -80,7 +108,10 @@ const LogEvent *BinlogStream::next()
     }
     const Bytes packet(reinterpret_cast<const char *>(handle->net.read_pos), length);
     if (packet.empty() || packet.front() != 0) [[unlikely]] {
-        throw MysqlError(CR_SERVER_LOST, Text::tr("The server ended the binlog stream."));
+        if (m_atEnd == AtEnd::HangUp) {
+            return nullptr;
+        }
+        throwStreamEnded();
     }
 
     try {

@@ -13,14 +13,21 @@ public:
     enum class AtEnd { Wait, HangUp };
 
     /// Throws MysqlError if the server refuses.
-    BinlogStream(const Login &login, const QString &file, quint64 offset, AtEnd atEnd = AtEnd::Wait);
+    BinlogStream(Connection connection, const QString &file, quint64 offset, AtEnd atEnd = AtEnd::Wait);
 
+    /// The request has only 32 bits for the offset.
+    static bool canStartAt(LogPosition position) { return position.offset <= std::numeric_limits<quint32>::max(); }
+
+    /// Null only with AtEnd::HangUp.
     const LogEvent *next() override;
+    /// For an event that must be there.
+    const LogEvent &require();
     const QString &fileName() const override { return m_file; }
     void interruptOn(const std::stop_token &stop) override { m_connection.interruptOn(stop); }
 
 private:
     Connection m_connection;
+    AtEnd m_atEnd;
     EventChecker m_checker;
     LogEvent m_event;
     QString m_file;

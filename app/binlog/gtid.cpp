@@ -23,7 +23,10 @@ void readPlainGtid(ByteReader body, TransactionHeader &header)
     header.gtid.number = body.number(8);
     if (body.rest().size() >= logicalClockSize + timestampSize) {
         body.skip(logicalClockSize);
-        header.committed = fromMicroseconds(body.number(timestampSize) & ~originalFollowsBit);
+        const quint64 committed = body.number(timestampSize);
+        header.committed = fromMicroseconds(committed & ~originalFollowsBit);
+        header.originalCommitTime =
+            std::chrono::microseconds((committed & originalFollowsBit) != 0 ? body.number(timestampSize) : committed);
     }
 }
 
@@ -59,6 +62,7 @@ void readTaggedGtid(ByteReader body, TransactionHeader &header)
             break;
         case CommitTime:
             header.committed = fromMicroseconds(variableNumber(body));
+            header.originalCommitTime = header.committed->time_since_epoch(); // Its id tells it from others.
             break;
         default:
             variableNumber(body);

@@ -31,6 +31,7 @@ struct TransactionHeader
     std::optional<PreciseTime> committed; ///< Logged from MySQL 8.0 on.
     bool impliesBegin = false;            ///< MariaDB logs no BEGIN.
     Xa xa = Xa::No;
+    std::chrono::microseconds originalCommitTime{}; ///< With `committed`: on the server where it was made.
 };
 
 TransactionHeader readTransactionHeader(const LogEvent &event);

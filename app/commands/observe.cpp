@@ -23,10 +23,14 @@ struct Tally
     {
         observation.apply(update);
         declared = hull(declared, declaredSpanOf(update));
+        if (update.checkpoint && !wentLive) {
+            wentLive = update.checkpoint->time;
+        }
     }
 
     Observation observation;
     TimeRange declared;
+    std::optional<Time> wentLive;
 };
 
 Observed conclude(Tally tally, const Invocation &invocation, bool isLive)
@@ -38,7 +42,11 @@ Observed conclude(Tally tally, const Invocation &invocation, bool isLive)
     }
     const Time to = std::min(tally.declared.to, watch.to.value_or(Time::max()));
     Time from = std::max(tally.declared.from, watch.from.value_or(Time::min()));
-    if (invocation.lookBack && !isLive) {
+    if (isLive && !tally.observation.lookBack.isOff) {
+        // More history has been read than is to be shown.
+        const bool endsAsAsked = watch.to == to;
+        from = std::max(from, watch.shownFrom(tally.wentLive.value_or(endsAsAsked ? to : to - Seconds(1))));
+    } else if (invocation.lookBack && !isLive) {
         from = std::max(from, to - *invocation.lookBack);
     }
     return {std::move(tally.observation), {std::min(from, to), to}, tally.declared.to};

@@ -93,7 +93,8 @@ std::vector<OptionUsage> optionUsages()
         {"profile", "NAME", {Import}, Text::tr("A profile of ~/.aliyun/config.json.")},
         {"endpoint", "URL", {Import}, Text::tr("Replaces Alibaba Cloud's public hosts.")},
         {"look-back", "DURATION", watching,
-         Text::tr("History to read first: 90s, 15m, 1h30m or 0s.\n"
+         Text::tr("History to show: 90s, 15m or 1h30m. The status\n"
+                  "rests on at least an hour; only 0s reads none.\n"
                   "Default: 1h; all of a recording or file.")},
         {"for", "DURATION", reporting, Text::tr("How long to watch live; 0s is not at all.\nDefault: 5s.")},
         {"for", "DURATION", {Window, Record}, Text::tr("How long to watch live. Default: until stopped.")},
@@ -104,7 +105,7 @@ std::vector<OptionUsage> optionUsages()
         {"binlog", "FILE...", reading, Text::tr("Read downloaded binlog files, not the stream.")},
         {"byte-budget", "SIZE", watching,
          Text::tr("The most binlog that a look-back reads from the\n"
-                  "server. Default: 2GB.")},
+                  "server. Default: 8GB.")},
         {"unmask", {}, reporting, Text::tr("Show key values and SQL literals.")},
         {"utc", {}, reporting, Text::tr("Show times in UTC, not in the local zone.")},
         {"start-page",

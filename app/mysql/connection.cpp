@@ -360,6 +360,11 @@ QString quoteNames(const QStringList &names)
     return QString::fromUtf8(quoted.join(", "));
 }
 
+QByteArray quoteLiteral(const QString &text)
+{
+    return '\'' + text.toUtf8().replace('\\', "\\\\").replace('\'', "''") + '\'';
+}
+
 QByteArray quoteText(const QString &text)
 {
     return "_utf8mb4 x'" + text.toUtf8().toHex() + '\'';

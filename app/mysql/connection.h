@@ -120,5 +120,7 @@ QByteArray quoteName(const QString &name);
 QString quoteNames(const QStringList &names);
 /// A string as a hexadecimal literal, which no SQL mode or content can turn into anything but text.
 QByteArray quoteText(const QString &text);
+/// For the few places where the grammar takes only a quoted string. It relies on the SQL mode of a Connection.
+QByteArray quoteLiteral(const QString &text);
 
 } // namespace joinwatch

@@ -101,13 +101,27 @@ std::vector<BinlogFile> readBinlogFiles(Connection &connection)
     return files;
 }
 
-Milliseconds readClockOffset(Connection &connection)
+ExecutedGtids readExecutedGtids(Connection &connection)
 {
-    // The server read its clock before the answer arrived, so "now" by this offset is never ahead of the server's.
+    if (connection.version().isMariaDb) {
+        const QByteArrayList gtids = connection.row("SELECT @@gtid_binlog_state, @@gtid_slave_pos");
+        return {gtids.join(','), gtids.last()};
+    }
+    const QByteArrayList gtids = connection.row("SELECT @@global.gtid_executed, @@global.gtid_purged");
+    return {gtids.first(), gtids.last()};
+}
+
+PreciseTime readClock(Connection &connection)
+{
     const QByteArrayList answer = connection.row("SELECT @@timestamp, @@server_id");
     connection.requireOwnAnswer(answer.last().toUInt());
-    const double serverSeconds = answer.first().toDouble();
-    return Milliseconds(static_cast<qint64>(serverSeconds * 1000)) - localNow().time_since_epoch();
+    return PreciseTime(Milliseconds(static_cast<qint64>(answer.first().toDouble() * 1000)));
+}
+
+Milliseconds readClockOffset(Connection &connection)
+{
+    const PreciseTime time = readClock(connection);
+    return time - localNow();
 }
 
 bool isServerBusy(Connection &connection)

@@ -41,12 +41,21 @@ struct BinlogFile
     quint64 size = 0;
 };
 
+/// As the server prints them. Both are empty where there are no GTIDs.
+struct ExecutedGtids
+{
+    QByteArray all;
+    QByteArray replicated; ///< Holds at least those that it applied as a replica and did not log.
+};
+
 ServerSettings readSettings(Connection &connection);
 BinlogStatus readBinlogStatus(Connection &connection);
 /// LogPosition::never() if the binlog is off or its status is not permitted.
 LogPosition readPositionIfPermitted(Connection &connection);
+ExecutedGtids readExecutedGtids(Connection &connection);
 /// Oldest first.
 std::vector<BinlogFile> readBinlogFiles(Connection &connection);
+PreciseTime readClock(Connection &connection);
 /// The server's clock minus this machine's.
 Milliseconds readClockOffset(Connection &connection);
 /// Whether so many statements are running that optional queries should wait.

@@ -7,10 +7,9 @@ namespace joinwatch {
 void Session::use(const std::function<void(Connection &)> &work)
 {
     const std::scoped_lock lock(m_mutex);
-    if (!m_connection) {
-        m_connection.emplace(m_login());
-        m_connection->interruptOn(m_stop);
-        m_isOpen = true;
+    if (m_isOutdated.exchange(false) || !m_connection) {
+        replaceConnection({}); // First, so that the account never needs a connection to spare.
+        replaceConnection(m_open());
     }
     const qint64 statementsBefore = m_connection->statementCount();
     try {
@@ -18,8 +17,7 @@ void Session::use(const std::function<void(Connection &)> &work)
     } catch (const MysqlError &error) {
         m_statementCount += m_connection->statementCount() - statementsBefore;
         if (error.isConnectionLost()) {
-            m_connection.reset();
-            m_isOpen = false;
+            replaceConnection({});
         }
         throw;
     }
@@ -30,16 +28,29 @@ void Session::dropIfDead()
 {
     const std::scoped_lock lock(m_mutex);
     if (m_connection && mysql_ping(m_connection->handle()) != 0) {
-        m_connection.reset();
-        m_isOpen = false;
+        replaceConnection({});
     }
 }
 
 void Session::close()
 {
     const std::scoped_lock lock(m_mutex);
-    m_connection.reset();
-    m_isOpen = false;
+    replaceConnection({});
+}
+
+void Session::adopt(Connection connection)
+{
+    const std::scoped_lock lock(m_mutex);
+    replaceConnection(std::move(connection));
+}
+
+void Session::replaceConnection(std::optional<Connection> connection)
+{
+    m_connection = std::move(connection);
+    m_isOpen = m_connection.has_value();
+    if (m_connection) {
+        m_connection->interruptOn(m_stop);
+    }
 }
 
 } // namespace joinwatch

@@ -12,9 +12,13 @@ namespace joinwatch {
 class Session
 {
 public:
-    Session(std::function<Login()> login, std::stop_token stop)
-        : m_login(std::move(login))
+    Session(std::function<Connection()> open, std::stop_token stop)
+        : m_open(std::move(open))
         , m_stop(std::move(stop))
+    {}
+
+    Session(std::function<Login()> login, std::stop_token stop)
+        : Session([login = std::move(login)] { return Connection(login()); }, std::move(stop))
     {}
 
     void use(const std::function<void(Connection &)> &work);
@@ -30,15 +34,21 @@ public:
     /// For a connection that has been idle, which the server may have closed meanwhile.
     void dropIfDead();
     void close();
+    void adopt(Connection connection);
+    /// Does not wait for a query that is in flight.
+    void reconnectAtNextUse() { m_isOutdated = true; }
     bool isOpen() const { return m_isOpen; }
     qint64 statementCount() const { return m_statementCount; }
 
 private:
-    std::function<Login()> m_login;
+    void replaceConnection(std::optional<Connection> connection);
+
+    std::function<Connection()> m_open;
     std::stop_token m_stop;
     std::mutex m_mutex;
     std::optional<Connection> m_connection;
     std::atomic<bool> m_isOpen = false;
+    std::atomic<bool> m_isOutdated = false;
     std::atomic<qint64> m_statementCount = 0;
 };
 

@@ -12,7 +12,7 @@ constexpr std::chrono::hours historyAtStart{24};
 
 Time wantedStartOf(const Watch &watch)
 {
-    return watch.from.value_or(secondOf(localNow()) - watch.lookBack);
+    return watch.neededFrom(secondOf(localNow()));
 }
 
 /// The first second that a report counts changes in, or declares to be seen.

@@ -1,8 +1,8 @@
 #include "app/watch/binlog_watch.h"
 
-#include "app/binlog/binlog_stream.h"
-#include "app/watch/start_file.h"
-#include "models/core/text.h"
+#include "app/watch/repeats.h"
+#include "models/causes/counting_cause.h"
+#include "models/causes/server_cause.h"
 
 #include <QScopeGuard>
 
@@ -14,155 +14,254 @@ constexpr int attemptsAtUnreadablePosition = 3;
 
 } // namespace
 
-std::optional<Time> endOfWatch(const Watch &watch, PreciseTime now)
-{
-    if (!watch.liveFor) {
-        return watch.to;
-    }
-    return std::min(std::chrono::ceil<Seconds>(now) + *watch.liveFor, watch.to.value_or(Time::max()));
-}
-
-BinlogWatch::BinlogWatch(WatchedServer &server, HealthBoard &health, History &history, Watch watch)
-    : m_server(server)
+BinlogWatch::BinlogWatch(Subscribers &subscribers, HealthBoard &health, History &history, Watch watch)
+    : m_subscribers(subscribers)
+    , m_server(subscribers.server())
     , m_health(health)
     , m_history(history)
     , m_watch(std::move(watch))
 {
-    const Present present = readPresent();
+    const PreciseTime began = m_server.now();
+    const Landmark present = readPresent();
     m_end = endOfWatch(m_watch, m_server.now());
     const bool isLive = m_watch.liveFor != Seconds::zero() && m_end.value_or(Time::max()) > present.second;
     if (isLive) {
-        m_stream = std::make_unique<BinlogStream>(m_server.login(), present.file, present.position.offset);
-        startLedger(present);
+        m_counted.emplace(GtidSet::parse(m_server.foreground().read(readExecutedGtids).all), began);
+        m_stream = std::make_unique<BinlogStream>(m_server.open(), m_file, present.position.offset);
+        startCounting(present, false);
     }
     lookBackFrom(present);
 }
 
-BinlogWatch::Present BinlogWatch::readPresent()
+Landmark BinlogWatch::readPresent()
 {
     const BinlogStatus status = m_server.foreground().read(readBinlogStatus);
+    m_file = status.file;
     // Seconds are never counted twice, so after the server's clock was set back the present is where counting stopped.
-    const Time counted = (m_ledger ? m_ledger->checkpoint() : m_watch.resumeFrom.value_or(Checkpoint())).time;
-    const Time now = secondOf(m_server.now());
-    return {status.file, status.position, now + clockTolerance < counted ? counted : now};
+    const Time counted = (m_counter ? m_counter->checkpoint() : m_watch.resumeFrom.value_or(Checkpoint())).time;
+    return {status.position, std::max(secondOf(m_server.now()), counted)};
 }
 
-void BinlogWatch::startLedger(const Present &present)
+void BinlogWatch::startCounting(const Landmark &present, bool followsHole)
 {
     m_identity = m_server.settings().identity;
-    m_file = present.file;
-    m_ledger = makeCounter(
-        m_server, m_server.foreground(),
-        CountedSpan{
-            .from = present.second, .start = present.position, .file = present.file, .to = m_end, .isLive = true});
+    m_counter.emplace(m_subscribers, m_server.foreground(),
+                      CountedSpan{.from = present.second + Seconds(followsHole ? 1 : 0),
+                                  .start = present.position,
+                                  .file = m_file,
+                                  .to = m_end,
+                                  .isLive = true,
+                                  .countsFrom = present.second});
     // Stored before any history is, so that a restart never reads that history again.
-    m_server.publish({.checkpoint = m_ledger->checkpoint()});
+    m_subscribers.publish({.checkpoint = m_counter->checkpoint()});
 }
 
-void BinlogWatch::lookBackFrom(const Present &present)
+void BinlogWatch::lookBackFrom(const Landmark &present)
 {
-    const bool looksBack = m_watch.from || m_watch.lookBack > Seconds::zero();
-    const Time last = std::min(present.second, m_watch.to.value_or(Time::max()));
-    const Time from = looksBack ? m_watch.from.value_or(last - m_watch.lookBack) : present.second + Seconds(1);
-    m_history.readFirst({.from = from, .to = m_watch.to, .until = present.position, .untilSecond = present.second},
-                        m_watch.resumeFrom, m_watch.byteBudget);
+    const Time judged = std::min(present.second, m_watch.to.value_or(Time::max()));
+    LookBackRequest request{.from = m_watch.neededFrom(present.second),
+                            .leadInFrom = judged - Watch::historyForStatus - Watch::longestLeadIn,
+                            .to = m_watch.to,
+                            .byteBudget = m_watch.byteBudget,
+                            .waitsForAnswers = m_watch.isOpenEnded(),
+                            .isOff = !m_watch.looksBack()};
+    const std::optional<Checkpoint> &checkpoint = m_watch.resumeFrom;
+    if (!checkpoint) {
+        m_history.read(request, {{.end = present}});
+        return;
+    }
+
+    // What lies before a checkpoint is in a recording, which asks for whatever it lacks.
+    request.leadInFrom.reset();
+    request.isOff = false;
+    const Landmark stopped{LogPosition::in(checkpoint->file, checkpoint->offset), checkpoint->time};
+    const LogMap map(m_server, m_server.foreground());
+    if (m_server.now() + clockTolerance < stopped.second) {
+        // The changes since bear times that have been counted already.
+        m_subscribers.publish(
+            {.coverage = {{oneSecond(stopped.second), Quality::Incomplete, {CountingCause::ClockSetBack}}}});
+        m_history.read(request);
+    } else if (checkpoint->serverIdentity == m_server.settings().identity
+               && map.holds(stopped.position, stopped.second)) {
+        request.from = stopped.second;
+        request.fillsHolesOnly = true;
+        m_history.read(request,
+                       {{.end = present, .from = stopped.second, .start = stopped.position}, {.end = stopped}});
+    } else {
+        request.from = stopped.second + Seconds(1);
+        m_history.read(request, {{.end = present}});
+    }
 }
 
 void BinlogWatch::resume()
 {
+    const LogMap map(m_server, m_server.foreground());
+    const LogPosition position = m_counter->read();
+    const Time reached = m_counter->checkpoint().time;
     const bool isSameServer = m_server.settings().identity == m_identity;
-    const std::vector<BinlogFile> files = m_server.foreground().read(readBinlogFiles);
-    LogPosition position = m_ledger->read();
-    if (isSameServer && holdsPosition(files, position) && m_unreadableAttempts < attemptsAtUnreadablePosition) {
-        const QString file = fileNameAt(position, m_file);
-        if (wasBegunBy(m_ledger->checkpoint().time, m_server.login(), file)) {
-            m_stream = std::make_unique<BinlogStream>(m_server.login(), file, position.offset);
-            return;
-        }
+    const bool isHeld = isSameServer && map.holds(position, reached);
+    if (isHeld && BinlogStream::canStartAt(position) && m_unreadableAttempts < attemptsAtUnreadablePosition) {
+        m_stream = std::make_unique<BinlogStream>(m_server.open(), map.nameOf(position.file), position.offset);
+        return;
     }
 
-    const QString cause = !isSameServer ? Text::tr("Another server now answers at this address, as after a failover.")
-                          : m_unreadableAttempts > 0
-                              ? m_unreadable
-                              : Text::tr("The binlog was purged or reset before it could be read.");
-    const Present present = readPresent();
-    const auto next = std::ranges::find_if(
-        files, [&](const BinlogFile &file) { return LogPosition::in(file.name, 0).file > position.file; });
-    const bool hasLaterFiles = isSameServer && next != files.end();
-    const Time nextCreated = hasLaterFiles ? readCreationTime(m_server.login(), next->name) : Time();
-    // Nothing may fail from here on, or the old ledger would go on with the new stream.
-    m_stream = std::make_unique<BinlogStream>(m_server.login(), present.file, present.position.offset);
-    m_unreadableAttempts = 0;
-
-    // The second in which the stream broke off, and the one in which it goes on, are known only in part.
-    m_ledger->closeAll();
-    publishLedger(m_server, *m_ledger);
-    const Time lost = m_ledger->covered().to;
-    const Time found = std::max(present.second, lost) + Seconds(1);
-    m_server.publish({.coverage = {{{lost, found}, Quality::Gap, cause}},
-                      .events = {{present.second, EventKind::Connection, cause}}});
-    if (hasLaterFiles) {
-        position = LogPosition::in(next->name, firstEventOffset);
-        const Time begun = std::clamp(nextCreated, lost, found);
-        m_server.publish({.coverage = {{oneSecond(begun), Quality::Incomplete, cause}}});
-        m_history.readGap({.from = std::min(begun, present.second),
-                           .start = position,
-                           .file = next->name,
-                           .to = m_end,
-                           .until = present.position,
-                           .untilSecond = present.second},
-                          m_watch.byteBudget);
+    const ExecutedGtids executedBefore = m_server.foreground().read(readExecutedGtids);
+    const Landmark present = readPresent();
+    auto stream = std::make_unique<BinlogStream>(m_server.open(), m_file, present.position.offset);
+    m_counter->close();
+    const bool isPurged = isSameServer && !map.has(position.file) && position.file < map.newest();
+    if (isHeld || isPurged) {
+        jumpWithinLog(map, present, reached);
     } else {
-        m_server.publish({.coverage = {{oneSecond(present.second), Quality::Incomplete, cause}}});
+        jumpToOtherLog(present, reached, executedBefore);
     }
-    startLedger(present);
+    m_counted->add(GtidSet::parse(executedBefore.all));
+    m_unreadableAttempts = 0;
+    m_stream = std::move(stream);
+}
+
+/// The place reached is purged or unreadable, so counting goes on with the next file that there is.
+void BinlogWatch::jumpWithinLog(const LogMap &map, const Landmark &present, Time lost)
+{
+    quint32 next = m_counter->read().file + 1;
+    const Cause cause =
+        map.has(next - 1) ? Cause(ServerCause::LogUnreadable, {m_unreadable}) : Cause(ServerCause::LogPurged);
+    while (next < map.newest() && !map.has(next)) {
+        ++next;
+    }
+    const bool hasLaterFile = map.has(next);
+    const Time found = hasLaterFile ? std::clamp(map.creationTimeOf(next), lost, present.second) : present.second;
+
+    m_subscribers.publish(
+        {.coverage = {{{lost, found}, Quality::Gap, cause}, {oneSecond(found), Quality::Incomplete, cause}},
+         .events = {{present.second, EventKind::Connection, cause}}});
+    startCounting(present, hasLaterFile);
+    if (hasLaterFile) {
+        fill({.end = present, .from = found, .start = LogMap::startOf(next)});
+    }
+}
+
+/// After a failover or a reset, the live count goes on from the present at once, and the history searches back from
+/// there for the last transaction that was counted.
+void BinlogWatch::jumpToOtherLog(const Landmark &present, Time lost, const ExecutedGtids &executed)
+{
+    const bool isReset = m_server.settings().identity == m_identity;
+    Update update{
+        .events = {
+            {present.second, EventKind::Connection, {isReset ? ServerCause::LogPurged : ServerCause::Failover}}}};
+    if (isReset || !m_counted->ids().sharesOriginWith(GtidSet::parse(executed.all))) {
+        m_counted->forgetIds();
+    }
+    const bool hasAllUnlogged =
+        !m_counted->ids().isEmpty() && m_counted->ids().contains(GtidSet::parse(executed.replicated));
+    if (isReset) {
+        update.coverage.push_back({oneSecond(lost), Quality::Incomplete, {ServerCause::LogPurged}});
+    } else if (!m_server.settings().logsReplicatedChanges && !hasAllUnlogged) {
+        update.coverage.push_back(
+            {{lost, present.second + Seconds(1)}, Quality::Incomplete, {ServerCause::ReplicatedChangesNotLogged}});
+    }
+    m_subscribers.publish(update);
+
+    m_countedElsewhere = std::make_shared<CountedTransactions>(*m_counted);
+    m_history.forgetLog();
+    startCounting(present, true);
+    fill({.end = present, .from = lost, .countedBefore = m_countedElsewhere});
+}
+
+void BinlogWatch::fill(const UnreadRange &hole)
+{
+    m_history.read({.from = *hole.from,
+                    .to = m_end,
+                    .byteBudget = m_watch.byteBudget,
+                    .waitsForAnswers = m_watch.isOpenEnded(),
+                    .fillsHolesOnly = true},
+                   {hole});
 }
 
 void BinlogWatch::run(const std::atomic<bool> &finishNow)
 {
-    if (!m_ledger) {
+    if (!m_counter) {
         return;
     }
-    bool isFinishing = false;
-    const auto onTurn = [&] {
-        m_health.setReaderProblem(m_ledger->problem());
-        m_health.tick();
-        m_ledger->setBlindSpot(m_health.logProblem());
-        if (finishNow && !std::exchange(isFinishing, true)) {
-            const Present present = readPresent();
-            m_ledger->endAt(present.position, present.second);
-        }
-        return true;
-    };
-
-    ++m_health.streams();
-    const auto countStream = qScopeGuard([this] { --m_health.streams(); });
+    ++m_server.streams();
+    const auto countStream = qScopeGuard([this] { --m_server.streams(); });
     try {
         if (!m_stream) {
             resume();
         }
-        TransactionReader reader(m_server.readingContext(m_server.foreground(), {}));
-        followLog({m_server, m_server.foreground(), *m_ledger, onTurn, true, true}, std::move(m_stream), reader);
+        follow(finishNow);
     } catch (const MysqlError &error) {
         if (isUnreadablePosition(error)) {
-            m_unreadableAttempts =
-                std::exchange(m_unreadableAt, m_ledger->read()) == m_ledger->read() ? m_unreadableAttempts + 1 : 1;
+            const LogPosition read = m_counter->read();
+            m_unreadableAttempts = std::exchange(m_unreadableAt, read) == read ? m_unreadableAttempts + 1 : 1;
             m_unreadable = error.message();
         }
         throw;
     }
 }
 
-void BinlogWatch::abandon(const QString &cause)
+void BinlogWatch::follow(const std::atomic<bool> &finishNow)
 {
-    if (!m_ledger) {
+    // The reading thread is ahead of the count, and only what has been counted may be noted as such.
+    std::mutex mutex;
+    std::deque<TransactionStart> uncounted;
+    const auto noteCounted = [&] {
+        const std::scoped_lock lock(mutex);
+        for (; !uncounted.empty() && uncounted.front().position < m_counter->read(); uncounted.pop_front()) {
+            m_counted->add(uncounted.front());
+        }
+    };
+    const auto noteLastCounted = qScopeGuard(noteCounted);
+
+    TransactionStarts starts;
+    Repeats repeats(m_countedElsewhere);
+    Time clockChecked;
+    const auto onEvent = [&](const LogEvent &event) {
+        std::optional<TransactionStart> transaction = starts.find(event);
+        if (!transaction) {
+            return;
+        }
+        // The first change after a step of the clock comes before the next mark, and must not pass for mistimed.
+        const Time now = secondOf(m_server.now());
+        if (transaction->time > now + Seconds(1) && std::exchange(clockChecked, now) != now) [[unlikely]] {
+            m_server.foreground().use([this](Connection &connection) { m_server.synchroniseClock(connection); });
+        }
+        repeats.note(*transaction);
+        const std::scoped_lock lock(mutex);
+        uncounted.push_back(std::move(*transaction));
+    };
+
+    bool isFinishing = false;
+    const auto onTurn = [&] {
+        noteCounted();
+        m_health.tick();
+        m_counter->forEach([this](const WatchedServer &pipeline, FanoutCounter &counter) {
+            m_health.setReaderProblem(pipeline, counter.problem());
+            counter.setBlindSpot(m_health.logProblem(pipeline));
+        });
+        if (finishNow && !std::exchange(isFinishing, true)) {
+            const Landmark present = readPresent();
+            m_counter->endAt(present.position, present.second);
+        }
+        return true;
+    };
+
+    m_counter->startReading();
+    m_counter->follow(std::move(m_stream), {.onTurn = onTurn,
+                                            .seeksUnloggedWrites = true,
+                                            .onEvent = onEvent,
+                                            .onBatches = std::bind_front(&Repeats::mark, &repeats)});
+}
+
+void BinlogWatch::abandon(const Cause &cause)
+{
+    if (!m_counter) {
         return;
     }
-    m_ledger->closeAll();
-    publishLedger(m_server, *m_ledger);
+    m_counter->close();
+    const Time covered = m_counter->covered().to;
     const Time end = std::min(m_end.value_or(Time::max()), std::chrono::ceil<Seconds>(m_server.now()));
-    m_server.publish(
-        {.coverage = {{{m_ledger->covered().to, std::max(end, m_ledger->covered().to)}, Quality::Gap, cause}}});
+    m_subscribers.publish({.coverage = {{{covered, std::max(end, covered)}, Quality::Gap, cause}}});
 }
 
 } // namespace joinwatch

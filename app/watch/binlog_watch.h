@@ -2,59 +2,49 @@
 
 #include "app/watch/health_board.h"
 #include "app/watch/history.h"
+#include "app/watch/live_watch.h"
 
 namespace joinwatch {
 
-/// One way of counting current changes.
-class LiveWatch
-{
-public:
-    virtual ~LiveWatch() = default;
-
-    /// Returns when the watch is over or the source is stopping. After an Error, a new call picks up where it was.
-    virtual void run(const std::atomic<bool> &finishNow) = 0;
-    /// Gives up after an error: reports what is owed, and the rest of the watch as a gap.
-    virtual void abandon(const QString &cause) = 0;
-};
-
-/// Counts changes from the binlog stream, and hands the time before it to the history.
+/// Counts changes from the binlog stream. The time before it, and any that the stream has to jump over, it hands to
+/// the history.
 class BinlogWatch : public LiveWatch
 {
 public:
     /// Throws MysqlError if the account may not read the binlog.
-    BinlogWatch(WatchedServer &server, HealthBoard &health, History &history, Watch watch);
+    BinlogWatch(Subscribers &subscribers, HealthBoard &health, History &history, Watch watch);
 
     void run(const std::atomic<bool> &finishNow) override;
-    void abandon(const QString &cause) override;
+    void abandon(const Cause &cause) override;
 
 private:
-    struct Present
-    {
-        QString file;
-        LogPosition position;
-        Time second;
-    };
-
-    Present readPresent();
-    void startLedger(const Present &present);
-    void lookBackFrom(const Present &present);
+    Landmark readPresent();
+    void startCounting(const Landmark &present, bool followsHole);
+    void lookBackFrom(const Landmark &present);
     void resume();
+    void jumpWithinLog(const LogMap &map, const Landmark &present, Time lost);
+    void jumpToOtherLog(const Landmark &present, Time lost, const ExecutedGtids &executed);
+    void follow(const std::atomic<bool> &finishNow);
+    void fill(const UnreadRange &hole);
 
-    WatchedServer &m_server;
+    Subscribers &m_subscribers;
+    Server &m_server;
     HealthBoard &m_health;
     History &m_history;
     const Watch m_watch;
     std::optional<Time> m_end;
     QString m_identity;
     QString m_file;
-    std::unique_ptr<FanoutCounter> m_ledger;
+    std::optional<LogCounter> m_counter;
     std::unique_ptr<EventSource> m_stream; ///< Opened, and not yet read.
-    QString m_unreadable;                  ///< Why the server cannot serve the position reached, if it has said so.
+
+    std::optional<CountedTransactions> m_counted;
+    /// What had been counted at the last failover. The new server may still be applying some of it.
+    std::shared_ptr<const CountedTransactions> m_countedElsewhere;
+
+    QString m_unreadable; ///< Why the server cannot serve the position reached, if it has said so.
     LogPosition m_unreadableAt;
     int m_unreadableAttempts = 0;
 };
-
-/// When the live part of a watch that starts now ends. Unset if it goes on until it is finished.
-std::optional<Time> endOfWatch(const Watch &watch, PreciseTime now);
 
 } // namespace joinwatch

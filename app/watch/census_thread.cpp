@@ -1,6 +1,7 @@
 #include "app/watch/census_thread.h"
 
 #include "app/fanout/census.h"
+#include "app/watch/worker_failure.h"
 
 namespace joinwatch {
 namespace {
@@ -25,15 +26,17 @@ void CensusThread::run()
     Milliseconds rest{};
     do {
         const auto started = SteadyClock::now();
-        try {
+        const bool isDone = attempt([this] {
             takeCensus(m_server, [this](double progress) {
                 const std::scoped_lock lock(m_mutex);
                 m_progress = progress;
                 m_changed.notify_all();
             });
+        });
+        if (isDone) {
             const auto took = std::chrono::ceil<Milliseconds>(SteadyClock::now() - started);
             rest = std::max<Milliseconds>(leastCensusInterval, took * restPerCensus);
-        } catch (const Error &) {
+        } else {
             // The live watch reports a server that is down. Until a census succeeds, its figures stay estimates.
             rest = std::exchange(retry, std::min<Milliseconds>(retry * 2, leastCensusInterval));
         }

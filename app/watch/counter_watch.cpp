@@ -1,5 +1,6 @@
 #include "app/watch/counter_watch.h"
 
+#include "models/causes/server_cause.h"
 #include "models/core/text.h"
 
 #include <cmath>
@@ -44,24 +45,28 @@ QString counterObstacle(Connection &connection, const ServerSettings &settings)
     return {};
 }
 
-CounterWatch::CounterWatch(WatchedServer &server, HealthBoard &health, const Watch &watch, const QString &reason)
-    : m_server(server)
+CounterWatch::CounterWatch(Subscribers &subscribers, HealthBoard &health, const Watch &watch, const QString &reason)
+    : m_subscribers(subscribers)
+    , m_server(subscribers.server())
     , m_health(health)
-    , m_end(watch.liveFor == Seconds::zero() ? secondOf(server.now()) : endOfWatch(watch, server.now()))
-    , m_cause(
-          Text::tr("Estimated from performance_schema's row counters and the mean N, with no history. %1").arg(reason))
-    , m_lastPoll(secondOf(server.now()))
-    , m_unreportedDocuments(server.pipeline().tables().size())
+    , m_end(watch.liveFor == Seconds::zero() ? secondOf(m_server.now()) : endOfWatch(watch, m_server.now()))
+    , m_cause(ServerCause::RowCounters, {reason})
+    , m_lastPoll(secondOf(m_server.now()))
 {
     if (m_end && *m_end <= m_lastPoll) {
         throw Error(
             Text::tr("Row counters have no history, so there is nothing to report without --for. %1").arg(reason));
     }
+    for (WatchedServer &pipeline : subscribers) {
+        m_parts.push_back(
+            {.pipeline = &pipeline, .unreportedDocuments = std::vector<double>(pipeline.pipeline().tables().size())});
+    }
+    subscribers.publish({.lookBack = LookBackProgress{.isOff = true}});
 }
 
-CounterWatch::Counters CounterWatch::readCounters(Connection &connection) const
+CounterWatch::Counters CounterWatch::readCounters(Connection &connection, const Part &part)
 {
-    const std::shared_ptr<const JoinPlan> plan = m_server.plan();
+    const std::shared_ptr<const JoinPlan> plan = part.pipeline->plan();
     QByteArrayList conditions;
     for (int role = 0; role < std::ssize(plan->roles); ++role) {
         conditions.append(patternCondition(plan->pipeline.patternOf(role), "OBJECT_SCHEMA", "OBJECT_NAME"));
@@ -80,13 +85,13 @@ CounterWatch::Counters CounterWatch::readCounters(Connection &connection) const
     return counters;
 }
 
-void CounterWatch::report(const Counters &counters, TimeRange range)
+void CounterWatch::report(Part &part, const Counters &counters, TimeRange range) const
 {
-    const Pipeline &pipeline = m_server.pipeline();
-    std::vector<TableCounts> counts(m_unreportedDocuments.size());
+    const Pipeline &pipeline = part.pipeline->pipeline();
+    std::vector<TableCounts> counts(part.unreportedDocuments.size());
     for (const auto &[name, counter] : counters) {
         const TableCounts &now = counter.rows;
-        TableCounts before = m_last.contains(name) ? m_last.at(name).rows : TableCounts();
+        TableCounts before = part.last.contains(name) ? part.last.at(name).rows : TableCounts();
         if (now.inserts < before.inserts || now.updates < before.updates || now.deletes < before.deletes) {
             before = {}; // A copying ALTER TABLE, or a TRUNCATE of the summary, has reset them.
         }
@@ -95,11 +100,11 @@ void CounterWatch::report(const Counters &counters, TimeRange range)
     }
     for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
         const int table = pipeline.tableOf(role);
-        m_unreportedDocuments[table] +=
-            static_cast<double>(counts[table].rows()) * m_server.statistics().of(m_server.plan(), role)->meanFanout;
-        const qint64 documents = std::llround(m_unreportedDocuments[table]);
+        part.unreportedDocuments[table] += static_cast<double>(counts[table].rows())
+                                           * part.pipeline->statistics().of(part.pipeline->plan(), role)->meanFanout;
+        const qint64 documents = std::llround(part.unreportedDocuments[table]);
         counts[table].triggered += documents;
-        m_unreportedDocuments[table] -= static_cast<double>(documents);
+        part.unreportedDocuments[table] -= static_cast<double>(documents);
     }
 
     Update update{.coverage = {{range, Quality::Estimated, m_cause}}};
@@ -112,7 +117,7 @@ void CounterWatch::report(const Counters &counters, TimeRange range)
                                      shareOf(total.triggered, second, seconds)});
         }
     }
-    m_server.publish(std::move(update));
+    part.pipeline->publish(std::move(update));
 }
 
 void CounterWatch::run(const std::atomic<bool> &finishNow)
@@ -122,22 +127,26 @@ void CounterWatch::run(const std::atomic<bool> &finishNow)
     while (!finishNow && polled.value_or(Time()) < m_end.value_or(Time::max())) {
         m_health.tick();
         if (secondOf(m_server.now()) > polled) {
-            Counters counters;
+            std::vector<Counters> counters;
             m_server.foreground().use([&](Connection &connection) {
                 m_server.synchroniseClock(connection);
-                counters = readCounters(connection);
+                for (const Part &part : m_parts) {
+                    counters.push_back(readCounters(connection, part));
+                }
             });
             const TimeRange range{m_lastPoll, std::max(m_lastPoll, secondOf(m_server.now()))};
             if (polled && range.isEmpty()) {
                 continue;
             }
-            if (polled && range.length() <= longestSpread) {
-                report(counters, range);
-            } else if (!range.isEmpty() && !m_last.empty()) {
-                m_server.publish(
-                    {.coverage = {{range, Quality::Gap, Text::tr("The row counters could not be read.")}}});
+            for (size_t index = 0; index < m_parts.size(); ++index) {
+                Part &part = m_parts[index];
+                if (polled && range.length() <= longestSpread) {
+                    report(part, counters[index], range);
+                } else if (!range.isEmpty() && !part.last.empty()) {
+                    part.pipeline->publish({.coverage = {{range, Quality::Gap, {ServerCause::RowCountersUnread}}}});
+                }
+                part.last = std::move(counters[index]);
             }
-            m_last = std::move(counters);
             polled = m_lastPoll = range.to;
         }
         const Milliseconds untilNextSecond = m_lastPoll + Seconds(1) - m_server.now();
@@ -147,10 +156,10 @@ void CounterWatch::run(const std::atomic<bool> &finishNow)
     }
 }
 
-void CounterWatch::abandon(const QString &cause)
+void CounterWatch::abandon(const Cause &cause)
 {
     const Time end = std::max(std::chrono::ceil<Seconds>(m_server.now()), m_lastPoll);
-    m_server.publish({.coverage = {{{m_lastPoll, end}, Quality::Gap, cause}}});
+    m_subscribers.publish({.coverage = {{{m_lastPoll, end}, Quality::Gap, cause}}});
 }
 
 } // namespace joinwatch

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "app/watch/binlog_watch.h"
+#include "app/watch/health_board.h"
+#include "app/watch/live_watch.h"
+#include "app/watch/subscribers.h"
 
 namespace joinwatch {
 
@@ -12,10 +14,10 @@ class CounterWatch : public LiveWatch
 {
 public:
     /// `reason` says why the binlog is not used, and what would make the counts exact.
-    CounterWatch(WatchedServer &server, HealthBoard &health, const Watch &watch, const QString &reason);
+    CounterWatch(Subscribers &subscribers, HealthBoard &health, const Watch &watch, const QString &reason);
 
     void run(const std::atomic<bool> &finishNow) override;
-    void abandon(const QString &cause) override;
+    void abandon(const Cause &cause) override;
 
 private:
     struct Counter
@@ -25,16 +27,23 @@ private:
     };
     using Counters = std::map<std::pair<QByteArray, QByteArray>, Counter>;
 
-    Counters readCounters(Connection &connection) const;
-    void report(const Counters &counters, TimeRange range);
+    struct Part
+    {
+        WatchedServer *pipeline = nullptr;
+        Counters last;
+        std::vector<double> unreportedDocuments; ///< By table: the fractions that rounding has left.
+    };
 
-    WatchedServer &m_server;
+    static Counters readCounters(Connection &connection, const Part &part);
+    void report(Part &part, const Counters &counters, TimeRange range) const;
+
+    Subscribers &m_subscribers;
+    Server &m_server;
     HealthBoard &m_health;
     const std::optional<Time> m_end;
-    const QString m_cause;
+    const Cause m_cause;
     Time m_lastPoll;
-    Counters m_last;
-    std::vector<double> m_unreportedDocuments; ///< By table: the fractions that rounding has left.
+    std::vector<Part> m_parts;
 };
 
 } // namespace joinwatch

@@ -2,8 +2,9 @@
 
 #include "app/binlog/binlog_files.h"
 #include "app/binlog/binlog_stream.h"
-#include "app/watch/follow_log.h"
-#include "app/watch/start_file.h"
+#include "app/watch/log_counter.h"
+#include "app/watch/log_map.h"
+#include "models/causes/server_cause.h"
 #include "models/core/joining.h"
 #include "models/core/text.h"
 
@@ -18,8 +19,9 @@ constexpr Milliseconds fileProgressEvery{250};
 class FileReplay
 {
 public:
-    FileReplay(WatchedServer &server, const Watch &watch, const std::atomic<bool> &isCancelled)
-        : m_server(server)
+    FileReplay(Subscribers &subscribers, const Watch &watch, const std::atomic<bool> &isCancelled)
+        : m_subscribers(subscribers)
+        , m_server(subscribers.server())
         , m_watch(watch)
         , m_isCancelled(isCancelled)
     {}
@@ -30,21 +32,22 @@ private:
     bool serverContinues(const LocalBinlog &file);
     bool follows(const LocalBinlog &previous, const LocalBinlog &file) const;
     bool read(LocalBinlog file);
+    QStringList problemTexts() const;
     void endRun(const LocalBinlog *continuedOnServer);
-    Following following(bool reachesPresent);
+    LogCounter::Following following(bool reachesPresent);
 
-    WatchedServer &m_server;
+    Subscribers &m_subscribers;
+    Server &m_server;
     const Watch &m_watch;
     const std::atomic<bool> &m_isCancelled;
     LookBackProgress m_progress{.running = true};
     SteadyClock::time_point m_lastProgress;
     std::optional<quint32> m_serversOwnId; ///< Set if positions in the files are positions in the server's log.
     std::optional<TimeRange> m_covered;
-    QStringList m_problems;
+    std::vector<Cause> m_problems;
 
     // For a run of files with nothing missing between them.
-    std::unique_ptr<FanoutCounter> m_ledger;
-    std::optional<TransactionReader> m_reader;
+    std::optional<LogCounter> m_counter;
     qint64 m_bytesOfEarlierRuns = 0;
 };
 
@@ -54,11 +57,11 @@ bool FileReplay::serverContinues(const LocalBinlog &file)
         return false;
     }
     try {
-        const std::vector<BinlogFile> files = m_server.foreground().read(readBinlogFiles);
+        const LogMap map(m_server, m_server.foreground());
         const LogPosition end{file.number, static_cast<quint64>(file.size)};
-        return std::ranges::count(files, file.name, &BinlogFile::name) > 0 && holdsPosition(files, end)
-               && bytesBetween(files, end, LogPosition::never()) <= std::min(maxBytesToPresent, m_watch.byteBudget)
-               && readCreationTime(m_server.login(), file.name) == file.created;
+        return map.nameOf(file.number) == file.name && map.isUnbrokenFrom(end)
+               && map.bytesBetween(end, LogPosition::never()) <= std::min(maxBytesToPresent, m_watch.byteBudget)
+               && map.creationTimeOf(file.number) == file.created;
     } catch (const MysqlError &) {
         return false; // Files need no replication privileges.
     }
@@ -69,44 +72,45 @@ bool FileReplay::follows(const LocalBinlog &previous, const LocalBinlog &file) c
     if (file.serverId != previous.serverId) {
         return false;
     }
-    const bool followsInTime = std::chrono::abs(file.created - m_ledger->checkpoint().time) <= rotationTolerance;
+    const bool followsInTime = std::chrono::abs(file.created - m_counter->checkpoint().time) <= rotationTolerance;
     if (file.number == 0 || previous.number == 0) {
         return followsInTime;
     }
     return file.number == previous.number + 1 && (!previous.wasInUse || followsInTime);
 }
 
-Following FileReplay::following(bool reachesPresent)
+LogCounter::Following FileReplay::following(bool reachesPresent)
 {
     const auto onTurn = [this] {
         if (SteadyClock::now() >= m_lastProgress + fileProgressEvery) {
             m_lastProgress = SteadyClock::now();
-            m_progress.bytesRead = std::min(m_bytesOfEarlierRuns + m_ledger->bytesRead(), m_progress.bytesTotal);
-            m_server.publish({.lookBack = m_progress});
+            m_progress.bytesRead = std::min(m_bytesOfEarlierRuns + m_counter->bytesRead(), m_progress.bytesTotal);
+            m_subscribers.publish({.lookBack = m_progress});
         }
         return !m_isCancelled;
     };
-    return {m_server, m_server.foreground(), *m_ledger, onTurn, reachesPresent};
+    return {.onTurn = onTurn, .reachesPresent = reachesPresent};
 }
 
 /// Returns whether it was read to its end.
 bool FileReplay::read(LocalBinlog file)
 {
-    if (!m_ledger) {
-        const Time from = m_watch.from.value_or(Time());
-        m_ledger = makeCounter(m_server, m_server.foreground(), CountedSpan{.from = from, .to = m_watch.to});
-        m_reader.emplace(m_server.readingContext(m_server.foreground(), from - Seconds(10)));
+    if (!m_counter) {
+        // A backlog in the range that is shown can come from before it.
+        const Time from = m_watch.from ? *m_watch.from - Watch::historyForStatus - Watch::longestLeadIn : Time();
+        m_counter.emplace(m_subscribers, m_server.foreground(), CountedSpan{.from = from, .to = m_watch.to});
+        m_counter->startReading(from - Seconds(10));
     }
     if (file.serverId != m_serversOwnId) {
         file.number = 0; // Its positions must never be taken to have passed those of look-ups.
     }
     try {
-        return followLog(following(false), std::make_unique<BinlogFileReader>(file), *m_reader);
+        return m_counter->follow(std::make_unique<BinlogFileReader>(file), following(false));
     } catch (const MysqlError &) {
         throw;
     } catch (const Error &error) {
-        const Time last = std::max(m_ledger->checkpoint().time, file.created);
-        m_server.publish({.coverage = {{oneSecond(last), Quality::Incomplete, error.message()}}});
+        const Time last = std::max(m_counter->checkpoint().time, file.created);
+        m_subscribers.publish({.coverage = {{oneSecond(last), Quality::Incomplete, error.message()}}});
         m_progress.note = error.message();
         return false;
     }
@@ -114,34 +118,40 @@ bool FileReplay::read(LocalBinlog file)
 
 void FileReplay::endRun(const LocalBinlog *continuedOnServer)
 {
-    m_ledger->endAtLastRead();
+    m_counter->endAt(m_counter->read(), m_counter->checkpoint().time);
     if (continuedOnServer) {
         try {
-            followLog(
-                following(true),
-                std::make_unique<BinlogStream>(m_server.login(), continuedOnServer->name, continuedOnServer->size),
-                *m_reader);
+            m_counter->follow(
+                std::make_unique<BinlogStream>(m_server.open(), continuedOnServer->name, continuedOnServer->size),
+                following(true));
         } catch (const MysqlError &error) {
             m_progress.note = error.message(); // N is then today's, and is marked so.
         }
     }
-    settleWithTodaysFanout(following(false));
+    m_counter->settleWithTodaysFanout(following(false).onTurn);
 
-    const TimeRange covered = m_ledger->covered();
+    const TimeRange covered = m_counter->covered();
     if (m_covered && !covered.isEmpty()) {
         const bool overlaps = covered.from + rotationTolerance < m_covered->to;
         const TimeRange between = overlaps ? TimeRange{covered.from, std::min(covered.to, m_covered->to)}
                                            : TimeRange{m_covered->to - Seconds(1), covered.from + Seconds(1)};
-        const QString cause = overlaps ? Text::tr("The binlog files overlap in time, so changes may be counted twice.")
-                                       : Text::tr("Part of the binlog is missing between the files.");
-        m_server.publish({.coverage = {{between, overlaps ? Quality::Incomplete : Quality::Gap, cause},
-                                       {oneSecond(covered.from), Quality::Incomplete, cause}}});
+        const Cause cause(overlaps ? ServerCause::FilesOverlap : ServerCause::MissingBetweenFiles);
+        m_subscribers.publish({.coverage = {{between, overlaps ? Quality::Incomplete : Quality::Gap, cause},
+                                            {oneSecond(covered.from), Quality::Incomplete, cause}}});
     }
     if (!covered.isEmpty()) {
         m_covered = covered;
     }
-    m_bytesOfEarlierRuns += m_ledger->bytesRead();
-    m_ledger.reset();
+    m_bytesOfEarlierRuns += m_counter->bytesRead();
+    m_counter.reset();
+}
+
+QStringList FileReplay::problemTexts() const
+{
+    QStringList texts;
+    std::ranges::transform(m_problems, std::back_inserter(texts),
+                           [](const Cause &problem) { return describe(problem); });
+    return texts;
 }
 
 void FileReplay::run()
@@ -151,12 +161,12 @@ void FileReplay::run()
         try {
             files.push_back(LocalBinlog::inspect(path));
         } catch (const Error &error) {
-            m_problems.append(error.message());
+            m_problems.emplace_back(error.message());
         }
     }
     files = inLogOrder(std::move(files));
     if (files.empty()) {
-        throw Error(joinSentences(m_problems));
+        throw Error(joinSentences(problemTexts()));
     }
     for (const LocalBinlog &file : files) {
         m_progress.bytesTotal += file.size;
@@ -168,7 +178,7 @@ void FileReplay::run()
     for (auto file = files.begin(); file != files.end() && !m_isCancelled && !m_server.isStopping(); ++file) {
         const bool isWhole = read(*file);
         const bool isLast = std::next(file) == files.end();
-        const bool isPastWindow = m_ledger->hasEnded();
+        const bool isPastWindow = m_counter->hasEnded();
         if (isLast || isPastWindow || !isWhole || !follows(*file, *std::next(file))) {
             endRun(isLast && isWhole && m_serversOwnId ? &*file : nullptr);
         }
@@ -176,33 +186,33 @@ void FileReplay::run()
             break;
         }
     }
-    if (m_ledger) {
+    if (m_counter) {
         endRun(nullptr);
     }
 
     Update last;
     if (m_isCancelled) {
-        m_problems.append(Text::tr("Reading was cancelled."));
+        m_problems.emplace_back(ServerCause::FilesCancelled);
     }
-    if (!m_covered) {
-        throw Error(joinSentences(m_problems << describe(m_progress.note)
-                                             << Text::tr("The files hold nothing of the time asked for.")));
+    if (!m_covered || m_covered->to <= m_watch.from) {
+        throw Error(joinSentences(problemTexts() << describe(m_progress.note)
+                                                 << Text::tr("The files hold nothing of the time asked for.")));
     }
-    for (const QString &problem : m_problems) {
+    for (const Cause &problem : m_problems) {
         last.coverage.push_back({oneSecond(m_covered->to - Seconds(1)), Quality::Incomplete, problem});
         m_progress.note = problem;
     }
     m_progress.running = false;
     m_progress.bytesRead = m_progress.bytesTotal;
     last.lookBack = m_progress;
-    m_server.publish(std::move(last));
+    m_subscribers.publish(last);
 }
 
 } // namespace
 
-void replayFiles(WatchedServer &server, const Watch &watch, const std::atomic<bool> &isCancelled)
+void replayFiles(Subscribers &subscribers, const Watch &watch, const std::atomic<bool> &isCancelled)
 {
-    FileReplay(server, watch, isCancelled).run();
+    FileReplay(subscribers, watch, isCancelled).run();
 }
 
 } // namespace joinwatch

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/fanout/watched_server.h"
+#include "app/watch/subscribers.h"
 
 namespace joinwatch {
 
 /// Counts the changes in downloaded binlog files. A bad file is reported, and what the others hold is kept.
 /// Throws Error if none can be read.
-void replayFiles(WatchedServer &server, const Watch &watch, const std::atomic<bool> &isCancelled);
+void replayFiles(Subscribers &subscribers, const Watch &watch, const std::atomic<bool> &isCancelled);
 
 } // namespace joinwatch

@@ -1,6 +1,6 @@
 #include "app/watch/health_board.h"
 
-#include "models/core/text.h"
+#include "models/causes/server_cause.h"
 
 namespace joinwatch {
 namespace {
@@ -10,10 +10,11 @@ constexpr Seconds inspectionInterval{5};
 
 } // namespace
 
-HealthBoard::HealthBoard(WatchedServer &server)
-    : m_server(server)
+void HealthBoard::add(WatchedServer &pipeline)
 {
-    const MysqlSettings &mysql = server.pipeline().mysql;
+    m_entries[&pipeline].pipeline = &pipeline;
+    m_readsStream = pipeline.readsStream();
+    const MysqlSettings &mysql = pipeline.pipeline().mysql;
     m_health.server = mysql.socket.isEmpty() ? mysql.host : mysql.socket;
 }
 
@@ -21,7 +22,7 @@ void HealthBoard::setConnected(Method method, const QStringList &advice)
 {
     Update update;
     if (m_health.link == Link::Failed) {
-        update.events.push_back({secondOf(m_server.now()), EventKind::Connection, Text::tr("Connected to MySQL.")});
+        update.events.push_back({secondOf(m_server.now()), EventKind::Connection, {ServerCause::Connected}});
     }
     const Login login = m_server.login();
     m_health.server = login.socket.isEmpty() ? login.host : login.socket;
@@ -32,7 +33,7 @@ void HealthBoard::setConnected(Method method, const QStringList &advice)
     inspect();
     m_health.link = Link::Live;
     m_health.loginRefused = false;
-    publish(std::move(update));
+    publish(update);
 }
 
 void HealthBoard::setFailed(const Error &error)
@@ -43,36 +44,52 @@ void HealthBoard::setFailed(const Error &error)
     }
     const auto *mysqlError = dynamic_cast<const MysqlError *>(&error);
     m_health.link = Link::Failed;
-    m_health.problem = error.message();
     m_health.loginRefused = mysqlError != nullptr && mysqlError->isLoginRefused();
     m_health.queriesPerSecond = 0;
-    publish(std::move(update));
+    for (auto &[key, entry] : m_entries) {
+        entry.problem = error.message();
+    }
+    m_unpublishedOpenTransactions.emplace();
+    publish(update);
 }
 
 void HealthBoard::setEnded()
 {
-    if (m_health.link == Link::Live && m_health.problem.isEmpty()) {
-        m_health.link = Link::Ended;
-    }
+    m_hasEnded = true;
     publish();
+}
+
+void HealthBoard::setReaderProblem(const WatchedServer &pipeline, const QString &problem)
+{
+    m_entries.at(&pipeline).readerProblem = problem;
+}
+
+QString HealthBoard::logProblem(const WatchedServer &pipeline) const
+{
+    const std::optional<BlindSpot> &blindSpot = m_entries.at(&pipeline).blindSpot;
+    return blindSpot ? blindSpot->message() : pipeline.planProblem();
 }
 
 void HealthBoard::inspect()
 {
-    Update update;
     m_server.foreground().use([&](Connection &connection) {
         m_server.setBusy(isServerBusy(connection));
-        if (m_health.method == Method::Binlog && m_server.readsStream()) {
-            m_blindSpot = findBlindSpot(connection, m_server.pipeline(), m_server.settings());
+        if (!m_readsStream) {
+            return;
         }
-        if (m_maySeeOpenTransactions && !m_server.isBusy() && m_server.readsStream()) {
-            update.openTransactions = readOpenTransactions(connection);
-            m_maySeeOpenTransactions = update.openTransactions.has_value();
+        m_server.requireStillAtAddress(connection);
+        for (auto &[pipeline, entry] : m_entries) {
+            if (m_health.method == Method::Binlog) {
+                entry.blindSpot = findBlindSpot(connection, pipeline->pipeline(), m_server.settings());
+            }
+        }
+        if (m_maySeeOpenTransactions) {
+            // A busy server is not asked, and what it said before may have committed since.
+            m_unpublishedOpenTransactions =
+                m_server.isBusy() ? std::vector<OpenTransaction>() : readOpenTransactions(connection);
+            m_maySeeOpenTransactions = m_unpublishedOpenTransactions.has_value();
         }
     });
-    if (update.openTransactions) {
-        m_server.publish(std::move(update));
-    }
 
     const auto now = SteadyClock::now();
     const qint64 statements = m_server.foreground().statementCount() + m_server.background().statementCount();
@@ -91,8 +108,10 @@ void HealthBoard::tick()
         return;
     }
     m_lastTick = now;
-    if (!m_server.planProblem().isEmpty()) {
-        m_server.foreground().use([this](Connection &connection) { m_server.reloadPlan(connection); });
+    for (const auto &[key, entry] : m_entries) {
+        if (WatchedServer *pipeline = entry.pipeline; !pipeline->planProblem().isEmpty()) {
+            m_server.foreground().use([pipeline](Connection &connection) { pipeline->reloadPlan(connection); });
+        }
     }
     if (now >= m_lastInspection + inspectionInterval) {
         inspect();
@@ -100,17 +119,23 @@ void HealthBoard::tick()
     publish();
 }
 
-void HealthBoard::publish(Update update)
+void HealthBoard::publish(const Update &news)
 {
-    if (m_health.link == Link::Live) {
-        m_health.problem = m_readerProblem.isEmpty() ? logProblem() : m_readerProblem;
-        m_health.advice = m_methodAdvice + m_server.plan()->advice;
-    }
     m_health.clockOffset = m_server.clockOffset();
-    m_health.connections =
-        m_streams + (m_server.foreground().isOpen() ? 1 : 0) + (m_server.background().isOpen() ? 1 : 0);
-    update.mysql = m_health;
-    m_server.publish(std::move(update));
+    m_health.connections = m_server.connectionCount();
+    for (auto &[pipeline, entry] : m_entries) {
+        Update update = news;
+        update.openTransactions = m_unpublishedOpenTransactions;
+        MysqlHealth &health = update.mysql.emplace(m_health);
+        if (m_health.link == Link::Live) {
+            entry.problem = entry.readerProblem.isEmpty() ? logProblem(*pipeline) : entry.readerProblem;
+            health.link = m_hasEnded && entry.problem.isEmpty() ? Link::Ended : Link::Live;
+        }
+        health.problem = entry.problem;
+        health.advice = m_methodAdvice + (pipeline->plan() ? pipeline->plan()->advice : QStringList());
+        pipeline->publish(std::move(update));
+    }
+    m_unpublishedOpenTransactions.reset();
 }
 
 } // namespace joinwatch

@@ -4,40 +4,52 @@
 #include "app/fanout/watched_server.h"
 #include "app/mysql/blind_spot.h"
 
+#include <map>
+
 namespace joinwatch {
 
 /// Keeps the MySQL side's health, inspects the server for it now and then, and publishes it. For one thread.
 class HealthBoard
 {
 public:
-    explicit HealthBoard(WatchedServer &server);
+    explicit HealthBoard(Server &server)
+        : m_server(server)
+    {}
+
+    void add(WatchedServer &pipeline);
 
     void setConnected(Method method, const QStringList &advice);
     void setFailed(const Error &error);
     /// The watch is over; a problem that stands is kept.
     void setEnded();
     /// What keeps the live reader from counting, though it is connected; empty if nothing does.
-    void setReaderProblem(const QString &problem) { m_readerProblem = problem; }
-    /// Streams belong to other threads, which count them here.
-    std::atomic<int> &streams() { return m_streams; }
+    void setReaderProblem(const WatchedServer &pipeline, const QString &problem);
 
     /// Cheap to call often.
     void tick();
-    /// Runs the checks that tick() spreads out.
-    void inspect();
     /// Why the log, as it is read now, lacks changes; empty if it does not.
-    QString logProblem() const { return m_blindSpot ? m_blindSpot->message() : m_server.planProblem(); }
+    QString logProblem(const WatchedServer &pipeline) const;
 
 private:
-    void publish(Update update = {});
+    struct Entry
+    {
+        WatchedServer *pipeline = nullptr;
+        std::optional<BlindSpot> blindSpot;
+        QString readerProblem;
+        QString problem; ///< As last published.
+    };
 
-    WatchedServer &m_server;
+    void inspect();
+    void publish(const Update &news = {});
+
+    Server &m_server;
+    std::map<const WatchedServer *, Entry> m_entries;
     MysqlHealth m_health;
     QStringList m_methodAdvice;
-    std::optional<BlindSpot> m_blindSpot;
-    QString m_readerProblem;
+    bool m_readsStream = true;
+    bool m_hasEnded = false;
     bool m_maySeeOpenTransactions = true;
-    std::atomic<int> m_streams = 0;
+    std::optional<std::vector<OpenTransaction>> m_unpublishedOpenTransactions;
     SteadyClock::time_point m_lastTick;
     SteadyClock::time_point m_lastInspection;
     qint64 m_statementsAtInspection = 0;

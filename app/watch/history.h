@@ -1,62 +1,57 @@
 #pragma once
 
-#include "app/watch/follow_log.h"
+#include "app/watch/look_back.h"
 
 #include <condition_variable>
 #include <thread>
 
 namespace joinwatch {
 
-/// Reads the server's older binlog, on a thread of its own, one stretch at a time.
+/// Keeps the parts of a server's log that are unread, and reads them on request, on a thread of its own.
 class History
 {
 public:
-    History(WatchedServer &server, std::atomic<int> &streams, const std::stop_token &stop);
+    explicit History(Subscribers &subscribers);
 
-    /// Reads up to the point where the live stream began. With a checkpoint that is still in the log, from there.
-    void readFirst(const CountedSpan &span, const std::optional<Checkpoint> &checkpoint, qint64 byteBudget);
-    /// Reads what an interrupted look-back left, and then from `from` up to the earliest change read so far.
-    void readFurther(Time from, qint64 byteBudget);
-    /// Fills a gap in the live stream as far as the log still allows.
-    void readGap(const CountedSpan &span, qint64 byteBudget);
+    /// `unread` lies after all that was unread before.
+    void read(LookBackRequest request, UnreadLog unread = {});
+    /// Positions that were given so far belong to a log that is gone.
+    void forgetLog();
+    /// Ends the requests made so far. Later ones are not affected, and do not revive these.
     void cancel();
+    /// Ends later requests too.
+    void cancelForGood();
     /// Returns whether it is idle; at once when stopping.
     bool waitUntilIdle(Milliseconds longest);
 
 private:
-    struct Request
+    struct Job
     {
-        CountedSpan span;
-        qint64 byteBudget = 0;
-        bool extendsHistory = true; ///< Then its start is where a later request ends.
-        QString serverIdentity;
-        bool isFurther = false; ///< Then its end is filled in when its turn comes.
+        LookBackRequest request;
+        UnreadLog unread;
+        qint64 number = 0;
+        int log = 0;
     };
 
-    void enqueue(const Request &request);
     void run();
-    void read(Request request);
-    void follow(const Request &request, FanoutCounter &ledger, const QString &file, bool reachesPresent);
-    /// Repeats the work after a failure that may pass, unless the ledger gets no further time after time.
-    void persist(const FanoutCounter &ledger, const std::function<void(bool isRetry)> &work);
-    void requireSameLog(const Request &request);
-    void publishProgress();
+    LookBack::Outcome carryOut(const Job &job);
+    Cause interruptionOf(const Job &job) const;
 
-    WatchedServer &m_server;
-    std::atomic<int> &m_streams;
+    Subscribers &m_subscribers;
     const std::stop_token m_stop;
-    std::atomic<bool> m_isCancelled = false;
+    std::atomic<qint64> m_lastJob = 0;
+    std::atomic<qint64> m_lastCancelledJob = 0;
+    std::atomic<bool> m_isCancelledForGood = false;
+    std::atomic<int> m_log = 0; ///< Counts failovers and resets.
 
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
-    std::deque<Request> m_requests; ///< The first is being read.
+    std::deque<Job> m_jobs; ///< The first is being carried out.
+    bool m_isOff = false;
 
     // For the history thread alone.
-    LookBackProgress m_progress;
-    QString m_identity; ///< Of the server whose positions the next three hold.
-    quint32 m_earliestFile = 0;
-    std::optional<CountedSpan> m_earlier; ///< Ends where what has been read begins.
-    std::optional<Request> m_unfinished;
+    UnreadLog m_unread;
+    int m_logOfUnread = 0;
 
     std::jthread m_thread;
 };

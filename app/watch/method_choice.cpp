@@ -6,9 +6,10 @@
 
 namespace joinwatch {
 
-ChosenMethod chooseMethod(WatchedServer &server, HealthBoard &health, History &history, const Watch &watch)
+ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History &history, const Watch &watch)
 {
-    const Method wanted = server.pipeline().mysql.method;
+    Server &server = subscribers.server();
+    const Method wanted = subscribers.begin()->pipeline().mysql.method;
     const ServerSettings settings = server.settings();
     Session &session = server.foreground();
     const auto counterProblem = [&] {
@@ -30,7 +31,7 @@ ChosenMethod chooseMethod(WatchedServer &server, HealthBoard &health, History &h
     const bool mayUseLog = wanted != Method::Counters && settings.logsChanges;
     if (mayUseLog && (obstacle.isEmpty() || wanted == Method::Binlog || !counterProblem().isEmpty())) {
         try {
-            return {Method::Binlog, std::make_unique<BinlogWatch>(server, health, history, watch),
+            return {Method::Binlog, std::make_unique<BinlogWatch>(subscribers, health, history, watch),
                     obstacle.isEmpty() ? QStringList() : QStringList(obstacle)};
         } catch (const MysqlError &error) {
             // MariaDB refuses a stream with the error of a wrong password.
@@ -48,7 +49,7 @@ ChosenMethod chooseMethod(WatchedServer &server, HealthBoard &health, History &h
     if (const QString problem = counterProblem(); !problem.isEmpty()) {
         throw Error(joinSentences({obstacle, problem}));
     }
-    return {Method::Counters, std::make_unique<CounterWatch>(server, health, watch, obstacle), {obstacle}};
+    return {Method::Counters, std::make_unique<CounterWatch>(subscribers, health, watch, obstacle), {obstacle}};
 }
 
 } // namespace joinwatch

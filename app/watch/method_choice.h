@@ -13,6 +13,6 @@ struct ChosenMethod
 
 /// Starts the watch that the pipeline asks for, or the best that the server allows.
 /// Throws Error with the grant or setting that is missing if there is none.
-ChosenMethod chooseMethod(WatchedServer &server, HealthBoard &health, History &history, const Watch &watch);
+ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History &history, const Watch &watch);
 
 } // namespace joinwatch

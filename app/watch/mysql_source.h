@@ -5,8 +5,9 @@
 
 namespace joinwatch {
 
-/// Reports the changes, fan-out and health of one MySQL server, from threads of its own.
-/// With Watch::liveFor or binlog files it finishes by itself, also when the server cannot be reached.
+class ServerWatch;
+
+/// A ServerWatch with one pipeline, as a Source: its changes, fan-out and health arrive as queued signals.
 class MysqlSource : public Source
 {
     Q_OBJECT
@@ -29,8 +30,7 @@ public:
     void retryLogin();
 
 private:
-    class Workers;
-    std::unique_ptr<Workers> m_workers;
+    std::unique_ptr<ServerWatch> m_watch;
 };
 
 } // namespace joinwatch

@@ -65,7 +65,7 @@ class LookBackBench : public QObject
         const LogPosition end = readBinlogStatus(connection).position;
         QElapsedTimer timer;
         timer.start();
-        BinlogStream stream(login, readBinlogFiles(connection).front().name, firstEventOffset);
+        BinlogStream stream(Connection(login), readBinlogFiles(connection).front().name, firstEventOffset);
         while (stream.next()->end < end) {
         }
         return static_cast<double>(timer.nsecsElapsed()) / 1e9;
@@ -74,8 +74,7 @@ class LookBackBench : public QObject
     void writeLog(const QString &sql, int times)
     {
         lab::SqlClient &root = m_server->root();
-        root.exec("FLUSH BINARY LOGS; DO SLEEP(0.5)");
-        root.exec("PURGE BINARY LOGS TO '" + root.rows("SHOW BINARY LOGS").last().first() + "'");
+        m_server->resetBinlog();
         for (int time = 0; time < times; ++time) {
             root.exec(sql);
         }
@@ -154,8 +153,8 @@ private slots:
         const std::pair<const char *, Run> runs[] = {{"network", check(3, {"--for", "0s"})},
                                                      {"files", check(3, QStringList("--binlog") + files)}};
         for (const auto &[path, run] : runs) {
-            qInfo("%-8s %.2f s, %.1fx, %d MB of memory", path, run.seconds, baseline.seconds / run.seconds,
-                  run.megabytes);
+            qInfo("%-8s %.2f s, %.1fx mysqlbinlog's speed, %.2fx the wire's time, %d MB of memory", path, run.seconds,
+                  baseline.seconds / run.seconds, run.seconds / wire, run.megabytes);
             QCOMPARE(run.report["totals"]["triggered"].toInteger(), triggered);
             QCOMPARE(run.report["complete"], true);
         }

@@ -105,7 +105,7 @@ class ServerLoadBench : public QObject
         const Login login = labLogin(server.port());
         Connection connection(login);
         const BinlogStatus present = readBinlogStatus(connection);
-        BinlogStream stream(login, present.file, present.position.offset);
+        BinlogStream stream(Connection(login), present.file, present.position.offset);
         const std::jthread reader([&stream](const std::stop_token &stop) {
             while (!stop.stop_requested()) {
                 stream.next();

@@ -291,6 +291,23 @@ private slots:
         QVERIFY(!watch.analysis().complete);
     }
 
+    void aClockThatStepsForwardSkipsThoseSeconds_data() { lab::addFlavourRows(); }
+    void aClockThatStepsForwardSkipsThoseSeconds()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        Scene scene(flavour);
+        scene.server.shiftClock(Seconds(0));
+        const LabWatch watch(scene.pipeline());
+        begin(scene, watch);
+
+        const Time withinStep = watch.now() + Seconds(1800);
+        scene.server.shiftClock(Seconds(3600));
+        QTRY_VERIFY_WITH_TIMEOUT(watch.now() > withinStep, labPatienceMs);
+        QCOMPARE(watch.timeline().coverage().at(withinStep), Quality::Skipped);
+        verifyExact(scene, watch);
+    }
+
     void quittingDoesNotWaitForAFrozenServer_data()
     {
         QTest::addColumn<bool>("isLive");

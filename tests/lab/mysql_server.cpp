@@ -108,6 +108,13 @@ void MysqlServer::shiftClock(std::chrono::seconds offset)
     }
 }
 
+void MysqlServer::restoreClock()
+{
+    stop();
+    QFile::remove(clockFile());
+    start();
+}
+
 qint64 MysqlServer::pid() const
 {
     return m_process ? m_process->pid() : 0;
@@ -120,6 +127,45 @@ QStringList MysqlServer::binlogFiles()
         paths << QDir(dataDir()).filePath(row.first());
     }
     return paths;
+}
+
+void MysqlServer::resetBinlog()
+{
+    // MariaDB refuses while it has not noticed that a reader has gone.
+    m_process->waitUntil([this] {
+        try {
+            m_root->exec(m_flavour == Flavour::MySql && m_version >= 80200 ? "RESET BINARY LOGS AND GTIDS"
+                                                                           : "RESET MASTER");
+            return true;
+        } catch (const LabError &) {
+            return false;
+        }
+    });
+}
+
+void MysqlServer::replicateFrom(MysqlServer &source)
+{
+    const bool needsKey = m_flavour == Flavour::MySql && m_version >= 80000;
+    runAsReplica(
+        QString("CHANGE MASTER TO MASTER_HOST = '%1', MASTER_PORT = %2, MASTER_USER = '%3', MASTER_PASSWORD = '%4',"
+                " MASTER_LOG_FILE = '%5', MASTER_LOG_POS = 4%6; START SLAVE")
+            .arg(host, QString::number(source.port()), monitorUser, monitorPassword,
+                 source.root().value("SHOW BINARY LOGS"), needsKey ? ", GET_MASTER_PUBLIC_KEY = 1" : ""));
+}
+
+void MysqlServer::stopReplicating()
+{
+    runAsReplica("STOP SLAVE; RESET SLAVE ALL");
+}
+
+void MysqlServer::runAsReplica(QString sql)
+{
+    if (m_flavour == Flavour::MySql && m_version >= 80023) {
+        sql.replace("CHANGE MASTER", "CHANGE REPLICATION SOURCE")
+            .replace("MASTER", "SOURCE")
+            .replace("SLAVE", "REPLICA");
+    }
+    m_root->exec(sql);
 }
 
 /// Nothing waits for the disk, but each commit reaches the kernel, so kill() loses none.

@@ -41,6 +41,8 @@ public:
     void restart();
     /// Sets the server's clock to this machine's plus the offset, within a second. The first call restarts the server.
     void shiftClock(std::chrono::seconds offset);
+    /// Restarts the server with this machine's clock, which is also faster to read.
+    void restoreClock();
 
     /// A root connection that the server keeps; start() replaces it.
     SqlClient &root() { return *m_root; }
@@ -58,8 +60,15 @@ public:
     QString logFile() const { return m_folder.filePath("server.log"); }
     /// Full paths, oldest first.
     QStringList binlogFiles();
+    /// Starts the log anew with its first file, so that nothing is missing before it.
+    void resetBinlog();
+    /// From the start of the source's log, which must not hold what this server has already.
+    void replicateFrom(MysqlServer &source);
+    /// Forgets the source, as a replica does when it is promoted.
+    void stopReplicating();
 
 private:
+    void runAsReplica(QString sql);
     QStringList storageOptions(const QString &dataDir) const;
     QString clockFile() const { return m_folder.filePath("clock"); }
     void initialise(const QString &dataDir) const;

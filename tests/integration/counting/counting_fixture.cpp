@@ -32,10 +32,10 @@ Pipeline shopPipeline(const QString &toml)
 
 } // namespace
 
-Counted::Counted(const lab::MysqlServer &server, const QString &toml, const Watch &watch, const QString &user)
+Counted::Counted(quint16 port, const QString &toml, const Watch &watch, const QString &user)
     : m_observation(shopPipeline(toml))
 {
-    Login login = labLogin(server.port());
+    Login login = labLogin(port);
     login.user = user;
     m_source = std::make_unique<MysqlSource>(m_observation.pipeline, [login] { return login; }, watch, m_clock);
     QObject::connect(m_source.get(), &Source::finished, m_source.get(), [this] { m_isFinished = true; });
@@ -129,17 +129,7 @@ lab::MysqlServer &SharedServers::withShop(lab::Flavour flavour, const QString &s
 
 void forgetBinlog(lab::MysqlServer &server)
 {
-    server.root().exec("FLUSH BINARY LOGS");
-    // A server keeps a file while a stream that has just ended, or crash recovery, may still need it.
-    const bool isPurged = QTest::qWaitFor(
-        [&] {
-            server.root().exec("PURGE BINARY LOGS TO '" + server.root().rows("SHOW BINARY LOGS").last().first() + "'");
-            return server.binlogFiles().size() == 1;
-        },
-        countingPatienceMs);
-    if (!isPurged) {
-        qFatal("The server did not purge its binlog.");
-    }
+    server.resetBinlog();
 }
 
 QString numbersSql(int count)

@@ -21,8 +21,11 @@ class Counted
 {
 public:
     /// `toml` follows the lines that connect, so it may begin with more of [mysql].
+    Counted(quint16 port, const QString &toml, const Watch &watch, const QString &user = lab::MysqlServer::monitorUser);
     Counted(const lab::MysqlServer &server, const QString &toml, const Watch &watch,
-            const QString &user = lab::MysqlServer::monitorUser);
+            const QString &user = lab::MysqlServer::monitorUser)
+        : Counted(server.port(), toml, watch, user)
+    {}
 
     static Watch lookBack() { return {.liveFor = Seconds(0)}; }
     static Watch live() { return {.lookBack = Seconds(0)}; }

@@ -1,7 +1,9 @@
+#include "models/causes/server_cause.h"
 #include "tests/integration/counting/counting_fixture.h"
 #include "tests/support/suite.h"
 
 #include <QFileInfo>
+#include <QProcess>
 
 #include <thread>
 
@@ -33,6 +35,13 @@ class LookBackTest : public QObject
     {
         QFile file(path);
         return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    static Coverage gapBefore(const Counted &counted, Seconds age)
+    {
+        const Time time = secondOf(localNow()) - age;
+        const Coverage coverage = counted.timeline().coverage().spans({time, time + Seconds(1)}).front();
+        return coverage.quality == Quality::Gap ? coverage : Coverage();
     }
 
 private slots:
@@ -68,7 +77,7 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
-    void opensOnlyTheFilesThatTheWindowNeeds()
+    void readsWhatCameBeforeTheRangeButNothingAfterIt()
     {
         std::vector<Time> starts;
         for (int file = 0; file < 4; ++file) {
@@ -77,14 +86,36 @@ private slots:
             fillFile();
         }
         Counted counted(*m_server, smallShopTables, {.from = starts[2], .to = starts[3], .liveFor = Seconds(0)});
-        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 13);
-        QCOMPARE(counted.timeline().extent(), TimeRange(starts[2], starts[3]));
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 3 * 13);
+        QCOMPARE(counted.timeline().extent().to, starts[3]);
         VERIFY_EXACT(counted);
-        // Each file was begun in the second before its change, so the window touches two of the five.
-        // The last is read only to trace N back.
-        const QStringList files = m_server->binlogFiles();
-        QCOMPARE_LE(counted.observation().lookBack.bytesTotal,
-                    QFileInfo(files[2]).size() + QFileInfo(files[3]).size() + QFileInfo(files[4]).size());
+    }
+
+    void declaresTheHourThatAPurgeHasTaken()
+    {
+        fillFile();
+        awaitNextSecond();
+        fillFile();
+        const QString newest = QFileInfo(m_server->binlogFiles().last()).fileName();
+        const auto purge = [&] { // The server keeps a file while crash recovery may need it.
+            m_server->root().exec("PURGE BINARY LOGS TO '" + newest + "'");
+            return m_server->binlogFiles().size() == 1;
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(purge(), countingPatienceMs);
+        Counted counted(*m_server, smallShopTables, {.lookBack = Seconds(10), .liveFor = Seconds(0)});
+        const Coverage gap = gapBefore(counted.waitUntilFinished(), Seconds(3000));
+        QVERIFY(gap.cause.is(ServerCause::LogPurged));
+    }
+
+    void goesOnPastAFileThatWasRemoved()
+    {
+        for (int file = 0; file < 3; ++file) {
+            fillFile();
+        }
+        QVERIFY(QFile::remove(m_server->binlogFiles()[1]));
+        Counted counted(*m_server, smallShopTables, Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").updates, 6);
+        VERIFY_MARKED(counted, Quality::Incomplete, "binlog.000002, but the file has been removed");
     }
 
     void staysWithinItsBudgetAndReadsFurtherOnRequest()
@@ -92,7 +123,7 @@ private slots:
         for (int file = 0; file < 3; ++file) {
             fillFile();
         }
-        awaitNextSecond(); // The second in which the first file within the budget was begun is left out.
+        awaitNextSecond();
         fillFile();
         const QStringList files = m_server->binlogFiles();
         const qint64 budget = QFileInfo(files[3]).size() + QFileInfo(files[4]).size() + 100;
@@ -101,7 +132,8 @@ private slots:
         counted.waitFor([&] { return progress.limitedByBudget && !progress.running; });
         QCOMPARE(counted.counts("sellers").triggered, 13);
         QVERIFY(progress.hasOlderLog);
-        QVERIFY(describe(progress.note).contains("budget"));
+        QVERIFY(progress.note.is(ServerCause::OverBudget));
+        QCOMPARE(gapBefore(counted, Seconds(3000)).cause, progress.note);
 
         const Time hourAgo = secondOf(localNow()) - Seconds(3600);
         counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
@@ -162,6 +194,22 @@ private slots:
         fillFile();
         Counted counted(*m_server, smallShopTables, Counted::files({early, m_server->binlogFiles()[1]}));
         VERIFY_MARKED(counted.waitUntilFinished(), Quality::Incomplete, "missing between");
+    }
+
+    void readsTheActiveFileAsMysqlbinlogFetchesIt()
+    {
+        if (m_server->flavour() != Flavour::MySql) {
+            QSKIP("The lab has only MySQL's mysqlbinlog.");
+        }
+        m_server->root().exec("UPDATE sellers SET visits = 1");
+        const QString program = lab::MysqlServer::toolPath("mysqlbinlog");
+        QCOMPARE(QProcess::execute(program, {"--no-defaults", "--read-from-remote-server", "--raw", "--user=root",
+                                             "--socket=" + m_server->socketPath(),
+                                             "--result-file=" + m_folder->path() + '/', "binlog.000001"}),
+                 0);
+        Counted counted(*m_server, smallShopTables, Counted::files({m_folder->filePath("binlog.000001")}));
+        QCOMPARE(counted.waitUntilFinished().counts("sellers").triggered, 13);
+        VERIFY_EXACT(counted);
     }
 
     void resumesFromACheckpoint()
@@ -237,7 +285,6 @@ private slots:
             return bytes;
         };
         const std::pair<QByteArray, QString> cases[] = {{whole.left(firstEnd + 10), "cut short"},
-                                                        {whole.left(firstEnd), "cut short"},
                                                         {flipped(firstEnd + 22), "checksum"},
                                                         {flipped(firstEnd + 12), "corrupt"}};
         for (const auto &[bytes, cause] : cases) {

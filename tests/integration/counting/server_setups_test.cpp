@@ -77,25 +77,6 @@ private slots:
         QVERIFY(!problem.contains("restart", Qt::CaseInsensitive));
     }
 
-    void marksAGapWhenAnotherServerAnswersAtTheAddress()
-    {
-        SharedServers servers;
-        auto &server = servers.withShop(m_flavour);
-        if (m_flavour == Flavour::MariaDb) {
-            server.root().exec("SET GLOBAL server_id = 7"); // Part of its identity, until it restarts.
-        }
-        Counted counted(server, smallShopTables, Counted::live());
-        counted.waitUntilLive();
-        server.kill();
-        QFile::remove(server.dataDir() + "/auto.cnf"); // MySQL then takes a new UUID.
-        server.start();
-        counted.waitFor([&] { return counted.notes().contains("Another server"); });
-
-        server.root().exec("UPDATE shop.sellers SET visits = 1");
-        QCOMPARE(counted.finish().counts("sellers").triggered, 13);
-        QCOMPARE(counted.quality(), Quality::Incomplete);
-    }
-
     void isBlindBehindABinlogFilter()
     {
         SharedServers servers({"--binlog-ignore-db=shop"});

@@ -1,0 +1,91 @@
+#include "app/binlog/counted_transactions.h"
+#include "app/mysql/clock_steps.h"
+#include "tests/support/suite.h"
+
+#include <QRandomGenerator>
+#include <QTest>
+
+#include <set>
+
+using namespace joinwatch;
+
+/// Telling where a reader is: by GTID, by time, and when the clock jumps.
+class LogPlacesTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr Time noon{Seconds(1'800'000'000)};
+
+    static Gtid mysqlGtid(quint64 number)
+    {
+        Gtid gtid{.kind = Gtid::Kind::MySql, .number = number};
+        gtid.uuid.fill('\xab');
+        return gtid;
+    }
+
+    static Gtid mariaGtid(quint32 serverId, quint64 number)
+    {
+        return {.kind = Gtid::Kind::MariaDb, .serverId = serverId, .number = number};
+    }
+
+private slots:
+    void aSetHoldsWhatWasAddedInAnyOrder()
+    {
+        QRandomGenerator random(12);
+        for (int round = 0; round < 200; ++round) {
+            GtidSet set;
+            std::set<quint64> added;
+            for (int count = random.bounded(60); count > 0; --count) {
+                set.add(mysqlGtid(*added.insert(random.bounded(1, 40)).first), {});
+            }
+            GtidSet copy;
+            copy.add(set);
+            for (quint64 number = 0; number <= 40; ++number) {
+                QCOMPARE(copy.contains(mysqlGtid(number), {}), added.contains(number));
+            }
+            QVERIFY(set.contains(copy));
+        }
+    }
+
+    void readsSetsAsServersPrintThem()
+    {
+        const GtidSet mysql = GtidSet::parse("00000000-0000-0000-0000-000000000001:1-9,\n"
+                                             "abababab-abab-abab-abab-abababababab:1-5:7:batch:20-21");
+        QVERIFY(mysql.contains(mysqlGtid(5), {}) && mysql.contains(mysqlGtid(7), {}));
+        QVERIFY(!mysql.contains(mysqlGtid(6), {}) && !mysql.contains(mysqlGtid(20), {}));
+        QVERIFY(mysql.contains(mysqlGtid(20), "batch"));
+        QVERIFY(!mysql.contains(GtidSet::parse("abababab-abab-abab-abab-abababababab:4-7")));
+
+        // The new primary gives out numbers again that the old one had used for changes that never reached it.
+        const GtidSet maria = GtidSet::parse("0-1-105,");
+        QVERIFY(maria.contains(mariaGtid(1, 101), {}));
+        QVERIFY(!maria.contains(mariaGtid(2, 101), {}));
+        QVERIFY(!maria.sharesOriginWith(mysql));
+        QVERIFY(GtidSet::parse("").isEmpty());
+    }
+
+    void withoutGtidsOrCommitTimesAPlaceIsKnownToTheSecond()
+    {
+        CountedTransactions counted({}, noon + Seconds(30));
+        counted.add(TransactionStart{.originalTime = noon});
+        QVERIFY(counted.contains({.originalTime = noon}));
+        QVERIFY(!counted.contains({.originalTime = noon + Seconds(1)}));
+        QVERIFY(!counted.isSureOf({.originalTime = noon}));
+    }
+
+    void onlyTimeThatCannotHavePassedIsAStep()
+    {
+        ClockSteps steps;
+        const auto note = [&](int serverSeconds, int localSeconds) {
+            return steps.note({noon + Seconds(serverSeconds), Seconds(localSeconds), Seconds(localSeconds)});
+        };
+        QVERIFY(!note(0, 0));
+        QVERIFY(!note(5000, 5000)); // A laptop has slept.
+        QCOMPARE(note(5601, 5001), TimeRange(noon + Seconds(5001), noon + Seconds(5600)));
+        QVERIFY(!note(2000, 5002)); // Set back,
+        QVERIFY(!note(5620, 5020)); // and put right.
+    }
+};
+
+JOINWATCH_SUITE(LogPlacesTest)
+#include "log_places_test.moc"
