@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/doctor/hosting.h"
 #include "app/login/secrets.h"
 #include "app/mysql/server_state.h"
 #include "app/search/search_error.h"
@@ -12,13 +13,24 @@ using Level = Finding::Level;
 
 constexpr auto setClockCommand = "sudo timedatectl set-ntp true";
 
+/// A server that has accepted the login.
+struct CheckedServer
+{
+    Connection &connection;
+    Login login;
+    ServerSettings settings;
+    Hosting hosting = Hosting::Unknown;
+};
+
 /// Explains why a login failed. Call it while that Error is being handled.
-Finding explainFailedLogin();
+Finding explainFailedLogin(const Login &login);
 Findings checkConnection(Connection &connection, const Login &login);
 Findings checkClock(Connection &connection);
 
 /// The grants and settings that counting needs, from the binlog or else from counters.
-Findings checkCounting(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings);
+Findings checkCounting(const CheckedServer &server, const Pipeline &pipeline);
+/// Asks for the binlog as a watch would, and sees how far back it goes.
+Findings checkStream(const CheckedServer &server);
 
 Findings checkTables(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings);
 

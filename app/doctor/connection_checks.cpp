@@ -12,7 +12,62 @@ namespace {
 
 constexpr unsigned secureTransportRequired = 3159;
 
-Finding explainMysqlError(const MysqlError &error)
+/// Prescribes only what can work with the certificate that the server shows.
+Finding withTlsFix(Finding finding, const TlsRemedy &remedy)
+{
+    switch (remedy.kind) {
+    case TlsRemedy::Kind::None:
+        break;
+    case TlsRemedy::Kind::PlainText:
+        finding.advice =
+            Text::tr("Every changed row then crosses the network in plain text. To agree, set under [mysql]:");
+        finding.fix = tomlSetting("tls", "off");
+        break;
+    case TlsRemedy::Kind::Verify:
+        finding.advice = Text::tr("In the pipeline, under [mysql]:");
+        finding.fix = tomlSetting("tls", "verify");
+        break;
+    case TlsRemedy::Kind::Authority:
+        finding.advice = Text::tr("Save the authority's certificate as ca.pem beside the pipeline. A cloud console "
+                                  "offers it for download. Then set under [mysql]:");
+        finding.fix = tomlSetting("tls", "verify") + u'\n' + tomlSetting("tls_ca", "ca.pem");
+        break;
+    case TlsRemedy::Kind::Pin:
+        finding.advice = Text::tr("On the server, `openssl x509 -noout -fingerprint -sha1 -in server-cert.pem` "
+                                  "shows its fingerprint. If that is the same, set under [mysql]:");
+        finding.fix = tomlSetting("tls", "pinned") + u'\n' + tomlSetting("tls_fingerprint", remedy.fingerprint);
+        break;
+    }
+    return finding;
+}
+
+/// For a login that has not looked at the server's certificate.
+TlsRemedy remedyIfReachable(const Login &login)
+{
+    try {
+        return login.socket.isEmpty() ? findTlsRemedy(login) : TlsRemedy();
+    } catch (const MysqlError &) {
+        return {}; // The finding stands without a fix.
+    }
+}
+
+Finding checkPlainText(const Login &login)
+{
+    const QString topic = Text::tr("TLS");
+    if (!login.socket.isEmpty() || isLoopbackHost(login.host)) {
+        return {Level::Ok, topic, Text::tr("Off, on a connection within this machine.")};
+    }
+    const QString text = Text::tr("Off, so every changed row crosses the network in plain text.");
+    const TlsRemedy remedy = remedyIfReachable(login);
+    if (remedy.kind == TlsRemedy::Kind::PlainText) {
+        return {Level::Note, topic, text,
+                Text::tr("The server offers no TLS, and turning it on restarts a cloud instance. Outside a network "
+                         "that you trust, use an SSH tunnel.")};
+    }
+    return withTlsFix({Level::Warning, topic, text}, remedy);
+}
+
+Finding explainMysqlError(const MysqlError &error, const Login &login)
 {
     Finding finding{Level::Problem, Text::tr("Connection"), error.message()};
     if (error.isLoginRefused()) {
@@ -20,8 +75,7 @@ Finding explainMysqlError(const MysqlError &error)
                                   "account may log in, and whether it needs TLS or a client certificate:");
         finding.fix = QStringLiteral("SELECT user, host, plugin, ssl_type FROM mysql.user;");
     } else if (error.code() == secureTransportRequired) {
-        finding.advice = Text::tr("In the pipeline, under [mysql]:");
-        finding.fix = QStringLiteral("tls = \"verify\"");
+        finding = withTlsFix(finding, remedyIfReachable(login));
     } else if (error.code() == ER_HOST_IS_BLOCKED) {
         finding.advice = Text::tr("As an administrator, run:");
         finding.fix = QStringLiteral("TRUNCATE TABLE performance_schema.host_cache;");
@@ -36,43 +90,33 @@ Finding explainMysqlError(const MysqlError &error)
 Finding checkTls(Connection &connection, const Login &login)
 {
     const QString topic = Text::tr("TLS");
-    const QString verifySetting = QStringLiteral("tls = \"verify\"");
     const QString protocol =
         QString::fromUtf8(connection.rows("SHOW SESSION STATUS LIKE 'Ssl_version'").value(0).value(1));
     if (protocol.isEmpty()) {
-        if (!login.socket.isEmpty() || isLoopbackHost(login.host)) {
-            return {Level::Ok, topic, Text::tr("Off, on a connection within this machine.")};
-        }
-        return {Level::Warning, topic, Text::tr("Off, so every changed row crosses the network in plain text."),
-                Text::tr("In the pipeline, under [mysql]:"), verifySetting};
+        return checkPlainText(login);
     }
     if (login.tls == TlsMode::Pinned) {
         return {Level::Ok, topic, Text::tr("%1, with the pinned certificate.").arg(protocol)};
     }
     if (login.certificateCheck == CertificateCheck::None) {
-        return {Level::Note, topic,
-                Text::tr("%1, but the option file has the server's certificate go unchecked.").arg(protocol),
-                Text::tr("In the pipeline, under [mysql]:"), verifySetting};
+        const QString text = Text::tr("%1, but the option file has the server's certificate go unchecked.");
+        Login checking = login;
+        checking.certificateCheck = CertificateCheck::Identity;
+        return withTlsFix({Level::Note, topic, text.arg(protocol)}, remedyIfReachable(checking));
     }
     return {Level::Ok, topic, Text::tr("%1, with a verified certificate.").arg(protocol)};
 }
 
 } // namespace
 
-Finding explainFailedLogin()
+Finding explainFailedLogin(const Login &login)
 {
     try {
         throw;
     } catch (const TlsError &error) {
-        Finding finding{Level::Problem, Text::tr("TLS"), error.message()};
-        if (!error.fingerprint().isEmpty()) {
-            finding.advice = Text::tr("On the server, `openssl x509 -noout -fingerprint -sha1 -in server-cert.pem` "
-                                      "shows its fingerprint. If that is the same, set under [mysql]:");
-            finding.fix = QStringLiteral("tls = \"pinned\"\ntls_fingerprint = \"%1\"").arg(error.fingerprint());
-        }
-        return finding;
+        return withTlsFix({Level::Problem, Text::tr("TLS"), error.message()}, error.remedy());
     } catch (const MysqlError &error) {
-        return explainMysqlError(error);
+        return explainMysqlError(error, login);
     } catch (const Error &error) {
         return {Level::Problem, Text::tr("Connection"), error.message()};
     }

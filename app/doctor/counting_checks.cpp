@@ -2,15 +2,13 @@
 
 #include "app/mysql/blind_spot.h"
 #include "app/mysql/connection.h"
-#include "models/core/format.h"
+#include "models/causes/blind_spot_cause.h"
 #include "models/core/text.h"
 
 #include <QRegularExpression>
 
 namespace joinwatch::doctor {
 namespace {
-
-using namespace std::chrono_literals;
 
 bool isPermitted(const std::function<void()> &statement)
 {
@@ -36,20 +34,11 @@ QByteArrayList globalPrivileges(Connection &connection)
     return privileges;
 }
 
-/// Changes a variable now and, where the server can, for good.
-Finding withVariableFix(Finding finding, const ServerVersion &version, const QString &assignment)
-{
-    const bool persists = !version.isMariaDb && version.number >= 80000;
-    finding.advice = persists ? Text::tr("Set it in your cloud console, or run this. Open sessions keep the old value.")
-                              : Text::tr("Set it in your cloud console, or run this and add it to the server's option "
-                                         "file. Open sessions keep the old value.");
-    finding.fix = QStringLiteral("SET %1 %2;").arg(QString::fromLatin1(persists ? "PERSIST" : "GLOBAL"), assignment);
-    return finding;
-}
-
 /// What keeps the binlog from being read at all.
-Findings binlogObstacles(Connection &connection, const ServerSettings &settings, const QByteArrayList &privileges)
+Findings binlogObstacles(const CheckedServer &server, const QByteArrayList &privileges)
 {
+    Connection &connection = server.connection;
+    const ServerSettings &settings = server.settings;
     Findings obstacles;
     QStringList missing;
     if (!privileges.contains("REPLICATION SLAVE") && !privileges.contains("ALL PRIVILEGES")) {
@@ -64,50 +53,36 @@ Findings binlogObstacles(Connection &connection, const ServerSettings &settings,
                              grantStatement(connection, missing.join(u", "), QStringLiteral("*.*"))});
     }
     if (!settings.logsChanges) {
-        const QString serverId = QString::number(std::max<quint32>(settings.serverId, 1));
-        obstacles.push_back({Level::Problem, Text::tr("Binlog"), Text::tr("The binlog is off."),
-                             Text::tr("It takes a restart, so not during an incident. In the server's option file, "
-                                      "under [mysqld], in place of any skip-log-bin:"),
-                             QStringLiteral("log_bin = binlog\nbinlog_format = ROW\nserver_id = ") + serverId});
+        obstacles.push_back(withBinlogOnFix({Level::Problem, Text::tr("Binlog"), Text::tr("The binlog is off.")},
+                                            server.hosting, settings.serverId));
     } else if (settings.binlogFormat != u"ROW") {
         const QString text = Text::tr("binlog_format is %1, which logs statements and not the rows that they change.");
         obstacles.push_back(withVariableFix({Level::Problem, Text::tr("Binlog"), text.arg(settings.binlogFormat)},
-                                            connection.version(), QStringLiteral("binlog_format = 'ROW'")));
+                                            server.hosting, connection.version(),
+                                            QStringLiteral("binlog_format = 'ROW'")));
     }
     return obstacles;
 }
 
-Finding checkRetention(const ServerVersion &version, const std::optional<Seconds> &retention)
+Findings checkReadableBinlog(const CheckedServer &server, const Pipeline &pipeline)
 {
-    const QString topic = Text::tr("Retention");
-    if (!retention) {
-        return {Level::Ok, topic, Text::tr("The server does not expire binlogs by age.")};
-    }
-    if (*retention >= 24h) {
-        return {Level::Ok, topic, Text::tr("Binlogs are kept for %1.").arg(formatDuration(*retention))};
-    }
-    const bool hasSeconds = version.number >= (version.isMariaDb ? 100600 : 80000);
-    const QString text = Text::tr("Binlogs are kept for only %1, and a look-back reaches no further.");
-    return withVariableFix(
-        {*retention < 1h ? Level::Warning : Level::Note, topic, text.arg(formatDuration(*retention))}, version,
-        hasSeconds ? "binlog_expire_logs_seconds = 86400" : "expire_logs_days = 1");
-}
-
-Findings checkReadableBinlog(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings)
-{
+    Connection &connection = server.connection;
+    const ServerSettings &settings = server.settings;
     const QString topic = Text::tr("Binlog");
     Findings findings{{Level::Ok, Text::tr("Grants"), Text::tr("This account may read the binlog.")}};
     if (const std::optional<BlindSpot> blindSpot = findBlindSpot(connection, pipeline, settings)) {
-        findings.push_back({Level::Problem, topic, blindSpot->cause, blindSpot->advice, blindSpot->fix});
+        const auto [text, advice, fix] =
+            wordingInParts(std::get<BlindSpotCause>(blindSpot->cause.code), blindSpot->cause.arguments);
+        findings.push_back({Level::Problem, topic, text, advice, fix});
     } else if (settings.rowImage == u"FULL") {
         findings.push_back({Level::Ok, topic, Text::tr("On, in row format, with full row images.")});
     }
     if (settings.rowImage != u"FULL") {
         const QString text = Text::tr("binlog_row_image is %1, so some of a look-back's fan-out will be estimated.");
-        findings.push_back(withVariableFix({Level::Warning, topic, text.arg(settings.rowImage)}, connection.version(),
-                                           QStringLiteral("binlog_row_image = 'FULL'")));
+        findings.push_back(withVariableFix({Level::Warning, topic, text.arg(settings.rowImage)}, server.hosting,
+                                           connection.version(), QStringLiteral("binlog_row_image = 'FULL'")));
     }
-    findings.push_back(checkRetention(connection.version(), settings.retention));
+    append(findings, checkStream(server));
     return findings;
 }
 
@@ -117,7 +92,8 @@ Finding checkCounters(Connection &connection, const ServerSettings &settings)
     if (!settings.hasPerformanceSchema) {
         return {Level::Problem, topic,
                 Text::tr("performance_schema is off, so there are no counters to estimate from."),
-                Text::tr("Use the binlog instead. Turning counters on takes a restart, with this under [mysqld]:"),
+                Text::tr("Use the binlog instead. Turning counters on takes a restart, with this under [mysqld] or "
+                         "among a cloud's parameters:"),
                 QStringLiteral("performance_schema = ON")};
     }
     const QByteArray table = "performance_schema.table_io_waits_summary_by_table";
@@ -131,15 +107,16 @@ Finding checkCounters(Connection &connection, const ServerSettings &settings)
 
 } // namespace
 
-Findings checkCounting(Connection &connection, const Pipeline &pipeline, const ServerSettings &settings)
+Findings checkCounting(const CheckedServer &server, const Pipeline &pipeline)
 {
+    Connection &connection = server.connection;
     const QByteArrayList privileges = globalPrivileges(connection);
     const Method method = pipeline.mysql.method;
-    Findings findings = method == Method::Counters ? Findings() : binlogObstacles(connection, settings, privileges);
+    Findings findings = method == Method::Counters ? Findings() : binlogObstacles(server, privileges);
     if (method != Method::Counters && findings.empty()) {
-        findings = checkReadableBinlog(connection, pipeline, settings);
+        findings = checkReadableBinlog(server, pipeline);
     } else if (method != Method::Binlog) {
-        Finding counters = checkCounters(connection, settings);
+        Finding counters = checkCounters(connection, server.settings);
         if (method == Method::Counters && counters.fix.isEmpty()) {
             counters.advice = Text::tr("For exact counts from the binlog, set under [mysql]:");
             counters.fix = QStringLiteral("method = \"auto\"");

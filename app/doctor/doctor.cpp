@@ -19,7 +19,7 @@ Findings examineMysql(const Pipeline &pipeline, Secrets &secrets)
         login = resolveLogin(pipeline.mysql, secrets);
         settings = readSettings(connection.emplace(login));
     } catch (const Error &) {
-        return {doctor::explainFailedLogin()};
+        return {doctor::explainFailedLogin(login)};
     }
 
     Findings findings;
@@ -31,7 +31,9 @@ Findings examineMysql(const Pipeline &pipeline, Secrets &secrets)
         }
     };
     run(Text::tr("Connection"), [&] { return doctor::checkConnection(*connection, login); });
-    run(Text::tr("Binlog"), [&] { return doctor::checkCounting(*connection, pipeline, settings); });
+    run(Text::tr("Binlog"), [&] {
+        return doctor::checkCounting({*connection, login, settings, doctor::readHosting(*connection, login)}, pipeline);
+    });
     run(Text::tr("Tables"), [&] { return doctor::checkTables(*connection, pipeline, settings); });
     run(Text::tr("Clock"), [&] { return doctor::checkClock(*connection); });
     return findings;

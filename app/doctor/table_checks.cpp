@@ -20,14 +20,15 @@ QString wholeDatabase(Connection &connection, QString database)
     // In a grant on a database, _ and % are wildcards, unless MySQL's partial_revokes is on.
     if (connection.rows("SHOW GLOBAL VARIABLES LIKE 'partial_revokes'").value(0).value(1) != "ON") {
         database.replace(QRegularExpression(QStringLiteral(R"(([\\_%]))")), QStringLiteral(R"(\\1)"));
+        database.replace(u'*', u'%');
     }
-    return quoteNames({database}) + ".*";
+    return database.contains(u'*') ? QStringLiteral("*.*") : quoteNames({database}) + ".*";
 }
 
 /// The server hides a table from an account without SELECT, so the schema cannot tell that from a missing one.
 std::optional<Finding> checkSelect(Connection &connection, const TablePattern &pattern)
 {
-    const bool isSharded = pattern.table.contains(u'*');
+    const bool isSharded = pattern.hasWildcard();
     const QByteArray table = TableSchema{.database = pattern.database, .name = pattern.table}.quoted();
     try {
         if (!isSharded || loadTables(connection, pattern).empty()) {
@@ -62,9 +63,7 @@ ColumnDefinition definitionOf(Connection &connection, const TableSchema &table, 
                        R"((?: CHARACTER SET \w+)?(?: COLLATE \w+)?(.*?),?$)")
             .arg(QRegularExpression::escape(quoteNames({column.name}))),
         QRegularExpression::MultilineOption);
-    connection.execute("SET SESSION sql_quote_show_create = 1");
-    const auto match =
-        line.match(QString::fromUtf8(connection.rows("SHOW CREATE TABLE " + table.quoted()).at(0).at(1)));
+    const auto match = line.match(QString::fromUtf8(connection.row("SHOW CREATE TABLE " + table.quoted()).last()));
     return {match.captured(1), match.captured(2)};
 }
 

@@ -56,6 +56,15 @@ void SetupController::editPipeline(const QString &path, QWidget *window, SetupSt
         [this, window, step](const SetupDraft &draft) { openDialog(draft, window, step); });
 }
 
+void SetupController::allowPlainText(const QString &path)
+{
+    const auto edit = [path] {
+        allowPlainTextIn(path);
+        return path;
+    };
+    runInBackground(this, edit, [this](const QString &edited) { emit saved(edited); });
+}
+
 void SetupController::openDialog(SetupDraft draft, QWidget *window, SetupStep step)
 {
     draft.hasKeychain = keychain::mayExist();
@@ -89,7 +98,12 @@ void SetupController::serve(SetupDialog *dialog)
             const std::stop_callback onQuit(m_quit.get_token(), [job = stop]() mutable { job.request_stop(); });
             return runSetupJob(request, m_secrets, stop.get_token());
         };
-        runInBackground(dialog, work, [dialog](const SetupAnswer &answer) { dialog->answer(answer); });
+        runInBackground(dialog, work, [this, dialog](const SetupAnswer &answer) {
+            for (const auto &[account, secret] : answer.acceptedSecrets) {
+                m_accepted[account] = secret;
+            }
+            dialog->answer(answer);
+        });
     });
     connect(dialog, &QObject::destroyed, this, [running] {
         for (auto &[job, stop] : *running) {
@@ -129,10 +143,37 @@ void SetupController::openPrompt(const QString &account, PasswordPrompt::Kind ki
 void SetupController::keepSecret(const QString &account, const QString &secret, bool inKeychain)
 {
     m_secrets.remember(account, secret);
+    m_forKeychain.erase(account);
     if (!inKeychain) {
         return;
     }
-    const auto write = [this, account, secret] {
+    m_forKeychain[account] = secret;
+    if (const auto accepted = m_accepted.find(account); accepted != m_accepted.end() && accepted->second == secret) {
+        storeInKeychain(account);
+    }
+}
+
+void SetupController::noteMysqlLogin(const MysqlSettings &mysql)
+{
+    if (!m_forKeychain.empty()) {
+        runInBackground(
+            this, [mysql] { return resolveAccount(mysql); },
+            [this](const QString &account) { storeInKeychain(account); });
+    }
+}
+
+void SetupController::noteSearchLogin(const SearchSettings &search)
+{
+    storeInKeychain(accountOf(search));
+}
+
+void SetupController::storeInKeychain(const QString &account)
+{
+    const auto typed = m_forKeychain.extract(account);
+    if (typed.empty()) {
+        return;
+    }
+    const auto write = [this, account, secret = typed.mapped()] {
         std::future<std::optional<QString>> refusal = keychain::write(account, secret);
         while (refusal.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
             if (m_quit.stop_requested()) {

@@ -24,8 +24,14 @@ public:
     void editPipeline(const QString &path, QWidget *window, SetupStep step = SetupStep::Connect,
                       Milliseconds clockOffset = {});
 
+    /// Turns TLS off in the file, and emits saved().
+    void allowPlainText(const QString &path);
+
     void askMysqlPassword(const MysqlSettings &mysql, QWidget *window);
     void askSearchPassword(const SearchSettings &search, QWidget *window);
+    /// A typed password goes to the keychain only after one of these, so that a slip does not replace a good one.
+    void noteMysqlLogin(const MysqlSettings &mysql);
+    void noteSearchLogin(const SearchSettings &search);
 
 signals:
     /// The file is written, and the passwords that were typed for it are in Secrets.
@@ -43,8 +49,11 @@ private:
     void openPrompt(const QString &account, PasswordPrompt::Kind kind, QWidget *window);
     void serve(SetupDialog *dialog);
     void keepSecret(const QString &account, const QString &secret, bool inKeychain);
+    void storeInKeychain(const QString &account);
 
     Secrets &m_secrets;
+    std::map<QString, QString> m_forKeychain; ///< By account: typed to be kept, and not known to work yet.
+    std::map<QString, QString> m_accepted;    ///< By account: what a server has accepted from a dialog.
     std::stop_source m_quit;
     QThreadPool m_pool;
 };

@@ -51,6 +51,7 @@ void WindowController::watchPipeline(WindowController *replaced)
     connect(&m_services.setup, &SetupController::passwordEntered, watch.get(), &BackgroundWatch::retryLogins);
     connect(watch.get(), &BackgroundWatch::recordingProblemChanged, this, &WindowController::showRecordingState);
     connect(watch.get(), &Source::updated, this, &WindowController::askForRefusedPassword);
+    connect(watch.get(), &Source::updated, this, &WindowController::reportLogins);
     m_source = std::move(watch);
 }
 
@@ -79,6 +80,7 @@ void WindowController::connectSetup()
     connect(&m_window, &MainWindow::doctorRequested, this, [editAt] { editAt(SetupStep::Check); });
     connect(&m_window, &MainWindow::mysqlPasswordRequested, this,
             [this, setup] { setup->askMysqlPassword(m_file.pipeline.mysql, &m_window); });
+    connect(&m_window, &MainWindow::plainTextAllowed, this, [this, setup] { setup->allowPlainText(m_file.path); });
     if (m_file.pipeline.search) {
         connect(&m_window, &MainWindow::searchPasswordRequested, this,
                 [this, setup] { setup->askSearchPassword(*m_file.pipeline.search, &m_window); });
@@ -96,6 +98,20 @@ void WindowController::askForRefusedPassword(const Update &update)
     if (update.search && update.search->loginRefused && pipeline.search->passwordEnv.isEmpty()
         && !std::exchange(m_hasAskedForSearchPassword, true)) {
         m_services.setup.askSearchPassword(*pipeline.search, &m_window);
+    }
+}
+
+/// Only a connection that has just been made says anything of a password that was typed lately.
+void WindowController::reportLogins(const Update &update)
+{
+    const auto hasJustConnected = [](const auto &health, bool &isLive) {
+        return health && !std::exchange(isLive, health->link == Link::Live) && health->link == Link::Live;
+    };
+    if (hasJustConnected(update.mysql, m_isMysqlLive)) {
+        m_services.setup.noteMysqlLogin(m_file.pipeline.mysql);
+    }
+    if (hasJustConnected(update.search, m_isSearchLive)) {
+        m_services.setup.noteSearchLogin(*m_file.pipeline.search);
     }
 }
 

@@ -37,6 +37,7 @@ private:
     void replayRecording();
     void connectSetup();
     void askForRefusedPassword(const Update &update);
+    void reportLogins(const Update &update);
     void showRecordingState(const QString &problem);
     void saveIncidentTo(const QString &path, TimeRange range, bool masked);
 
@@ -46,6 +47,8 @@ private:
     std::unique_ptr<Source> m_source;
     bool m_hasAskedForMysqlPassword = false;
     bool m_hasAskedForSearchPassword = false;
+    bool m_isMysqlLive = false;
+    bool m_isSearchLive = false;
     bool m_hadRecordingProblem = false;
 };
 

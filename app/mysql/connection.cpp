@@ -194,6 +194,13 @@ Connection::Connection(const Login &login, Compression compression)
         if (mysql_errno(handle()) == CR_SSL_CONNECTION_ERROR && !interruption.stop_requested()) {
             throwTlsError(login, QString::fromUtf8(mysql_error(handle())));
         }
+        // To hide which accounts exist, MySQL treats an unknown user as one with a random plugin, loaded or not.
+        if (mysql_errno(handle()) == ER_PLUGIN_IS_NOT_LOADED) {
+            throw MysqlError(ER_ACCESS_DENIED_ERROR,
+                             Text::tr("MySQL at %1: the login was refused. Either there is no user “%2”, or its "
+                                      "authentication plugin is turned off (%3).")
+                                 .arg(login.address(), login.user, QString::fromUtf8(mysql_error(handle()))));
+        }
         throwLastError();
     }
     execute(sessionSettings());

@@ -152,11 +152,15 @@ std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &con
     }
 }
 
-QString grantStatement(Connection &connection, const QString &privileges, const QString &target)
+QString quotedAccount(Connection &connection)
 {
     const QString account = QString::fromUtf8(connection.value("SELECT CURRENT_USER()"));
-    const QByteArray quoted = quoteName(account.section(u'@', 0, -2)) + '@' + quoteName(account.section(u'@', -1));
-    return QStringLiteral("GRANT %1 ON %2 TO %3;").arg(privileges, target, QString::fromUtf8(quoted));
+    return QString::fromUtf8(quoteName(account.section(u'@', 0, -2)) + '@' + quoteName(account.section(u'@', -1)));
+}
+
+QString grantStatement(Connection &connection, const QString &privileges, const QString &target)
+{
+    return QStringLiteral("GRANT %1 ON %2 TO %3;").arg(privileges, target, quotedAccount(connection));
 }
 
 } // namespace joinwatch

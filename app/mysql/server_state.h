@@ -63,6 +63,8 @@ bool isServerBusy(Connection &connection);
 /// Large transactions that have not committed. Unset without the PROCESS privilege.
 std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &connection);
 
+/// This account, as a statement names it.
+QString quotedAccount(Connection &connection);
 /// `GRANT <privileges> ON <target> TO <this account>;`
 QString grantStatement(Connection &connection, const QString &privileges, const QString &target);
 

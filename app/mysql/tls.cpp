@@ -1,6 +1,7 @@
 #include "app/mysql/tls.h"
 
 #include "app/mysql/server_certificate.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 
 #include <QFileInfo>
@@ -30,25 +31,66 @@ QByteArray pinnedDigest(const Login &login)
     return QByteArray::fromHex(written.toLatin1());
 }
 
-TlsError tlsErrorFor(const Login &login, const QSslCertificate &certificate, const QString &reason)
+TlsRemedy remedyFor(const Login &login, const ServerCertificate &shown)
 {
-    if (certificate.isNull()) {
-        return {Text::tr("MySQL at %1 offers no TLS, so no login was sent. Turn TLS on at the server, use an SSH "
-                         "tunnel, or set tls = \"off\" if you trust the network.")
-                    .arg(login.address()),
-                {}};
+    using enum TlsRemedy::Kind;
+    if (shown.certificate.isNull()) {
+        const bool expectsTls = login.tls == TlsMode::Pinned || !login.tlsCa.isEmpty() || !login.tlsCert.isEmpty();
+        return {expectsTls ? None : PlainText};
     }
-    const QString fingerprint = fingerprintOf(certificate);
-    const QString message =
-        login.tls == TlsMode::Pinned
-            ? Text::tr("MySQL at %1 shows another certificate than the pinned one, so no login was sent. If it was "
-                       "replaced on purpose, set tls_fingerprint = \"%2\".")
-                  .arg(login.address(), fingerprint)
-            : Text::tr("The certificate of MySQL at %1 cannot be verified (%2), so no login was sent. Set tls_ca to "
-                       "its authority's file or, if this is the server's fingerprint, set tls = \"pinned\" and "
-                       "tls_fingerprint = \"%3\".")
-                  .arg(login.address(), reason, fingerprint);
-    return {message, fingerprint};
+    const QString fingerprint = fingerprintOf(shown.certificate);
+    const bool needsName = login.certificateCheck == CertificateCheck::Identity || login.tls == TlsMode::Off;
+    if (login.tls == TlsMode::Pinned || (shown.isForAnotherName && needsName)) {
+        return {Pin, fingerprint};
+    }
+    return {shown.distrust.isEmpty() ? Verify : Authority, fingerprint};
+}
+
+/// Why a pin may not last, where that is known.
+QString pinCaveat(const QSslCertificate &certificate)
+{
+    if (certificate.isSelfSigned() && certificate.subjectDisplayName() == u"MariaDB Server") {
+        return Text::tr("MariaDB makes this certificate anew at each restart, so give it one of its own (ssl_cert).");
+    }
+    return {};
+}
+
+QString refusalText(const Login &login, const ServerCertificate &shown, const TlsRemedy &remedy, const QString &reason)
+{
+    const QString address = login.address();
+    if (remedy.kind == TlsRemedy::Kind::None) {
+        return Text::tr("MySQL at %1 offers no TLS, although its certificate was expected, so no login was sent. "
+                        "Check that this is the right server, and that TLS is still on there.")
+            .arg(address);
+    }
+    if (remedy.kind == TlsRemedy::Kind::PlainText) {
+        return Text::tr("MySQL at %1 offers no TLS, so no login was sent. On a network that you trust, such as a VPC "
+                        "or VPN, set tls = \"off\". Otherwise use an SSH tunnel: turning TLS on restarts a cloud "
+                        "instance.")
+            .arg(address);
+    }
+    if (login.tls == TlsMode::Pinned) {
+        return Text::tr("MySQL at %1 shows another certificate than the pinned one, so no login was sent. If it was "
+                        "replaced on purpose, set tls_fingerprint = \"%2\".")
+            .arg(address, remedy.fingerprint);
+    }
+    if (remedy.kind == TlsRemedy::Kind::Pin) {
+        const QStringList names = shown.certificate.subjectAlternativeNames().values()
+                                  + shown.certificate.subjectInfo(QSslCertificate::CommonName);
+        return Text::tr("The certificate of MySQL at %1 cannot be verified: it is for another name (%2). No login was "
+                        "sent. If this is the server's fingerprint, set tls = \"pinned\" and tls_fingerprint = \"%3\".")
+            .arg(address, names.join(", "), remedy.fingerprint);
+    }
+    return Text::tr("The certificate of MySQL at %1 cannot be verified (%2), so no login was sent. Set tls_ca to its "
+                    "authority's file, which a cloud console offers for download. Its fingerprint is %3, but a pin "
+                    "lasts only until it is renewed.")
+        .arg(address, reason, remedy.fingerprint);
+}
+
+TlsError tlsErrorFor(const Login &login, const ServerCertificate &shown, const QString &reason)
+{
+    const TlsRemedy remedy = remedyFor(login, shown);
+    return {joinSentences({refusalText(login, shown, remedy, reason), pinCaveat(shown.certificate)}), remedy};
 }
 
 /// Connector/C can check a whole certificate or its SHA-1, and otherwise goes on in plain text. So any other check is
@@ -60,24 +102,13 @@ QByteArray sha1ToPin(const Login &login)
     if (pinned.size() == sha1Size) {
         return pinned;
     }
-    const auto [certificate, distrust, isForAnotherName] = fetchServerCertificate(login);
-    const bool passes = isPinned ? certificate.digest(QCryptographicHash::Sha256) == pinned
-                                 : distrust.isEmpty() || login.certificateCheck == CertificateCheck::None;
-    if (certificate.isNull() || !passes) {
-        throw tlsErrorFor(login, certificate, distrust);
+    const ServerCertificate shown = fetchServerCertificate(login);
+    const bool passes = isPinned ? shown.certificate.digest(QCryptographicHash::Sha256) == pinned
+                                 : shown.distrust.isEmpty() || login.certificateCheck == CertificateCheck::None;
+    if (shown.certificate.isNull() || !passes) {
+        throw tlsErrorFor(login, shown, shown.distrust);
     }
-    return certificate.digest(QCryptographicHash::Sha1);
-}
-
-TlsError wrongNameError(const Login &login, const QSslCertificate &certificate)
-{
-    const QStringList names =
-        certificate.subjectAlternativeNames().values() + certificate.subjectInfo(QSslCertificate::CommonName);
-    const QString fingerprint = fingerprintOf(certificate);
-    return {Text::tr("The certificate of MySQL at %1 is for another name (%2), so no login was sent. Connect by that "
-                     "name or, if this is the server's fingerprint, set tls = \"pinned\" and tls_fingerprint = \"%3\".")
-                .arg(login.address(), names.join(", "), fingerprint),
-            fingerprint};
+    return shown.certificate.digest(QCryptographicHash::Sha1);
 }
 
 void setTlsFile(MYSQL *handle, mysql_option option, const QString &path)
@@ -93,10 +124,21 @@ void setTlsFile(MYSQL *handle, mysql_option option, const QString &path)
 
 } // namespace
 
-TlsError::TlsError(const QString &message, QString fingerprint)
+TlsRemedy findTlsRemedy(const Login &login)
+{
+    return remedyFor(login, fetchServerCertificate(login));
+}
+
+TlsError::TlsError(const QString &message, TlsRemedy remedy)
     : MysqlError(CR_SSL_CONNECTION_ERROR, message)
-    , m_fingerprint(std::move(fingerprint))
+    , m_remedy(std::move(remedy))
 {}
+
+bool needsPlainText(const Error &error)
+{
+    const auto *tlsError = dynamic_cast<const TlsError *>(&error);
+    return tlsError != nullptr && tlsError->remedy().kind == TlsRemedy::Kind::PlainText;
+}
 
 void configureTls(MYSQL *handle, const Login &login)
 {
@@ -122,14 +164,11 @@ void configureTls(MYSQL *handle, const Login &login)
 void throwTlsError(const Login &login, const QString &libraryMessage)
 {
     if (login.socket.isEmpty()) {
-        const auto [certificate, distrust, isForAnotherName] = fetchServerCertificate(login);
+        const ServerCertificate shown = fetchServerCertificate(login);
         const QString lowerCase = libraryMessage.toLower();
         const bool blamesCertificate = lowerCase.contains(u"certificate") || lowerCase.contains(u"fingerprint");
-        if (blamesCertificate && login.tls == TlsMode::Verify && distrust.isEmpty() && isForAnotherName) {
-            throw wrongNameError(login, certificate);
-        }
-        if (certificate.isNull() || blamesCertificate) {
-            throw tlsErrorFor(login, certificate, libraryMessage.section(QStringLiteral(": "), -1));
+        if (shown.certificate.isNull() || blamesCertificate) {
+            throw tlsErrorFor(login, shown, libraryMessage.section(QStringLiteral(": "), -1));
         }
     }
     throw MysqlError(CR_SSL_CONNECTION_ERROR, Text::tr("MySQL at %1: %2").arg(login.address(), libraryMessage));

@@ -6,6 +6,7 @@
 #include "models/pipeline/pipeline_file.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace joinwatch {
 namespace {
@@ -28,7 +29,35 @@ QString lossFromSaving(const SetupDraft &draft, const QString &path, bool isOrig
     return hasComments(current) ? Text::tr("%1 has comments, which saving drops. Replace it?").arg(path) : QString();
 }
 
+/// The text with the line under [mysql], in place of any earlier value. TOML can spell both in other ways.
+QByteArray withTlsOff(const QByteArray &toml)
+{
+    static const QRegularExpression value(R"re(^[ \t]*tls[ \t]*=[ \t]*\K["']\w*["'])re",
+                                          QRegularExpression::MultilineOption);
+    static const QRegularExpression heading(R"(^[ \t]*\[[ \t]*mysql[ \t]*\].*?(\r?\n))",
+                                            QRegularExpression::MultilineOption);
+    QString text = QString::fromUtf8(toml);
+    if (text.contains(value)) {
+        return text.replace(value, QStringLiteral("\"off\"")).toUtf8();
+    }
+    const QRegularExpressionMatch section = heading.match(text);
+    return section.hasMatch() ? text.insert(section.capturedEnd(), "tls = \"off\"" + section.captured(1)).toUtf8()
+                              : toml;
+}
+
 } // namespace
+
+void allowPlainTextIn(const QString &path)
+{
+    const QByteArray text = readPipelineText(path);
+    Pipeline wanted = parsePipeline(text, {.fileName = path});
+    wanted.mysql.tls = TlsMode::Off;
+    const QByteArray edited = withTlsOff(text);
+    if (parsePipeline(edited, {.fileName = path}) != wanted) {
+        throw Error(Text::tr("%1 was left as it is. Add tls = \"off\" to its mysql settings yourself.").arg(path));
+    }
+    replaceFile(path, edited);
+}
 
 SetupDraft readDraft(const QString &path, Milliseconds clockOffset)
 {

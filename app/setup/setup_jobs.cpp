@@ -65,6 +65,32 @@ SetupAnswer::Result resultOfJob(const SetupRequest &request, const Secrets &know
     }
 }
 
+/// Given that the job has succeeded. Doctor succeeds whatever it finds, and saving logs in nowhere.
+std::map<QString, QString> secretsProvenBy(const SetupRequest &request)
+{
+    if (request.job == SetupJob::Check || request.job == SetupJob::Save) {
+        return {};
+    }
+    const bool askedAlibaba = request.job == SetupJob::ListApplications || request.job == SetupJob::Import;
+    SetupDraft used = request.draft;
+    if (askedAlibaba) {
+        used.secrets.mysqlPassword.clear();
+    } else {
+        used.searchKind.reset();
+    }
+    return typedSecretsOf(used);
+}
+
+SetupFailure failureOf(const TlsError &error)
+{
+    if (needsPlainText(error)) {
+        return {.message = plainTextWarning(), .needsPlainText = true};
+    }
+    return {.message = error.message(),
+            .fingerprint = error.remedy().fingerprint,
+            .needsAuthority = error.remedy().kind == TlsRemedy::Kind::Authority};
+}
+
 } // namespace
 
 SetupAnswer runSetupJob(const SetupRequest &request, const Secrets &secrets, const std::stop_token &stop)
@@ -73,8 +99,9 @@ SetupAnswer runSetupJob(const SetupRequest &request, const Secrets &secrets, con
     SetupAnswer answer{request.job, request.ticket};
     try {
         answer.result = resultOfJob(request, secrets, stop);
+        answer.acceptedSecrets = secretsProvenBy(request);
     } catch (const TlsError &error) {
-        answer.result = SetupFailure{error.message(), error.fingerprint()};
+        answer.result = failureOf(error);
     } catch (const MysqlError &error) {
         answer.result = SetupFailure{.message = error.message(), .loginRefused = error.isLoginRefused()};
     } catch (const Error &error) {

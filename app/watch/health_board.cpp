@@ -1,5 +1,6 @@
 #include "app/watch/health_board.h"
 
+#include "app/mysql/tls.h"
 #include "models/causes/server_cause.h"
 
 namespace joinwatch {
@@ -33,6 +34,7 @@ void HealthBoard::setConnected(Method method, const QStringList &advice)
     inspect();
     m_health.link = Link::Live;
     m_health.loginRefused = false;
+    m_health.needsPlainText = false;
     publish(update);
 }
 
@@ -45,6 +47,7 @@ void HealthBoard::setFailed(const Error &error)
     const auto *mysqlError = dynamic_cast<const MysqlError *>(&error);
     m_health.link = Link::Failed;
     m_health.loginRefused = mysqlError != nullptr && mysqlError->isLoginRefused();
+    m_health.needsPlainText = needsPlainText(error);
     m_health.queriesPerSecond = 0;
     for (auto &[key, entry] : m_entries) {
         entry.problem = error.message();
@@ -64,10 +67,10 @@ void HealthBoard::setReaderProblem(const WatchedServer &pipeline, const QString 
     m_entries.at(&pipeline).readerProblem = problem;
 }
 
-QString HealthBoard::logProblem(const WatchedServer &pipeline) const
+Cause HealthBoard::logProblem(const WatchedServer &pipeline) const
 {
     const std::optional<BlindSpot> &blindSpot = m_entries.at(&pipeline).blindSpot;
-    return blindSpot ? blindSpot->message() : pipeline.planProblem();
+    return blindSpot ? blindSpot->cause : Cause(pipeline.planProblem());
 }
 
 void HealthBoard::inspect()
@@ -128,7 +131,7 @@ void HealthBoard::publish(const Update &news)
         update.openTransactions = m_unpublishedOpenTransactions;
         MysqlHealth &health = update.mysql.emplace(m_health);
         if (m_health.link == Link::Live) {
-            entry.problem = entry.readerProblem.isEmpty() ? logProblem(*pipeline) : entry.readerProblem;
+            entry.problem = entry.readerProblem.isEmpty() ? describe(logProblem(*pipeline)) : entry.readerProblem;
             health.link = m_hasEnded && entry.problem.isEmpty() ? Link::Ended : Link::Live;
         }
         health.problem = entry.problem;

@@ -28,7 +28,7 @@ public:
     /// Cheap to call often.
     void tick();
     /// Why the log, as it is read now, lacks changes; empty if it does not.
-    QString logProblem(const WatchedServer &pipeline) const;
+    Cause logProblem(const WatchedServer &pipeline) const;
 
 private:
     struct Entry

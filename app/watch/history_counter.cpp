@@ -35,7 +35,7 @@ void HistoryCounter::begin(const CountedSpan &stretch, const Landmark &start, co
         m_counter->forEach([this](WatchedServer &pipeline, FanoutCounter &counter) {
             const std::optional<BlindSpot> blindSpot =
                 m_server.background().read(findBlindSpot, pipeline.pipeline(), m_server.settings());
-            counter.setBlindSpot(blindSpot && blindSpot->coversHistory ? blindSpot->message() : QString());
+            counter.setBlindSpot(blindSpot && blindSpot->coversHistory ? blindSpot->cause : Cause());
         });
         dropIfUnfinished.dismiss();
         m_lastTraced = SteadyClock::now();

@@ -1,5 +1,6 @@
 #include "models/causes/cause.h"
 
+#include "models/causes/blind_spot_cause.h"
 #include "models/causes/counting_cause.h"
 #include "models/causes/search_cause.h"
 #include "models/causes/server_cause.h"

@@ -10,12 +10,13 @@ namespace joinwatch {
 enum class CountingCause : quint16;
 enum class ServerCause : quint16;
 enum class SearchCause : quint16;
+enum class BlindSpotCause : quint16;
 
 /// Why something is so: a code and its arguments. It is worded only when shown, in the reader's language.
 struct Cause
 {
     /// With no code, the one argument is the whole text: an error's own words, or a cause in a format 1 recording.
-    using Code = std::variant<std::monostate, CountingCause, ServerCause, SearchCause>;
+    using Code = std::variant<std::monostate, CountingCause, ServerCause, SearchCause, BlindSpotCause>;
 
     Cause() = default;
     Cause(const Code &causeCode, QStringList causeArguments = {})

@@ -42,6 +42,13 @@ QString summaryOf(std::span<const Finding> findings)
     return Text::tr("JoinWatch cannot watch all of this pipeline until the problems are fixed.");
 }
 
+QString plainTextWarning()
+{
+    return Text::tr("The server offers no TLS, which is Alibaba Cloud RDS's default, so no login was sent. Without it, "
+                    "anyone on the way can read every changed row. Go on only over a network that you trust, such as a "
+                    "VPC or VPN. The pipeline then has tls = \"off\".");
+}
+
 QString findingsText(std::span<const Finding> findings)
 {
     constexpr int levelWidth = 9;

@@ -32,6 +32,9 @@ QString nameOf(Finding::Level level);
 /// One sentence that says whether the pipeline can be watched.
 QString summaryOf(std::span<const Finding> findings);
 
+/// What a user must know before agreeing to connect to a server that offers no TLS.
+QString plainTextWarning();
+
 /// What `joinwatch doctor` prints.
 QString findingsText(std::span<const Finding> findings);
 

@@ -6,6 +6,7 @@
 
 #include <QMetaType>
 
+#include <map>
 #include <variant>
 
 namespace joinwatch {
@@ -26,6 +27,8 @@ struct SetupFailure
     QString message;
     QString fingerprint; ///< Of a certificate that could be pinned.
     bool loginRefused = false;
+    bool needsAuthority = false; ///< Its authority's file would do better than a pin.
+    bool needsPlainText = false; ///< The server offers no TLS.
 };
 
 struct ServerOutline
@@ -72,6 +75,7 @@ struct SetupAnswer
     SetupJob job = SetupJob::Connect;
     int ticket = 0;
     Result result;
+    std::map<QString, QString> acceptedSecrets; ///< By account: the typed one that the job has logged in with.
 };
 
 } // namespace joinwatch

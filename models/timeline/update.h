@@ -26,6 +26,7 @@ struct MysqlHealth
     Milliseconds clockOffset{};   ///< The server's clock minus this machine's.
     int connections = 0;
     double queriesPerSecond = 0;
+    bool needsPlainText = false; ///< The server offers no TLS, and the user may agree to do without.
 };
 
 /// How the documents show one join, or the primary table.

@@ -3,6 +3,7 @@
 #include "models/core/format.h"
 #include "models/core/joining.h"
 #include "models/core/text.h"
+#include "models/setup/finding.h"
 #include "models/views/scene.h"
 
 namespace joinwatch {
@@ -160,6 +161,8 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
     std::vector<DashboardNotice> notices;
     if (observation.mysql.link == Link::Failed && observation.mysql.loginRefused) {
         notices.push_back({Text::tr("MySQL refused the login."), Tone::Critical, MysqlPassword});
+    } else if (observation.mysql.link == Link::Failed && observation.mysql.needsPlainText) {
+        notices.push_back({plainTextWarning(), Tone::Warning, AllowPlainText});
     } else if (observation.mysql.link == Link::Failed) {
         notices.push_back({Text::tr("JoinWatch keeps trying, and recovers by itself."), Tone::Neutral, Doctor});
     }

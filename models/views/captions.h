@@ -34,7 +34,16 @@ QString definitionWithEffect(const QString &definition, LimitKind limit);
 /// Something that the DBA should know beside the verdict, and may be able to act on.
 struct DashboardNotice
 {
-    enum class Action { None, Dismiss, CancelLookBack, LookFurtherBack, MysqlPassword, SearchPassword, Doctor };
+    enum class Action {
+        None,
+        Dismiss,
+        CancelLookBack,
+        LookFurtherBack,
+        MysqlPassword,
+        SearchPassword,
+        Doctor,
+        AllowPlainText
+    };
 
     QString text;
     Tone tone = Tone::Neutral;

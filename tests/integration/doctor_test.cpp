@@ -1,8 +1,10 @@
 #include "app/doctor/doctor.h"
+#include "app/doctor/hosting.h"
 #include "app/login/resolve_login.h"
 #include "models/pipeline/pipeline_file.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
+#include "tests/lab/tcp_proxy.h"
 #include "tests/support/alibaba_stand_in.h"
 #include "tests/support/error_message.h"
 #include "tests/support/suite.h"
@@ -132,7 +134,7 @@ private slots:
         use(flavour);
         const QString text = findingsText(examine());
         for (const char *topic :
-             {"Connection", "TLS", "Grants", "Binlog", "Retention", "Tables", "Indexes", "Cascades"}) {
+             {"Connection", "TLS", "Grants", "Binlog", "Stream", "Retention", "Tables", "Indexes", "Cascades"}) {
             QVERIFY2(text.contains(QString("ok       %1: ").arg(topic)), qPrintable(text));
         }
         QVERIFY(text.endsWith("\n\nReady to watch.\n"));
@@ -222,6 +224,20 @@ private slots:
         QCOMPARE(complaints(), QStringList());
     }
 
+    void checksEveryDatabaseOfAWildcard()
+    {
+        lab::MysqlServer server(lab::Flavour::MariaDb, {"--binlog-ignore-db=my_shop2"});
+        use(server);
+        m_pipeline.roles.front().table = "my_shop*.items_*";
+        server.root().exec("CREATE DATABASE my_shop2; REVOKE SELECT ON *.* FROM 'o''neil'");
+        QCOMPARE(firstFix(), "GRANT SELECT ON `my\\_shop%`.* TO `o'neil`@`%`;");
+        server.root().exec(firstFix());
+        QCOMPARE(complaints(), QStringList());
+
+        server.root().exec("CREATE TABLE my_shop2.items_2 LIKE items_0");
+        QCOMPARE(firstFix(), "# binlog-ignore-db = my_shop2");
+    }
+
     void printsWhatAReplicaNeeds_data() { lab::addFlavourRows(); }
     void printsWhatAReplicaNeeds()
     {
@@ -245,7 +261,7 @@ private slots:
                      QFileInfo(source.binlogFiles().back()).fileName(),
                      saysReplica ? ", GET_MASTER_PUBLIC_KEY = 1" : "");
 
-        QStringList options{"--server-id=77", "--relay-log=relay", "--log-slave-updates=OFF"};
+        QStringList options{"--server-id=77", "--read-only", "--relay-log=relay", "--log-slave-updates=OFF"};
         {
             lab::MysqlServer silent(flavour, options);
             use(silent);
@@ -264,12 +280,139 @@ private slots:
 
         replica.root().exec(inItsWords("STOP SLAVE"));
         QCOMPARE(complaints(), QStringList{"problem Binlog"});
+        QVERIFY(!findingsText(examine()).contains("RESET"));
         runFixes();
         QTRY_COMPARE_WITH_TIMEOUT(complaints(), QStringList(), 60'000);
 
         source.root().exec("SET timestamp = UNIX_TIMESTAMP() - 60; INSERT INTO items_0 VALUES (1, 1)");
         QTRY_VERIFY_WITH_TIMEOUT(findingsText(examine()).contains("10 s behind"), 60'000);
         QCOMPARE(firstFix(), QString("host = \"127.0.0.1\"\nport = %1").arg(source.port()));
+    }
+
+    void aChannelDoesNotMakeAWritableServerAReplica_data() { lab::addFlavourRows(); }
+    void aChannelDoesNotMakeAWritableServerAReplica()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::MysqlServer server(flavour, {"--relay-log=relay", "--log-slave-updates=OFF"});
+        use(server);
+        const bool saysSource = flavour == lab::Flavour::MySql && server.version() >= 80023;
+        const QString change = saysSource ? "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = %1"
+                                          : "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %1";
+        server.root().exec(change.arg(lab::freePort()));
+        if (flavour == lab::Flavour::MariaDb) {
+            server.root().exec("SET GLOBAL gtid_slave_pos = '9-9-9'");
+            QCOMPARE(complaints(), QStringList());
+            server.root().exec("SET GLOBAL read_only = ON");
+            QVERIFY_MENTIONS(firstFix(), "GRANT SLAVE MONITOR");
+            runFixes();
+            server.root().exec("SET GLOBAL read_only = OFF");
+        }
+        QCOMPARE(complaints(), QStringList());
+
+        server.root().exec("SET GLOBAL read_only = ON");
+        QCOMPARE(complaints(), QStringList{"problem Binlog"});
+    }
+
+    void triesTheStream_data() { lab::addFlavourRows(); }
+    void triesTheStream()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        use(flavour);
+        m_server->root().exec("ALTER USER 'o''neil' WITH MAX_USER_CONNECTIONS 2");
+        QCOMPARE(complaints(), QStringList{"problem Connections"});
+        runFixes();
+        QCOMPARE(complaints(), QStringList());
+
+        lab::TcpProxy proxy(m_server->port());
+        proxy.setFilter([](lab::TcpProxy::Direction direction, QByteArray &bytes) {
+            // A command is packet number 0, and COM_BINLOG_DUMP is 0x12.
+            return direction != lab::TcpProxy::ToServer || bytes.mid(3, 2) != QByteArray::fromHex("0012");
+        });
+        m_pipeline.mysql.port = proxy.port();
+        QCOMPARE(complaints(), QStringList{"problem Stream"});
+        QVERIFY_MENTIONS(atLeast(Level::Problem).front().advice, "proxy");
+    }
+
+    void seesThatBinlogsArePurgedWhateverTheServerSays()
+    {
+        // Amazon RDS cannot run here. It is known by this folder.
+        lab::MysqlServer server(lab::Flavour::MariaDb,
+                                {"--basedir=/rdsdbbin/mysql", "--lc-messages-dir=/usr/share/mysql"});
+        use(server);
+        QCOMPARE(complaints(), QStringList());
+
+        server.root().exec("FLUSH BINARY LOGS");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            (server.root().exec("PURGE BINARY LOGS TO 'binlog.000002'"), server.binlogFiles().size() == 1), 60'000);
+        QCOMPARE(complaints(), QStringList{"warning Retention"});
+        QVERIFY_MENTIONS(atLeast(Level::Warning).front().text, "The oldest binlog was begun");
+        QCOMPARE(firstFix(), "CALL mysql.rds_set_configuration('binlog retention hours', 24);");
+
+        server.root().exec("SET GLOBAL binlog_row_image = 'MINIMAL'");
+        QCOMPARE(firstFix(), "binlog_row_image = FULL");
+    }
+
+    void namesPolarDbsOwnSwitch()
+    {
+        using namespace doctor;
+        for (const Hosting hosting : {hostingOf("127.0.0.1", {{"polar_log_bin", "OFF"}, {"rds_release_date", "1"}}),
+                                      hostingOf("pc-1.mysql.polardb.rds.aliyuncs.com", {})}) {
+            QCOMPARE(withBinlogOnFix({}, hosting, 1).fix, "loose_polar_log_bin = ON");
+        }
+        QCOMPARE(hostingOf("rm-1.mysql.rds.aliyuncs.com", {{"basedir", "/u01/mysql"}}), Hosting::AlibabaRds);
+    }
+
+    void anyMisspeltUserIsARefusedLogin()
+    {
+        LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
+        use(lab::Flavour::MySql);
+        // The server picks one of three plugins for each unknown name.
+        for (int number = 0; number < 30; ++number) {
+            m_pipeline.mysql.user = QString("monitr%1").arg(number);
+            QVERIFY_MENTIONS(examine().front().advice, "Check the user and the password");
+        }
+    }
+
+    void prescribesOnlyTheTlsThatCanWork()
+    {
+        const test::TestAuthority authority;
+        authority.issue("server", "IP:127.0.0.1");
+        authority.issue("elsewhere", "DNS:db.invalid");
+        const auto applyFirstFix = [this] {
+            const QString fix = firstFix().replace("ca.pem", QDir::home().filePath("ca.pem"));
+            m_pipeline.mysql.tls.reset();
+            addToSection("[mysql]", fix);
+        };
+        QVERIFY(QFile::copy(authority.certificate(), QDir::home().filePath("ca.pem")));
+
+        use(lab::Flavour::MariaDb);
+        m_pipeline.mysql.tls = TlsMode::Verify;
+        QCOMPARE(firstFix(), "tls = \"off\"");
+
+        for (const QString name : {"server", "elsewhere"}) {
+            lab::MysqlServer server(lab::Flavour::MariaDb, authority.serverOptions(name));
+            use(server);
+            m_pipeline.mysql.tls = TlsMode::Verify;
+            applyFirstFix();
+            QCOMPARE(complaints(), QStringList());
+            QCOMPARE(m_pipeline.mysql.tls, name == "server" ? TlsMode::Verify : TlsMode::Pinned);
+        }
+    }
+
+    void aTunnelToAServerThatInsistsOnTlsGetsAPin()
+    {
+        LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
+        use(lab::Flavour::MySql);
+        if (m_server->version() < 80000) {
+            QSKIP("This build of MySQL 5.7 generates no certificate.");
+        }
+        m_server->root().exec("SET GLOBAL require_secure_transport = ON");
+        addToSection("[mysql]", firstFix());
+        const QStringList left = complaints();
+        m_server->root().exec("SET GLOBAL require_secure_transport = OFF");
+        QCOMPARE(left, QStringList());
     }
 
     void printsTheIndexAndKeyTypeForEveryShard_data() { lab::addFlavourRows(); }

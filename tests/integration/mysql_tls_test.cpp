@@ -85,6 +85,9 @@ private slots:
             const QString message = refusalOf(login).message();
             QVERIFY2(message.contains("offers no TLS"), qPrintable(message));
         }
+        QVERIFY(needsPlainText(refusalOf(verifying(server))));
+        QVERIFY(!needsPlainText(refusalOf(verifying(server, m_authority.certificate()))));
+        QVERIFY(!needsPlainText(refusalOf(pinning(server, QString(40, 'A')))));
         QCOMPARE(loginsSeen(server), 0);
 
         Login plain = verifying(server);
@@ -104,7 +107,7 @@ private slots:
 
         for (const QString &authority : {QString(), server.dataDir() + "/ca.pem"}) {
             const TlsError refusal = refusalOf(verifying(server, authority));
-            QCOMPARE(refusal.fingerprint(), fingerprint);
+            QCOMPARE(refusal.remedy().fingerprint, fingerprint);
             QVERIFY(refusal.message().contains("tls = \"pinned\" and tls_fingerprint = \"" + fingerprint + '"'));
         }
         QCOMPARE(loginsSeen(server), 0);
@@ -126,10 +129,12 @@ private slots:
                                    pinning(server, test::TestAuthority::fingerprint(other, "sha1")),
                                    pinning(server, test::TestAuthority::fingerprint(other, "sha256"))}) {
             const TlsError refusal = refusalOf(login);
-            QVERIFY2(refusal.fingerprint() == test::TestAuthority::fingerprint(shown, "sha1"), refusal.what());
+            QVERIFY2(refusal.remedy().fingerprint == test::TestAuthority::fingerprint(shown, "sha1"), refusal.what());
         }
         QVERIFY(refusalOf(verifying(server, m_authority.certificate())).message().contains("another name (db.invalid"));
-        QVERIFY(refusalOf(verifying(server, m_stranger.certificate())).message().contains("Set tls_ca"));
+        // No authority's file can help a certificate that does not name the host.
+        QCOMPARE(refusalOf(verifying(server, m_stranger.certificate())).remedy().kind, TlsRemedy::Kind::Pin);
+        QVERIFY(refusalOf(verifying(server, {}, CertificateCheck::Authority)).message().contains("Set tls_ca"));
         QVERIFY_THROWS_EXCEPTION(Error, Connection(pinning(server, "")));
         QCOMPARE(loginsSeen(server), 0);
 

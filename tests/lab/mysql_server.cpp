@@ -73,6 +73,7 @@ void MysqlServer::start()
     m_process->waitUntil([this] {
         try {
             m_root = std::make_unique<SqlClient>(socketPath());
+            m_root->rows("SELECT 1 FROM mysql.db LIMIT 1"); // A Galera node refuses this until it has joined.
             return true;
         } catch (const LabError &) {
             return false;
@@ -230,9 +231,9 @@ void MysqlServer::createData() const
 
 void MysqlServer::createAccounts()
 {
-    connect().exec(QString("SET sql_log_bin = 0;"
+    connect().exec(QString("SET sql_log_bin = 0 /*M! , wsrep_on = OFF */;"
                            "DROP USER IF EXISTS root@'127.0.0.1', root@'::1';"
-                           "CREATE USER %1 IDENTIFIED BY '%2';"
+                           "CREATE USER IF NOT EXISTS %1 IDENTIFIED BY '%2';"
                            "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %1")
                        .arg(monitorUser, monitorPassword));
 }

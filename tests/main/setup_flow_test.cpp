@@ -2,12 +2,15 @@
 #include "app/login/resolve_login.h"
 #include "app/main/setup_controller.h"
 #include "app/mysql/connection.h"
+#include "app/setup/draft_file.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
 #include "tests/lab/tcp_proxy.h"
 #include "tests/support/alibaba_stand_in.h"
 #include "tests/support/dialog_driver.h"
+#include "tests/support/error_message.h"
 #include "tests/support/suite.h"
+#include "tests/support/test_authority.h"
 #include "ui/setup/notice.h"
 #include "ui/theme/theme.h"
 
@@ -56,6 +59,17 @@ class SetupFlowTest : public QObject
         user.type("Port", QString::number(port));
         user.type("User", lab::MysqlServer::monitorUser);
         user.type("Password", password);
+    }
+
+    /// Loopback would otherwise not ask for TLS.
+    test::DialogDriver connectVerifyingTo(const lab::MysqlServer &server)
+    {
+        m_controller->newPipeline(m_window.get());
+        const test::DialogDriver user = openedDialog();
+        fillIn(user, server.port(), lab::MysqlServer::monitorPassword);
+        QTest::keyClick(&user.get<QComboBox>("TLS"), Qt::Key_Down);
+        user.click("Connect");
+        return user;
     }
 
     test::DialogDriver editFanoutOf(const QString &path, const QByteArray &text)
@@ -156,11 +170,7 @@ private slots:
         if (server.version() < 80000) {
             QSKIP("This build of MySQL 5.7 generates no certificate.");
         }
-        m_controller->newPipeline(m_window.get());
-        const test::DialogDriver user = openedDialog();
-        fillIn(user, server.port(), lab::MysqlServer::monitorPassword);
-        QTest::keyClick(&user.get<QComboBox>("TLS"), Qt::Key_Down);
-        user.click("Connect");
+        const test::DialogDriver user = connectVerifyingTo(server);
         QVERIFY(says("cannot be verified"));
         const QString refusal = notice();
         user.click("Pin this certificate");
@@ -170,6 +180,73 @@ private slots:
         QCOMPARE(draft.mysql.tls, TlsMode::Pinned);
         QVERIFY(refusal.contains(draft.mysql.tlsFingerprint));
         QVERIFY(!m_secrets->remembered(resolveAccount(draft.mysql)));
+    }
+
+    void getsToAServerWithoutTlsInOneClick()
+    {
+        const lab::MysqlServer server(lab::Flavour::MariaDb, {"--skip-ssl"});
+        const test::DialogDriver user = connectVerifyingTo(server);
+        QVERIFY(says("anyone on the way can read every changed row"));
+        user.click("Connect without TLS");
+        QVERIFY(says("Connected to MariaDB"));
+        QCOMPARE(m_window->findChild<SetupDialog *>()->draft().mysql.tls, TlsMode::Off);
+    }
+
+    void asksForTheAuthorityWhereThatCanWork()
+    {
+        const test::TestAuthority authority;
+        authority.issue("server", "IP:127.0.0.1");
+        const lab::MysqlServer server(lab::Flavour::MariaDb, authority.serverOptions("server"));
+        const test::DialogDriver user = connectVerifyingTo(server);
+        QVERIFY(says("cannot be verified"));
+        user.click("Choose the CA file…");
+        emit m_window->findChild<QFileDialog *>()->fileSelected(authority.certificate());
+        QVERIFY(says("Connected to MariaDB"));
+        QCOMPARE(m_window->findChild<SetupDialog *>()->draft().mysql.tls, TlsMode::Verify);
+    }
+
+    void allowingPlainTextChangesOneLine_data()
+    {
+        QTest::addColumn<QByteArray>("before");
+        QTest::addColumn<QByteArray>("after");
+        QTest::newRow("added") << QByteArray("[mysql] # RDS\r\n") << QByteArray("[mysql] # RDS\r\ntls = \"off\"\r\n");
+        QTest::newRow("replaced") << QByteArray("[mysql]\n  tls='verify' # Why?\n")
+                                  << QByteArray("[mysql]\n  tls=\"off\" # Why?\n");
+    }
+
+    void allowingPlainTextChangesOneLine()
+    {
+        QFETCH(QByteArray, before);
+        QFETCH(QByteArray, after);
+        const QByteArray rest = "database = 'shop' # 商店\n[primary]\ntable = 'items'\n";
+        const QString path = QDir::home().filePath("plain.toml");
+        lab::writeFile(path, before + rest);
+        m_controller->allowPlainText(path);
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved, QStringList{path}, patienceMs);
+        QCOMPARE(readPipelineText(path), after + rest);
+    }
+
+    void aFileThatCannotBeEditedByTheLineIsLeftAlone()
+    {
+        const QByteArray text = "mysql = { database = 'shop' }\n[primary]\ntable = 'items'\n";
+        const QString path = QDir::home().filePath("inline.toml");
+        lab::writeFile(path, text);
+        QVERIFY_MENTIONS(test::errorMessageOf([&] { allowPlainTextIn(path); }), "yourself");
+        QCOMPARE(readPipelineText(path), text);
+    }
+
+    void savesTheDelayThresholds()
+    {
+        const QString path = QDir::home().filePath("patient.toml");
+        const test::DialogDriver user = editFanoutOf(path, "[mysql]\ndatabase = 'shop'\n[primary]\ntable = 'items'\n");
+        user.type("Warning after, s", "120");
+        user.click("Save");
+        QVERIFY(says("must not be above"));
+        user.type("Critical after, s", "600");
+        user.click("Save");
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved, QStringList{path}, patienceMs);
+        QCOMPARE(readPipeline(path).limits.delayWarningSeconds, 120);
+        QCOMPARE(readPipeline(path).limits.delayCriticalSeconds, 600);
     }
 
     void keepsNewPipelinesInTheDocumentedFolder()
@@ -309,6 +386,27 @@ private slots:
         user.pressEnter();
         QCOMPARE(entered.size(), 1);
         QCOMPARE(resolveLogin(mysql, *m_secrets).password, " spaced ");
+    }
+
+    void offersTheKeychainOnlyAPasswordThatHasWorked()
+    {
+        // Nothing listens at this bus, so each attempt to store a password is reported as a failure.
+        const QByteArray usualBus = qgetenv("DBUS_SESSION_BUS_ADDRESS");
+        qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + QDir::home().filePath("no-bus").toLocal8Bit());
+        const auto restore = qScopeGuard([&usualBus] { qputenv("DBUS_SESSION_BUS_ADDRESS", usualBus); });
+        const MysqlSettings mysql{.host = "db.invalid", .user = "dba"};
+        for (const QString password : {"a slip", "another slip", "right"}) {
+            m_controller->askMysqlPassword(mysql, m_window.get());
+            const test::DialogDriver user = openedDialog<PasswordPrompt>();
+            user.type("Password", password);
+            user.pressEnter();
+            QTRY_VERIFY_WITH_TIMEOUT(m_window->findChild<PasswordPrompt *>() == nullptr, patienceMs);
+        }
+        QCOMPARE(m_failures, QStringList());
+
+        m_controller->noteMysqlLogin(mysql);
+        QTRY_COMPARE_WITH_TIMEOUT(m_failures.size(), 1, patienceMs);
+        QVERIFY_MENTIONS(m_failures.front(), "keychain");
     }
 };
 

@@ -28,6 +28,8 @@ QString buttonTextOf(DashboardNotice::Action action)
         return NoticeRow::tr("Enter password…");
     case DashboardNotice::Action::Doctor:
         return NoticeRow::tr("Check the set-up…");
+    case DashboardNotice::Action::AllowPlainText:
+        return NoticeRow::tr("Connect without TLS");
     case DashboardNotice::Action::None:
         break;
     }

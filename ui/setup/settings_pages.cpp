@@ -12,14 +12,14 @@
 namespace joinwatch {
 namespace {
 
-QWidget *sideBySide(QWidget *left, QWidget *right)
+QWidget *newPair(QBoxLayout::Direction direction, QWidget *first, QWidget *second)
 {
     auto *page = new QWidget;
-    auto *layout = new QHBoxLayout(page);
+    auto *layout = new QBoxLayout(direction, page);
     layout->setContentsMargins({});
     layout->setSpacing(panelGap);
-    layout->addWidget(left, 1);
-    layout->addWidget(right, 1);
+    layout->addWidget(first, 1);
+    layout->addWidget(second, 1);
     return page;
 }
 
@@ -90,7 +90,7 @@ SettingsForm *newLoginOptionsForm(MysqlSettings &mysql)
 
 QWidget *newConnectPage(SetupDraft &draft)
 {
-    return sideBySide(newServerForm(draft), newLoginOptionsForm(draft.mysql));
+    return newPair(QBoxLayout::LeftToRight, newServerForm(draft), newLoginOptionsForm(draft.mysql));
 }
 
 QWidget *newLimitsPage(SetupDraft &draft)
@@ -112,7 +112,7 @@ QWidget *newLimitsPage(SetupDraft &draft)
     limitsForm->addSwitch(Text::tr("The sync really throttles at these limits"), limits.enforced);
     limitsForm->addNote(
         Text::tr("The defaults are Alibaba Cloud's; change them when a ticket has. If the sync does not "
-                 "throttle, a limit gives at most a warning and no backlog is modelled."));
+                 "throttle, a limit gives at most a warning."));
 
     MysqlSettings &mysql = draft.mysql;
     auto *countingForm = new SettingsForm(Text::tr("Counting"));
@@ -124,7 +124,13 @@ QWidget *newLimitsPage(SetupDraft &draft)
     countingForm->addSwitch(Text::tr("Take a census of the fan-out of all keys"), mysql.census);
     countingForm->addNote(Text::tr("The census is a paced walk along each join's index, which yields when the server "
                                    "is busy. The fan-out histogram needs it; the rates do not."));
-    return sideBySide(limitsForm, countingForm);
+
+    auto *delayForm = new SettingsForm(Text::tr("How far search may be behind"));
+    delayForm->addNumber(Text::tr("Warning after, s"), limits.delayWarningSeconds);
+    delayForm->addNumber(Text::tr("Critical after, s"), limits.delayCriticalSeconds);
+    delayForm->addNote(
+        Text::tr("For measured and modelled delay alike. The index's refresh interval is allowed on top."));
+    return newPair(QBoxLayout::LeftToRight, limitsForm, newPair(QBoxLayout::TopToBottom, delayForm, countingForm));
 }
 
 } // namespace joinwatch

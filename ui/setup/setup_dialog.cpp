@@ -194,6 +194,19 @@ void SetupDialog::advance()
     }
 }
 
+void SetupDialog::chooseAuthority()
+{
+    auto *chooser =
+        new QFileDialog(this, tr("The authority's certificate"), {}, tr("Certificates (*.pem *.crt);;All files (*)"));
+    chooser->setAttribute(Qt::WA_DeleteOnClose);
+    chooser->setFileMode(QFileDialog::ExistingFile);
+    connect(chooser, &QFileDialog::fileSelected, this, [this](const QString &path) {
+        m_draft.mysql.tlsCa = path;
+        connectWith(TlsMode::Verify);
+    });
+    chooser->open();
+}
+
 void SetupDialog::chooseFile(const std::function<void()> &then)
 {
     auto *chooser = new QFileDialog(this, tr("Save the pipeline as"), m_draft.filePath(), tr("Pipelines (*.toml)"));

@@ -54,6 +54,8 @@ private:
 
     void advance();
     void chooseFile(const std::function<void()> &then);
+    void chooseAuthority();
+    void connectWith(TlsMode tls);
     void request(SetupJob job, bool mayReplace = false);
 
     void take(const SetupFailure &failure);

@@ -104,15 +104,26 @@ void SetupDialog::take(const SetupFailure &failure)
         password->setFocus();
         password->selectAll();
     }
-    m_notice->setText(failure.message, Tone::Critical);
+    m_notice->setText(failure.message, failure.needsPlainText ? Tone::Warning : Tone::Critical);
+    if (failure.needsPlainText) {
+        m_notice->addButton(tr("Connect without TLS"), [this] { connectWith(TlsMode::Off); });
+    }
+    if (failure.needsAuthority) {
+        m_notice->addButton(tr("Choose the CA file…"), [this] { chooseAuthority(); });
+    }
     if (!failure.fingerprint.isEmpty()) {
         m_notice->addButton(tr("Pin this certificate"), [this, fingerprint = failure.fingerprint] {
-            m_draft.mysql.tls = TlsMode::Pinned;
             m_draft.mysql.tlsFingerprint = fingerprint;
-            showStep(step()); // Also gives the page the focus, which the button loses as it goes.
-            request(SetupJob::Connect);
+            connectWith(TlsMode::Pinned);
         });
     }
+}
+
+void SetupDialog::connectWith(TlsMode tls)
+{
+    m_draft.mysql.tls = tls;
+    showStep(step()); // Also gives the page the focus, which the notice's button loses as it goes.
+    request(SetupJob::Connect);
 }
 
 void SetupDialog::take(const ServerOutline &server)

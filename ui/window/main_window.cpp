@@ -255,6 +255,9 @@ void MainWindow::actOn(const DashboardNotice &notice)
     case DashboardNotice::Action::Doctor:
         emit doctorRequested();
         break;
+    case DashboardNotice::Action::AllowPlainText:
+        emit plainTextAllowed();
+        break;
     case DashboardNotice::Action::None:
         break;
     }

@@ -56,6 +56,7 @@ signals:
     void doctorRequested();
     void mysqlPasswordRequested();
     void searchPasswordRequested();
+    void plainTextAllowed();
     /// The user has chosen the file, and has agreed to replace it if it exists.
     void saveIncidentRequested(const QString &path, joinwatch::TimeRange range, bool masked);
     void closed();

@@ -88,8 +88,8 @@ private slots:
     void isBlindOnAReplicaThatLagsStopsOrDoesNotLog()
     {
         SharedServers sources;
-        SharedServers replicas({"--log-slave-updates=ON", "--relay-log=relay", "--loose-master-info-repository=TABLE",
-                                "--loose-relay-log-info-repository=TABLE"});
+        SharedServers replicas({"--read-only", "--log-slave-updates=ON", "--relay-log=relay",
+                                "--loose-master-info-repository=TABLE", "--loose-relay-log-info-repository=TABLE"});
         auto &source = sources.withShop(m_flavour);
         auto &replica = replicas.withShop(m_flavour);
         const bool needsKey = m_flavour == Flavour::MySql && source.version() >= 80000;
