@@ -8,6 +8,29 @@
 namespace joinwatch {
 namespace {
 
+/// That probe gave one figure for all secondary tables, and did not say on how many changes it rested.
+JoinReading readingOf(const DelaySample &probed)
+{
+    // Enough for the analysis to believe a wait, as that version did.
+    constexpr int witnessesOfAWait = 3;
+    constexpr double longestDelay = BlockCursor::lastSecond;
+    if (!(probed.delay.count() >= -longestDelay && probed.delay.count() <= longestDelay)) {
+        refuseBlock();
+    }
+    const auto delay = std::chrono::round<Milliseconds>(probed.delay);
+    JoinReading reading;
+    reading.time = probed.time;
+    reading.role = probed.side == Side::Primary ? 0 : JoinReading::someJoin;
+    reading.period = probed.period;
+    if (probed.stillWaiting) {
+        reading.waiting = {.count = witnessesOfAWait, .age = delay};
+    } else {
+        reading.arrived = {.count = 1, .age = delay};
+        reading.delay = delay;
+    }
+    return reading;
+}
+
 class Format1Reader
 {
 public:
@@ -131,7 +154,12 @@ private:
         sample.delay = FractionalSeconds(m_in.real());
         read(sample.stillWaiting);
         sample.period = Seconds(m_in.integer());
-        update.delays.push_back(sample);
+        // CloudMonitor reports by the minute at most. Anything more frequent is the freshness probe's.
+        if (sample.period >= std::chrono::minutes(1)) {
+            update.delays.push_back(sample);
+        } else {
+            update.readings.push_back(readingOf(sample));
+        }
     }
 
     void read(ThrottleSample &sample)

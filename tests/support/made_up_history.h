@@ -35,8 +35,6 @@ inline Update madeUpSecond(Time time, int tables, std::mt19937 &random)
     Update update{.changes = {{time, {{below(50), below(900), below(50)}}, below(900'000)}},
                   .coverage = {{second}},
                   .deliveries = {{second, below(2000), below(20)}},
-                  .delays = {{time, Side::Primary, Milliseconds(below(3000))},
-                             {time, Side::Secondary, Milliseconds(below(9000))}},
                   .checkpoint = Checkpoint{"server", "binlog.000007", random(), second.to}};
     for (int table = 1; table < tables; ++table) {
         const qint64 triggered = below(150);
