@@ -37,11 +37,23 @@ public:
     Answer answer(PreciseTime origin, Seconds shown) const
     {
         Answer answer = answerOf(m_observation, origin, m_observation.serverNow(localNow()), shown);
-        answer.remarks = m_readings + u' ' + answer.remarks;
+        answer.remarks = m_readings + u' ' + answer.remarks + troubleWithSearch();
         return answer;
     }
 
 private:
+    QString troubleWithSearch() const
+    {
+        const SearchHealth health = m_observation.search.value_or(SearchHealth());
+        QString text = health.problem.isEmpty() ? QString() : " Search: " + health.problem;
+        for (const JoinCoverage &join : health.joins) {
+            if (!join.notMeasured.isEmpty()) {
+                text += " Not measured: " + describe(join.notMeasured);
+            }
+        }
+        return text;
+    }
+
     void take(const Update &update)
     {
         m_observation.apply(update);
