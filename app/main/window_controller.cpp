@@ -5,7 +5,7 @@
 #include "app/main/setup_controller.h"
 #include "app/recording/automatic.h"
 #include "app/recording/incident.h"
-#include "app/recording/replay.h"
+#include "app/recording/playback.h"
 
 namespace joinwatch {
 namespace {
@@ -60,14 +60,14 @@ void WindowController::replayRecording()
     if (m_file.recording->range.length() == Timeline::capacity) {
         m_window.showMessage(tr("This shows 14 days of the recording. To see earlier ones, open it with --to."));
     }
-    auto replay = std::make_unique<Replay>(*m_file.recording);
+    auto playback = std::make_unique<Playback>(*m_file.recording);
     m_file.recording->blocks.clear();
-    connect(replay.get(), &Replay::failed, this,
+    connect(playback.get(), &Playback::failed, this,
             [this](const QString &message) { m_window.showMessage(message, Tone::Critical); });
     if (const Time from = m_file.recording->shownFrom; from > m_file.recording->range.from) {
-        connect(replay.get(), &Source::finished, &m_window, [this, from] { m_window.showFrom(from); });
+        connect(playback.get(), &Source::finished, &m_window, [this, from] { m_window.showFrom(from); });
     }
-    m_source = std::move(replay);
+    m_source = std::move(playback);
 }
 
 void WindowController::connectSetup()

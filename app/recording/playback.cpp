@@ -1,30 +1,30 @@
-#include "app/recording/replay.h"
+#include "app/recording/playback.h"
 
 #include "models/core/error.h"
 
 namespace joinwatch {
 
-Replay::Replay(Recording recording, QObject *parent)
+Playback::Playback(Recording recording, QObject *parent)
     : Source(parent)
     , m_recording(std::move(recording))
 {
-    connect(&m_turns, &QTimer::timeout, this, &Replay::reportNextBlock);
+    connect(&m_turns, &QTimer::timeout, this, &Playback::reportNextBlock);
 }
 
-void Replay::start()
+void Playback::start()
 {
     emit updated(replayedStateOf(m_recording));
     m_turns.start(0);
 }
 
-void Replay::finish()
+void Playback::finish()
 {
     m_turns.stop();
     m_recording.blocks.clear();
     emit finished();
 }
 
-void Replay::reportNextBlock()
+void Playback::reportNextBlock()
 {
     if (m_nextBlock == m_recording.blocks.size()) {
         finish();

@@ -8,12 +8,12 @@
 namespace joinwatch {
 
 /// Reports a recording that has been read, one block in each turn of the event loop, and then finishes.
-class Replay : public Source
+class Playback : public Source
 {
     Q_OBJECT
 
 public:
-    explicit Replay(Recording recording, QObject *parent = nullptr);
+    explicit Playback(Recording recording, QObject *parent = nullptr);
 
     void start() override;
     void finish() override;
