@@ -50,6 +50,7 @@ private slots:
         }
         QTextStream(stdout) << board.text();
         qInfo("The servers were at most %.1f s behind the truth", run.worstLag);
+        QVERIFY2(run.worstLag < 5, "The machine could not keep up, so these figures mean nothing.");
         QCOMPARE(run.departures, 0);
     }
 };
