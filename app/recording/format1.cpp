@@ -1,6 +1,7 @@
 #include "app/recording/format1.h"
 
 #include <array>
+#include <cmath>
 
 // Format 1 is frozen. Its fields follow each other with no names or lengths, so the order of the statements here is
 // the layout, and the tables are its enumerators by number. Only where a value goes may change.
@@ -14,7 +15,7 @@ JoinReading readingOf(const DelaySample &probed)
     // Enough for the analysis to believe a wait, as that version did.
     constexpr int witnessesOfAWait = 3;
     constexpr double longestDelay = BlockCursor::lastSecond;
-    if (!(probed.delay.count() >= -longestDelay && probed.delay.count() <= longestDelay)) {
+    if (std::isnan(probed.delay.count()) || std::abs(probed.delay.count()) > longestDelay) {
         refuseBlock();
     }
     const auto delay = std::chrono::round<Milliseconds>(probed.delay);
