@@ -128,12 +128,9 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
     analysis.capacity = assumedCapacity(observation, limits);
     Evidence evidence;
     if (analysis.hasData) {
-        // A backlog at the start of the range comes from the time before it.
-        constexpr std::chrono::hours leadIn{24};
-        const Asked asked(observation.timeline,
-                          {std::max(moment.historyStart, moment.counted.from - leadIn), moment.counted.to});
-        evidence = evidenceOf(observation, moment, asked);
-        addBacklog(analysis, observation, moment, asked, evidence);
+        History history = historyOf(observation, moment, modelOf(observation, analysis.capacity));
+        addBacklog(analysis, observation, moment, history);
+        evidence = std::move(history.evidence);
         addRates(analysis, observation, moment);
     }
     addFreshness(analysis, observation, moment, evidence);

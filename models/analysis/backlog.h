@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
-#include "models/analysis/replay.h"
+#include "models/analysis/settled_hours.h"
 
 namespace joinwatch {
 
@@ -11,9 +11,10 @@ std::optional<double> bytesPerDocument(const Observation &observation);
 /// The pipeline's, or else a range that the limits suggest.
 Capacity assumedCapacity(const Observation &observation, const Limits &limits);
 
+Model modelOf(const Observation &observation, const Capacity &assumed);
+
 /// Replays the history, and adds the replay, the backlog, the steady load and the sync's measured capacity.
-void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const Asked &asked,
-                const Evidence &evidence);
+void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const History &history);
 
 /// How long a change made at the end of a replay waits in the model, if `load` goes on.
 BySide<FractionalSeconds> modelledWait(const Replay::Stages &stages, const Limits &limits, double capacity,

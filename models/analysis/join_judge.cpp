@@ -58,6 +58,7 @@ public:
         }
         join.front = oldest.count > 0 ? front : Evidence::never;
         join.reading = &reading;
+        join.isOverdue = reading.waiting.age > m_moment.lateAfter;
         join.readAt = second;
         join.until = second + static_cast<int>(reading.period.count()) + lateness;
         m_until = std::max(m_until, join.until);
@@ -81,6 +82,7 @@ private:
     {
         const JoinReading *reading = nullptr;
         bool isMeasured = true;
+        bool isOverdue = false;
         int readAt = 0;
         int until = 0;
         int front = 0;
@@ -95,14 +97,16 @@ private:
         return m_asked.secondOf(joinwatch::secondOf(reading.time - witnesses.age));
     }
 
+    Side sideOf(const Join &join) const { return &join == &m_joins.front() ? Side::Primary : Side::Secondary; }
     bool stands(const Join &join) const { return m_second < join.until; }
-    bool isLate(const Join &join) const { return stands(join) && join.reading->waiting.age > m_moment.lateAfter; }
+    bool isLate(const Join &join) const { return stands(join) && join.isOverdue; }
 
     void judgeUntil(int end)
     {
         for (; m_second < std::min(end, m_until); ++m_second) {
+            const Survey survey = surveyJoins();
             for (Join &join : m_joins) {
-                judgeLosses(join);
+                judgeLosses(join, survey);
             }
             addBounds(m_evidence.seconds[m_second]);
         }
@@ -115,31 +119,54 @@ private:
     }
     int longestWindow() const { return 3 * static_cast<int>(m_moment.limits.delayWarningSeconds); }
 
+    /// What the joins say together in one second.
+    struct Survey
+    {
+        BySide<bool> isLate;
+        BySide<Milliseconds> newestArrival{Milliseconds::max(), Milliseconds::max()}; ///< Its age, among those on time.
+        int missing = 0;                                                              ///< Joins that miss changes.
+    };
+
+    Survey surveyJoins() const
+    {
+        Survey survey;
+        for (const Join &join : m_joins) {
+            const Side side = sideOf(join);
+            survey.isLate[side] = survey.isLate[side] || isLate(join);
+            survey.missing += missesChanges(join) ? 1 : 0;
+            if (stands(join) && !isLate(join) && join.reading->arrived.count > 0) {
+                survey.newestArrival[side] = std::min(survey.newestArrival[side], join.reading->arrived.age);
+            }
+        }
+        return survey;
+    }
+
     /// Late is not lost. A change is lost when clearly later ones have arrived, and the sync is not still at work on
     /// it.
-    void judgeLosses(Join &join)
+    void judgeLosses(Join &join, const Survey &survey)
     {
-        if (!stands(join)) {
+        if (!missesChanges(join)) {
+            join.isDropped = join.dropped.forget();
+            join.isLeaking = join.leaking.forget();
             return;
         }
         const JoinReading &reading = *join.reading;
-        const auto hasOvertaken = [&](const Join &other) {
-            return stands(other) && !isLate(other) && other.reading->arrived.count > 0
-                   && reading.waiting.age - other.reading->arrived.age
-                          > FractionalSeconds(m_moment.limits.delayWarningSeconds / 2);
+        const auto isOvertakenOn = [&](Side side) {
+            return survey.newestArrival[side]
+                   < reading.waiting.age
+                         - std::chrono::round<Milliseconds>(FractionalSeconds(m_moment.limits.delayWarningSeconds / 2));
         };
-        const auto secondaries = std::span(m_joins).subspan(1);
-        const bool isAllLate = isLate(m_joins.front())
-                               && std::ranges::any_of(secondaries, [this](const Join &other) { return isLate(other); });
-        if (isLate(join) && !isAllLate && std::ranges::any_of(m_joins, hasOvertaken)) {
+        if (isLate(join) && !(survey.isLate.primary && survey.isLate.secondary)
+            && std::ranges::any_of(bothSides, isOvertakenOn)) {
             // Where nothing counts the writes, only a join that shares its queue can vouch for the sync.
-            const bool sharesAQueue = reading.role != 0 && std::ranges::any_of(secondaries, hasOvertaken);
-            join.isDropped = join.dropped.follow(!isWorkingOffAQueue(join.front).value_or(!sharesAQueue));
+            const bool sharesAQueue = sideOf(join) == Side::Secondary && isOvertakenOn(Side::Secondary);
+            join.isDropped = join.dropped.follow(!isWorkingOffAQueue(join.front, survey).value_or(!sharesAQueue));
         } else {
             join.isDropped = join.dropped.forget();
         }
         if (reading.passedOver.count > 0) {
-            const bool isQueued = (isLate(join) && !join.isDropped) || isWorkingOffAQueue(join.front).value_or(false);
+            const bool isQueued =
+                (isLate(join) && !join.isDropped) || isWorkingOffAQueue(join.front, survey).value_or(false);
             join.isLeaking = join.leaking.follow(!isQueued);
         } else {
             join.isLeaking = join.leaking.forget();
@@ -147,13 +174,12 @@ private:
     }
 
     /// The signs of a queue. Unset when there is none, but the writes were not counted.
-    std::optional<bool> isWorkingOffAQueue(int front)
+    std::optional<bool> isWorkingOffAQueue(int front, const Survey &survey)
     {
         // The oldest missing changes keep arriving, or they began with a surge, which a partition may still be stuck
         // in.
-        const auto tablesHit = std::ranges::count_if(m_joins, [this](const Join &join) { return missesChanges(join); });
         if (m_movedAt.front() > m_second - longestWindow()
-            || (tablesHit > 1 && missesChanges(m_joins.front()) && hasSurgedSince(front))) {
+            || (survey.missing > 1 && missesChanges(m_joins.front()) && hasSurgedSince(front))) {
             return true;
         }
         int to = m_second + 1;
@@ -185,9 +211,11 @@ private:
 
     bool hasSurgedSince(int front) const
     {
-        constexpr int usualOver = 600;
         const int from = std::max(0, front - longestWindow());
-        const double usual = m_asked.documentsBetween(from - usualOver, from) / std::clamp(from, 1, usualOver);
+        const auto meanOfLast = [&](int seconds) {
+            return m_asked.documentsBetween(from - seconds, from) / std::clamp(from, 1, seconds);
+        };
+        const double usual = std::min(meanOfLast(600), meanOfLast(3600));
         return m_asked.documentsBetween(from, m_second + 1) > 1.2 * usual * (m_second + 1 - from);
     }
 
@@ -206,7 +234,7 @@ private:
         BySide<int> firstInDoubt{Evidence::never, Evidence::never};
         BySide<bool> isAllMeasured{true, true};
         for (const Join &join : m_joins) {
-            const Side side = &join == &m_joins.front() ? Side::Primary : Side::Secondary;
+            const Side side = sideOf(join);
             if (&join != &m_joins.back()) {
                 isAllMeasured[side] = isAllMeasured[side] && join.isMeasured && stands(join);
             }
@@ -245,7 +273,7 @@ private:
         }
         // Where changes show early, the oldest that is seen missing is well after the front.
         if (const int oldest = now.waitingIn.secondary; m_second < m_showsEarlyUntil && oldest <= m_second) {
-            firstInDoubt.primary = firstInDoubt.secondary = oldest - (m_second - oldest) / 2;
+            firstInDoubt.primary = firstInDoubt.secondary = oldest - (m_second - oldest) / 6;
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
         for (const Side side : bothSides) {

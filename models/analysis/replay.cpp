@@ -39,7 +39,10 @@ std::vector<Bounds> boundsOf(const Asked &asked, const Evidence &evidence, Fract
                 if (const int waitingIn = now.waitingIn[side]; waitingIn <= second) {
                     const Curve &curve = asked.documents[side];
                     const double seen = std::max(curve.between(0, waitingIn), curve.between(0, waitingIn + 1) - 1);
-                    later.most[side] = std::min(later.most[side], seen + unseen);
+                    // Writes can be repeats, so they never explain away a change that has waited through several
+                    // refreshes.
+                    const double rest = second - waitingIn > 2 * unrefreshed ? (curve[second + 1] - seen) / 2 : unseen;
+                    later.most[side] = std::min(later.most[side], seen + std::min(unseen, rest));
                 }
             }
         }
@@ -116,9 +119,11 @@ private:
         const BySide<double> least = leastDone(m_asked, now);
         catchUpWithMeasurement(released, least, most, second);
         if (m_done > asked.sum() - residue) {
+            point.isIdle = m_read >= second + 1;
             m_writtenUpTo = second + 1;
             m_oldest = {second + 1, second + 1};
         } else {
+            m_replay.filledTheWriter = m_replay.filledTheWriter || m_done < released.sum() - residue;
             addQueues(point, asked, shareOut(least, most, second), second);
             // Counts alone leave a few seconds' worth undecided, and only a longer queue is sure to be one.
             point.isKnown =

@@ -11,6 +11,7 @@ struct BacklogPoint
     BySide<float> delay;                 ///< The age of the oldest write that is not done, in seconds.
     BySide<float> measuredDelay{-1, -1}; ///< Negative where it was not measured.
     bool isKnown = false;                ///< Otherwise neither a limit nor a measurement says what was done.
+    bool isIdle = false;                 ///< Nothing is queued at any stage.
 };
 
 /// How fast the sync works where nothing was measured.
@@ -45,6 +46,7 @@ struct Replay
     TimeRange range;
     std::vector<BacklogPoint> points;
     Stages stages;
+    bool filledTheWriter = false;
     int lastProgress = -1;     ///< The last second in which something was done, or nothing was due.
     int lastAheadOfModel = -1; ///< The last in which measurement showed far more done than the limits let through.
 };

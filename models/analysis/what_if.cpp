@@ -38,14 +38,17 @@ public:
         limits.triggeredTps = std::max(triggeredTps, 1.0);
         limits.enforced = true;
         const Capacity &capacity = m_analysis.capacity;
-        const WorstDelays atLow = run(limits, capacity.low);
-        return {triggeredTps, atLow, capacity.low < capacity.high ? run(limits, capacity.high) : atLow};
+        const Replay atLow = replayOf(m_asked, {}, {limits, capacity.low});
+        // More capacity changes nothing in the range where the writer never held anything up.
+        const bool differs = atLow.filledTheWriter && capacity.low < capacity.high;
+        const Replay atHigh = differs ? replayOf(m_asked, {}, {limits, capacity.high}) : Replay();
+        return {triggeredTps, worstOf(atLow, limits, capacity.low),
+                worstOf(differs ? atHigh : atLow, limits, capacity.high)};
     }
 
 private:
-    WorstDelays run(const Limits &limits, double capacity) const
+    WorstDelays worstOf(const Replay &replay, const Limits &limits, double capacity) const
     {
-        const Replay replay = replayOf(m_asked, {}, {limits, capacity});
         if (replay.points.empty()) {
             return {};
         }

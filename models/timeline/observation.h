@@ -2,7 +2,11 @@
 
 #include "models/timeline/timeline.h"
 
+#include <memory>
+
 namespace joinwatch {
+
+struct SettledHours;
 
 /// All that is known about one pipeline: the sum of its Updates.
 struct Observation
@@ -21,6 +25,8 @@ struct Observation
     std::optional<SearchHealth> search; ///< Unset until the search side reports.
     LookBackProgress lookBack;
     std::vector<OpenTransaction> openTransactions;
+    /// The analysis keeps its replay of the older hours here, so that a redraw need not repeat it.
+    mutable std::shared_ptr<const SettledHours> settledHours;
 };
 
 } // namespace joinwatch

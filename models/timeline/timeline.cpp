@@ -240,6 +240,15 @@ bool Timeline::sawEarlierThan(Time time) const
     return m_earliestDropped < time || !extentUntil(time).isEmpty();
 }
 
+quint64 Timeline::revisionBefore(Time time) const
+{
+    quint64 revision = 0;
+    for (auto hour = m_hours.begin(); hour != m_hours.end() && hour->first < time; ++hour) {
+        revision = std::max(revision, hour->second.lastWritten);
+    }
+    return revision;
+}
+
 qint64 Timeline::at(Series series, Time time) const
 {
     const auto hour = m_hours.find(hourStart(time));

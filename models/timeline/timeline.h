@@ -61,6 +61,8 @@ public:
     TimeRange extentUntil(Time until) const;
     /// Whether seconds before `time` were seen, be they still held or dropped for room.
     bool sawEarlierThan(Time time) const;
+    /// Changes whenever a sample is added to the hours before `time`.
+    quint64 revisionBefore(Time time) const;
     /// Of changes: every metric but Delivered and NoOps.
     const CoverageMap &coverage() const { return m_coverage; }
     const CoverageMap &deliveryCoverage() const { return m_deliveryCoverage; }

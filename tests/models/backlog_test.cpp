@@ -323,6 +323,30 @@ private slots:
         QCOMPARE(analysis.status, Status::Critical);
     }
 
+    void hoursThatAreSettledFollowWhatIsLearntOfThemLater()
+    {
+        Scenario scenario;
+        scenario.run(5h, {.primary = 10});
+        QCOMPARE(scenario.analysis().backlog.documents, 0.0);
+        scenario.observation.apply(
+            {.changes = {{Scenario::start + 1h, {{}, {.updates = 1, .triggered = 20'000'000}}}}});
+        QCOMPARE(scenario.analysis().backlog.documents, 20'000'000.0 - 4 * 3600 * 1000);
+        scenario.observation.pipeline.limits.triggeredTps = 2000;
+        const Analysis raised = scenario.analysis();
+        QCOMPARE(raised.backlog.documents, 0.0);
+        QCOMPARE(raised.replay->at(Scenario::start + 2h - 1s)->documents.sum(), 20'000'000.0 - 3600 * 2000);
+    }
+
+    void aStopOfHoursAgoIsFoundBehindHoursThatSeemedSettled()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(1h, {.primary = 10}, 100, false);
+        scenario.sync(4h, {.primary = 10}, 0, false);
+        QVERIFY(!scenario.analysis().backlog.documents);
+        scenario.sync(5s, {.primary = 10}, 0);
+        QVERIFY(std::chrono::abs(*scenario.analysis().backlog.stoppedSince - (Scenario::start + 1h)) <= 1s);
+    }
+
     void theThresholdsAreTheSameForModelledAndMeasuredDelay()
     {
         for (const auto &[seconds, status] :

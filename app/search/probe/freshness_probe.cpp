@@ -105,7 +105,7 @@ bool FreshnessProbe::State::look(const ProbeLooks &looks, bool hasLooksToSpare)
     std::vector<Question> questions;
     std::ranges::transform(lines, byRole.begin(), &SampleLine::questions);
     takeInTurns(questions, byRole, most);
-    if (hasLooksToSpare && questions.size() < most) {
+    if ((hasLooksToSpare || !questions.empty()) && questions.size() < most) {
         const std::size_t share = (most - questions.size()) / lines.size() + 1;
         std::ranges::transform(lines, byRole.begin(),
                                [share](const SampleLine &line) { return line.spareQuestions(share); });

@@ -51,8 +51,9 @@ void SampleLine::beginRound(PreciseTime now)
         const Place front = fit().front;
         // What was missing when it was last looked at has probably arrived, now that the front has passed it.
         for (Place place = m_front; place < front; ++place) {
-            if (Sample &sample = m_samples[place]; sample.state == State::Waiting && sample.round != m_round) {
-                sample.state = State::Unseen;
+            if (Sample &sample = m_samples[place]; sample.state == State::Waiting) {
+                sample.state = sample.round == m_round ? State::Waiting : State::Unseen;
+                sample.misses = sample.round == m_round ? 1 : 0;
             }
         }
         m_front = front;
@@ -289,7 +290,7 @@ std::optional<JoinReading> SampleLine::reading(Time time)
             }
         } else if (place >= fitted.front) {
             witness(reading.waiting);
-        } else if (sample.misses >= several && isRecent) {
+        } else if (place < m_front && sample.misses >= several && isRecent) {
             witness(place >= fitted.passedOver ? reading.passedOver : reading.lost);
         }
     }

@@ -36,7 +36,7 @@ private:
     {
         PreciseTime committed;
         State state = State::Unseen;
-        int misses = 0; ///< Rounds in which it was found waiting.
+        int misses = 0; ///< Rounds in which it was found waiting, since the front passed it if that has.
         int round = 0;  ///< The last in which it was chosen.
         PreciseTime lookedAt;
         std::unique_ptr<RowChange> change;

@@ -1,0 +1,191 @@
+#include "models/analysis/backlog_reader.h"
+
+namespace joinwatch {
+
+BacklogReader::BacklogReader(const Moment &moment, const Asked &asked, const Evidence &evidence, const Replay &replay)
+    : m_moment(moment)
+    , m_asked(asked)
+    , m_seconds(evidence.seconds)
+    , m_replay(replay)
+    , m_last(asked.length() - 1)
+{}
+
+std::optional<std::pair<Time, double>> BacklogReader::lastMeasuredSpeed() const
+{
+    for (int second = m_last; second >= 0; --second) {
+        if (const std::optional<double> speed = speedAt(second); speed > 0) {
+            return std::pair(m_asked.timeOf(second), *speed);
+        }
+    }
+    return std::nullopt;
+}
+
+Backlog BacklogReader::present() const
+{
+    const BacklogPoint &point = m_replay.points.back();
+    Backlog backlog{.queued = point.documents, .speed = speedAt(m_last), .since = m_moment.historyStart};
+    for (const Side side : bothSides) {
+        backlog.delay[side] = FractionalSeconds(std::max(point.delay[side], point.measuredDelay[side]));
+    }
+    const int began = startOfQueueAt(m_last);
+    if (backlog.queued.sum() > 0) {
+        backlog.began = m_asked.timeOf(began);
+    }
+    if (point.isKnown) {
+        backlog.documents = backlog.queued.sum();
+    }
+    const int stoppedFrom = std::max(m_replay.lastProgress + 1, m_last + 1 - static_cast<int>(point.delay.max()));
+    if (isStop(stoppedFrom, m_last + 1)) {
+        backlog.stoppedSince = m_asked.timeOf(stoppedFrom);
+    }
+    backlog.lastStop = lastEndedStop(std::clamp(m_asked.secondOf(m_moment.counted.from), 0, began));
+    backlog.inherited = std::min(m_seconds.back().waitingIn.primary, m_seconds.back().waitingIn.secondary) < 0;
+    backlog.contradicted =
+        m_moment.limits.enforced && m_replay.lastAheadOfModel >= std::max(0, std::min(began, m_last - 60));
+    backlog.basis = basisOf(began);
+    return backlog;
+}
+
+FractionalSeconds BacklogReader::recentDelay() const
+{
+    float longest = 0;
+    for (int second = std::max(startOfQueueAt(m_last), m_last + 1 - static_cast<int>(judgingPeriod.count()));
+         second <= m_last; ++second) {
+        longest = std::max(longest, delayAt(second));
+    }
+    return FractionalSeconds(std::max(longest, delayAt(m_last)));
+}
+
+double BacklogReader::lateWrites() const
+{
+    return writtenBetween(std::max(0, m_last - 2), m_last + 1) / std::min(3, m_last + 1);
+}
+
+float BacklogReader::delayAt(int second) const
+{
+    return std::max(m_replay.points[second].delay.max(), m_replay.points[second].measuredDelay.max());
+}
+
+int BacklogReader::startOfQueueAt(int second, int earliest) const
+{
+    const std::vector<BacklogPoint> &points = m_replay.points;
+    while (second > earliest && points[second].delay.max() > inFlight.count()) {
+        --second;
+    }
+    // A queue that grows slowly has been there for a while before anything waits that long.
+    while (second > earliest && points[second - 1].documents.sum() < points[second].documents.sum()) {
+        --second;
+    }
+    return std::max(earliest, second + 1 - static_cast<int>(points[second].delay.max()));
+}
+
+double BacklogReader::writtenBetween(int from, int to) const
+{
+    double written = 0;
+    for (int second = from; second < to; ++second) {
+        written += m_seconds[second].written;
+    }
+    return written;
+}
+
+/// D's slope. The probe's front gives it in what was asked, which is more than is written if the sync merges or
+/// skips.
+std::optional<double> BacklogReader::speedAt(int last) const
+{
+    const Evidence::Second &now = m_seconds[last];
+    if (FractionalSeconds(delayAt(last)) <= m_moment.lateAfter || !(now.isCounted || now.showsAQueueAt(last))) {
+        return std::nullopt;
+    }
+    // A sync that polls writes in steps, and its user has set the threshold above their period.
+    const int longestPause = static_cast<int>(m_moment.limits.delayWarningSeconds);
+    const int began = startOfQueueAt(last, std::max(0, last + 1 - 3 * longestPause));
+    int polls = 0;
+    double written = 0;
+    int from = last + 1;
+    for (int pause = 0; from > began; --from) {
+        const Evidence::Second &second = m_seconds[from - 1];
+        pause = second.isPolled && second.written == 0 ? pause + 1 : 0;
+        if (pause >= longestPause) {
+            polls -= pause - 1;
+            from += pause - 1;
+            break;
+        }
+        polls += second.isPolled ? 1 : 0;
+        written += second.isPolled ? second.written : 0;
+    }
+    // The front is known only from the probe's first reading on.
+    while (from < last && m_seconds[from].doneBefore.max() == 0) {
+        ++from;
+    }
+    if (last - from >= longestPause / 2) {
+        const double progress = doneAt(last) - doneAt(from);
+        if (std::max(doubtAt(from), doubtAt(last)) < 0.3 * progress) {
+            return progress / (last - from);
+        }
+    }
+    return polls > 0 ? std::optional(written / polls) : std::nullopt;
+}
+
+double BacklogReader::doneAt(int second) const
+{
+    const BySide<int> &before = m_seconds[second].doneBefore;
+    return m_asked.documents.primary[before.primary] + m_asked.documents.secondary[before.secondary];
+}
+
+/// How many documents lie between what the probe saw to have arrived and what it saw waiting.
+double BacklogReader::doubtAt(int second) const
+{
+    const BySide<int> &waitingIn = m_seconds[second].waitingIn;
+    return m_asked.documents.primary.between(0, std::min(waitingIn.primary, second) + 1)
+           + m_asked.documents.secondary.between(0, std::min(waitingIn.secondary, second) + 1) - doneAt(second);
+}
+
+bool BacklogReader::isStop(int from, int to) const
+{
+    if (FractionalSeconds(to - from) <= m_moment.lateAfter) {
+        return false;
+    }
+    const int recent = std::max(from, to - static_cast<int>(m_moment.limits.delayWarningSeconds));
+    if (std::any_of(m_seconds.begin() + recent, m_seconds.begin() + to, std::mem_fn(&Evidence::Second::isCounted))) {
+        return writtenBetween(recent, to) == 0;
+    }
+    // Where nothing counts the writes, a front that stands still may be inside one large second.
+    const int front = std::max(0, to - static_cast<int>(m_replay.points[to - 1].delay.max()));
+    return m_seconds[to - 1].showsAQueueAt(to - 1)
+           && m_asked.documentsBetween(front, front + 1) <= m_moment.limits.triggeredTps + m_moment.limits.combinedTps;
+}
+
+std::optional<TimeRange> BacklogReader::lastEndedStop(int earliest) const
+{
+    const auto isSilent = [this](int second) {
+        return m_seconds[second].isPolled && m_seconds[second].written == 0
+               && m_replay.points[second].documents.sum() > 0;
+    };
+    for (int to = m_replay.lastProgress, from = to; to > earliest; to = --from) {
+        while (from > 0 && isSilent(from - 1)) {
+            --from;
+        }
+        if (to > from && m_seconds[to - 1].isCounted && isStop(from, to)) {
+            return TimeRange{m_asked.timeOf(from), m_asked.timeOf(to)};
+        }
+    }
+    return std::nullopt;
+}
+
+Basis BacklogReader::basisOf(int began) const
+{
+    const Evidence::Second &now = m_seconds.back();
+    if (!now.isProbed && !now.showsAQueueAt(m_last)) {
+        const bool isCounted =
+            m_last - began > 5 && m_seconds[began].isCounted && m_seconds[(began + m_last) / 2].isCounted;
+        return isCounted ? Basis::Estimated : Basis::Modelled;
+    }
+    const double queued = m_replay.points.back().documents.sum();
+    const bool isPinned = now.isProbed && (!now.showsAQueueAt(m_last) || doubtAt(m_last) <= 0.15 * queued);
+    const bool isAllPolled = m_seconds[std::min(began, m_last)].isPolled && now.isCounted;
+    return isAllPolled || (isPinned && (now.isCounted || now.showsAQueueAt(m_last) || queued < 1)) ? Basis::Measured
+           : now.showsAQueueAt(m_last)                                                             ? Basis::Estimated
+                                                                                                   : Basis::Modelled;
+}
+
+} // namespace joinwatch
