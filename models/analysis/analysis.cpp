@@ -93,7 +93,7 @@ Status statusOf(const Observation &observation, const Moment &moment, const Anal
             status = std::max(status, figure);
         }
     }
-    if (analysis.delivery.throttledPerSecond.value_or(0) > 0) {
+    if (analysis.delivery.throttledPerSecond.value_or(0) > 0 || analysis.backlog.hasJustCleared) {
         status = std::max(status, Status::Warning);
     }
     return analysis.delivery.refusal.isEmpty() ? status : Status::Critical;
@@ -128,9 +128,9 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
     analysis.capacity = assumedCapacity(observation, limits);
     Evidence evidence;
     if (analysis.hasData) {
-        History history = historyOf(observation, moment, modelOf(observation, analysis.capacity));
-        addBacklog(analysis, observation, moment, history);
-        evidence = std::move(history.evidence);
+        ReplayInput input = replayInputOf(observation, moment, modelOf(observation, analysis.capacity));
+        addBacklog(analysis, observation, moment, input);
+        evidence = std::move(input.evidence);
         addRates(analysis, observation, moment);
     }
     addFreshness(analysis, observation, moment, evidence);

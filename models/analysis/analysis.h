@@ -100,6 +100,7 @@ struct Backlog
     std::optional<TimeRange> lastStop; ///< The latest stop that is over, within this backlog or the range.
     std::optional<Peak> peak;          ///< Within the range.
     std::optional<LimitKind> heldBy;   ///< The limit that holds up most of it. Unset: none, or the sync's speed.
+    bool hasJustCleared = false;       ///< By the model alone, which is not exact to the second.
     bool inherited = false;            ///< It began before the history, so all its figures are lower bounds.
     bool contradicted = false;         ///< Search is measured to be further along than the limits allow.
 

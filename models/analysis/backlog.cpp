@@ -120,10 +120,10 @@ QString unboundedDoubt(const Observation &observation, const Moment &moment, con
 }
 
 /// The replay with the settled seconds of the range before it.
-Replay overWholeRange(Replay replay, const History &history, TimeRange range)
+Replay overWholeRange(Replay replay, const ReplayInput &input, TimeRange range)
 {
     if (range.from < replay.range.from) {
-        const BacklogPoint *first = history.settled->replay.at(range.from);
+        const BacklogPoint *first = input.settled->replay.at(range.from);
         replay.points.insert(replay.points.begin(), first, first + (replay.range.from - range.from).count());
         replay.range.from = range.from;
     }
@@ -204,11 +204,11 @@ Model modelOf(const Observation &observation, const Capacity &assumed)
     return {limits, limits.enforced ? std::optional(assumed.high) : limits.capacityTps};
 }
 
-void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const History &history)
+void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const ReplayInput &input)
 {
     const Timeline &timeline = observation.timeline;
     const Limits &limits = moment.limits;
-    const auto &[asked, evidence, settled] = history;
+    const auto &[asked, evidence, settled] = input;
     const Model model = modelOf(observation, analysis.capacity);
     Replay low = replayOf(asked, evidence, model, moment.refreshInterval);
     const BacklogReader reader(moment, asked, evidence, low);
@@ -270,7 +270,7 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
     if (backlog.status != Status::Critical && (!backlog.doubt.isEmpty() || (!backlog.isLate() && !backlog.documents))) {
         backlog.status = Status::Unknown;
     }
-    analysis.replay = std::make_shared<const Replay>(overWholeRange(std::move(low), history, moment.counted));
+    analysis.replay = std::make_shared<const Replay>(overWholeRange(std::move(low), input, moment.counted));
     backlog.peak = peakWithin(*analysis.replay, moment.counted);
 }
 

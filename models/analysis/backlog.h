@@ -14,7 +14,7 @@ Capacity assumedCapacity(const Observation &observation, const Limits &limits);
 Model modelOf(const Observation &observation, const Capacity &assumed);
 
 /// Replays the history, and adds the replay, the backlog, the steady load and the sync's measured capacity.
-void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const History &history);
+void addBacklog(Analysis &analysis, const Observation &observation, const Moment &moment, const ReplayInput &input);
 
 /// How long a change made at the end of a replay waits in the model, if `load` goes on.
 BySide<FractionalSeconds> modelledWait(const Replay::Stages &stages, const Limits &limits, double capacity,

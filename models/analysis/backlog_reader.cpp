@@ -43,6 +43,12 @@ Backlog BacklogReader::present() const
     backlog.contradicted =
         m_moment.limits.enforced && m_replay.lastAheadOfModel >= std::max(0, std::min(began, m_last - 60));
     backlog.basis = basisOf(began);
+    constexpr int modelsMargin = 30;
+    for (int second = std::max(0, m_last - modelsMargin); second < m_last && backlog.basis == Basis::Modelled;
+         ++second) {
+        backlog.hasJustCleared =
+            backlog.hasJustCleared || m_moment.statusOf(FractionalSeconds(delayAt(second))) == Status::Critical;
+    }
     return backlog;
 }
 

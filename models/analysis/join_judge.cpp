@@ -109,6 +109,7 @@ private:
                 judgeLosses(join, survey);
             }
             addBounds(m_evidence.seconds[m_second]);
+            allowForSkips(m_evidence.seconds[m_second], survey);
         }
         m_second = end;
     }
@@ -229,6 +230,29 @@ private:
         return *curve;
     }
 
+    /// The share of what is asked that the sync writes while it keeps up. It skips or merges the rest.
+    std::optional<double> yield() const
+    {
+        constexpr double fewestDocuments = 200;
+        return m_calmAsked < fewestDocuments ? std::nullopt
+                                             : std::optional(std::clamp(m_calmWritten / m_calmAsked, 0.5, 1.0));
+    }
+
+    /// A sharp front corrects the counts of a sync that skips changes. A blurred one cannot, so its yield does.
+    void allowForSkips(Evidence::Second &now, const Survey &survey)
+    {
+        // Waiting for a refresh or a poll is no queue, but the seconds before a change counts as late may be one.
+        const int earlier = m_second - static_cast<int>(m_moment.lateAfter.count()) - lateness;
+        if (survey.missing == 0 && earlier >= 0 && m_evidence.seconds[earlier].isPolled) {
+            m_calmWritten += m_evidence.seconds[earlier].written;
+            m_calmAsked += m_asked.documentsBetween(earlier, earlier + 1);
+            ++m_calmSeconds;
+        } else if (m_second < m_isBlurredUntil && yield()) {
+            now.written +=
+                static_cast<float>((1 / *yield() - 1) * std::min<double>(now.written, m_calmWritten / m_calmSeconds));
+        }
+    }
+
     void addBounds(Evidence::Second &now)
     {
         BySide<int> firstInDoubt{Evidence::never, Evidence::never};
@@ -248,8 +272,8 @@ private:
             if (missing.count > 0) {
                 firstInDoubt[side] = std::min(firstInDoubt[side], secondOf(reading, missing) + age);
             }
-            if (missing.age > reading.waiting.age && isLate(join)) {
-                m_showsEarlyUntil = m_second + longestWindow();
+            if (missing.age > reading.waiting.age && missing.age > m_moment.lateAfter) {
+                m_isBlurredUntil = m_second + longestWindow();
             }
             const bool isQueued = missing.age > m_moment.refreshInterval + inFlight;
             if (isQueued) {
@@ -271,9 +295,10 @@ private:
             firstInDoubt.primary = firstInDoubt.secondary = std::min(firstInDoubt.primary, firstInDoubt.secondary);
             now.waitingIn.primary = m_moment.limits.enforced ? now.waitingIn.primary : now.waitingIn.secondary;
         }
-        // Where changes show early, the oldest that is seen missing is well after the front.
-        if (const int oldest = now.waitingIn.secondary; m_second < m_showsEarlyUntil && oldest <= m_second) {
-            firstInDoubt.primary = firstInDoubt.secondary = oldest - (m_second - oldest) / 6;
+        // Where changes show early, the oldest that is seen missing is after the front. Exact counts know better.
+        if (const int oldest = now.waitingIn.secondary; m_second < m_isBlurredUntil && oldest <= m_second) {
+            const double margin = !yield() ? 0.08 : yield() > 0.95 ? 0.5 : 0;
+            firstInDoubt.primary = firstInDoubt.secondary = oldest - static_cast<int>(margin * (m_second - oldest));
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
         for (const Side side : bothSides) {
@@ -293,7 +318,10 @@ private:
     std::vector<Join> m_joins;
     std::vector<std::optional<Curve>> m_askedOfRole;
     std::array<int, 3> m_movedAt{-Evidence::never, -Evidence::never, -Evidence::never}; ///< When a late front last did.
-    int m_showsEarlyUntil = 0;
+    int m_isBlurredUntil = 0; ///< Late changes arrive out of order, so that the front is no sharp line.
+    double m_calmWritten = 0; ///< Sums over the seconds in which nothing was late.
+    double m_calmAsked = 0;
+    int m_calmSeconds = 0;
     int m_second = 0; ///< The next to be judged.
     int m_until = 0;  ///< When the last reading lapses.
 };

@@ -122,15 +122,19 @@ std::vector<Freshness> freshnessOfRoles(const Observation &observation, const Mo
 }
 
 /// How many of the documents chosen at random may differ because their changes are queued or on their way.
-double differencesToExpect(const Analysis &analysis, const Observation &observation, const Moment &moment, int compared)
+double differencesToExpect(const Analysis &analysis, const Observation &observation, const Moment &moment,
+                           const JoinReading &reading)
 {
     // Those that differ are looked at again only every few seconds.
     const Seconds lately = std::chrono::ceil<Seconds>(moment.lateAfter) + judgingPeriod;
     const Time end = moment.counted.to;
+    const bool isJoin = reading.role > 0 && reading.role < std::ssize(observation.pipeline.roles);
+    const Series asked =
+        isJoin ? Series{Metric::Triggered, observation.pipeline.tableOf(reading.role)} : Series{Metric::Demand};
     const BacklogPoint *earlier = analysis.replay->at(end - lately);
-    const double unwritten = static_cast<double>(observation.timeline.sum({Metric::Demand}, {end - lately, end}))
+    const double unwritten = static_cast<double>(observation.timeline.sum(asked, {end - lately, end}))
                              + (earlier != nullptr ? earlier->documents.sum() : 0);
-    return compared * unwritten / static_cast<double>(std::max<qint64>(documentsExpected(observation), 1));
+    return reading.compared * unwritten / static_cast<double>(std::max<qint64>(documentsExpected(observation), 1));
 }
 
 Loss lossOf(const Analysis &analysis, const Observation &observation, const Moment &moment, const Evidence &evidence)
@@ -151,7 +155,7 @@ Loss lossOf(const Analysis &analysis, const Observation &observation, const Mome
             loss.since = secondOf(reading.time - age);
             loss.status = std::min(moment.statusOf(age), loss.changes >= several ? Status::Critical : Status::Warning);
         }
-        if (reading.differing >= several + 3 * differencesToExpect(analysis, observation, moment, reading.compared)) {
+        if (reading.differing >= 2 + 4 * differencesToExpect(analysis, observation, moment, reading)) {
             loss.differing = reading.differing;
             loss.status =
                 std::max(loss.status,

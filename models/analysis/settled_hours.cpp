@@ -41,12 +41,12 @@ std::shared_ptr<const SettledHours> settle(const Observation &observation, const
 
 } // namespace
 
-History historyOf(const Observation &observation, const Moment &moment, const Model &model)
+ReplayInput replayInputOf(const Observation &observation, const Moment &moment, const Model &model)
 {
     const auto replaying = [&](TimeRange range, std::shared_ptr<const SettledHours> settled) {
-        History history{Asked(observation.timeline, range), {}, std::move(settled)};
-        history.evidence = evidenceOf(observation, moment, history.asked);
-        return history;
+        ReplayInput input{Asked(observation.timeline, range), {}, std::move(settled)};
+        input.evidence = evidenceOf(observation, moment, input.asked);
+        return input;
     };
     // A backlog at the start of the range comes from the time before it.
     constexpr std::chrono::hours leadIn{24};
@@ -61,10 +61,10 @@ History historyOf(const Observation &observation, const Moment &moment, const Mo
         while (from > all.from && !settled->replay.at(from - Seconds(1))->isIdle) {
             from -= Seconds(1);
         }
-        History history = replaying({from, all.to}, std::move(settled));
+        ReplayInput input = replaying({from, all.to}, std::move(settled));
         // The probe may since have found a change from before then to be waiting still.
-        if (from == all.from || !history.evidence.seconds.front().showsAQueueAt(-1)) {
-            return history;
+        if (from == all.from || !input.evidence.seconds.front().showsAQueueAt(-1)) {
+            return input;
         }
     }
     return replaying(all, nullptr);

@@ -16,13 +16,13 @@ struct SettledHours
 };
 
 /// What one analysis replays, and what it takes as settled.
-struct History
+struct ReplayInput
 {
     Asked asked;
     Evidence evidence;
     std::shared_ptr<const SettledHours> settled; ///< Null when `asked` is all of it.
 };
 
-History historyOf(const Observation &observation, const Moment &moment, const Model &model);
+ReplayInput replayInputOf(const Observation &observation, const Moment &moment, const Model &model);
 
 } // namespace joinwatch

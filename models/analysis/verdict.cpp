@@ -301,6 +301,10 @@ private:
 
     Words nearLimit() const
     {
+        if (m_backlog.hasJustCleared) {
+            return {{Text::tr("The backlog should have just cleared.")},
+                    {Text::tr("That is by the model, and was not measured.")}};
+        }
         if (const RateFigure *rate = worstRate(m_analysis, Status::Warning)) {
             const QString effect = m_analysis.limits.enforced
                                        ? Text::tr("Above it: %1").arg(effectOf(rate->kind))

@@ -300,6 +300,8 @@ private slots:
         QCOMPARE(analysis.verdict.diagnosis, Diagnosis::OverByteLimit);
         QCOMPARE(qRound(analysis.backlog.clearsIn->count()), 100 - 25);
         scenario.run(76s, {.primary = 10});
+        QCOMPARE(scenario.analysis().verdict.headline, "The backlog should have just cleared.");
+        scenario.run(30s, {.primary = 10});
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
