@@ -6,8 +6,8 @@
 namespace joinwatch {
 namespace {
 
-// Measured costs to the server, in seeks of one key in one shard.
-constexpr size_t seeksPerSelect = 16;
+// Rough costs to the server, in seeks of one key in one shard. Many shards outgrow its cache of open tables.
+constexpr size_t seeksPerSelect = 40;
 constexpr qint64 rowsPerSeek = 5;
 
 constexpr size_t mostSeeksPerStatement = 30'000;
@@ -109,8 +109,9 @@ bool JoinCounter::isCheaperToCountAll(const JoinPlan &plan) const
     // the least possible cost.
     const auto shards = static_cast<qint64>(plan.shardCombinations(m_role));
     const qint64 rows = plan.roles.front().estimatedRows();
+    const auto seeks = shards * static_cast<qint64>(m_unasked.size() + seeksPerSelect);
     return m_mayCountAll && shards > 1 && rows <= mostRowsCountedAtOnce
-           && m_seeksSinceCountingAll + shards * std::ssize(m_unasked) >= rows / rowsPerSeek;
+           && m_seeksSinceCountingAll + seeks >= rows / rowsPerSeek;
 }
 
 void JoinCounter::countAll(Connection &connection, Round &round)
