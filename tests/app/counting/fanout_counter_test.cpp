@@ -262,10 +262,13 @@ private slots:
                  qPrintable(QString("%1 of %2 seconds").arg(score.measured).arg(score.seconds)));
     }
 
+    /// A key that moves while it is counted can be off by a few more, so here every look-up has a snapshot.
     void keepsTheTruthWithinItsRange()
     {
         for (quint32 seed = 0; seed < seeds(); ++seed) {
-            ModelServer server(seed, {.hasSnapshots = true, .hidesMoves = true, .replacesTable = seed % 2 == 0});
+            ModelServer server(
+                seed,
+                {.hasSnapshots = true, .showsCommitsLate = false, .hidesMoves = true, .replacesTable = seed % 2 == 0});
             const ReportedCounts reported = watch(server, seed);
             for (int table = Sellers; table < ModelRoleCount; ++table) {
                 const TableCounts total = reported.total(table);

@@ -265,7 +265,8 @@ void ModelServer::touch(ModelRole role, int key)
 void ModelServer::append(Commit commit)
 {
     commit.time = m_now;
-    commit.visible = m_now + Milliseconds(m_random.bounded(static_cast<int>(visibilityMargin.count())));
+    const Milliseconds delay(m_random.bounded(static_cast<int>(visibilityMargin.count())));
+    commit.visible = m_habits.showsCommitsLate ? m_now + delay : m_now;
     m_log.push_back(std::move(commit));
     wait(Milliseconds(1));
 }

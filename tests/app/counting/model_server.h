@@ -37,6 +37,7 @@ public:
     struct Habits
     {
         bool hasSnapshots = false;
+        bool showsCommitsLate = true;
         bool failsLookUps = false;
         bool relinks = false;       ///< Rows between the items and the deeper tables change where they lead.
         bool hidesMoves = false;    ///< As with binlog_row_image = MINIMAL.

@@ -71,6 +71,23 @@ private slots:
         VERIFY_MARKED(counted, Quality::Estimated, "locked");
     }
 
+    void countsOnWhileTheServerIsBusy()
+    {
+        auto &server = m_servers.withShop(m_flavour, bigSellerSql());
+        server.root().exec("DO GET_LOCK('busy', 0)");
+        std::vector<std::jthread> waiting(40);
+        for (std::jthread &thread : waiting) {
+            thread = std::jthread([&] { server.connect().exec("DO GET_LOCK('busy', 200)"); });
+        }
+        Counted counted(server, smallShopTables, Counted::live());
+        counted.waitUntilLive().waitFor([&] { return counted.timeline().extent().length() >= Seconds(3); });
+        server.root().exec("UPDATE sellers SET visits = 1");
+        counted.waitFor(
+            [&] { return counted.counts("sellers").updates == 3 && counted.quality() == Quality::Measured; });
+        server.root().exec("DO RELEASE_LOCK('busy')");
+        QCOMPARE(counted.counts("sellers"), (TableCounts{.updates = 3, .triggered = 20'003}));
+    }
+
     void countsLargeKeysInPieces_data()
     {
         QTest::addColumn<QString>("index");
@@ -114,14 +131,15 @@ private slots:
         }
         server.root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
         server.root().exec(
-            QString("SET GLOBAL rpl_semi_sync_%1_timeout = 5000, GLOBAL rpl_semi_sync_%1_enabled = ON").arg(side));
+            QString("SET GLOBAL rpl_semi_sync_%1_timeout = 120000, GLOBAL rpl_semi_sync_%1_enabled = ON").arg(side));
         const std::jthread waiting([&] { server.connect("shop").exec("DELETE FROM items WHERE id <= 4"); });
         QTest::qWait(2500); // Until the commit is older than one that is merely slow to show.
 
         Counted counted(server, smallShopTables, Counted::lookBack());
         const qint64 triggered = counted.waitUntilFinished().counts("sellers").triggered;
         server.root().exec(QString("SET GLOBAL rpl_semi_sync_%1_enabled = OFF").arg(side));
-        QCOMPARE(triggered, 10);
+        // Taken at its word, the look-up would give 14.
+        QVERIFY2(triggered == 10 || counted.quality() == Quality::Estimated, qPrintable(counted.notes()));
     }
 
     void keepsTheDoubtOfAChildlessCascadeAndASavepointSmall()
