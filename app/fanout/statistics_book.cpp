@@ -1,6 +1,12 @@
 #include "app/fanout/statistics_book.h"
 
 namespace joinwatch {
+namespace {
+
+/// The server's estimate can still be zero after a bulk load, and a bound that is too low hides a backlog.
+constexpr qint64 leastUncountedDocuments = 100'000;
+
+} // namespace
 
 std::shared_ptr<const JoinStatistics> StatisticsBook::of(const std::shared_ptr<const JoinPlan> &plan, int role) const
 {
@@ -14,7 +20,8 @@ std::shared_ptr<const JoinStatistics> StatisticsBook::of(const std::shared_ptr<c
         const auto counted = m_counted.find(role);
         const bool isCounted = counted != m_counted.end() && counted->second.keyParts == plan->roles[role].keyParts;
         JoinStatistics statistics = isCounted ? counted->second.statistics
-                                              : JoinStatistics{.meanFanout = std::max(plan->estimatedRatio(role), 1.0)};
+                                              : JoinStatistics{.meanFanout = std::max(plan->estimatedRatio(role), 1.0),
+                                                               .documents = leastUncountedDocuments};
         statistics.documents = std::max(statistics.documents, plan->roles.front().estimatedRows());
         current = std::make_shared<JoinStatistics>(std::move(statistics));
     }

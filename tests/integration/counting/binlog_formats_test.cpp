@@ -118,7 +118,7 @@ private slots:
         VERIFY_MARKED(
             countAfter("SET binlog_format = MIXED; USE other; /* job */ update `shop`.sellers set visits = 1"),
             Quality::Estimated, "sellers were logged as statements");
-        QCOMPARE(m_counted->counts("sellers").atMostMore, 14);
+        QCOMPARE(m_counted->counts("sellers").atMostMore, 100'000); // No census has shown the table to be smaller.
         VERIFY_MARKED(countAfter("SET binlog_format = STATEMENT; INSERT INTO items (id) SELECT 100 + id FROM other.t"),
                       Quality::Incomplete, "items were logged as statements");
     }

@@ -50,7 +50,7 @@ private slots:
         counted.waitFor([&] { return counted.counts("sellers").updates == 50 && counted.notes().contains("locked"); });
         const TableCounts inDoubt = counted.counts("sellers");
         QCOMPARE(inDoubt.guessed, inDoubt.triggered);
-        QVERIFY(most(inDoubt) > 800'000); // The table's size is the server's estimate.
+        QVERIFY(most(inDoubt) >= 1'000'000);
 
         locker.exec("UNLOCK TABLES");
         counted.waitFor([&] { return counted.quality() == Quality::Measured; });
