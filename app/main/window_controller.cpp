@@ -53,6 +53,24 @@ void WindowController::watchPipeline(WindowController *replaced)
     connect(watch.get(), &Source::updated, this, &WindowController::askForRefusedPassword);
     connect(watch.get(), &Source::updated, this, &WindowController::reportLogins);
     m_source = std::move(watch);
+    openOnRangeAskedFor();
+}
+
+/// More history is read than was asked for, since the status needs it.
+void WindowController::openOnRangeAskedFor()
+{
+    const Watch &watch = m_file.watch;
+    const Time now = secondOf(localNow());
+    const TimeRange asked{watch.shownFrom(now), std::min(now, watch.to.value_or(now))};
+    if (!m_file.isLive()) {
+        if (const std::optional<Time> from = watch.from) {
+            connect(m_source.get(), &Source::finished, &m_window, [this, from] { m_window.showFrom(*from); });
+        }
+    } else if (asked.to < now) {
+        connect(m_source.get(), &Source::finished, &m_window, [this, asked] { m_window.showRange(asked); });
+    } else if (!asked.isEmpty()) {
+        m_window.showLast(asked.length());
+    }
 }
 
 void WindowController::replayRecording()

@@ -34,6 +34,7 @@ public:
 
 private:
     void watchPipeline(WindowController *replaced);
+    void openOnRangeAskedFor();
     void replayRecording();
     void connectSetup();
     void askForRefusedPassword(const Update &update);

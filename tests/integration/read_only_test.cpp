@@ -27,7 +27,7 @@ class ReadOnlyTest : public QObject
             R"(^\(*(SELECT|SHOW|EXPLAIN) |^SET (SESSION |NAMES |@\w)|^START TRANSACTION |^(COMMIT|ROLLBACK)$)",
             QRegularExpression::CaseInsensitiveOption);
         static const QRegularExpression withEffects(
-            R"(\bINTO\b|FOR UPDATE|FOR SHARE|LOCK IN SHARE|GET_LOCK|READ WRITE|(^SET|,)\s+(@@)?(GLOBAL|PERSIST))",
+            R"(\bINTO\b|FOR UPDATE|FOR SHARE|LOCK IN SHARE|GET_LOCK|READ WRITE|^SET(\s|.*,)\s*(@@)?(GLOBAL|PERSIST))",
             QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption);
         return statement.contains(reading) && !statement.contains(withEffects);
     }

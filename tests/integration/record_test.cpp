@@ -114,7 +114,7 @@ private slots:
 
         const QJsonObject live = LabCommand("check", pipeline, window + QStringList{"--format", "json"}).report();
         QCOMPARE(live["totals"]["triggered"].toInteger(), smallShop.items);
-        const QJsonObject recorded = checked(m_path);
+        const QJsonObject recorded = checked(m_path, window);
         for (const QString key : {"status", "from", "to", "totals", "rates", "tables", "backlog", "verdict"}) {
             QCOMPARE(recorded[key], live[key]);
         }
@@ -183,10 +183,10 @@ private:
             labPatienceMs);
     }
 
-    static QJsonObject checked(const QString &path)
+    static QJsonObject checked(const QString &path, const QStringList &options = {})
     {
         QProcess check;
-        check.start(JOINWATCH_BINARY, {"check", path, "--format", "json"});
+        check.start(JOINWATCH_BINARY, QStringList{"check", path, "--format", "json"} + options);
         check.waitForFinished(labPatienceMs);
         return QJsonDocument::fromJson(check.readAllStandardOutput()).object();
     }

@@ -85,6 +85,17 @@ void MainWindow::showFrom(Time from)
     m_time->showLast(from < end ? end - from : Viewport::everything);
 }
 
+void MainWindow::showRange(TimeRange range)
+{
+    refresh(); // A range is cut to what is known.
+    m_time->showRange(range);
+}
+
+void MainWindow::showLast(Seconds span)
+{
+    m_time->showLast(span);
+}
+
 void MainWindow::apply(const Update &update)
 {
     const bool urgent = isUrgent(update, m_observation);

@@ -33,6 +33,9 @@ public:
     TimeRange selectedRange() const;
     /// Shows what is known from this time on.
     void showFrom(Time from);
+    void showRange(TimeRange range);
+    /// Keeps to the newest second.
+    void showLast(Seconds span);
     /// Keeps what was typed into the ticket of a window that this one replaces.
     void adoptTicketEdits(const MainWindow &earlier);
 

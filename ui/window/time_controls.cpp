@@ -28,10 +28,7 @@ TimeControls::TimeControls(const WindowActions &actions, const ChartStack *chart
     addButtons();
     addReplayBar();
     connectActions();
-    connect(charts, &ChartStack::selected, this, [this](TimeRange range) {
-        m_viewport.select(range);
-        finishMove();
-    });
+    connect(charts, &ChartStack::selected, this, &TimeControls::showRange);
     connect(charts, &ChartStack::zoomed, this, [this](double factor, double anchor) {
         m_viewport.zoom(factor, anchor);
         finishMove();
@@ -53,6 +50,12 @@ void TimeControls::setExtent(TimeRange extent, const QTimeZone &zone)
 void TimeControls::showLast(Seconds span)
 {
     m_viewport.setSpan(span);
+    finishMove();
+}
+
+void TimeControls::showRange(TimeRange range)
+{
+    m_viewport.select(range);
     finishMove();
 }
 

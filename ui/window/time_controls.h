@@ -26,6 +26,7 @@ public:
     const Viewport &viewport() const { return m_viewport; }
     void setExtent(TimeRange extent, const QTimeZone &zone);
     void showLast(Seconds span);
+    void showRange(TimeRange range);
     /// Shows what led up to a moment, and its immediate effect.
     void showMoment(Time time);
 
