@@ -23,7 +23,7 @@ class FarHistoryBench : public QObject
 
     test::PrivateHome m_home;
 
-    /// Transactions of five rows of random text, whose two images in the log compress to about two fifths.
+    /// Transactions of a hundred rows of random text, whose two images in the log compress to about two fifths.
     static void writeAnHour(lab::MysqlServer &server)
     {
         server.shiftClock(std::chrono::hours(-1));
@@ -44,8 +44,8 @@ class FarHistoryBench : public QObject
             CREATE PROCEDURE work(total INT) BEGIN
                 DECLARE first INT;
                 WHILE total > 0 DO
-                    SET first = FLOOR(RAND() * (%1 - 5)), total = total - 1;
-                    UPDATE items SET stock = stock + 1 WHERE id BETWEEN first AND first + 4;
+                    SET first = FLOOR(RAND() * (%1 - 100)), total = total - 1;
+                    UPDATE items SET stock = stock + 1 WHERE id BETWEEN first AND first + 99;
                 END WHILE;
             END;
             CALL fill())")
@@ -58,7 +58,7 @@ class FarHistoryBench : public QObject
             QTRY_VERIFY(server.root().number("SELECT UNIX_TIMESTAMP()") + 30
                         > QDateTime::currentSecsSinceEpoch() + (minute - 61) * 60LL);
             while (QFileInfo(file).size() < logBytes * minute / 60) {
-                server.root().exec("CALL work(100)");
+                server.root().exec("CALL work(10)");
             }
             if (minute == 61 - minutesSinceBurst) {
                 server.root().exec(QString("UPDATE sellers SET visits = visits + 1;").repeated(burstTouches));
