@@ -187,6 +187,7 @@ void CensusTaker::countByIndex(Census &census)
             });
             absl::flat_hash_map<std::string, qint64> counts;
             std::vector<Bytes> spellings;
+            spellings.reserve(keys.size());
             for (quint32 key = 0; key < keys.size(); ++key) {
                 spellings.push_back(keys[key]);
             }

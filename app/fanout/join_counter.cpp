@@ -20,7 +20,7 @@ constexpr Seconds restOfHopelessKeys{600};
 
 } // namespace
 
-void JoinCounter::beginRound(int role, std::shared_ptr<const JoinStatistics> statistics, const Round &round)
+void JoinCounter::beginRound(int role, const JoinStatistics &statistics, const Round &round)
 {
     m_role = role;
     if (std::exchange(m_plan, round.plan) != round.plan) {
@@ -28,7 +28,7 @@ void JoinCounter::beginRound(int role, std::shared_ptr<const JoinStatistics> sta
     }
     if (!m_seeks) {
         const auto shards = static_cast<double>(m_plan->shardCombinations(role));
-        const double seeks = rowsInFirstStatement * shards / std::max(statistics->meanFanout, 1.0);
+        const double seeks = rowsInFirstStatement * shards / std::max(statistics.meanFanout, 1.0);
         m_seeks.emplace(static_cast<size_t>(std::clamp(seeks, 1.0, 2000.0)), mostSeeksPerStatement);
     }
     m_unasked.clear();
@@ -40,7 +40,7 @@ void JoinCounter::beginRound(int role, std::shared_ptr<const JoinStatistics> sta
             continue;
         }
         hasKeys = true;
-        if (statistics->fanoutIfLarge(key.canonical) > mostRowsCountedAtOnce
+        if (statistics.fanoutIfLarge(key.canonical) > mostRowsCountedAtOnce
             || m_suspects.contains(absl::string_view(key.canonical.data(), key.canonical.size()))) {
             m_large.push_back(index);
         } else {

@@ -20,7 +20,7 @@ public:
         std::vector<std::shared_ptr<FullPass>> passes; ///< Whose end is yet to be filled in.
     };
 
-    void beginRound(int role, std::shared_ptr<const JoinStatistics> statistics, const Round &round);
+    void beginRound(int role, const JoinStatistics &statistics, const Round &round);
     bool hasMoreToAsk() const;
     /// Throws only if the connection is lost.
     void askOnce(Connection &connection, Round &round);

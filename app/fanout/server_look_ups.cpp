@@ -122,7 +122,7 @@ CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, st
     round.counted.passes.resize(m_joins.size());
     bool hasKeysToAsk = false;
     for (int role = 1; role < std::ssize(m_joins); ++role) {
-        m_joins[role].beginRound(role, statistics(role), round);
+        m_joins[role].beginRound(role, *statistics(role), round);
         hasKeysToAsk |= m_joins[role].hasMoreToAsk();
     }
     SteadyClock::duration waitedForNetwork{};
