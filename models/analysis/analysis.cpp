@@ -96,6 +96,9 @@ Status statusOf(const Observation &observation, const Moment &moment, const Anal
     if (analysis.delivery.throttledPerSecond.value_or(0) > 0 || analysis.backlog.hasJustCleared) {
         status = std::max(status, Status::Warning);
     }
+    if (awaitsTheProbe(observation, moment)) {
+        status = std::max(status, Status::Unknown);
+    }
     return analysis.delivery.refusal.isEmpty() ? status : Status::Critical;
 }
 

@@ -247,7 +247,7 @@ private:
             m_calmWritten += m_evidence.seconds[earlier].written;
             m_calmAsked += m_asked.documentsBetween(earlier, earlier + 1);
             ++m_calmSeconds;
-        } else if (m_second < m_isBlurredUntil && yield()) {
+        } else if (now.isBlurred && yield()) {
             now.written +=
                 static_cast<float>((1 / *yield() - 1) * std::min<double>(now.written, m_calmWritten / m_calmSeconds));
         }
@@ -273,7 +273,7 @@ private:
                 firstInDoubt[side] = std::min(firstInDoubt[side], secondOf(reading, missing) + age);
             }
             if (missing.age > reading.waiting.age && missing.age > m_moment.lateAfter) {
-                m_isBlurredUntil = m_second + longestWindow();
+                m_blurredUntil = m_second + longestWindow();
             }
             const bool isQueued = missing.age > m_moment.refreshInterval + inFlight;
             if (isQueued) {
@@ -295,9 +295,10 @@ private:
             firstInDoubt.primary = firstInDoubt.secondary = std::min(firstInDoubt.primary, firstInDoubt.secondary);
             now.waitingIn.primary = m_moment.limits.enforced ? now.waitingIn.primary : now.waitingIn.secondary;
         }
+        now.isBlurred = m_second < m_blurredUntil;
         // Where changes show early, the oldest that is seen missing is after the front. Exact counts know better.
-        if (const int oldest = now.waitingIn.secondary; m_second < m_isBlurredUntil && oldest <= m_second) {
-            const double margin = !yield() ? 0.08 : yield() > 0.95 ? 0.5 : 0;
+        if (const int oldest = now.waitingIn.secondary; now.isBlurred && oldest <= m_second) {
+            const double margin = !yield() ? 0.08 : yield() > 0.95 ? 0.5 : 0.03;
             firstInDoubt.primary = firstInDoubt.secondary = oldest - static_cast<int>(margin * (m_second - oldest));
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
@@ -318,7 +319,7 @@ private:
     std::vector<Join> m_joins;
     std::vector<std::optional<Curve>> m_askedOfRole;
     std::array<int, 3> m_movedAt{-Evidence::never, -Evidence::never, -Evidence::never}; ///< When a late front last did.
-    int m_isBlurredUntil = 0; ///< Late changes arrive out of order, so that the front is no sharp line.
+    int m_blurredUntil = 0;
     double m_calmWritten = 0; ///< Sums over the seconds in which nothing was late.
     double m_calmAsked = 0;
     int m_calmSeconds = 0;

@@ -1,6 +1,7 @@
 #include "models/analysis/search_figures.h"
 
 #include "models/analysis/replay.h"
+#include "models/causes/search_cause.h"
 #include "models/core/text.h"
 
 namespace joinwatch {
@@ -194,6 +195,22 @@ QString searchProblem(const Observation &observation, const Moment &moment)
     }
     const QString &problem = observation.search->problem;
     return problem.isEmpty() ? Text::tr("The search side does not answer.") : problem;
+}
+
+bool awaitsTheProbe(const Observation &observation, const Moment &moment)
+{
+    const std::optional<SearchHealth> &search = observation.search;
+    if (!moment.isLatest || !search || search->link == Link::Ended
+        || !observation.pipeline.search.value_or(SearchSettings{.probe = false}).probe) {
+        return false;
+    }
+    const auto willBeMeasured = [](const JoinCoverage &join) {
+        return join.notMeasured.isEmpty() || join.notMeasured.is(SearchCause::MysqlNotRead)
+               || join.notMeasured.is(SearchCause::MysqlBusy);
+    };
+    return std::ranges::any_of(search->joins, willBeMeasured)
+           && std::ranges::all_of(observation.timeline.readings({moment.counted.to - 2 * delayLife, moment.searchEnd}),
+                                  &std::span<const JoinReading>::empty);
 }
 
 Delivery deliveryOf(const Observation &observation, const Moment &moment)

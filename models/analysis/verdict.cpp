@@ -294,6 +294,9 @@ private:
         if (m_observation.lookBack.running && m_observation.mysql.link != Link::Ended && !m_backlog.atMost) {
             return {{Text::tr("Reading the history: whether writes are queued is not known yet.")}, {rest}};
         }
+        if (m_backlog.doubt.isEmpty()) {
+            return {{Text::tr("Search has not been compared with MySQL yet.")}, {rest}};
+        }
         return {{Text::tr("Whether search is behind is not known.")},
                 {m_backlog.doubt, rest},
                 Text::tr("Look up a row that changed lately in search, to see whether it is there.")};

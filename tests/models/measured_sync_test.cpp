@@ -170,12 +170,21 @@ private slots:
         Scenario scenario = calmShop();
         scenario.observation.search = SearchHealth{.link = Link::Live, .documents = 37'973};
         read(scenario, 10s, 17,
-             [](JoinReading &reading) { reading.differing = reading.role == Scenario::sellers ? 2 : 0; });
+             [](JoinReading &reading) { reading.differing = reading.role == Scenario::sellers ? 1 : 0; });
         QCOMPARE(scenario.analysis().status, Status::Ok);
         read(scenario, 10s, 17,
              [](JoinReading &reading) { reading.differing = reading.role == Scenario::sellers ? 7 : 0; });
         QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ChangesLost);
         QCOMPARE(scenario.analysis().verdict.suspect->table, Scenario::sellers);
+    }
+
+    void nothingIsGreenBeforeTheProbeHasLooked()
+    {
+        Scenario scenario = calmShop(false);
+        scenario.observation.search = SearchHealth{.link = Link::Live, .joins = std::vector<JoinCoverage>(3)};
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
+        scenario.sync(1s, usual(), 250);
+        QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
     void anEmptyIndexIsNeverOk()
