@@ -153,6 +153,15 @@ Analysis analyseAsPast(const Observation &observation, TimeRange range, const QT
     return analyse(observation, range, longAfter(range), zone, masking);
 }
 
+KeyMask keyMaskFor(const Analysis &analysis)
+{
+    KeyMask mask;
+    if (const std::optional<Suspect> &suspect = analysis.verdict.suspect; suspect && suspect->key) {
+        mask(suspect->table, suspect->key->key);
+    }
+    return mask;
+}
+
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)
 {
     Culprits culprits{observation.timeline.largestTransactions(analysis.range, count),
@@ -161,10 +170,7 @@ Culprits culpritsOf(const Observation &observation, const Analysis &analysis, in
         for (Transaction &transaction : culprits.transactions) {
             transaction.statement = maskSql(transaction.statement);
         }
-        KeyMask mask;
-        if (const std::optional<Suspect> &suspect = analysis.verdict.suspect; suspect && suspect->key) {
-            mask(suspect->table, suspect->key->key); // It gets the number that the verdict gives it.
-        }
+        KeyMask mask = keyMaskFor(analysis);
         for (KeyLoad &load : culprits.keys) {
             load.key = mask(load.table, load.key);
         }

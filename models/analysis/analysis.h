@@ -278,6 +278,9 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
 Analysis analyseAsPast(const Observation &observation, TimeRange range, const QTimeZone &zone = QTimeZone::utc(),
                        Masking masking = Masking::Masked);
 
+/// One in which the key that the verdict names has the number that the verdict gives it.
+KeyMask keyMaskFor(const Analysis &analysis);
+
 /// The largest transactions and hottest keys of the analysed range, ready for export.
 struct Culprits
 {

@@ -21,8 +21,8 @@ struct Evidence
         float written = 0;                     ///< Delivered and no-ops; where search was not polled, the sync's speed.
         bool isPolled = false;
         bool isProbed = false;
-        bool isBlurred = false; ///< Late changes arrive out of order, so that the front is no sharp line.
-        bool isCounted = false; ///< The sync had work, so `written` is all that it did. Otherwise it is the least.
+        bool isCountBetter = false; ///< Than the front, which is blurred while late changes arrive out of order.
+        bool isCounted = false;     ///< The sync had work, so `written` is all that it did. Otherwise it is the least.
 
         bool showsAQueueAt(int second) const { return std::min(waitingIn.primary, waitingIn.secondary) <= second; }
     };

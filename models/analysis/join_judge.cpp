@@ -238,16 +238,22 @@ private:
                                              : std::optional(std::clamp(m_calmWritten / m_calmAsked, 0.5, 1.0));
     }
 
+    bool skipsChanges() const { return yield().value_or(1) < 0.93; }
+
     /// A sharp front corrects the counts of a sync that skips changes. A blurred one cannot, so its yield does.
     void allowForSkips(Evidence::Second &now, const Survey &survey)
     {
-        // Waiting for a refresh or a poll is no queue, but the seconds before a change counts as late may be one.
-        const int earlier = m_second - static_cast<int>(m_moment.lateAfter.count()) - lateness;
-        if (survey.missing == 0 && earlier >= 0 && m_evidence.seconds[earlier].isPolled) {
-            m_calmWritten += m_evidence.seconds[earlier].written;
-            m_calmAsked += m_asked.documentsBetween(earlier, earlier + 1);
-            ++m_calmSeconds;
-        } else if (now.isBlurred && yield()) {
+        // A queue shows only some time after it has begun, so the latest seconds are not yet known to be calm.
+        const int calmBefore = m_second - 4 * static_cast<int>((m_moment.refreshInterval + inFlight).count());
+        m_calmUpTo = survey.missing > 0 ? m_second : m_calmUpTo;
+        for (; m_calmUpTo < calmBefore && !now.showsAQueueAt(m_second); ++m_calmUpTo) {
+            if (m_evidence.seconds[m_calmUpTo].isPolled) {
+                m_calmWritten += m_evidence.seconds[m_calmUpTo].written;
+                m_calmAsked += m_asked.documentsBetween(m_calmUpTo, m_calmUpTo + 1);
+                ++m_calmSeconds;
+            }
+        }
+        if (m_second < m_blurredUntil && skipsChanges()) {
             now.written +=
                 static_cast<float>((1 / *yield() - 1) * std::min<double>(now.written, m_calmWritten / m_calmSeconds));
         }
@@ -295,10 +301,10 @@ private:
             firstInDoubt.primary = firstInDoubt.secondary = std::min(firstInDoubt.primary, firstInDoubt.secondary);
             now.waitingIn.primary = m_moment.limits.enforced ? now.waitingIn.primary : now.waitingIn.secondary;
         }
-        now.isBlurred = m_second < m_blurredUntil;
+        now.isCountBetter = m_second < m_blurredUntil && !skipsChanges();
         // Where changes show early, the oldest that is seen missing is after the front. Exact counts know better.
-        if (const int oldest = now.waitingIn.secondary; now.isBlurred && oldest <= m_second) {
-            const double margin = !yield() ? 0.08 : yield() > 0.95 ? 0.5 : 0.03;
+        if (const int oldest = now.waitingIn.secondary; now.isCountBetter && oldest <= m_second) {
+            const double margin = yield() ? 0.5 : 0.08;
             firstInDoubt.primary = firstInDoubt.secondary = oldest - static_cast<int>(margin * (m_second - oldest));
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
@@ -319,10 +325,11 @@ private:
     std::vector<Join> m_joins;
     std::vector<std::optional<Curve>> m_askedOfRole;
     std::array<int, 3> m_movedAt{-Evidence::never, -Evidence::never, -Evidence::never}; ///< When a late front last did.
-    int m_blurredUntil = 0;
+    int m_blurredUntil = 0;   ///< Late changes arrive out of order, so that the front is no sharp line.
     double m_calmWritten = 0; ///< Sums over the seconds in which nothing was late.
     double m_calmAsked = 0;
     int m_calmSeconds = 0;
+    int m_calmUpTo = 0;
     int m_second = 0; ///< The next to be judged.
     int m_until = 0;  ///< When the last reading lapses.
 };

@@ -84,7 +84,7 @@ std::vector<TableRow> hotKeyRows(const Scene &scene)
 {
     const QStringList tables = scene.observation->pipeline.tables();
     const auto triggered = static_cast<double>(std::max<qint64>(scene.analysis.totals.triggered, 1));
-    KeyMask mask;
+    KeyMask mask = keyMaskFor(scene.analysis);
     std::vector<TableRow> rows;
     for (const KeyLoad &load : scene.observation->timeline.hotKeys(scene.range, mostRankedRows)) {
         const auto documents = static_cast<double>(load.documents);
