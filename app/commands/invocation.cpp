@@ -213,6 +213,7 @@ Invocation parseInvocation(const QStringList &arguments, Time now)
     invocation.alibaba.app = parser.value("app");
     invocation.alibaba.profile = parser.value("profile");
     invocation.alibaba.endpoint = parser.value("endpoint");
+    invocation.alibaba.vpc = parser.isSet("vpc");
     return invocation;
 }
 

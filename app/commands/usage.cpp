@@ -92,6 +92,7 @@ std::vector<OptionUsage> optionUsages()
         {"app", "NAME", {Import}, Text::tr("Without it, the applications are listed.")},
         {"profile", "NAME", {Import}, Text::tr("A profile of ~/.aliyun/config.json.")},
         {"endpoint", "URL", {Import}, Text::tr("Replaces Alibaba Cloud's public hosts.")},
+        {"vpc", {}, {Import}, Text::tr("Use Alibaba Cloud's private hosts.")},
         {"look-back", "DURATION", watching,
          Text::tr("History to show: 90s, 15m or 1h30m. The status\n"
                   "rests on at least an hour; only 0s reads none.\n"

@@ -63,7 +63,8 @@ Pipeline withoutLogins(Pipeline pipeline)
 {
     pipeline.mysql = {.host = pipeline.mysql.host, .database = pipeline.mysql.database};
     if (auto &search = pipeline.search) {
-        for (QString *setting : {&search->user, &search->passwordEnv, &search->tlsCa, &search->profile}) {
+        for (QString *setting :
+             {&search->user, &search->passwordEnv, &search->apiKeyEnv, &search->tlsCa, &search->profile}) {
             setting->clear();
         }
     }

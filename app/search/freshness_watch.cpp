@@ -50,6 +50,7 @@ FreshnessWatch::FreshnessWatch(const Pipeline &pipeline, const Watch &watch, con
     , m_clock(clock)
     , m_backend(backend)
     , m_whyOff(whyProbeIsOff(pipeline, watch))
+    , m_stop(stop)
     , m_session(std::move(login), stop)
     , m_probe(static_cast<int>(pipeline.roles.size()), backend.budget())
 {}
@@ -106,7 +107,7 @@ void FreshnessWatch::round(bool isLast, SearchReport &report)
             probe(isLast, report);
         } catch (const std::exception &exception) {
             const SearchError error = asSearchError(exception);
-            m_failure = error.message();
+            m_failure = m_stop.stop_requested() ? m_failure : error.message(); // What earlier rounds found stands.
             m_restUntil = steadyNow() + m_backoff.after(error);
             const auto *fromMysql = dynamic_cast<const MysqlError *>(&exception);
             if (fromMysql && !fromMysql->isTimeLimit() && !fromMysql->isConnectionLost()) {

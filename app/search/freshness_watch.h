@@ -38,6 +38,7 @@ private:
     const ServerClock &m_clock;
     SearchBackend &m_backend;
     Cause m_whyOff;
+    std::stop_token m_stop;
     Session m_session;
     compare::ChangeLog m_log;
     FreshnessProbe m_probe;

@@ -166,8 +166,10 @@ HttpReply HttpClient::send(const HttpRequest &request)
     }
     applyTrust(m_trust, outgoing);
 
-    // Plain HTTP may carry credentials on loopback, so it must not leave through the system's proxy.
-    m_network->setProxy(isLoopbackHost(request.url.host()) ? QNetworkProxy::NoProxy : QNetworkProxy::DefaultProxy);
+    // A login over plain HTTP must not pass through the system's proxy.
+    const bool isExposed = request.url.scheme() != u"https" && request.headers.contains("authorization");
+    m_network->setProxy(isExposed || isLoopbackHost(request.url.host()) ? QNetworkProxy::NoProxy
+                                                                        : QNetworkProxy::DefaultProxy);
     QNetworkReply *reply =
         request.method == "POST" ? m_network->post(outgoing, request.body) : m_network->get(outgoing);
     return Exchange(reply, m_trust.fingerprint).await(m_timeout, m_stop);

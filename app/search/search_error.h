@@ -26,6 +26,8 @@ public:
         NoUser,
         Secret,
         Permission, ///< With Alibaba Cloud, `subject` is the policy that grants it.
+        ElasticsearchPrivilege,
+        AwsPolicy,
         NoIndex,
         ClosedIndex,
         Clock,

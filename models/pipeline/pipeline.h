@@ -110,7 +110,13 @@ struct SearchSettings
     QString app;
     QString profile;  ///< In ~/.aliyun/config.json.
     QString endpoint; ///< Replaces Alibaba's public hosts.
+    bool vpc = false; ///< Use its private ones.
 
+    QString apiKeyEnv;
+    QString awsRegion; ///< Sign requests for Amazon's service there.
+    bool allowPlainHttp = false;
+
+    bool hasLogin() const { return !user.isEmpty() || !apiKeyEnv.isEmpty() || !awsRegion.isEmpty(); }
     bool operator==(const SearchSettings &) const = default;
 };
 

@@ -78,12 +78,16 @@ void ofSearch(auto key)
     key("index", &SearchSettings::index);
     key("user", &SearchSettings::user);
     key("password_env", &SearchSettings::passwordEnv);
+    key("api_key_env", &SearchSettings::apiKeyEnv);
+    key("aws_region", &SearchSettings::awsRegion);
+    key("allow_plain_http", &SearchSettings::allowPlainHttp);
     key("tls_ca", &SearchSettings::tlsCa, Path());
     key("tls_fingerprint", &SearchSettings::tlsFingerprint);
     key("region", &SearchSettings::region);
     key("app", &SearchSettings::app);
     key("profile", &SearchSettings::profile);
     key("endpoint", &SearchSettings::endpoint);
+    key("vpc", &SearchSettings::vpc);
     key("probe", &SearchSettings::probe);
 }
 

@@ -38,12 +38,12 @@ void requireKey(const TomlSection &section, const char *key, bool isGiven)
     }
 }
 
-void checkPasswordVariable(const TomlSection &section, const QString &name)
+void checkPasswordVariable(const TomlSection &section, const QString &name, const char *key = "password_env")
 {
     static const QRegularExpression variable(QStringLiteral(R"(\A([A-Za-z_]\w*)?\z)"));
     if (!name.contains(variable)) {
-        section.fail("password_env", Text::tr("This must be the name of an environment variable, such as "
-                                              "\"SHOP_PASSWORD\": not the password, and with no $."));
+        section.fail(key, Text::tr("This must be the name of an environment variable, such as "
+                                   "\"SHOP_PASSWORD\": not the password, and with no $."));
     }
 }
 
@@ -94,16 +94,17 @@ SearchSettings readSearch(const TomlSection &section)
     }
 
     const bool isAlibaba = search.kind == SearchKind::Alibaba;
-    const std::array onlyOpenSearch{"url", "index", "user", "password_env"};
-    const std::array onlyAlibaba{"region", "app", "profile", "endpoint"};
+    const std::vector onlyOpenSearch{"url",        "index",           "user", "password_env", "api_key_env",
+                                     "aws_region", "allow_plain_http"};
+    const std::vector onlyAlibaba{"region", "app", "profile", "endpoint", "vpc"};
     for (const char *key : isAlibaba ? onlyOpenSearch : onlyAlibaba) {
         if (section.has(key)) {
             section.fail(key, Text::tr("This key belongs to kind = \"%1\".").arg(isAlibaba ? "opensearch" : "alibaba"));
         }
     }
+    // A region becomes part of a host name or a header.
+    static const QRegularExpression region(QStringLiteral(R"(\A[a-z0-9]+(-[a-z0-9]+)*\z)"));
     if (isAlibaba) {
-        // The region becomes part of a host name.
-        static const QRegularExpression region(QStringLiteral(R"(\A[a-z0-9]+(-[a-z0-9]+)*\z)"));
         if (!search.region.contains(region)) {
             section.fail("region", Text::tr("This must be a region id, such as \"cn-hangzhou\"."));
         }
@@ -120,6 +121,14 @@ SearchSettings readSearch(const TomlSection &section)
         section.fail("user", Text::tr("This must be the user alone. Name the password's variable with password_env."));
     }
     checkPasswordVariable(section, search.passwordEnv);
+    checkPasswordVariable(section, search.apiKeyEnv, "api_key_env");
+    if (!search.awsRegion.isEmpty() && !search.awsRegion.contains(region)) {
+        section.fail("aws_region", Text::tr("This must be a region id, such as \"eu-west-1\"."));
+    }
+    if (QStringList{search.user, search.apiKeyEnv, search.awsRegion}.count(QString()) < 2) {
+        section.fail(search.awsRegion.isEmpty() ? "api_key_env" : "aws_region",
+                     Text::tr("Set only one of user, api_key_env and aws_region."));
+    }
     return search;
 }
 

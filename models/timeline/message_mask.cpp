@@ -10,8 +10,9 @@ QStringList knownPrivateTextOf(const Observation &observation)
 {
     const MysqlSettings &mysql = observation.pipeline.mysql;
     const SearchSettings search = observation.pipeline.search.value_or(SearchSettings());
-    QStringList known{mysql.user,   mysql.passwordEnv, mysql.socket, mysql.optionFile, mysql.tlsCa,       mysql.tlsCert,
-                      mysql.tlsKey, search.user,       search.tlsCa, search.profile,   search.passwordEnv};
+    QStringList known{mysql.user,   mysql.passwordEnv, mysql.socket,       mysql.optionFile,
+                      mysql.tlsCa,  mysql.tlsCert,     mysql.tlsKey,       search.user,
+                      search.tlsCa, search.profile,    search.passwordEnv, search.apiKeyEnv};
     if (observation.mysql.server.contains(u'/')) {
         known.append(observation.mysql.server); // A socket, which may come from an option file.
     }

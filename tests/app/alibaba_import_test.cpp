@@ -52,6 +52,31 @@ private slots:
             .kind = SearchKind::Alibaba, .region = "cn-hangzhou", .app = "shop_search", .endpoint = m_cloud->url()};
     }
 
+    void shardsInSeveralDatabasesAreMerged()
+    {
+        Schema::Table item = tableNamed("item");
+        item.sources = {item.sources[0], item.sources[0], item.sources[0]};
+        item.sources[0].database = "shop_0";
+        item.sources[0].table = "items_0";
+        item.sources[1].database = "shop_1";
+        item.sources[1].table = "items_1";
+        item.sources[2].database = "archive\n[limits]";
+        const QByteArray file = fileOf(importTables({item}));
+        QCOMPARE(parsePipeline(file, {}).primary().table, "shop_*.items_*");
+        QVERIFY_MENTIONS(QString(file), "# item has another source, archive[limits].items, which is left out.");
+    }
+
+    void aColumnThatFillsTwoFieldsKeepsItsJoin()
+    {
+        Schema::Table item = tableNamed("item");
+        addColumn(item, "shop_id", {"shop"});
+        item.fields.push_back({"shop_number", "INT"});
+        item.sources.front().fields.insert("shop_id", "shop_number");
+        const Import import = importTables({item, tableNamed("shop")});
+        QCOMPARE(joinsOf(import), QStringList{"shops < items.shop_id"});
+        QCOMPARE(import.pipeline.primary().columns, QStringList({"id", "shop_id"}));
+    }
+
     void listsEveryPageOfApplications()
     {
         for (int number = 1; number < 23; ++number) {

@@ -88,6 +88,18 @@ private slots:
         QVERIFY(!between(statsOf({{Copy{100}}}), statsOf({{{.written = 9'000'000, .history = "restored"}}})));
     }
 
+    void aFailedReplicaDoesNotSpoilThePrimariesFigures()
+    {
+        QJsonObject stats = statsOf({{Copy{1}}, {{1, 0, "b", false}}});
+        const auto failingShard = [&stats](int shard) {
+            stats["_shards"] =
+                QJsonObject{{"failed", 1}, {"failures", QJsonArray{QJsonObject{{"index", "items"}, {"shard", shard}}}}};
+            return stats;
+        };
+        QVERIFY(opensearch::onlyReplicasFailed(failingShard(0)));
+        QVERIFY(!opensearch::onlyReplicasFailed(failingShard(1)));
+    }
+
     void aLostPrimaryIsNamed()
     {
         const QJsonObject whole = statsOf({{Copy{1}}, {Copy{1}}});

@@ -511,8 +511,18 @@ private slots:
         QVERIFY_MENTIONS(outputOf(typeKey), "ok       Search: shop_search answers");
 
         test::AlibabaStandIn::exportKey();
+        cloud.addDatapoint("app_realtime_write_latency", std::chrono::minutes(30), {{"Maximum", 2'500}});
+        cloud.metrics.removeIf([](const auto &metric) { return metric.name == "app_realtime_trigger_latency"; });
+        cloud.status = "frozen";
+        const QString said = findingsText(examine());
+        QVERIFY_MENTIONS(said, "problem  Search: The application shop_search is frozen.");
+        QVERIFY_MENTIONS(said, "ok       Metric: app_realtime_write_latency was 2.5 s, 3");
+        QVERIFY_MENTIONS(said, "problem  Metric: CloudMonitor lists no metric like app_realtime_trigger_latency");
+        QVERIFY_MENTIONS(said, "warning  Search: The pipeline leaves out part of the application shop_search");
+
+        cloud.status = "normal";
         cloud.forbidden = {"DescribeMetricMetaList"};
-        QCOMPARE(complaints(), QStringList{"warning Search"});
+        QCOMPARE(complaints(), QStringList({"warning Search", "warning Search"}));
         QVERIFY_MENTIONS(firstFix(), "--PolicyName AliyunCloudMonitorReadOnlyAccess");
     }
 
@@ -527,9 +537,9 @@ private slots:
         };
         search.request("PUT", "/items/_doc/1?refresh=true", "{}");
 
-        m_pipeline.search = {.url = search.url(), .index = "itmes"};
+        m_pipeline.search = {.probe = false, .url = search.url(), .index = "itmes"};
         QCOMPARE(complaints(), QStringList{"problem Search"});
-        QVERIFY_MENTIONS(send(firstFix()), R"("name": "items")");
+        QVERIFY_MENTIONS(send(firstFix()), R"("items": {)");
 
         m_pipeline.search->index = "items";
         send("POST /items/_close");
@@ -556,7 +566,8 @@ private slots:
                  test::TestAuthority::fingerprint(authority.certificate("server"), "sha256"));
         addToSection("[search]", firstFix());
         QCOMPARE(firstFix(), "PUT /_plugins/_security/api/roles/joinwatch_items\n"
-                             R"({"index_permissions":[{"allowed_actions":["indices:monitor/stats","read"],)"
+                             R"({"index_permissions":[{"allowed_actions":["indices:monitor/stats",)"
+                             R"("indices:monitor/settings/get","read"],)"
                              R"("index_patterns":["items"]}]})"
                              "\nPUT /_plugins/_security/api/rolesmapping/joinwatch_items\n"
                              R"({"users":["joinwatch"]})");

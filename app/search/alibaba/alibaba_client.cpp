@@ -23,9 +23,11 @@ QUrl serverOf(Service service, const SearchSettings &settings)
             Text::tr("\"%1\" is not a region id. They look like cn-hangzhou or ap-southeast-1.").arg(settings.region));
     }
     if (settings.endpoint.isEmpty()) {
-        const QString prefix = service == Service::Management     ? u"opensearch."_s
-                               : service == Service::CloudMonitor ? u"metrics."_s
-                                                                  : u"opensearch-"_s;
+        // By Service.
+        const QStringList prefixes =
+            settings.vpc ? QStringList{u"opensearch-vpc."_s, u"metrics-vpc."_s, u"intranet.opensearch-"_s}
+                         : QStringList{u"opensearch."_s, u"metrics."_s, u"opensearch-"_s};
+        const QString &prefix = prefixes[static_cast<int>(service)];
         return QUrl(u"https://%1%2.aliyuncs.com"_s.arg(prefix, settings.region));
     }
 

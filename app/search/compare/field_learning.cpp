@@ -149,21 +149,24 @@ private:
 
     Tally tallyOf(const std::vector<ColumnValue> &values, const FieldValues &held, bool onlyLogged) const
     {
-        constexpr size_t strangers = 3;
+        const auto counts = [onlyLogged](const ColumnValue &value) {
+            return !value.logged.empty() || !(onlyLogged || value.now.isNull());
+        };
         Tally tally;
         for (const ColumnValue &value : values) {
-            if (value.logged.empty() && (onlyLogged || value.now.isNull())) {
-                continue;
-            }
-            ++tally.rows;
-            if (value.isHeldBy(held[value.example])) {
+            tally.rows += counts(value) ? 1 : 0;
+            if (counts(value) && value.isHeldBy(held[value.example])) {
                 ++tally.matches;
                 tally.isDistinctive |= held[value.example].isDistinctive();
             }
-            for (size_t stranger = 1; stranger <= strangers; ++stranger) {
-                const size_t distance = std::max<size_t>(1, held.size() * stranger / (strangers + 1));
-                tally.byChance += value.isHeldBy(held[(value.example + distance) % held.size()]) ? 1.0 / strangers : 0;
-            }
+        }
+        constexpr size_t strangers = 3;
+        for (size_t stranger = 1; stranger <= strangers && tally.matches > 0; ++stranger) {
+            const size_t distance = std::max<size_t>(1, held.size() * stranger / (strangers + 1));
+            const auto isHeldByStranger = [&](const ColumnValue &value) {
+                return counts(value) && value.isHeldBy(held[(value.example + distance) % held.size()]);
+            };
+            tally.byChance += static_cast<double>(std::ranges::count_if(values, isHeldByStranger)) / strangers;
         }
         return tally;
     }

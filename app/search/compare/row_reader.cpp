@@ -114,7 +114,9 @@ RowReader::Level RowReader::readLevel(const std::vector<Wanted> &wanted,
                         tableByIndexSql(table, *table.indexOn(planned.key)) + " WHERE "
                             + hasKeySql(table, planned.key, keys) + filterSql(planned, "t") + " LIMIT "
                             + QByteArray::number(keys.size() + 1),
-                        [this, &level, ofRole = role](const Selects::Texts &texts) { take(ofRole, texts, level); });
+                        [this, &level, ofRole = role, shard](const Selects::Texts &texts) {
+                            take(ofRole, shard, texts, level);
+                        });
         }
     }
     m_tables.run(selects);
@@ -143,11 +145,11 @@ QByteArrayList RowReader::fieldsOf(int role, const TableSchema &shard,
     return fields + matches;
 }
 
-void RowReader::take(int role, const Selects::Texts &texts, Level &level)
+void RowReader::take(int role, int shard, const Selects::Texts &texts, Level &level)
 {
     const Layout &layout = m_tables.layout();
     const TableLayout &table = layout[role];
-    Found found{.row = {.state = TableRow::State::Present, .key = textsAt(texts, table.key)}};
+    Found found{.row = {.state = TableRow::State::Present, .key = textsAt(texts, table.key)}, .shard = shard};
     auto text = texts.begin();
     for (const TableLayout::Column &column : table.columns) {
         found.row.values.push_back(Scalar::ofColumn(column.kind, *text++));
@@ -162,7 +164,10 @@ void RowReader::take(int role, const Selects::Texts &texts, Level &level)
     }
     // Small tables are often copied to every shard, and there the same row twice does no harm.
     const auto [entry, isNew] = level.byKey.try_emplace({role, found.row.key}, found);
-    if (!isNew && !std::ranges::equal(entry->second.row.values, found.row.values, {}, &Scalar::text, &Scalar::text)) {
+    const Found &first = entry->second;
+    if (!isNew
+        && (first.shard == shard
+            || !std::ranges::equal(first.row.values, found.row.values, {}, &Scalar::text, &Scalar::text))) {
         m_manyRows.insert(role);
     }
 }

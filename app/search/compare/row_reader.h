@@ -40,6 +40,7 @@ private:
     struct Found
     {
         TableRow row;
+        int shard = 0;
         std::map<int, Wanted> joins; ///< By role, for the foreign keys that are not NULL.
     };
 
@@ -51,7 +52,7 @@ private:
 
     Level readLevel(const std::vector<Wanted> &wanted, const std::optional<std::set<ColumnId>> &columns);
     QByteArrayList fieldsOf(int role, const TableSchema &shard, const std::optional<std::set<ColumnId>> &columns) const;
-    void take(int role, const Selects::Texts &texts, Level &level);
+    void take(int role, int shard, const Selects::Texts &texts, Level &level);
     bool canRead(int role) const;
     void markAbsent(int role, JoinedRow &rows) const;
 

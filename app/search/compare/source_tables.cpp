@@ -53,7 +53,7 @@ TableLayout layoutOf(const JoinPlan &plan, int index)
         const bool isInEachShard = std::ranges::all_of(
             planned.tables, [&](const TableSchema &shard) { return shard.positionOf(column.name) >= 0; });
         const bool isSynced = role.columns.isEmpty() || isAmong(role.columns) || isAmong(role.fields.keys());
-        if (!isInEachShard || !(isSynced || isAmong(links))) {
+        if (column.isUnreadable() || !isInEachShard || !(isSynced || isAmong(links))) {
             continue;
         }
         // A secondary row's key is its parent's foreign key, which has the first claim to the field.

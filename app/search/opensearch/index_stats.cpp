@@ -30,10 +30,22 @@ bool isActivePrimary(const QJsonValue &copy)
 
 QByteArray indexStatsAction()
 {
-    return "_stats/docs,store,indexing?level=shards&filter_path=_shards.total,_shards.failed,indices.*.uuid,"
+    return "_stats/docs,store,indexing?level=shards&filter_path=_shards.total,_shards.failed,"
+           "_shards.failures.index,_shards.failures.shard,indices.*.uuid,"
            "indices.*.shards.*.routing,indices.*.shards.*.docs.count,indices.*.shards.*.store.size_in_bytes,"
            "indices.*.shards.*.indexing.noop_update_total,indices.*.shards.*.seq_no.max_seq_no,"
            "indices.*.shards.*.commit.user_data.history_uuid";
+}
+
+bool onlyReplicasFailed(const QJsonObject &reply)
+{
+    const auto hasPrimary = [&reply](const QJsonValue &failure) {
+        const QJsonValue shards = reply[u"indices"][failure[u"index"].toString()][u"shards"];
+        const QJsonArray copies = shards[QString::number(failure[u"shard"].toInt(-1))].toArray();
+        return std::any_of(copies.begin(), copies.end(), isActivePrimary);
+    };
+    const QJsonArray failures = reply[u"_shards"][u"failures"].toArray();
+    return !failures.isEmpty() && std::all_of(failures.begin(), failures.end(), hasPrimary);
 }
 
 IndexStats parseIndexStats(const QJsonObject &reply)
@@ -46,7 +58,7 @@ IndexStats parseIndexStats(const QJsonObject &reply)
     const QJsonObject indices = reply[u"indices"].toObject();
     for (auto index = indices.begin(); index != indices.end(); ++index) {
         const QJsonValue figures = index.value();
-        const QString uuid = figures[u"uuid"].toString();
+        const QString uuid = figures[u"uuid"].toString(index.key()); // Early Elasticsearch 6 gives none.
         stats.indices[uuid] = index.key();
 
         const QJsonObject shards = figures[u"shards"].toObject();

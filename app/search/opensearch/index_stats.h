@@ -33,6 +33,9 @@ struct IndexStats
 /// What to call for parseIndexStats().
 QByteArray indexStatsAction();
 
+/// Whether these are statistics in which the primary of each failed shard has answered.
+bool onlyReplicasFailed(const QJsonObject &reply);
+
 /// Throws Error when the reply lacks a figure.
 IndexStats parseIndexStats(const QJsonObject &reply);
 

@@ -1,8 +1,11 @@
 #include "app/search/opensearch/opensearch_client.h"
 
 #include "app/login/resolve_login.h"
+#include "app/search/opensearch/aws_signature.h"
+#include "app/search/opensearch/index_stats.h"
 #include "models/core/text.h"
 
+#include <QDateTime>
 #include <QJsonDocument>
 
 namespace joinwatch::opensearch {
@@ -18,9 +21,10 @@ QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
     if (!server.userInfo().isEmpty()) {
         throw Error(Text::tr("The url under [search] must not hold a login. Use user and password_env."));
     }
-    if (!settings.user.isEmpty() && !isSecure && !isLoopbackHost(server.host())) {
+    if (settings.hasLogin() && !settings.allowPlainHttp && !isSecure && !isLoopbackHost(server.host())) {
         throw SearchError(
-            Text::tr("A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
+            Text::tr(
+                "A password or key is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.")
                 .arg(server.host()),
             SearchError::Kind::Passing, SearchError::Fault::PlainHttp);
     }
@@ -42,20 +46,34 @@ Client::Client(const SearchSettings &settings, SecretProvider secret, const std:
 QJsonObject Client::call(const QByteArray &action, const QJsonObject &body)
 {
     HttpRequest request{.url = urlOf(m_settings, action), .headers = {{"accept", "application/json"}}};
-    if (!m_settings.user.isEmpty()) {
-        if (!m_password) {
-            m_password = m_secret ? m_secret(m_stop) : QString();
-        }
-        request.headers["authorization"] = "Basic " + QString(m_settings.user + u':' + *m_password).toUtf8().toBase64();
-    }
     if (!body.isEmpty()) {
         request.method = "POST";
         request.headers["content-type"] = "application/json";
         request.body = QJsonDocument(body).toJson(QJsonDocument::Compact);
     }
+    addLogin(request);
     const HttpReply reply = m_http.send(request);
     m_lastReplySize = reply.body.size();
     return jsonOf(reply, action);
+}
+
+void Client::addLogin(HttpRequest &request)
+{
+    if (!m_settings.awsRegion.isEmpty()) {
+        signForAws(request, AwsKey::fromEnvironment(), m_settings.awsRegion, QDateTime::currentDateTimeUtc());
+    } else if (!m_settings.apiKeyEnv.isEmpty()) {
+        const QByteArray key = qgetenv(m_settings.apiKeyEnv.toUtf8().constData()).trimmed();
+        if (key.isEmpty()) {
+            throw SearchError(tr("The variable %1, which api_key_env names, is not set.").arg(m_settings.apiKeyEnv),
+                              SearchError::Kind::Denied, SearchError::Fault::Secret);
+        }
+        request.headers["authorization"] = "ApiKey " + key;
+    } else if (!m_settings.user.isEmpty()) {
+        if (!m_password) {
+            m_password = m_secret ? m_secret(m_stop) : QString();
+        }
+        request.headers["authorization"] = "Basic " + QString(m_settings.user + u':' + *m_password).toUtf8().toBase64();
+    }
 }
 
 QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)
@@ -73,11 +91,55 @@ QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)
     }
     const QJsonObject json = document.object();
     const QJsonValue shards = json[u"_shards"];
-    if (const int failed = shards[u"failed"].toInt(); failed > 0) {
+    if (const int failed = shards[u"failed"].toInt(); failed > 0 && !onlyReplicasFailed(json)) {
         throw Error(tr("%1 of the %2 shards of %3 failed to answer.")
                         .arg(QString::number(failed), QString::number(shards[u"total"].toInt()), m_settings.index));
     }
     return json;
+}
+
+/// Each engine words a refusal in its own way, which says whose fix is needed. None is quoted: Amazon's repeats the
+/// request, security token included.
+SearchError Client::refusalIn(const HttpReply &reply, bool isStatistics) const
+{
+    using Kind = SearchError::Kind;
+    using Fault = SearchError::Fault;
+    const QString &index = m_settings.index;
+    const bool isSigned = !m_settings.awsRegion.isEmpty();
+    if (reply.body.contains("is unauthorized for")) {
+        const QString privilege = QString::fromLatin1(isStatistics ? "monitor" : "read");
+        return SearchError(tr("Elasticsearch denies access to %1. Grant the privilege %2 on it.").arg(index, privilege),
+                           Kind::Denied, Fault::ElasticsearchPrivilege);
+    }
+    if (isSigned && (reply.body.contains("Signature expired") || reply.body.contains("not yet current"))) {
+        return SearchError(tr("Amazon refuses this machine's clock as too far off. Set the clock."), Kind::Denied,
+                           Fault::Clock);
+    }
+    if (isSigned
+        && (reply.status == 401 || reply.body.contains("security token") || reply.body.contains("signature")
+            || reply.body.contains("valid region"))) {
+        return SearchError(
+            tr("Amazon refused the key in the AWS_* variables as wrong or expired, or aws_region is wrong."),
+            Kind::Denied, Fault::Secret);
+    }
+    if (reply.body.contains("not authorized to perform") || (isSigned && !reply.body.contains("security_exception"))) {
+        return SearchError(tr("Amazon's access policy denies access to %1.").arg(index), Kind::Denied,
+                           Fault::AwsPolicy);
+    }
+    if (reply.status == 403) {
+        const QString permission = QString::fromLatin1(isStatistics ? "indices:monitor/stats" : "read");
+        return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission),
+                           Kind::Denied, Fault::Permission);
+    }
+    if (!m_settings.apiKeyEnv.isEmpty()) {
+        return SearchError(tr("The server refused the API key in %1.").arg(m_settings.apiKeyEnv), Kind::Denied,
+                           Fault::Secret);
+    }
+    if (m_settings.user.isEmpty()) {
+        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."), Kind::Denied, Fault::NoUser);
+    }
+    return SearchError(tr("OpenSearch refused the password of %1.").arg(m_settings.user), Kind::LoginRefused,
+                       Fault::Secret);
 }
 
 SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) const
@@ -90,17 +152,8 @@ SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) co
     const QString endpoint = QString::fromLatin1(action).section(u'?', 0, 0).section(u'/', 0, 0);
     const bool isStatistics = endpoint == u"_stats";
 
-    if (reply.status == 401 && m_settings.user.isEmpty()) {
-        return SearchError(tr("OpenSearch asks for a login. Set user under [search]."), Kind::Denied, Fault::NoUser);
-    }
-    if (reply.status == 401) {
-        return SearchError(tr("OpenSearch refused the password of %1.").arg(m_settings.user), Kind::LoginRefused,
-                           Fault::Secret);
-    }
-    if (reply.status == 403) {
-        const QString permission = QString::fromLatin1(isStatistics ? "indices:monitor/stats" : "read");
-        return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission),
-                           Kind::Denied, Fault::Permission);
+    if (reply.status == 401 || reply.status == 403) {
+        return refusalIn(reply, isStatistics);
     }
     if (reply.status == 429) {
         return SearchError(tr("OpenSearch is rejecting requests as overloaded."), Kind::Throttled,

@@ -23,6 +23,8 @@ public:
     qsizetype lastReplySize() const { return m_lastReplySize; }
 
 private:
+    void addLogin(HttpRequest &request);
+    SearchError refusalIn(const HttpReply &reply, bool isStatistics) const;
     QJsonObject jsonOf(const HttpReply &reply, const QByteArray &action);
     SearchError errorOf(const HttpReply &reply, const QByteArray &action) const;
 
