@@ -94,9 +94,10 @@ Cause FreshnessWatch::obstacle() const
     if (!m_whyOff.isEmpty()) {
         return m_whyOff;
     }
-    return !m_mysql || m_mysql->link == Link::Connecting || m_mysql->link == Link::Failed
-               ? Cause(SearchCause::MysqlNotRead)
-               : Cause();
+    if (!m_mysql || m_mysql->link == Link::Connecting) {
+        return {SearchCause::NotLookedYet};
+    }
+    return m_mysql->link == Link::Failed ? Cause(SearchCause::MysqlNotRead) : Cause();
 }
 
 void FreshnessWatch::round(bool isLast, SearchReport &report)
@@ -120,7 +121,7 @@ void FreshnessWatch::round(bool isLast, SearchReport &report)
     report.health.joins = hasLearnt ? m_comparer->coverage() : std::vector<JoinCoverage>(m_pipeline.roles.size());
     const Cause lost = report.health.link == Link::Failed ? Cause(report.health.problem) : Cause();
     const Cause counters = m_mysql && m_mysql->method == Method::Counters ? Cause(SearchCause::NoBinlog) : Cause();
-    const Cause unlearnt = hasLearnt ? Cause() : Cause(SearchCause::NoDocumentYet);
+    const Cause unlearnt = hasLearnt ? Cause() : Cause(SearchCause::NotLookedYet);
     for (JoinCoverage &join : report.health.joins) {
         const std::array reasons{m_whyOff,         lost,     obstacle(),      m_failure, unlearnt,
                                  join.notMeasured, counters, report.whyUnseen};

@@ -59,6 +59,8 @@ QString wordingOf(SearchCause code, const QStringList &arguments)
         return Text::tr("The key of %1 is binary, so its changes cannot be followed into search.").arg(subject);
     case SearchCause::NoFieldFits:
         return Text::tr("No field of the documents holds a column of %1.").arg(subject);
+    case SearchCause::NotLookedYet:
+        return Text::tr("Search has not been compared with MySQL yet.");
     }
     return {};
 }

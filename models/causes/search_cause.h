@@ -31,6 +31,7 @@ enum class SearchCause : quint16 {
     ManyRowsPerKey,
     BinaryKey,
     NoFieldFits,
+    NotLookedYet, ///< No argument.
 };
 
 /// Empty for a code that this version does not know.

@@ -41,24 +41,21 @@ bool OpenSearchServer::isInstalled()
 /// Starts Java itself, because OpenSearch's script runs two more JVMs first and asks for a server's resources.
 void OpenSearchServer::start()
 {
-    QStringList arguments{"-Xms512m",
-                          "-Xmx512m",
-                          "-XX:+UseSerialGC",
-                          "-XX:TieredStopAtLevel=1",
-                          "-XX:-UsePerfData",
-                          "-Djava.io.tmpdir=" + m_home.filePath("tmp"),
-                          "-Djava.net.preferIPv4Stack=true",
-                          "-Dlog4j2.disable.jmx=true",
-                          "-Dopensearch.path.home=" + m_home.path(),
-                          "-Dopensearch.path.conf=" + m_home.filePath("config"),
-                          "-Dopensearch.distribution.type=tar",
-                          "-cp",
-                          openSearchPath("lib/*"),
-                          "org.opensearch.bootstrap.OpenSearch"};
-    // Only version 3 has one.
-    if (const QString agent = openSearchPath("agent/opensearch-agent.jar"); QFileInfo::exists(agent)) {
-        arguments.prepend("-javaagent:" + agent);
-    }
+    const QStringList arguments{"-Xms512m",
+                                "-Xmx512m",
+                                "-XX:+UseSerialGC",
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:-UsePerfData",
+                                "-Djava.io.tmpdir=" + m_home.filePath("tmp"),
+                                "-Djava.net.preferIPv4Stack=true",
+                                "-Dlog4j2.disable.jmx=true",
+                                "-Dopensearch.path.home=" + m_home.path(),
+                                "-Dopensearch.path.conf=" + m_home.filePath("config"),
+                                "-Dopensearch.distribution.type=tar",
+                                "-javaagent:" + openSearchPath("agent/opensearch-agent.jar"),
+                                "-cp",
+                                openSearchPath("lib/*"),
+                                "org.opensearch.bootstrap.OpenSearch"};
     // OpenSearch refuses to run as root.
     m_process = std::make_unique<ChildProcess>(javaProgram(), arguments, m_home.filePath("server.log"),
                                                ChildProcess::User::Unprivileged);
