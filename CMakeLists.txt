@@ -36,7 +36,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 # Gives a target every source below a folder. Unity builds compile each subfolder as one unit.
 function(joinwatch_sources target folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    list(FILTER sources EXCLUDE REGEX "/(main|[a-z_]+_main)\\.cpp$|/app/main/[^/]+$")
+    list(FILTER sources EXCLUDE REGEX "/(main|[a-z_]+_main)\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH parent)
         cmake_path(GET parent FILENAME group)
@@ -56,11 +56,31 @@ file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     resources/icons/* resources/templates/* resources/examples/*)
 qt_add_resources(joinwatch_models resources PREFIX / BASE resources FILES ${resources})
 
-add_library(joinwatch_backend STATIC)
-joinwatch_sources(joinwatch_backend app <thread> <QNetworkReply>)
-target_link_libraries(joinwatch_backend
-    PUBLIC joinwatch_models Qt6::Network Qt6::Sql PkgConfig::Native absl::flat_hash_map absl::flat_hash_set
-    PRIVATE Qt6Keychain::Qt6Keychain)
+# What all of the back end shares: the files at the top of app.
+add_library(joinwatch_app STATIC app/files.cpp app/files.h app/source.h)
+target_link_libraries(joinwatch_app PUBLIC joinwatch_models)
+
+# A library for one folder of app, which may use those that are listed and what they use. tests.cmake holds it to that.
+add_library(joinwatch_backend INTERFACE)
+function(joinwatch_backend_folder folder)
+    add_library(joinwatch_${folder} STATIC)
+    joinwatch_sources(joinwatch_${folder} app/${folder} <thread>)
+    target_link_libraries(joinwatch_${folder} PUBLIC joinwatch_app ${ARGN})
+    target_link_libraries(joinwatch_backend INTERFACE joinwatch_${folder})
+endfunction()
+
+joinwatch_backend_folder(mysql Qt6::Network PkgConfig::Native)
+joinwatch_backend_folder(login joinwatch_mysql Qt6Keychain::Qt6Keychain)
+joinwatch_backend_folder(binlog joinwatch_mysql absl::flat_hash_map absl::flat_hash_set)
+joinwatch_backend_folder(counting joinwatch_binlog)
+joinwatch_backend_folder(fanout joinwatch_counting)
+joinwatch_backend_folder(watch joinwatch_fanout)
+joinwatch_backend_folder(search joinwatch_fanout joinwatch_login)
+joinwatch_backend_folder(recording Qt6::Sql PkgConfig::Native)
+joinwatch_backend_folder(monitor joinwatch_watch joinwatch_search joinwatch_recording)
+joinwatch_backend_folder(doctor joinwatch_search)
+joinwatch_backend_folder(setup joinwatch_doctor)
+joinwatch_backend_folder(commands joinwatch_monitor joinwatch_doctor)
 
 add_library(joinwatch_ui STATIC)
 joinwatch_sources(joinwatch_ui ui <QApplication> <QBoxLayout> <QLabel> <QPainter> <QTableView>)

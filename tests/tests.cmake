@@ -17,6 +17,15 @@ joinwatch_sources(joinwatch_scoreboard tests/scoreboard <deque>)
 target_link_libraries(joinwatch_scoreboard PUBLIC joinwatch_backend joinwatch_lab)
 target_compile_options(joinwatch_scoreboard PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 
+# A program finds a symbol in any of its libraries. So each folder of app is also linked whole, with only what it lists.
+add_library(joinwatch_empty_main OBJECT tests/support/empty_main.cpp)
+get_target_property(backend_folders joinwatch_backend INTERFACE_LINK_LIBRARIES)
+foreach(folder IN LISTS backend_folders)
+    add_executable(${folder}_alone)
+    target_link_libraries(${folder}_alone PRIVATE joinwatch_empty_main $<LINK_LIBRARY:WHOLE_ARCHIVE,${folder}>)
+    set_target_properties(${folder}_alone PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/alone)
+endforeach()
+
 # One executable per folder, and one CTest test per <name>_test.cpp in it.
 function(joinwatch_test_folder folder)
     add_executable(test_${folder} tests/support/main.cpp)

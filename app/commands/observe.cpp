@@ -1,10 +1,10 @@
 #include "app/commands/observe.h"
 
-#include "app/background_watch.h"
 #include "app/commands/ask_secrets.h"
 #include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/files.h"
+#include "app/monitor/background_watch.h"
 #include "app/recording/merging.h"
 #include "models/core/error.h"
 #include "models/core/format.h"

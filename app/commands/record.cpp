@@ -4,7 +4,7 @@
 #include "app/commands/metrics_file.h"
 #include "app/commands/stopping.h"
 #include "app/files.h"
-#include "app/recording/recorded_watch.h"
+#include "app/monitor/recorded_watch.h"
 #include "models/core/text.h"
 
 namespace joinwatch {

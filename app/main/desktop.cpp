@@ -1,10 +1,10 @@
 #include "app/main/desktop.h"
 
-#include "app/background_watch.h"
 #include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/main/in_background.h"
 #include "app/main/recent_files.h"
+#include "app/monitor/background_watch.h"
 #include "ui/theme/theme.h"
 
 #include <QApplication>

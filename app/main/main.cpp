@@ -1,9 +1,9 @@
-#include "app/background_watch.h"
 #include "app/commands/commands.h"
 #include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/main/desktop.h"
 #include "app/main/screenshot.h"
+#include "app/monitor/background_watch.h"
 #include "models/core/text.h"
 
 #include <QApplication>

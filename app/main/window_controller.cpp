@@ -1,8 +1,8 @@
 #include "app/main/window_controller.h"
 
-#include "app/background_watch.h"
 #include "app/main/in_background.h"
 #include "app/main/setup_controller.h"
+#include "app/monitor/background_watch.h"
 #include "app/recording/automatic.h"
 #include "app/recording/incident.h"
 #include "app/recording/playback.h"

@@ -1,5 +1,5 @@
-#include "app/recording/catch_up.h"
-#include "app/recording/deduplicator.h"
+#include "app/monitor/catch_up.h"
+#include "app/monitor/deduplicator.h"
 #include "models/timeline/timeline.h"
 #include "tests/support/made_up_history.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
+#include "app/monitor/catch_up.h"
+#include "app/monitor/deduplicator.h"
 #include "app/recording/block.h"
-#include "app/recording/catch_up.h"
-#include "app/recording/deduplicator.h"
 #include "app/recording/merging.h"
 #include "tests/support/made_up_history.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #include "app/doctor/doctor.h"
 #include "app/login/secrets.h"
-#include "app/monitor.h"
+#include "app/monitor/monitor.h"
 #include "models/causes/search_cause.h"
 #include "models/pipeline/pipeline_file.h"
 #include "tests/lab/require.h"

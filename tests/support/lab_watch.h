@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/login/secrets.h"
-#include "app/monitor.h"
+#include "app/monitor/monitor.h"
 #include "models/analysis/analysis.h"
 #include "models/pipeline/pipeline_file.h"
 #include "tests/lab/mysql_server.h"

@@ -1,7 +1,7 @@
 #include "tests/scoreboard/served/served_run.h"
 
 #include "app/login/secrets.h"
-#include "app/monitor.h"
+#include "app/monitor/monitor.h"
 #include "models/pipeline/pipeline_file.h"
 #include "models/timeline/observation.h"
 #include "tests/scoreboard/judge/readings_text.h"

@@ -1,4 +1,4 @@
-#include "app/recording/catch_up.h"
+#include "app/monitor/catch_up.h"
 
 #include "app/recording/merging.h"
 

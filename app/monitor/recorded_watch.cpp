@@ -1,6 +1,6 @@
-#include "app/recording/recorded_watch.h"
+#include "app/monitor/recorded_watch.h"
 
-#include "app/monitor.h"
+#include "app/monitor/monitor.h"
 #include "app/recording/merging.h"
 #include "app/recording/recorder.h"
 

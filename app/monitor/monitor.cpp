@@ -1,4 +1,4 @@
-#include "app/monitor.h"
+#include "app/monitor/monitor.h"
 
 #include "app/login/resolve_login.h"
 #include "app/search/search_source.h"

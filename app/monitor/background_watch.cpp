@@ -1,8 +1,8 @@
-#include "app/background_watch.h"
+#include "app/monitor/background_watch.h"
 
 #include "app/login/secrets.h"
+#include "app/monitor/recorded_watch.h"
 #include "app/recording/automatic.h"
-#include "app/recording/recorded_watch.h"
 
 #include <QCoreApplication>
 #include <QThread>

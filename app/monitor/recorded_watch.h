@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/recording/catch_up.h"
-#include "app/recording/deduplicator.h"
+#include "app/monitor/catch_up.h"
+#include "app/monitor/deduplicator.h"
 #include "app/recording/file_format.h"
 #include "app/recording/recording.h"
 

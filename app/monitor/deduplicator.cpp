@@ -1,4 +1,4 @@
-#include "app/recording/deduplicator.h"
+#include "app/monitor/deduplicator.h"
 
 #include "app/recording/block_layout.h"
 

@@ -1,0 +1,2 @@
+/// For programs that exist only to be linked.
+int main() {}
