@@ -3,7 +3,7 @@
 #include "app/fanout/index_walk.h"
 #include "app/fanout/key_queries.h"
 #include "app/fanout/pacing.h"
-#include "app/fanout/watched_server.h"
+#include "app/fanout/watched_pipeline.h"
 
 namespace joinwatch {
 namespace {
@@ -23,9 +23,9 @@ struct TooCostly : std::exception
 class CensusTaker
 {
 public:
-    CensusTaker(WatchedServer &server, const std::function<void(double)> &onProgress)
-        : m_server(server)
-        , m_plan(server.plan())
+    CensusTaker(WatchedPipeline &watched, const std::function<void(double)> &onProgress)
+        : m_watched(watched)
+        , m_plan(watched.plan())
         , m_onProgress(onProgress)
     {}
 
@@ -49,7 +49,7 @@ private:
     void publish(const Census &census);
     Census estimate(int role) const;
 
-    WatchedServer &m_server;
+    WatchedPipeline &m_watched;
     const std::shared_ptr<const JoinPlan> m_plan;
     const std::function<void(double)> &m_onProgress;
     std::map<qint64, qint64> m_keysByFanout;
@@ -62,12 +62,12 @@ private:
 
 bool CensusTaker::step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work)
 {
-    while (m_server.isBusy() && m_server.sleep(restWhenBusy)) {
+    while (m_watched.isBusy() && m_watched.sleep(restWhenBusy)) {
     }
     SteadyClock::duration took{};
     SteadyClock::duration waitedForNetwork{};
     bool isDone = false;
-    m_server.background().use([&](Connection &connection) {
+    m_watched.background().use([&](Connection &connection) {
         const auto started = SteadyClock::now();
         const qint64 statementsBefore = connection.statementCount();
         try {
@@ -83,7 +83,7 @@ bool CensusTaker::step(size_t rows, ChunkSize &size, const std::function<qint64(
     });
     size.adaptTo(rows, took, waitedForNetwork);
     m_onProgress(std::min(m_rowsWalked / m_rowsToWalk, 0.99));
-    if (!m_server.sleep(std::chrono::floor<Milliseconds>((took - waitedForNetwork) * restPerWork))) {
+    if (!m_watched.sleep(std::chrono::floor<Milliseconds>((took - waitedForNetwork) * restPerWork))) {
         throw Error({});
     }
     return isDone;
@@ -211,9 +211,9 @@ void CensusTaker::countByIndex(Census &census)
 std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
 {
     // Commits from just before the watch began must be visible, since no reader has seen them.
-    m_server.sleep(visibilityMargin(m_server.settings()) + Milliseconds(1100));
+    m_watched.sleep(visibilityMargin(m_watched.settings()) + Milliseconds(1100));
     auto pass = std::make_shared<FullPass>();
-    pass->started = m_server.now();
+    pass->started = m_watched.now();
     const KeyQueries queries(*m_plan, census.role);
     std::vector<IndexWalk> walks;
     std::ranges::transform(m_plan->roles.front().tables, std::back_inserter(walks), IndexWalk::ofPrimaryKey);
@@ -232,7 +232,7 @@ std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
         }
         return joinedRows;
     });
-    pass->endedAt = m_server.background().read(readPositionIfPermitted);
+    pass->endedAt = m_watched.background().read(readPositionIfPermitted);
     for (quint32 key = 0; key < pass->keys.size(); ++key) {
         tally(pass->keys[key], pass->counts[key]);
     }
@@ -252,7 +252,7 @@ void CensusTaker::publish(const Census &census)
 {
     // A repeated census must not replace a finished one with a partial one.
     if (!census.finished
-        && (m_server.statistics().hasCensus(census.role) || SteadyClock::now() < m_lastPublished + progressInterval)) {
+        && (m_watched.statistics().hasCensus(census.role) || SteadyClock::now() < m_lastPublished + progressInterval)) {
         return;
     }
     m_lastPublished = SteadyClock::now();
@@ -260,7 +260,7 @@ void CensusTaker::publish(const Census &census)
     for (const auto &[fanout, keys] : m_keysByFanout) {
         update.censuses.front().frequencies.push_back({fanout, keys});
     }
-    m_server.publish(std::move(update));
+    m_watched.publish(std::move(update));
 }
 
 /// Looking each key up would cost a seek in every shard.
@@ -295,11 +295,11 @@ void CensusTaker::take(int role)
     const qint64 sharers = m_plan->roles[role].hasUniqueKey ? census.secondaryRows : referencedKeys;
     m_statistics.meanFanout = static_cast<double>(joinedRows) / static_cast<double>(std::max<qint64>(sharers, 1));
     m_statistics.mostOfSmallKeys = census.finished ? std::optional(mostOfSmallKeys) : std::nullopt;
-    m_server.statistics().store(*m_plan, role, std::move(m_statistics));
+    m_watched.statistics().store(*m_plan, role, std::move(m_statistics));
 
     if (!m_primaryRows) {
         m_primaryRows = countRows(0);
-        m_server.statistics().store(*m_plan, 0, {.documents = *m_primaryRows});
+        m_watched.statistics().store(*m_plan, 0, {.documents = *m_primaryRows});
     }
     census.primaryRows = *m_primaryRows;
     census.progress = 1;
@@ -311,14 +311,14 @@ void CensusTaker::run()
     std::vector<int> roles;
     Update estimates;
     for (int role = 1; role < std::ssize(m_plan->roles); ++role) {
-        if (!m_server.statistics().hasCensus(role)) {
+        if (!m_watched.statistics().hasCensus(role)) {
             estimates.censuses.push_back(estimate(role));
         }
         if (m_plan->pipeline.mysql.census || !m_plan->roles[role].indexed) {
             roles.push_back(role);
         }
     }
-    m_server.publish(std::move(estimates));
+    m_watched.publish(std::move(estimates));
     if (roles.empty()) {
         return;
     }
@@ -337,9 +337,9 @@ void CensusTaker::run()
 
 } // namespace
 
-void takeCensus(WatchedServer &server, const std::function<void(double)> &onProgress)
+void takeCensus(WatchedPipeline &watched, const std::function<void(double)> &onProgress)
 {
-    CensusTaker(server, onProgress).run();
+    CensusTaker(watched, onProgress).run();
 }
 
 } // namespace joinwatch

@@ -21,19 +21,19 @@ constexpr Seconds longestLiveRest{5};
 class ServerLookUps : public LookUps
 {
 public:
-    ServerLookUps(WatchedServer &server, Session &session, bool isLive)
-        : m_server(server)
+    ServerLookUps(WatchedPipeline &watched, Session &session, bool isLive)
+        : m_watched(watched)
         , m_session(session)
         , m_isLive(isLive)
-        , m_joins(server.pipeline().roles.size())
+        , m_joins(watched.pipeline().roles.size())
     {}
 
-    PreciseTime now() const override { return m_server.now(); }
+    PreciseTime now() const override { return m_watched.now(); }
     SteadyClock::time_point steadyNow() const override { return SteadyClock::now(); }
-    std::shared_ptr<const JoinPlan> plan() const override { return m_server.plan(); }
+    std::shared_ptr<const JoinPlan> plan() const override { return m_watched.plan(); }
     std::shared_ptr<const JoinStatistics> statistics(int role) const override
     {
-        return m_server.statistics().of(plan(), role);
+        return m_watched.statistics().of(plan(), role);
     }
 
     std::vector<std::string> canonicalForms(const JoinPlan &plan, int role, std::span<const Bytes> spellings) override;
@@ -49,7 +49,7 @@ private:
     void runRound(Connection &connection, JoinCounter::Round &round, LogPosition read);
     void rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMoreToAsk);
 
-    WatchedServer &m_server;
+    WatchedPipeline &m_watched;
     Session &m_session;
     const bool m_isLive;
     std::vector<JoinCounter> m_joins;
@@ -84,7 +84,7 @@ std::vector<std::string> ServerLookUps::canonicalForms(const JoinPlan &plan, int
 std::optional<Routes> ServerLookUps::routes(const JoinPlan &plan, int role, std::span<const Bytes> firstSpellings)
 {
     const KeyQueries queries(plan, role);
-    if (!queries.canRoute() || m_server.isBusy() || SteadyClock::now() < m_routesRestUntil) {
+    if (!queries.canRoute() || m_watched.isBusy() || SteadyClock::now() < m_routesRestUntil) {
         return std::nullopt;
     }
     std::optional<Routes> routes;
@@ -111,7 +111,7 @@ Cause ServerLookUps::problem() const
             return join.problem();
         }
     }
-    return m_hasPutOffKeys && m_server.isBusy() ? Cause(CountingCause::ServerBusy) : Cause();
+    return m_hasPutOffKeys && m_watched.isBusy() ? Cause(CountingCause::ServerBusy) : Cause();
 }
 
 CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, std::span<const WantedKey> keys,
@@ -156,7 +156,7 @@ void ServerLookUps::runRound(Connection &connection, JoinCounter::Round &round, 
     }
 
     const auto length = std::max<SteadyClock::duration>(longestRound, roundTripsPerRound * connection.roundTrip());
-    const auto deadline = SteadyClock::now() + (m_server.isBusy() ? SteadyClock::duration() : length);
+    const auto deadline = SteadyClock::now() + (m_watched.isBusy() ? SteadyClock::duration() : length);
     do {
         for (JoinCounter &join : m_joins) {
             if (join.hasMoreToAsk()) {
@@ -179,7 +179,7 @@ void ServerLookUps::runRound(Connection &connection, JoinCounter::Round &round, 
 void ServerLookUps::rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMoreToAsk)
 {
     const auto ended = SteadyClock::now();
-    if (m_server.isBusy()) {
+    if (m_watched.isBusy()) {
         m_restUntil = ended + std::clamp<SteadyClock::duration>(work * restPerWorkWhenBusy, Seconds(1), Seconds(30));
     }
     if (m_isLive) {
@@ -191,12 +191,12 @@ void ServerLookUps::rest(SteadyClock::time_point started, SteadyClock::duration 
 
 } // namespace
 
-std::unique_ptr<FanoutCounter> makeCounter(WatchedServer &server, Session &session, const CountedSpan &span)
+std::unique_ptr<FanoutCounter> makeCounter(WatchedPipeline &watched, Session &session, const CountedSpan &span)
 {
-    const ServerSettings settings = server.settings();
+    const ServerSettings settings = watched.settings();
     return std::make_unique<FanoutCounter>(
-        std::make_unique<ServerLookUps>(server, session, span.isLive),
-        CountingSettings{settings.identity, visibilityMargin(settings), server.plan()->hasSnapshots}, span);
+        std::make_unique<ServerLookUps>(watched, session, span.isLive),
+        CountingSettings{settings.identity, visibilityMargin(settings), watched.plan()->hasSnapshots}, span);
 }
 
 } // namespace joinwatch

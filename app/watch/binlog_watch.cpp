@@ -235,7 +235,7 @@ void BinlogWatch::follow(const std::atomic<bool> &finishNow)
     const auto onTurn = [&] {
         noteCounted();
         m_health.tick();
-        m_counter->forEach([this](const WatchedServer &pipeline, FanoutCounter &counter) {
+        m_counter->forEach([this](const WatchedPipeline &pipeline, FanoutCounter &counter) {
             m_health.setReaderProblem(pipeline, counter.problem());
             counter.setBlindSpot(m_health.logProblem(pipeline));
         });

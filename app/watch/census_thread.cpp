@@ -13,8 +13,8 @@ constexpr Seconds paceIsKnownAfter{3};
 
 } // namespace
 
-CensusThread::CensusThread(WatchedServer &server, const std::stop_token &stop)
-    : m_server(server)
+CensusThread::CensusThread(WatchedPipeline &watched, const std::stop_token &stop)
+    : m_watched(watched)
     , m_stop(stop)
     , m_thread([this] { run(); })
 {}
@@ -27,7 +27,7 @@ void CensusThread::run()
     do {
         const auto started = SteadyClock::now();
         const bool isDone = attempt([this] {
-            takeCensus(m_server, [this](double progress) {
+            takeCensus(m_watched, [this](double progress) {
                 const std::scoped_lock lock(m_mutex);
                 m_progress = progress;
                 m_changed.notify_all();
@@ -43,7 +43,7 @@ void CensusThread::run()
         const std::scoped_lock lock(m_mutex);
         m_hasTried = true;
         m_changed.notify_all();
-    } while (m_server.sleep(rest));
+    } while (m_watched.sleep(rest));
 }
 
 void CensusThread::waitForFirst(Milliseconds longest)
@@ -53,7 +53,7 @@ void CensusThread::waitForFirst(Milliseconds longest)
     m_changed.wait_until(lock, m_stop, deadline, [&] {
         const auto spent = SteadyClock::now() - m_started;
         const bool isTooSlow = spent > paceIsKnownAfter && spent > (deadline - m_started) * m_progress * 2;
-        return m_hasTried || isTooSlow || m_server.isBusy();
+        return m_hasTried || isTooSlow || m_watched.isBusy();
     });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/fanout/pacing.h"
-#include "app/fanout/watched_server.h"
+#include "app/fanout/watched_pipeline.h"
 
 #include <condition_variable>
 #include <thread>
@@ -12,7 +12,7 @@ namespace joinwatch {
 class CensusThread
 {
 public:
-    CensusThread(WatchedServer &server, const std::stop_token &stop);
+    CensusThread(WatchedPipeline &watched, const std::stop_token &stop);
 
     /// Waits for the first census, unless its pace says that it will not be done within the time.
     void waitForFirst(Milliseconds longest);
@@ -20,7 +20,7 @@ public:
 private:
     void run();
 
-    WatchedServer &m_server;
+    WatchedPipeline &m_watched;
     const std::stop_token m_stop;
     const SteadyClock::time_point m_started = SteadyClock::now();
     std::mutex m_mutex;

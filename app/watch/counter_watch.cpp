@@ -57,7 +57,7 @@ CounterWatch::CounterWatch(Subscribers &subscribers, HealthBoard &health, const 
         throw Error(
             Text::tr("Row counters have no history, so there is nothing to report without --for. %1").arg(reason));
     }
-    for (WatchedServer &pipeline : subscribers) {
+    for (WatchedPipeline &pipeline : subscribers) {
         m_parts.push_back(
             {.pipeline = &pipeline, .unreportedDocuments = std::vector<double>(pipeline.pipeline().tables().size())});
     }

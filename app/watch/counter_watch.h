@@ -29,7 +29,7 @@ private:
 
     struct Part
     {
-        WatchedServer *pipeline = nullptr;
+        WatchedPipeline *pipeline = nullptr;
         Counters last;
         std::vector<double> unreportedDocuments; ///< By table: the fractions that rounding has left.
     };

@@ -11,7 +11,7 @@ constexpr Seconds inspectionInterval{5};
 
 } // namespace
 
-void HealthBoard::add(WatchedServer &pipeline)
+void HealthBoard::add(WatchedPipeline &pipeline)
 {
     m_entries[&pipeline].pipeline = &pipeline;
     m_readsStream = pipeline.readsStream();
@@ -62,12 +62,12 @@ void HealthBoard::setEnded()
     publish();
 }
 
-void HealthBoard::setReaderProblem(const WatchedServer &pipeline, const QString &problem)
+void HealthBoard::setReaderProblem(const WatchedPipeline &pipeline, const QString &problem)
 {
     m_entries.at(&pipeline).readerProblem = problem;
 }
 
-Cause HealthBoard::logProblem(const WatchedServer &pipeline) const
+Cause HealthBoard::logProblem(const WatchedPipeline &pipeline) const
 {
     const std::optional<BlindSpot> &blindSpot = m_entries.at(&pipeline).blindSpot;
     return blindSpot ? blindSpot->cause : Cause(pipeline.planProblem());
@@ -112,7 +112,7 @@ void HealthBoard::tick()
     }
     m_lastTick = now;
     for (const auto &[key, entry] : m_entries) {
-        if (WatchedServer *pipeline = entry.pipeline; !pipeline->planProblem().isEmpty()) {
+        if (WatchedPipeline *pipeline = entry.pipeline; !pipeline->planProblem().isEmpty()) {
             m_server.foreground().use([pipeline](Connection &connection) { pipeline->reloadPlan(connection); });
         }
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/fanout/pacing.h"
-#include "app/fanout/watched_server.h"
+#include "app/fanout/watched_pipeline.h"
 #include "app/mysql/blind_spot.h"
 
 #include <map>
@@ -16,24 +16,24 @@ public:
         : m_server(server)
     {}
 
-    void add(WatchedServer &pipeline);
+    void add(WatchedPipeline &pipeline);
 
     void setConnected(Method method, const QStringList &advice);
     void setFailed(const Error &error);
     /// The watch is over; a problem that stands is kept.
     void setEnded();
     /// What keeps the live reader from counting, though it is connected; empty if nothing does.
-    void setReaderProblem(const WatchedServer &pipeline, const QString &problem);
+    void setReaderProblem(const WatchedPipeline &pipeline, const QString &problem);
 
     /// Cheap to call often.
     void tick();
     /// Why the log, as it is read now, lacks changes; empty if it does not.
-    Cause logProblem(const WatchedServer &pipeline) const;
+    Cause logProblem(const WatchedPipeline &pipeline) const;
 
 private:
     struct Entry
     {
-        WatchedServer *pipeline = nullptr;
+        WatchedPipeline *pipeline = nullptr;
         std::optional<BlindSpot> blindSpot;
         QString readerProblem;
         QString problem; ///< As last published.
@@ -43,7 +43,7 @@ private:
     void publish(const Update &news = {});
 
     Server &m_server;
-    std::map<const WatchedServer *, Entry> m_entries;
+    std::map<const WatchedPipeline *, Entry> m_entries;
     MysqlHealth m_health;
     QStringList m_methodAdvice;
     bool m_readsStream = true;

@@ -32,7 +32,7 @@ void HistoryCounter::begin(const CountedSpan &stretch, const Landmark &start, co
                                       .untilSecond = end.second,
                                       .isTraceOnly = true,
                                       .waitsForAnswers = m_options.waitsForAnswers});
-        m_counter->forEach([this](WatchedServer &pipeline, FanoutCounter &counter) {
+        m_counter->forEach([this](WatchedPipeline &pipeline, FanoutCounter &counter) {
             const std::optional<BlindSpot> blindSpot =
                 m_server.background().read(findBlindSpot, pipeline.pipeline(), m_server.settings());
             counter.setBlindSpot(blindSpot && blindSpot->coversHistory ? blindSpot->cause : Cause());

@@ -16,12 +16,12 @@ LogCounter::LogCounter(Subscribers &subscribers, Session &session, const Counted
     : m_server(subscribers.server())
     , m_session(session)
 {
-    for (WatchedServer &pipeline : subscribers) {
+    for (WatchedPipeline &pipeline : subscribers) {
         m_parts.push_back({pipeline, makeCounter(pipeline, session, span)});
     }
 }
 
-void LogCounter::forEach(const std::function<void(WatchedServer &, FanoutCounter &)> &visit)
+void LogCounter::forEach(const std::function<void(WatchedPipeline &, FanoutCounter &)> &visit)
 {
     for (const Part &part : m_parts) {
         visit(part.pipeline, *part.counter);

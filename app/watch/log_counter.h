@@ -42,7 +42,7 @@ public:
     /// Publishes the best figures there are for all that is still open.
     void close();
 
-    void forEach(const std::function<void(WatchedServer &, FanoutCounter &)> &visit);
+    void forEach(const std::function<void(WatchedPipeline &, FanoutCounter &)> &visit);
     /// Ends the counted span here, if it does not end sooner.
     void endAt(LogPosition position, Time second);
 
@@ -56,7 +56,7 @@ public:
 private:
     struct Part
     {
-        WatchedServer &pipeline;
+        WatchedPipeline &pipeline;
         std::unique_ptr<FanoutCounter> counter;
         Landmark reachedInEarlier;
 

@@ -27,9 +27,9 @@ ServerWatch::~ServerWatch()
     m_stop.request_stop();
 }
 
-void ServerWatch::subscribe(const Pipeline &pipeline, WatchedServer::Publisher publish)
+void ServerWatch::subscribe(const Pipeline &pipeline, WatchedPipeline::Publisher publish)
 {
-    WatchedServer &subscriber = m_subscribers.add(pipeline, std::move(publish));
+    WatchedPipeline &subscriber = m_subscribers.add(pipeline, std::move(publish));
     subscriber.setReadsStream(m_watch.binlogFiles.isEmpty());
     m_health.add(subscriber);
 }
@@ -94,14 +94,14 @@ void ServerWatch::awaitHistory()
 void ServerWatch::connect()
 {
     m_server.connect();
-    for (WatchedServer &pipeline : m_subscribers) {
+    for (WatchedPipeline &pipeline : m_subscribers) {
         m_server.foreground().use([&](Connection &connection) { pipeline.reloadPlan(connection); });
         if (!pipeline.plan()) {
             throw Error(pipeline.planProblem());
         }
     }
     if (m_censuses.empty()) {
-        for (WatchedServer &pipeline : m_subscribers) {
+        for (WatchedPipeline &pipeline : m_subscribers) {
             m_censuses.emplace_back(pipeline, m_stop.get_token());
         }
     }

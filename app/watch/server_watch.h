@@ -18,7 +18,7 @@ public:
     Q_DISABLE_COPY_MOVE(ServerWatch)
 
     /// Before start(). The first pipeline's `method` holds for all.
-    void subscribe(const Pipeline &pipeline, WatchedServer::Publisher publish);
+    void subscribe(const Pipeline &pipeline, WatchedPipeline::Publisher publish);
     void start();
     void finish();
 

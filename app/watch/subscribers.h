@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/watched_server.h"
+#include "app/fanout/watched_pipeline.h"
 
 #include <deque>
 
@@ -15,7 +15,7 @@ public:
     {}
 
     Server &server() const { return m_server; }
-    WatchedServer &add(const Pipeline &pipeline, WatchedServer::Publisher publish)
+    WatchedPipeline &add(const Pipeline &pipeline, WatchedPipeline::Publisher publish)
     {
         return m_pipelines.emplace_back(m_server, pipeline, std::move(publish));
     }
@@ -26,14 +26,14 @@ public:
     /// For what holds of the server or its log, whatever the pipeline.
     void publish(const Update &update) const
     {
-        for (const WatchedServer &pipeline : m_pipelines) {
+        for (const WatchedPipeline &pipeline : m_pipelines) {
             pipeline.publish(update);
         }
     }
 
 private:
     Server &m_server;
-    std::deque<WatchedServer> m_pipelines;
+    std::deque<WatchedPipeline> m_pipelines;
 };
 
 } // namespace joinwatch

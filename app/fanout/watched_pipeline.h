@@ -8,12 +8,12 @@ namespace joinwatch {
 
 /// One pipeline on a server: what its live count, its look-back and its census share. Every member is safe to use from
 /// any of their threads.
-class WatchedServer
+class WatchedPipeline
 {
 public:
     using Publisher = std::function<void(Update)>;
 
-    WatchedServer(Server &server, Pipeline pipeline, Publisher publish);
+    WatchedPipeline(Server &server, Pipeline pipeline, Publisher publish);
 
     const Pipeline &pipeline() const { return m_pipeline; }
     void publish(Update update) const { m_publish(std::move(update)); }

@@ -1,22 +1,22 @@
-#include "app/fanout/watched_server.h"
+#include "app/fanout/watched_pipeline.h"
 
 #include "app/mysql/comparing.h"
 
 namespace joinwatch {
 
-WatchedServer::WatchedServer(Server &server, Pipeline pipeline, Publisher publish)
+WatchedPipeline::WatchedPipeline(Server &server, Pipeline pipeline, Publisher publish)
     : m_server(server)
     , m_pipeline(std::move(pipeline))
     , m_publish(std::move(publish))
 {}
 
-std::shared_ptr<const JoinPlan> WatchedServer::plan() const
+std::shared_ptr<const JoinPlan> WatchedPipeline::plan() const
 {
     const std::scoped_lock lock(m_mutex);
     return m_plan;
 }
 
-void WatchedServer::reloadPlan(Connection &connection)
+void WatchedPipeline::reloadPlan(Connection &connection)
 {
     const PreciseTime started = now();
     std::shared_ptr<const JoinPlan> fresh;
@@ -39,13 +39,13 @@ void WatchedServer::reloadPlan(Connection &connection)
     }
 }
 
-QString WatchedServer::planProblem() const
+QString WatchedPipeline::planProblem() const
 {
     const std::scoped_lock lock(m_mutex);
     return m_planProblem;
 }
 
-ReadingContext WatchedServer::readingContext(Session &session, Time skipBefore)
+ReadingContext WatchedPipeline::readingContext(Session &session, Time skipBefore)
 {
     const bool isLive = &session == &m_server.foreground() && m_readsStream;
     const auto planAfter = [this, &session, isLive](PreciseTime changed) {
