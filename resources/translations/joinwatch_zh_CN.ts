@@ -175,6 +175,10 @@
         <source>%1 redirects to %2. JoinWatch follows no redirect: give it the final address.</source>
         <translation>%1 重定向到 %2。JoinWatch 不跟随重定向，请填写最终地址。</translation>
     </message>
+    <message>
+        <source>The wait for %1 was cancelled.</source>
+        <translation>对 %1 的等待已取消。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::JoinEditor</name>
@@ -361,6 +365,10 @@
     <message>
         <source>History read</source>
         <translation>历史读取进度</translation>
+    </message>
+    <message>
+        <source>Connect without TLS</source>
+        <translation>不使用 TLS 连接</translation>
     </message>
 </context>
 <context>
@@ -693,16 +701,8 @@
 <context>
     <name>joinwatch::SearchSource</name>
     <message>
-        <source>The search side is back.</source>
-        <translation>搜索端已恢复。</translation>
-    </message>
-    <message>
         <source>The search side did not answer in time for the last reading.</source>
         <translation>上次读取时搜索端响应超时。</translation>
-    </message>
-    <message>
-        <source>Connected to search.</source>
-        <translation>已连接到搜索端。</translation>
     </message>
 </context>
 <context>
@@ -868,6 +868,22 @@
     <message>
         <source>Replace</source>
         <translation>替换</translation>
+    </message>
+    <message>
+        <source>The authority&apos;s certificate</source>
+        <translation>证书颁发机构的证书</translation>
+    </message>
+    <message>
+        <source>Certificates (*.pem *.crt);;All files (*)</source>
+        <translation>证书 (*.pem *.crt);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Connect without TLS</source>
+        <translation>不使用 TLS 连接</translation>
+    </message>
+    <message>
+        <source>Choose the CA file…</source>
+        <translation>选择 CA 文件…</translation>
     </message>
 </context>
 <context>
@@ -1360,12 +1376,6 @@ that is further behind.</source>
         <translation>代替阿里云的公网地址。</translation>
     </message>
     <message>
-        <source>History to read first: 90s, 15m, 1h30m or 0s.
-Default: 1h; all of a recording or file.</source>
-        <translation>先读取多长的历史：90s、15m、1h30m 或 0s。
-默认：1h；录制或 binlog 文件则读取全部。</translation>
-    </message>
-    <message>
         <source>How long to watch live; 0s is not at all.
 Default: 5s.</source>
         <translation>实时监控多久；0s 表示不监控。
@@ -1388,12 +1398,6 @@ Default: 5s.</source>
     <message>
         <source>Read downloaded binlog files, not the stream.</source>
         <translation>读取已下载的 binlog 文件，而非 binlog 流。</translation>
-    </message>
-    <message>
-        <source>The most binlog that a look-back reads from the
-server. Default: 2GB.</source>
-        <translation>回溯时最多从服务器读取多少 binlog。
-默认：2GB。</translation>
     </message>
     <message>
         <source>Show key values and SQL literals.</source>
@@ -1562,14 +1566,6 @@ page instead of exiting.</source>
         <translation>保留时长</translation>
     </message>
     <message>
-        <source>The server does not expire binlogs by age.</source>
-        <translation>服务器不按时间清理 binlog。</translation>
-    </message>
-    <message>
-        <source>Binlogs are kept for %1.</source>
-        <translation>binlog 保留 %1。</translation>
-    </message>
-    <message>
         <source>Binlogs are kept for only %1, and a look-back reaches no further.</source>
         <translation>binlog 只保留 %1，无法回溯到更早。</translation>
     </message>
@@ -1592,10 +1588,6 @@ page instead of exiting.</source>
     <message>
         <source>performance_schema is off, so there are no counters to estimate from.</source>
         <translation>performance_schema 未开启，没有可供估算的计数器。</translation>
-    </message>
-    <message>
-        <source>Use the binlog instead. Turning counters on takes a restart, with this under [mysqld]:</source>
-        <translation>建议改用 binlog。开启计数器需要重启，并在 [mysqld] 下加入：</translation>
     </message>
     <message>
         <source>This account may not read the row counters.</source>
@@ -1726,10 +1718,6 @@ page instead of exiting.</source>
         <translation>统计某个键时，不断有主表行加入或离开该键，其 N 可能略有偏差。</translation>
     </message>
     <message>
-        <source>N is today&apos;s, because the binlog does not show how it has moved since the change: after a schema change, a partial row image or a change of path in a chain of joins.</source>
-        <translation>N 取当前值，因为 binlog 无法反映它在该变更之后的变化：其间有表结构变更、不完整的行镜像，或多级关联的路径变化。</translation>
-    </message>
-    <message>
         <source>N is today&apos;s, because the binlog was not read up to the present.</source>
         <translation>N 取当前值，因为 binlog 没有读到当前时刻。</translation>
     </message>
@@ -1740,14 +1728,6 @@ page instead of exiting.</source>
     <message>
         <source>No index serves a join, so its N comes from a pass over the table or is the mean.</source>
         <translation>有关联没有可用索引，其 N 由扫表得出或取平均值。</translation>
-    </message>
-    <message>
-        <source>Some changes count with the mean N, because the server was busy or out of reach.</source>
-        <translation>部分变更按平均 N 计算，因为服务器繁忙或无法连接。</translation>
-    </message>
-    <message>
-        <source>Some changes count with the mean N, because %1.</source>
-        <translation>部分变更按平均 N 计算，因为%1。</translation>
     </message>
     <message>
         <source>Some changes count with the mean N, because their keys are not known.</source>
@@ -1784,14 +1764,6 @@ page instead of exiting.</source>
     <message>
         <source>A foreign key cascades from %1 into watched tables. The binlog omits cascaded changes, so neither JoinWatch nor the sync sees them.</source>
         <translation>有外键从 %1 级联到监控表。binlog 不记录级联变更，JoinWatch 和同步任务都看不到它们。</translation>
-    </message>
-    <message>
-        <source>the server did not answer in time</source>
-        <translation>服务器响应超时</translation>
-    </message>
-    <message>
-        <source>the server answered with error %1</source>
-        <translation>服务器返回错误 %1</translation>
     </message>
     <message>
         <source>Cannot write %1: %2.</source>
@@ -1874,16 +1846,8 @@ page instead of exiting.</source>
         <translation>tls = &quot;pinned&quot; 需要 tls_fingerprint：服务器证书的 SHA-1 或 SHA-256，十六进制。</translation>
     </message>
     <message>
-        <source>MySQL at %1 offers no TLS, so no login was sent. Turn TLS on at the server, use an SSH tunnel, or set tls = &quot;off&quot; if you trust the network.</source>
-        <translation>MySQL（%1）不提供 TLS，因此未发送登录信息。请在服务器上开启 TLS 或使用 SSH 隧道；若信任该网络，可设置 tls = &quot;off&quot;。</translation>
-    </message>
-    <message>
         <source>MySQL at %1 shows another certificate than the pinned one, so no login was sent. If it was replaced on purpose, set tls_fingerprint = &quot;%2&quot;.</source>
         <translation>MySQL（%1）出示的证书与固定证书不同，因此未发送登录信息。若是有意更换，请设置 tls_fingerprint = &quot;%2&quot;。</translation>
-    </message>
-    <message>
-        <source>The certificate of MySQL at %1 cannot be verified (%2), so no login was sent. Set tls_ca to its authority&apos;s file or, if this is the server&apos;s fingerprint, set tls = &quot;pinned&quot; and tls_fingerprint = &quot;%3&quot;.</source>
-        <translation>无法验证 MySQL（%1）的证书（%2），因此未发送登录信息。请将 tls_ca 设为其 CA 文件；若这确是该服务器的指纹，也可设置 tls = &quot;pinned&quot; 和 tls_fingerprint = &quot;%3&quot;。</translation>
     </message>
     <message>
         <source>The TLS file %1 does not exist or cannot be read.</source>
@@ -2054,10 +2018,6 @@ page instead of exiting.</source>
         <translation>云监控中没有类似 %1 且单位已知的指标。</translation>
     </message>
     <message>
-        <source>CloudMonitor has no recent data for %1.</source>
-        <translation>云监控没有 %1 的近期数据。</translation>
-    </message>
-    <message>
         <source>the ALIBABA_CLOUD_* variables</source>
         <translation>ALIBABA_CLOUD_* 环境变量</translation>
     </message>
@@ -2084,10 +2044,6 @@ page instead of exiting.</source>
     <message>
         <source>Enter the Alibaba Cloud AccessKey as its id, a colon and its secret.</source>
         <translation>请按“ID:Secret”的格式输入阿里云 AccessKey。</translation>
-    </message>
-    <message>
-        <source>The import was cancelled.</source>
-        <translation>导入已取消。</translation>
     </message>
     <message>
         <source>The application&apos;s schema has no primary table.</source>
@@ -2146,58 +2102,6 @@ page instead of exiting.</source>
         <translation>%1 的各数据源已合并为 %2。请确认没有其他表匹配此名称。</translation>
     </message>
     <message>
-        <source>The key of %1 has several columns, so it is not the document id. Name them in `key`, and make them searchable fields.</source>
-        <translation>%1 的键有多列，因此不是文档 ID。请在 `key` 中列出，并将它们设为可搜索字段。</translation>
-    </message>
-    <message>
-        <source>The index has no searchable field %1 by which to find the documents of %2.</source>
-        <translation>索引中没有可搜索字段 %1，无法据此查找 %2 的文档。</translation>
-    </message>
-    <message>
-        <source>The index has no field %1 for the column %2 of %3. Name its field in `fields`.</source>
-        <translation>索引中没有与 %3 的列 %2 对应的字段 %1。请在 `fields` 中指定其字段。</translation>
-    </message>
-    <message>
-        <source>The field %1 may come from %2 rather than from %3. Name each one&apos;s field in `fields`.</source>
-        <translation>字段 %1 可能来自 %2 而非 %3。请在 `fields` 中分别指定字段。</translation>
-    </message>
-    <message>
-        <source>The type of the field %1 cannot be compared with the column %2 of %3.</source>
-        <translation>字段 %1 的类型无法与 %3 的列 %2 比较。</translation>
-    </message>
-    <message>
-        <source>The sampled rows of %1 went back to earlier values, so old and new look the same.</source>
-        <translation>%1 的采样行又改回了原值，无法区分新旧。</translation>
-    </message>
-    <message>
-        <source>The field %1 holds neither the old nor the new values of %2 in %3. The sync may transform them, or be behind by several changes.</source>
-        <translation>字段 %1 既不是 %3 中 %2 的旧值，也不是新值。同步任务可能转换了这些值，或已落后多次变更。</translation>
-    </message>
-    <message>
-        <source>No document has the key of a sampled row of %1 as its id.</source>
-        <translation>没有文档的 ID 等于 %1 采样行的键。</translation>
-    </message>
-    <message>
-        <source>No document was found for the sampled rows of %1.</source>
-        <translation>未找到 %1 采样行对应的文档。</translation>
-    </message>
-    <message>
-        <source>In the field %1, the old and the new values look the same.</source>
-        <translation>字段 %1 的新旧值无法区分。</translation>
-    </message>
-    <message>
-        <source>The sampled rows of %1 have too many documents to check without searching the field %2.</source>
-        <translation>%1 的采样行对应的文档太多，不搜索字段 %2 就无法核对。</translation>
-    </message>
-    <message>
-        <source>A change to %1 has not shown in search after %2 s, although later ones have. The sync may have skipped it.</source>
-        <translation>%1 的一次变更 %2 秒后仍未出现在搜索端，而更晚的变更已出现。同步任务可能漏掉了它。</translation>
-    </message>
-    <message>
-        <source>No recent update of a synced column has been followed into search yet.</source>
-        <translation>尚未跟踪到同步字段的近期更新到达搜索端。</translation>
-    </message>
-    <message>
         <source>The freshness probe is off. Set probe = true under [search] to turn it on.</source>
         <translation>时效探测未开启。在 [search] 下设置 probe = true 即可开启。</translation>
     </message>
@@ -2212,10 +2116,6 @@ page instead of exiting.</source>
     <message>
         <source>Freshness cannot be measured while MySQL&apos;s changes cannot be read.</source>
         <translation>读不到 MySQL 的变更时无法测量时效。</translation>
-    </message>
-    <message>
-        <source>The pipeline has no secondary table.</source>
-        <translation>链路中没有附表。</translation>
     </message>
     <message>
         <source>The index statistics hold no usable %1.%2.</source>
@@ -2242,16 +2142,8 @@ page instead of exiting.</source>
         <translation>[search] 下的 url 不能含登录信息。请用 user 和 password_env。</translation>
     </message>
     <message>
-        <source>A password is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.</source>
-        <translation>不会通过明文 HTTP 向 %1 发送密码。请用 https://，或经 SSH 隧道连接 127.0.0.1。</translation>
-    </message>
-    <message>
         <source>The [search] section names no index.</source>
         <translation>[search] 节未指定索引。</translation>
-    </message>
-    <message>
-        <source>OpenSearch lists no fields for the index.</source>
-        <translation>OpenSearch 未列出该索引的任何字段。</translation>
     </message>
     <message>
         <source>The freshness search timed out on the server.</source>
@@ -2328,10 +2220,6 @@ page instead of exiting.</source>
     <message>
         <source>The look-back stopped early. %1</source>
         <translation>回溯提前结束。%1</translation>
-    </message>
-    <message>
-        <source>The look-back starts later than asked, to stay within its budget of %1 of binlog.</source>
-        <translation>为使 binlog 读取量不超过 %1，回溯的起点晚于所选时间。</translation>
     </message>
     <message>
         <source>The look-back starts at the server&apos;s oldest binlog.</source>
@@ -2430,20 +2318,12 @@ page instead of exiting.</source>
         <translation>若写入能力低于每秒 %1 条文档，主表变更会延迟。</translation>
     </message>
     <message>
-        <source>%2 of the writes that %1 triggers come from updates that change no synced column. Keep those columns in another table, or stop touching the rows.</source>
-        <translation>%1 的触发更新中，有 %2 来自不涉及同步字段的更新。请把这些列移到其他表，或不再更新这些行。</translation>
-    </message>
-    <message>
         <source>Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its fields up at query time.</source>
         <translation>%1 的每次变更会重写 %2 条文档。请将它并入主表做成宽表，或在查询时再取其字段。</translation>
     </message>
     <message>
         <source>Move busy tables that search does not use to another database.</source>
         <translation>将搜索用不到的高频更新表迁到其他数据库。</translation>
-    </message>
-    <message>
-        <source>Check the sync task: its state, its password and grants, and whether its binlog was purged.</source>
-        <translation>请检查同步任务：运行状态、密码和权限，以及所需的 binlog 是否已被清理。</translation>
     </message>
     <message>
         <source>%1 above the limit of %2 for %3, peak %4. %5</source>
@@ -2496,14 +2376,6 @@ page instead of exiting.</source>
     <message>
         <source>The figures start later than asked. %1</source>
         <translation>数据的起点晚于所选时间。%1</translation>
-    </message>
-    <message>
-        <source>Search shows a backlog that the model lacks. It may date from before %1: read further back to find its cause.</source>
-        <translation>搜索端存在模型之外的积压，可能产生于 %1 之前：请继续回溯以查找原因。</translation>
-    </message>
-    <message>
-        <source>Search is measured to be further along than the model, so the backlog follows the measurement. The limits in force may be higher than the pipeline says.</source>
-        <translation>实测显示搜索端的进度快于模型，积压以实测为准。实际生效的上限可能高于链路中的设置。</translation>
     </message>
     <message>
         <source>The pipeline has no [search] section.</source>
@@ -2614,26 +2486,6 @@ page instead of exiting.</source>
         <translation>%1的变更已延迟至少 %2。</translation>
     </message>
     <message>
-        <source>Changes to %1 will wait at least %2.</source>
-        <translation>%1的变更将等待至少 %2。</translation>
-    </message>
-    <message>
-        <source>Changes to %1 are %2 behind, and will not catch up at this load.</source>
-        <translation>%1的变更已延迟 %2，按当前负载无法追平。</translation>
-    </message>
-    <message>
-        <source>Changes to %1 will wait about %2, and will not catch up at this load.</source>
-        <translation>%1的变更将等待约 %2，按当前负载无法追平。</translation>
-    </message>
-    <message>
-        <source>Changes to %1 are %2 behind, and should catch up in about %3.</source>
-        <translation>%1的变更已延迟 %2，预计约 %3后追平。</translation>
-    </message>
-    <message>
-        <source>Changes to %1 will wait about %2, and should catch up in about %3.</source>
-        <translation>%1的变更将等待约 %2，预计约 %3后追平。</translation>
-    </message>
-    <message>
         <source>At %1 one transaction changed %2 row of %3 and caused %4 document writes.</source>
         <translation>%1，一个事务变更了 %3 的 %2 行，产生 %4 条文档写入。</translation>
     </message>
@@ -2646,40 +2498,8 @@ page instead of exiting.</source>
         <translation>%1 的变更已延迟 %2。</translation>
     </message>
     <message>
-        <source>Changes to %1 are on time.</source>
-        <translation>%1 的变更没有延迟。</translation>
-    </message>
-    <message>
-        <source>Changes to %1 should be on time.</source>
-        <translation>%1 的变更预计没有延迟。</translation>
-    </message>
-    <message>
         <source>Alibaba Cloud is throttling %1 pushes a second.</source>
         <translation>阿里云每秒限流 %1 次推送。</translation>
-    </message>
-    <message>
-        <source>Search shows a backlog that may date from before %1: read further back.</source>
-        <translation>搜索端的积压可能产生于 %1 之前：请继续回溯。</translation>
-    </message>
-    <message>
-        <source>Search is measured to be further along than the model.</source>
-        <translation>实测显示搜索端的进度快于模型。</translation>
-    </message>
-    <message>
-        <source>Sync has stopped: search has written nothing for a minute or more.</source>
-        <translation>同步已停止：搜索端至少一分钟没有任何写入。</translation>
-    </message>
-    <message>
-        <source>MySQL keeps changing, so check the sync task. A ticket about TPS limits will not help.</source>
-        <translation>MySQL 仍持续有变更，请检查同步任务。提工单调整 TPS 上限无济于事。</translation>
-    </message>
-    <message>
-        <source>Without data from MySQL, the cause is unknown.</source>
-        <translation>没有 MySQL 的数据，无法判断原因。</translation>
-    </message>
-    <message>
-        <source>Fan-out since %1 does not explain it.</source>
-        <translation>%1 以来的扇出不足以解释此延迟。</translation>
     </message>
     <message>
         <source>%1 went above the limit of %2.</source>
@@ -2714,14 +2534,6 @@ page instead of exiting.</source>
         <translation>各项速率均未超限。</translation>
     </message>
     <message>
-        <source>All rates are within their limits, but search is %1 behind.</source>
-        <translation>各项速率均未超限，但搜索端延迟 %1。</translation>
-    </message>
-    <message>
-        <source>All rates are within their limits, but search is writing more than they explain.</source>
-        <translation>各项速率均未超限，但搜索端的写入量高于这些速率所能解释的。</translation>
-    </message>
-    <message>
         <source>All rates are within their limits, and search is up to date.</source>
         <translation>各项速率均未超限，搜索端数据已是最新。</translation>
     </message>
@@ -2752,10 +2564,6 @@ page instead of exiting.</source>
     <message>
         <source>%1 d</source>
         <translation>%1 天</translation>
-    </message>
-    <message>
-        <source>Condition %1 is not of the form column=value. Use = != &lt;&gt; &lt; &lt;= &gt; &gt;=, quote values that hold punctuation, and separate conditions with a plain comma. OR, AND, IN, LIKE, IS NULL and functions are not supported.</source>
-        <translation>条件 %1 不是“列=值”的形式。请用 = != &lt;&gt; &lt; &lt;= &gt; &gt;=，含标点的值加引号，条件之间用半角逗号分隔。不支持 OR、AND、IN、LIKE、IS NULL 和函数。</translation>
     </message>
     <message>
         <source>Condition %1 compares with null, which needs = or !=.</source>
@@ -2902,10 +2710,6 @@ page instead of exiting.</source>
         <translation>此处应为 %1 到 %2 之间的数，不加引号和逗号。</translation>
     </message>
     <message>
-        <source>This must be a whole number from 1 to 65535, without quotes.</source>
-        <translation>此处应为 1 到 65535 之间的整数，不加引号。</translation>
-    </message>
-    <message>
         <source>Write several columns as a list: [&quot;a&quot;, &quot;b&quot;].</source>
         <translation>多列请写成列表：[&quot;a&quot;, &quot;b&quot;]。</translation>
     </message>
@@ -2956,10 +2760,6 @@ page instead of exiting.</source>
     <message>
         <source>worst key %1</source>
         <translation>单键最大 %1</translation>
-    </message>
-    <message>
-        <source>Backlog: none since %1 (%2).</source>
-        <translation>积压：自 %1 起没有（%2）。</translation>
     </message>
     <message>
         <source>Backlog: %1 documents, clearing in about %2 (%3).</source>
@@ -3434,18 +3234,6 @@ page instead of exiting.</source>
         <translation>超限后：%1</translation>
     </message>
     <message>
-        <source>Backlog, documents (modelled)</source>
-        <translation>积压文档数（模型推算）</translation>
-    </message>
-    <message>
-        <source>Documents waiting to be written, from a model of the sync&apos;s queues and limits. What was queued before the history starts is not in it.</source>
-        <translation>等待写入的文档数，按同步任务的队列和上限建模得出。不含历史起点之前已有的积压。</translation>
-    </message>
-    <message>
-        <source>No backlog is modelled, since this sync does not throttle at the limits. If it does, set limits.enforced in the pipeline.</source>
-        <translation>此同步任务不按上限限流，因此不推算积压。若它会限流，请在链路中设置 limits.enforced。</translation>
-    </message>
-    <message>
         <source>primary</source>
         <translation>主表</translation>
     </message>
@@ -3492,10 +3280,6 @@ page instead of exiting.</source>
     <message>
         <source>pushes throttled</source>
         <translation>推送被限流</translation>
-    </message>
-    <message>
-        <source>Backlog (modelled)</source>
-        <translation>积压（模型推算）</translation>
     </message>
     <message>
         <source>Demand and delivered</source>
@@ -3578,28 +3362,12 @@ page instead of exiting.</source>
         <translation>积压</translation>
     </message>
     <message>
-        <source>Documents waiting to be written, and the time until none are, from a model of the sync&apos;s queues.</source>
-        <translation>等待写入的文档数及消化完毕所需的时间，按同步任务的队列建模得出。</translation>
-    </message>
-    <message>
-        <source>not modelled: limits not enforced</source>
-        <translation>未推算：同步不限流</translation>
-    </message>
-    <message>
         <source>documents</source>
         <translation>条文档</translation>
     </message>
     <message>
-        <source>It is a lower bound: what was queued before %1 is unknown.</source>
-        <translation>这是下限：%1 之前已有的积压未知。</translation>
-    </message>
-    <message>
         <source>Not clearing</source>
         <translation>无法消化</translation>
-    </message>
-    <message>
-        <source>Inherited</source>
-        <translation>遗留积压</translation>
     </message>
     <message>
         <source>growing %1/s</source>
@@ -3624,10 +3392,6 @@ page instead of exiting.</source>
     <message>
         <source>Stale</source>
         <translation>滞后</translation>
-    </message>
-    <message>
-        <source>Waiting</source>
-        <translation>等待中</translation>
     </message>
     <message>
         <source>secondary %1</source>
@@ -3820,10 +3584,6 @@ page instead of exiting.</source>
     <message>
         <source>The sync really throttles at these limits</source>
         <translation>同步任务确实按这些上限限流</translation>
-    </message>
-    <message>
-        <source>The defaults are Alibaba Cloud&apos;s; change them when a ticket has. If the sync does not throttle, a limit gives at most a warning and no backlog is modelled.</source>
-        <translation>默认值是阿里云的上限；通过工单调整后请在此修改。若同步任务不限流，超限最多只是警告，也不推算积压。</translation>
     </message>
     <message>
         <source>Counting</source>
@@ -4070,10 +3830,6 @@ It is free software under the GNU General Public License, version 3.</source>
         <translation>一行最多有 %1 个点号。</translation>
     </message>
     <message>
-        <source>Behind</source>
-        <translation>有延迟</translation>
-    </message>
-    <message>
         <source>%1.%2 is system-versioned. The binlog mixes its history rows with real changes, so it cannot be counted.</source>
         <translation>%1.%2 是系统版本表。binlog 把它的历史行与实际变更混在一起，因此无法统计。</translation>
     </message>
@@ -4090,28 +3846,8 @@ It is free software under the GNU General Public License, version 3.</source>
         <translation>%1 有写入未记入 binlog：使用了 sql_log_bin = 0，或语句已被回滚。</translation>
     </message>
     <message>
-        <source>The server no longer has that part of the binlog, as after a purge or a failover.</source>
-        <translation>服务器上已没有这部分 binlog，可能发生了清理或主备切换。</translation>
-    </message>
-    <message>
         <source>Neither option helps: of a capacity of %1 documents a second, primary changes take %2, which leaves too little for another limit to help.</source>
         <translation>两种方案都无效：每秒 %1 条文档的写入能力中，主表变更占用 %2 条，剩余部分不足以让调整上限见效。</translation>
-    </message>
-    <message>
-        <source>From %1 to %2, triggered writes averaged %3 against a limit of %4, %5 of them from %6.</source>
-        <translation>%1 至 %2，触发更新平均 %3（上限 %4），其中 %5 来自 %6。</translation>
-    </message>
-    <message>
-        <source>From %1 to %2, combined changes averaged %3 against a limit of %4, %5 of them to %6.</source>
-        <translation>%1 至 %2，合计变更平均 %3（上限 %4），其中 %5 来自 %6。</translation>
-    </message>
-    <message>
-        <source>The freshness of changes to %1 is not measured.</source>
-        <translation>未测量%1变更的时效。</translation>
-    </message>
-    <message>
-        <source>A change to %1 has not shown in search yet.</source>
-        <translation>%1的一次变更尚未出现在搜索端。</translation>
     </message>
     <message>
         <source>%1 now, %2 over the range</source>
@@ -4136,10 +3872,6 @@ It is free software under the GNU General Public License, version 3.</source>
     <message>
         <source>Under [search], name an account and the variable that holds its password, such as:</source>
         <translation>在 [search] 下指定账号及保存其密码的环境变量，例如：</translation>
-    </message>
-    <message>
-        <source>In the pipeline, under [search]:</source>
-        <translation>在链路文件的 [search] 下：</translation>
     </message>
     <message>
         <source>Put the right password in a variable, and name it under [search]:</source>
@@ -4206,20 +3938,12 @@ It is free software under the GNU General Public License, version 3.</source>
         <translation>此服务器是从库，复制已停止。</translation>
     </message>
     <message>
-        <source>If it is no longer a replica, run %1 If it still is, watch its source, or run:</source>
-        <translation>若它已不是从库，请执行 %1 若仍是从库，请监控其主库，或执行：</translation>
-    </message>
-    <message>
         <source>This server is a replica that is more than %1 s behind.</source>
         <translation>此服务器是从库，复制延迟超过 %1 秒。</translation>
     </message>
     <message>
         <source>Watch its source. In the pipeline, under [mysql]:</source>
         <translation>请监控其主库。在链路文件的 [mysql] 下：</translation>
-    </message>
-    <message>
-        <source>This server is a replica, and its lag cannot be read.</source>
-        <translation>此服务器是从库，无法读取其复制延迟。</translation>
     </message>
     <message>
         <source>Watch its source or, as an administrator, run:</source>
@@ -4244,10 +3968,6 @@ It is free software under the GNU General Public License, version 3.</source>
     <message>
         <source>In a quiet hour, restart it with this added under [mysqld]:</source>
         <translation>在 [mysqld] 下加入以下设置，并在低峰期重启：</translation>
-    </message>
-    <message>
-        <source>The certificate of MySQL at %1 is for another name (%2), so no login was sent. Connect by that name or, if this is the server&apos;s fingerprint, set tls = &quot;pinned&quot; and tls_fingerprint = &quot;%3&quot;.</source>
-        <translation>MySQL（%1）的证书属于另一个名称（%2），因此未发送登录信息。请改用该名称连接；若这确是服务器的指纹，也可设置 tls = &quot;pinned&quot; 和 tls_fingerprint = &quot;%3&quot;。</translation>
     </message>
     <message>
         <source>The AccessKey from %1 lacks a permission (%2). Attach the policy %3 to its user.</source>
@@ -4278,10 +3998,6 @@ It is free software under the GNU General Public License, version 3.</source>
         <translation>正在读取历史：尚不清楚是否有写入在排队。</translation>
     </message>
     <message>
-        <source>Search has written nothing since %1 updates of %2: either they changed no synced column, or sync has stopped.</source>
-        <translation>%2 发生 %1 次更新以来，搜索端没有任何写入：要么这些更新未涉及同步列，要么同步已停止。</translation>
-    </message>
-    <message>
         <source>Another [[earlier_limits]] ends at the same time.</source>
         <translation>另一个 [[earlier_limits]] 的结束时间与此相同。</translation>
     </message>
@@ -4298,40 +4014,802 @@ It is free software under the GNU General Public License, version 3.</source>
         <translation>起草工单</translation>
     </message>
     <message>
-        <source>Part of the history was not read, so whether writes are queued is not known.</source>
-        <translation>部分历史未读取，因此不清楚是否有写入在排队。</translation>
-    </message>
-    <message>
         <source>A statement names a table in another character set than UTF-8. If that is a watched table, what it did there is not counted.</source>
         <translation>有一条语句用非 UTF-8 的字符集写出表名。如果那是监控表，该语句对它的改动未被计入。</translation>
-    </message>
-    <message>
-        <source>Backlog: none now. It peaked at %1 documents at %2 (%3).</source>
-        <translation>积压：目前没有。峰值为 %1 条文档，出现在 %2（%3）。</translation>
     </message>
     <message>
         <source>--tps %1 does not fit: a raise must be above the limit in force, %2, and a cap below it.</source>
         <translation>--tps %1 不合适：提高时须高于现行上限 %2，压低时须低于它。</translation>
     </message>
     <message>
-        <source>Pace batch jobs on %1, so that all its changes stay within %2 rows a second.</source>
-        <translation>放慢 %1 上的批量任务，使该表的全部变更不超过每秒 %2 行。</translation>
-    </message>
-    <message>
-        <source>Sync was stopped for %1 from %2. The modelled backlog leaves out what queued then.</source>
-        <translation>同步自 %2 起停止了 %1。模型推算的积压不含这段时间排队的写入。</translation>
-    </message>
-    <message>
         <source>Sync was stopped from %1 to %2, and has not caught up yet.</source>
         <translation>同步在 %1 至 %2 期间停止，目前尚未追上。</translation>
     </message>
     <message>
-        <source>Backlog: none now (%1).</source>
-        <translation>积压：目前没有（%1）。</translation>
+        <source>The connection was closed when the binlog was asked for. Many proxies do that: use the server&apos;s primary endpoint. %1</source>
+        <translation>请求 binlog 时连接被关闭。许多代理都会这样：请使用服务器的主地址。%1</translation>
     </message>
     <message>
-        <source>sync stopped: not modelled</source>
-        <translation>同步停止：未建模</translation>
+        <source>Use Alibaba Cloud&apos;s private hosts.</source>
+        <translation>使用阿里云的内网地址。</translation>
+    </message>
+    <message>
+        <source>History to show: 90s, 15m or 1h30m. The status
+rests on at least an hour; only 0s reads none.
+Default: 1h; all of a recording or file.</source>
+        <translation>要显示的历史：90s、15m 或 1h30m。状态至少
+依据一小时的历史；只有 0s 完全不读取。
+默认：1h；录制或文件则为全部。</translation>
+    </message>
+    <message>
+        <source>The most binlog that a look-back reads from the
+server. Default: 8GB.</source>
+        <translation>一次回溯最多从服务器读取的 binlog 量。
+默认：8GB。</translation>
+    </message>
+    <message>
+        <source>Every changed row then crosses the network in plain text. To agree, set under [mysql]:</source>
+        <translation>这样每个变更的行都会以明文经过网络。如同意，请在 [mysql] 下设置：</translation>
+    </message>
+    <message>
+        <source>Save the authority&apos;s certificate as ca.pem beside the pipeline. A cloud console offers it for download. Then set under [mysql]:</source>
+        <translation>把颁发机构的证书保存为链路文件旁的 ca.pem，云控制台可以下载。然后在 [mysql] 下设置：</translation>
+    </message>
+    <message>
+        <source>The server offers no TLS, and turning it on restarts a cloud instance. Outside a network that you trust, use an SSH tunnel.</source>
+        <translation>服务器不提供 TLS，而开启它会重启云实例。在可信网络之外，请使用 SSH 隧道。</translation>
+    </message>
+    <message>
+        <source>Use the binlog instead. Turning counters on takes a restart, with this under [mysqld] or among a cloud&apos;s parameters:</source>
+        <translation>请改用 binlog。开启计数器需要重启，并在 [mysqld] 下或云参数中设置：</translation>
+    </message>
+    <message>
+        <source>In the instance&apos;s parameter group, set:</source>
+        <translation>在实例的参数组中设置：</translation>
+    </message>
+    <message>
+        <source>In the cluster&apos;s parameter group, set:</source>
+        <translation>在集群的参数组中设置：</translation>
+    </message>
+    <message>
+        <source>In the console, under Parameters, set:</source>
+        <translation>在控制台的参数设置中设置：</translation>
+    </message>
+    <message>
+        <source>Amazon RDS logs changes only while automated backups are on. Set the backup retention period to a day or more. That restarts it, so not during an incident.</source>
+        <translation>Amazon RDS 只在开启自动备份时才记录变更。请把备份保留期设为一天或更长。这会重启实例，不要在故障期间操作。</translation>
+    </message>
+    <message>
+        <source>It takes a restart, so not during an incident. In the cluster&apos;s parameter group:</source>
+        <translation>这需要重启，不要在故障期间操作。在集群的参数组中：</translation>
+    </message>
+    <message>
+        <source>It takes a restart, so not during an incident. In the console, under Parameters:</source>
+        <translation>这需要重启，不要在故障期间操作。在控制台的参数设置中：</translation>
+    </message>
+    <message>
+        <source>Watch the primary instance, by its own endpoint.</source>
+        <translation>请通过主实例自己的地址监控主实例。</translation>
+    </message>
+    <message>
+        <source>Amazon RDS removes binlogs as soon as it can, unless the master user has run:</source>
+        <translation>Amazon RDS 会尽快删除 binlog，除非主用户执行过：</translation>
+    </message>
+    <message>
+        <source>In the console&apos;s backup policy, have the instance keep its local logs for 24 hours, and allow them the space and the number of files for that.</source>
+        <translation>在控制台的备份策略中，让实例把本地日志保留 24 小时，并为此留出足够的空间和文件个数。</translation>
+    </message>
+    <message>
+        <source>In the console, have the cluster keep its binlogs for 24 hours or more.</source>
+        <translation>在控制台中，让集群把 binlog 保留 24 小时或更久。</translation>
+    </message>
+    <message>
+        <source>Unless they were purged just this once, have the backup job, the size limit or the cloud&apos;s policy that removes them keep a day&apos;s worth.</source>
+        <translation>除非只是这一次被清理，否则请让删除它们的备份任务、大小上限或云策略保留一天的量。</translation>
+    </message>
+    <message>
+        <source>It takes no more documents. Raise its storage quota in the OpenSearch console.</source>
+        <translation>它不再接收文档。请在 OpenSearch 控制台提高其存储配额。</translation>
+    </message>
+    <message>
+        <source>It takes no writes. See in the OpenSearch console whether it has expired or has an overdue payment.</source>
+        <translation>它不接受写入。请在 OpenSearch 控制台查看是否已过期或欠费。</translation>
+    </message>
+    <message>
+        <source>Metric</source>
+        <translation>指标</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud&apos;s own figure for the delay is therefore unknown. To measure it by searching, set under [search]:</source>
+        <translation>因此无法得知阿里云自己的延迟数据。如要通过搜索来实测，请在 [search] 下设置：</translation>
+    </message>
+    <message>
+        <source>%1 has no datapoint in the last hour.</source>
+        <translation>%1 在最近一小时内没有数据点。</translation>
+    </message>
+    <message>
+        <source>%1 was %2 %3, %4 ago.</source>
+        <translation>%1 在 %4前为 %2 %3。</translation>
+    </message>
+    <message>
+        <source>As the domain&apos;s master user, send these with the ARN of the key&apos;s IAM role:</source>
+        <translation>以域的主用户身份，带上该密钥的 IAM 角色 ARN 发送：</translation>
+    </message>
+    <message>
+        <source>As an administrator, send this to Elasticsearch, and add the role to the user %1:</source>
+        <translation>以管理员身份向 Elasticsearch 发送以下请求，并把该角色授予用户 %1：</translation>
+    </message>
+    <message>
+        <source>As an administrator, send this to Elasticsearch, and put the reply&apos;s `encoded` in %1:</source>
+        <translation>以管理员身份向 Elasticsearch 发送以下请求，并把应答中的 `encoded` 放入 %1：</translation>
+    </message>
+    <message>
+        <source>If the domain takes IAM logins, name its region under [search] in place of user, such as:</source>
+        <translation>如果该域使用 IAM 登录，请在 [search] 下用其地域代替 user，例如：</translation>
+    </message>
+    <message>
+        <source>Allow the key&apos;s IAM role these actions on the domain. A serverless collection needs aoss:APIAccessAll, and aoss:DescribeIndex and aoss:ReadDocument in its data access policy.</source>
+        <translation>请允许该密钥的 IAM 角色对该域执行这些操作。无服务器集合需要 aoss:APIAccessAll，其数据访问策略中还需要 aoss:DescribeIndex 和 aoss:ReadDocument。</translation>
+    </message>
+    <message>
+        <source>Check aws_region under [search]. Then run this in your shell:</source>
+        <translation>请检查 [search] 下的 aws_region，然后在 shell 中执行：</translation>
+    </message>
+    <message>
+        <source>Run this in your shell, and paste the API key in its encoded form:</source>
+        <translation>在 shell 中执行以下命令，并粘贴编码形式的 API 密钥：</translation>
+    </message>
+    <message>
+        <source>If the server has no HTTPS and you trust the network, set allow_plain_http = true under [search]. Otherwise set:</source>
+        <translation>如果服务器没有 HTTPS 且网络可信，请在 [search] 下设置 allow_plain_http = true。否则请设置：</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are not measured.</source>
+        <translation>未测量 %1 的变更。</translation>
+    </message>
+    <message>
+        <source>In the pipeline, set `key` to indexed columns that identify a row, or index them.</source>
+        <translation>请在链路中把 `key` 设为能唯一标识一行且有索引的列，或为这些列建立索引。</translation>
+    </message>
+    <message>
+        <source>Check that the index is this pipeline&apos;s, and that `key` names the columns that identify one row, as the documents&apos; ids do.</source>
+        <translation>请检查该索引是否属于此链路，以及 `key` 是否像文档 ID 一样，指明了唯一标识一行的列。</translation>
+    </message>
+    <message>
+        <source>Have the sync copy one of its columns unchanged. If it does, and the documents are all out of date, name the field under this table, such as:</source>
+        <translation>请让同步任务原样复制该表的某一列。如果已经如此，而文档全部过时，请在该表下指明字段，例如：</translation>
+    </message>
+    <message>
+        <source>Inserts and deletes of %1 are looked for by key.</source>
+        <translation>%1 的插入和删除按键查找。</translation>
+    </message>
+    <message>
+        <source>%1 is compared by %2.</source>
+        <translation>%1 按 %2 比对。</translation>
+    </message>
+    <message>
+        <source>Not compared: %1.</source>
+        <translation>未比对：%1。</translation>
+    </message>
+    <message>
+        <source>%1 of %2 rows chosen at random have no document.</source>
+        <translation>随机选取的 %2 行中有 %1 行没有文档。</translation>
+    </message>
+    <message>
+        <source>If the sync leaves such rows out, say which it takes in `filter` under [primary]. Otherwise search is behind, or has lost them.</source>
+        <translation>如果同步任务有意略去这些行，请在 [primary] 下的 `filter` 中写明它同步哪些行。否则就是搜索端落后或丢失了它们。</translation>
+    </message>
+    <message>
+        <source>The field %1 differs from %2 in %3 of %4 documents.</source>
+        <translation>在 %4 个文档中有 %3 个的字段 %1 与 %2 不一致。</translation>
+    </message>
+    <message>
+        <source>They are out of date.</source>
+        <translation>它们已过时。</translation>
+    </message>
+    <message>
+        <source>They are out of date, or the sync computes the field for some rows. It raises an alarm only where the binlog shows a value to be old.</source>
+        <translation>它们已过时，或者同步任务对部分行另行计算该字段。只有 binlog 表明某个值是旧值时才会告警。</translation>
+    </message>
+    <message>
+        <source>Unless a bulk load is under way, send this as an administrator:</source>
+        <translation>除非正在批量导入，否则请以管理员身份发送：</translation>
+    </message>
+    <message>
+        <source>Connections</source>
+        <translation>连接数</translation>
+    </message>
+    <message>
+        <source>Stream</source>
+        <translation>日志流</translation>
+    </message>
+    <message>
+        <source>The server answers queries, but did not send its binlog. %1</source>
+        <translation>服务器能应答查询，但没有发送 binlog。%1</translation>
+    </message>
+    <message>
+        <source>Close connections that are not needed, or raise the limit that was reached.</source>
+        <translation>请关闭不需要的连接，或提高已达到的上限。</translation>
+    </message>
+    <message>
+        <source>A proxy, or a cloud&apos;s cluster endpoint, may not pass the binlog on. Connect to the primary server&apos;s own address.</source>
+        <translation>代理或云上的集群地址可能不转发 binlog。请连接主服务器自己的地址。</translation>
+    </message>
+    <message>
+        <source>The oldest binlog was begun %1 ago.</source>
+        <translation>最早的 binlog 始于 %1前。</translation>
+    </message>
+    <message>
+        <source>Earlier ones have been purged, so a look-back reaches no further.</source>
+        <translation>更早的已被清理，回溯无法再往前。</translation>
+    </message>
+    <message>
+        <source>This account&apos;s connections are limited to %1, and watching takes %2.</source>
+        <translation>此账号的连接数上限为 %1，而监控需要 %2 个。</translation>
+    </message>
+    <message>
+        <source>The server lists no binlog file.</source>
+        <translation>服务器没有列出任何 binlog 文件。</translation>
+    </message>
+    <message>
+        <source>The server sends its binlog.</source>
+        <translation>服务器会发送 binlog。</translation>
+    </message>
+    <message>
+        <source>The filter compares the column %1 with &quot;%2&quot;, which is not among its labels as the server lists them: %3.</source>
+        <translation>过滤条件把列 %1 与“%2”比较，但它不在服务器列出的取值中：%3。</translation>
+    </message>
+    <message>
+        <source>The column %1 cannot be a join key, because the server lists one of its labels with a &quot;?&quot;, which can stand for any character.</source>
+        <translation>列 %1 不能用作关联键，因为服务器列出的某个取值含有“?”，它可能代表任何字符。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1: the login was refused. Either there is no user “%2”, or its authentication plugin is turned off (%3).</source>
+        <translation>位于 %1 的 MySQL 拒绝了登录。可能没有用户“%2”，也可能其认证插件已关闭（%3）。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1 answers from more than one server (ids %2 and %3), as a proxy that splits reads does. Counts could be out of date, so use the primary endpoint.</source>
+        <translation>位于 %1 的 MySQL 由多台服务器应答（ID 为 %2 和 %3），读写分离代理就是如此。统计结果可能过时，请使用主地址。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1 gave no answer to a query that always has one.</source>
+        <translation>位于 %1 的 MySQL 对一个必有结果的查询没有给出结果。</translation>
+    </message>
+    <message>
+        <source>MariaDB makes this certificate anew at each restart, so give it one of its own (ssl_cert).</source>
+        <translation>MariaDB 每次重启都会重新生成此证书，请为它配置自己的证书（ssl_cert）。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1 offers no TLS, although its certificate was expected, so no login was sent. Check that this is the right server, and that TLS is still on there.</source>
+        <translation>位于 %1 的 MySQL 不提供 TLS，而预期它应出示证书，因此没有发送登录信息。请确认服务器正确，且其 TLS 仍然开启。</translation>
+    </message>
+    <message>
+        <source>MySQL at %1 offers no TLS, so no login was sent. On a network that you trust, such as a VPC or VPN, set tls = &quot;off&quot;. Otherwise use an SSH tunnel: turning TLS on restarts a cloud instance.</source>
+        <translation>位于 %1 的 MySQL 不提供 TLS，因此没有发送登录信息。在 VPC 或 VPN 等可信网络中，可设置 tls = &quot;off&quot;。否则请使用 SSH 隧道：开启 TLS 会重启云实例。</translation>
+    </message>
+    <message>
+        <source>The certificate of MySQL at %1 cannot be verified: it is for another name (%2). No login was sent. If this is the server&apos;s fingerprint, set tls = &quot;pinned&quot; and tls_fingerprint = &quot;%3&quot;.</source>
+        <translation>无法验证位于 %1 的 MySQL 的证书：它签发给了另一个名称（%2）。没有发送登录信息。如果这确是该服务器的指纹，请设置 tls = &quot;pinned&quot; 和 tls_fingerprint = &quot;%3&quot;。</translation>
+    </message>
+    <message>
+        <source>The certificate of MySQL at %1 cannot be verified (%2), so no login was sent. Set tls_ca to its authority&apos;s file, which a cloud console offers for download. Its fingerprint is %3, but a pin lasts only until it is renewed.</source>
+        <translation>无法验证位于 %1 的 MySQL 的证书（%2），因此没有发送登录信息。请把 tls_ca 设为其颁发机构的文件，云控制台可以下载。其指纹为 %3，但固定指纹只在证书续期前有效。</translation>
+    </message>
+    <message>
+        <source>Searches do not return the field %1. Make it a default display field.</source>
+        <translation>搜索结果不返回字段 %1。请把它设为默认展示字段。</translation>
+    </message>
+    <message>
+        <source>aws_region is set, but AWS_ACCESS_KEY_ID or AWS_SECRET_ACCESS_KEY is not.</source>
+        <translation>已设置 aws_region，但未设置 AWS_ACCESS_KEY_ID 或 AWS_SECRET_ACCESS_KEY。</translation>
+    </message>
+    <message>
+        <source>A password or key is not sent to %1 over plain HTTP. Use https://, or an SSH tunnel to 127.0.0.1.</source>
+        <translation>不会通过明文 HTTP 向 %1 发送密码或密钥。请使用 https://，或通往 127.0.0.1 的 SSH 隧道。</translation>
+    </message>
+    <message>
+        <source>The index holds many documents for one row, so they cannot be compared.</source>
+        <translation>索引中一行对应多个文档，因此无法比对。</translation>
+    </message>
+    <message>
+        <source>%1 was left as it is. Add tls = &quot;off&quot; to its mysql settings yourself.</source>
+        <translation>%1 未作改动。请自行在其 mysql 设置中加入 tls = &quot;off&quot;。</translation>
+    </message>
+    <message>
+        <source>JoinWatch failed unexpectedly: %1</source>
+        <translation>JoinWatch 意外出错：%1</translation>
+    </message>
+    <message>
+        <source>Neither option helps: changes are being lost, not delayed.</source>
+        <translation>两种方案都无济于事：变更是丢失了，而不是延迟。</translation>
+    </message>
+    <message>
+        <source>No ticket is needed: such a backlog clears before support could act, and its cause does not recur.</source>
+        <translation>无需提交工单：这样的积压在技术支持处理之前就会消化完，且其原因不会再次出现。</translation>
+    </message>
+    <message>
+        <source>Stop updating that one row of %1 so often: each update rewrites %2 documents.</source>
+        <translation>请不要如此频繁地更新 %1 的那一行：每次更新会重写 %2 条文档。</translation>
+    </message>
+    <message>
+        <source>Find what slows the sync, and give it room for %1 documents a second.</source>
+        <translation>请排查同步变慢的原因，并使其每秒可处理 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>Stop or pace batch jobs on %1, so that all its changes stay within %2 rows a second.</source>
+        <translation>请停止或放慢 %1 上的批量任务，使该表的全部变更不超过每秒 %2 行。</translation>
+    </message>
+    <message>
+        <source>Stop the updates to %1 that change no synced column, or keep those columns in another table: they cause %2 of its writes.</source>
+        <translation>请停止对 %1 执行不涉及同步字段的更新，或把这些列放到另一张表：它们占该表写入量的 %2。</translation>
+    </message>
+    <message>
+        <source>Check the sync task: its state and log, its password and grants, and whether its binlog was purged.</source>
+        <translation>请检查同步任务：其状态和日志、密码和权限，以及它需要的 binlog 是否已被清理。</translation>
+    </message>
+    <message>
+        <source>%1 of the last hour could not be read.</source>
+        <translation>最近一小时中有 %1无法读取。</translation>
+    </message>
+    <message>
+        <source>The changes of %1 of the last hour could not all be counted.</source>
+        <translation>最近一小时中有 %1的变更未能全部统计。</translation>
+    </message>
+    <message>
+        <source>Up to %1 documents could be queued.</source>
+        <translation>积压最多可能达 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s clock stepped over %1, first at %2.</source>
+        <translation>服务器时钟跳过了 %1，最早在 %2。</translation>
+    </message>
+    <message>
+        <source>The freshness of %1 cannot be measured. %2</source>
+        <translation>无法测量 %1 的时效。%2</translation>
+    </message>
+    <message>
+        <source>Sync was stopped for %1 from %2.</source>
+        <translation>同步自 %2 起停止了 %1。</translation>
+    </message>
+    <message>
+        <source>The backlog began before %1: read further back to find its cause.</source>
+        <translation>积压始于 %1 之前：请继续回溯以查找原因。</translation>
+    </message>
+    <message>
+        <source>Search is measured to be further along than the limits allow, so the backlog follows the measurement. The limits in force may be higher than the pipeline says.</source>
+        <translation>实测显示搜索端的进度快于上限所允许的速度，因此积压以实测为准。实际生效的上限可能高于链路中的设置。</translation>
+    </message>
+    <message>
+        <source>The index is empty, although %1 has rows.</source>
+        <translation>索引为空，但 %1 中有数据。</translation>
+    </message>
+    <message>
+        <source>Fan-out is holding up the sync.</source>
+        <translation>扇出拖慢了同步。</translation>
+    </message>
+    <message>
+        <source>The combined limit is holding up the sync.</source>
+        <translation>合计变更上限拖慢了同步。</translation>
+    </message>
+    <message>
+        <source>A byte limit is holding up the sync.</source>
+        <translation>数据量上限拖慢了同步。</translation>
+    </message>
+    <message>
+        <source>The sync is too slow.</source>
+        <translation>同步太慢。</translation>
+    </message>
+    <message>
+        <source>all tables</source>
+        <translation>所有表</translation>
+    </message>
+    <message>
+        <source>Changes to %1 will wait about %2.</source>
+        <translation>%1 的变更将等待约 %2。</translation>
+    </message>
+    <message>
+        <source>At least %1 documents are queued.</source>
+        <translation>至少积压 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>%1 documents are queued.</source>
+        <translation>积压 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>Most came from one key, %1.</source>
+        <translation>其中大部分来自一个键 %1。</translation>
+    </message>
+    <message>
+        <source>Since %1 one key of %2, %3, has caused %4 document writes, about %5 each time it changed.</source>
+        <translation>自 %1 起，%2 的一个键 %3 产生了 %4 条文档写入，每次变更约 %5 条。</translation>
+    </message>
+    <message>
+        <source>Since %1, %2 changed rows of %3 have caused %4 document writes.</source>
+        <translation>自 %1 起，%3 的 %2 行变更产生了 %4 条文档写入。</translation>
+    </message>
+    <message>
+        <source>The source database wrote up to %1 at %2, against a limit of %3.</source>
+        <translation>源库在 %2 的写入量高达 %1，而上限为 %3。</translation>
+    </message>
+    <message>
+        <source>The backlog began before %1, where the history starts.</source>
+        <translation>积压始于历史起点 %1 之前。</translation>
+    </message>
+    <message>
+        <source>It began at %1, with no burst of changes in MySQL.</source>
+        <translation>积压始于 %1，当时 MySQL 中没有突发变更。</translation>
+    </message>
+    <message>
+        <source>The sync does %1 documents a second, and %2 are asked.</source>
+        <translation>同步每秒处理 %1 条文档，而应写入 %2 条。</translation>
+    </message>
+    <message>
+        <source>It will not catch up at this load.</source>
+        <translation>按此负载无法追上。</translation>
+    </message>
+    <message>
+        <source>It should catch up in about %1.</source>
+        <translation>预计约 %1后追上。</translation>
+    </message>
+    <message>
+        <source>Wait: nothing is queued.</source>
+        <translation>请等待：目前没有积压。</translation>
+    </message>
+    <message>
+        <source>Wait: it clears in about %1.</source>
+        <translation>请等待：约 %1后消化完毕。</translation>
+    </message>
+    <message>
+        <source>Send the ticket that raises the triggered limit.</source>
+        <translation>请提交工单，提高触发更新的上限。</translation>
+    </message>
+    <message>
+        <source>Hold back other batch jobs until it has cleared, and speed up the sync if you can.</source>
+        <translation>在积压消化完之前暂缓其他批量任务，并尽可能加快同步。</translation>
+    </message>
+    <message>
+        <source>Nothing is being synced.</source>
+        <translation>没有任何数据在同步。</translation>
+    </message>
+    <message>
+        <source>Put that right, then check that the sync task runs and has loaded every document.</source>
+        <translation>请先解决此问题，再检查同步任务是否在运行并已导入全部文档。</translation>
+    </message>
+    <message>
+        <source>Sync has stopped.</source>
+        <translation>同步已停止。</translation>
+    </message>
+    <message>
+        <source>Nothing has arrived in search since %1, although MySQL has changed.</source>
+        <translation>自 %1 起没有任何变更到达搜索端，而 MySQL 已有变更。</translation>
+    </message>
+    <message>
+        <source>Restart the sync task. A ticket about TPS limits will not help.</source>
+        <translation>请重启同步任务。关于 TPS 上限的工单无济于事。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 are not reaching search.</source>
+        <translation>%1 的变更没有到达搜索端。</translation>
+    </message>
+    <message>
+        <source>None has arrived since %1, while later changes to other tables have.</source>
+        <translation>自 %1 起一条都未到达，而其他表更晚的变更已经到达。</translation>
+    </message>
+    <message>
+        <source>Some changes to %1 never reached search.</source>
+        <translation>%1 的部分变更始终未到达搜索端。</translation>
+    </message>
+    <message>
+        <source>A sampled change made at %1 is missing, while later ones have arrived.</source>
+        <translation>一条发生在 %1 的抽样变更缺失，而更晚的变更已经到达。</translation>
+    </message>
+    <message>
+        <source>%2 sampled changes are missing, the first made at %1, while later ones have arrived.</source>
+        <translation>有 %2 条抽样变更缺失，最早的发生在 %1，而更晚的变更已经到达。</translation>
+    </message>
+    <message>
+        <source>Documents differ from their rows in %1.</source>
+        <translation>文档与 %1 中对应的行不一致。</translation>
+    </message>
+    <message>
+        <source>%1 of %2 documents chosen at random are stale, which no queued change explains.</source>
+        <translation>随机选取的 %2 个文档中有 %1 个已过时，且无法用积压解释。</translation>
+    </message>
+    <message>
+        <source>Find why the sync drops changes to %1, then reindex their documents. Waiting will not help.</source>
+        <translation>请排查同步任务丢弃 %1 变更的原因，然后重建相关文档。等待无济于事。</translation>
+    </message>
+    <message>
+        <source>Check the set-up, with “joinwatch doctor”.</source>
+        <translation>请用“joinwatch doctor”检查配置。</translation>
+    </message>
+    <message>
+        <source>Search has not been compared with MySQL yet.</source>
+        <translation>尚未把搜索端与 MySQL 比对。</translation>
+    </message>
+    <message>
+        <source>Whether search is behind is not known.</source>
+        <translation>无法确定搜索端是否落后。</translation>
+    </message>
+    <message>
+        <source>Look up a row that changed lately in search, to see whether it is there.</source>
+        <translation>请在搜索端查一条最近变更过的行，看它是否已更新。</translation>
+    </message>
+    <message>
+        <source>The backlog should have just cleared.</source>
+        <translation>积压应该刚刚消化完。</translation>
+    </message>
+    <message>
+        <source>That is by the model, and was not measured.</source>
+        <translation>这是模型推算的结果，未经实测。</translation>
+    </message>
+    <message>
+        <source>No change was seen to arrive in search.</source>
+        <translation>未观测到任何变更到达搜索端。</translation>
+    </message>
+    <message>
+        <source>Search is up to date for %1. No change to %2 was seen to arrive.</source>
+        <translation>搜索端的 %1 已是最新。未观测到 %2 的变更到达。</translation>
+    </message>
+    <message>
+        <source>Nothing is known from before %1.</source>
+        <translation>%1 之前的情况未知。</translation>
+    </message>
+    <message>
+        <source>Watch its source or, if it was not stopped on purpose, have an administrator run:</source>
+        <translation>请监控它的源库；如果它不是被有意停止的，请让管理员执行：</translation>
+    </message>
+    <message>
+        <source>This server seems to be a replica, and its lag cannot be read.</source>
+        <translation>此服务器似乎是副本，但无法读取其延迟。</translation>
+    </message>
+    <message>
+        <source>This server is a Galera node that does not log the other nodes&apos; writes.</source>
+        <translation>此服务器是一个不记录其他节点写入的 Galera 节点。</translation>
+    </message>
+    <message>
+        <source>Watch a node that does, or restart this one in a quiet hour with this under [mysqld]:</source>
+        <translation>请监控会记录的节点，或在 [mysqld] 下加入以下设置，并在低峰期重启此节点：</translation>
+    </message>
+    <message>
+        <source>The cause was recorded by a newer JoinWatch.</source>
+        <translation>该原因由更新版本的 JoinWatch 记录。</translation>
+    </message>
+    <message>
+        <source>N may have been different at the time, because the binlog does not show every move since: after a schema change, a cascade, a partial row image, a gap or a change of path in a chain of joins.</source>
+        <translation>当时的 N 可能不同，因为 binlog 未能体现此后的每次变动：如表结构变更、级联、不完整的行镜像、数据缺口，或关联链中的路径改变。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because their keys have not been counted yet.</source>
+        <translation>部分变更按平均 N 计算，因为它们的键尚未统计。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because the server is too busy to be asked for more.</source>
+        <translation>部分变更按平均 N 计算，因为服务器太忙，不宜继续查询。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because the server did not answer in time. A table may be locked.</source>
+        <translation>部分变更按平均 N 计算，因为服务器未及时应答。可能有表被锁。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because the server answered with error %1.</source>
+        <translation>部分变更按平均 N 计算，因为服务器返回了错误 %1。</translation>
+    </message>
+    <message>
+        <source>N may count a document more than once, because it is reached through a sharded child table, or the primary table has no key.</source>
+        <translation>N 可能重复计算同一文档，因为它经由分片的子表关联，或主表没有键。</translation>
+    </message>
+    <message>
+        <source>Some changes count with the mean N, because their table&apos;s columns may have moved since, and the binlog does not name them. With binlog_row_metadata = FULL it does.</source>
+        <translation>部分变更按平均 N 计算，因为其表的列顺序此后可能已改变，而 binlog 未记录列名。设置 binlog_row_metadata = FULL 即可记录。</translation>
+    </message>
+    <message>
+        <source>The filter was applied with today&apos;s schema, which may have changed since this binlog was written.</source>
+        <translation>过滤条件按当前的表结构应用，而表结构在此 binlog 写入之后可能已改变。</translation>
+    </message>
+    <message>
+        <source>Connected to search.</source>
+        <translation>已连接到搜索端。</translation>
+    </message>
+    <message>
+        <source>%1 moved from %2 to %3.</source>
+        <translation>%1 已从 %2 切换到 %3。</translation>
+    </message>
+    <message>
+        <source>The index behind %1 was created again, restored or recovered.</source>
+        <translation>%1 背后的索引被重新创建、还原或恢复。</translation>
+    </message>
+    <message>
+        <source>%1 switched from version %2 to %3.</source>
+        <translation>%1 已从版本 %2 切换到 %3。</translation>
+    </message>
+    <message>
+        <source>The application %1 is frozen.</source>
+        <translation>应用 %1 已被冻结。</translation>
+    </message>
+    <message>
+        <source>The application %1 is locked (%2).</source>
+        <translation>应用 %1 已被锁定（%2）。</translation>
+    </message>
+    <message>
+        <source>The application %1 is over its storage quota.</source>
+        <translation>应用 %1 已超出存储配额。</translation>
+    </message>
+    <message>
+        <source>The application %1 accepts writes.</source>
+        <translation>应用 %1 可以写入。</translation>
+    </message>
+    <message>
+        <source>The pipeline leaves out part of the application %1: %2. Those changes are not counted here, but they count against the limits.</source>
+        <translation>此链路略去了应用 %1 的一部分：%2。这些变更未在此统计，但仍占用上限。</translation>
+    </message>
+    <message>
+        <source>Freshness is not measured while MySQL is busy.</source>
+        <translation>MySQL 繁忙期间不测量时效。</translation>
+    </message>
+    <message>
+        <source>No document has been found yet to learn the fields from.</source>
+        <translation>尚未找到可用来识别字段的文档。</translation>
+    </message>
+    <message>
+        <source>Refresh is turned off for the index %1, so searches do not see what is written.</source>
+        <translation>索引 %1 已关闭刷新，因此搜索看不到写入的内容。</translation>
+    </message>
+    <message>
+        <source>Neither the id nor a field of the documents holds the key of a row of %1.</source>
+        <translation>文档的 ID 和字段都不包含 %1 中行的键。</translation>
+    </message>
+    <message>
+        <source>No MySQL index serves the key of %1, so its rows cannot be read to compare them.</source>
+        <translation>MySQL 中没有索引支持 %1 的键，因此无法读取其行来比对。</translation>
+    </message>
+    <message>
+        <source>No MySQL index serves the join to %1, so the documents of a changed row cannot be found.</source>
+        <translation>MySQL 中没有索引支持到 %1 的关联，因此找不到变更行对应的文档。</translation>
+    </message>
+    <message>
+        <source>Several rows of %1 have the same key, so they cannot be compared with a document.</source>
+        <translation>%1 中有多行的键相同，因此无法与文档比对。</translation>
+    </message>
+    <message>
+        <source>The key of %1 is binary, so its changes cannot be followed into search.</source>
+        <translation>%1 的键是二进制的，因此无法跟踪其变更是否到达搜索端。</translation>
+    </message>
+    <message>
+        <source>No field of the documents holds a column of %1.</source>
+        <translation>文档中没有任何字段对应 %1 的列。</translation>
+    </message>
+    <message>
+        <source>The two servers share no GTIDs and log whole seconds, so changes in the second of the failover may be missing.</source>
+        <translation>两台服务器没有共同的 GTID，且只按整秒记录时间，因此主备切换那一秒的变更可能缺失。</translation>
+    </message>
+    <message>
+        <source>The server that took over does not log what it replicated (log_slave_updates), so the last changes of the old one may be missing.</source>
+        <translation>接管的服务器不记录它复制来的变更（log_slave_updates），因此原服务器最后的变更可能缺失。</translation>
+    </message>
+    <message>
+        <source>The server lists the binlog %1, but the file has been removed.</source>
+        <translation>服务器列出了 binlog %1，但该文件已被删除。</translation>
+    </message>
+    <message>
+        <source>The server cannot read part of its binlog. %1</source>
+        <translation>服务器无法读取其 binlog 的一部分。%1</translation>
+    </message>
+    <message>
+        <source>The server no longer has that part of the binlog, as after a reset or a failover.</source>
+        <translation>服务器上已没有这部分 binlog，重置或主备切换之后就会如此。</translation>
+    </message>
+    <message>
+        <source>The look-back stopped early, to stay within its budget of %1 of binlog (--byte-budget).</source>
+        <translation>回溯提前结束，以免超出 %1 的 binlog 读取预算（--byte-budget）。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s clock stepped forward by %1.</source>
+        <translation>服务器时钟向前跳了 %1。</translation>
+    </message>
+    <message>
+        <source>Condition %1 is not of the form column=value. Use = != &lt;&gt; &lt; &lt;= &gt; &gt;=, IN, NOT IN or IS [NOT] NULL, quote values that hold punctuation, and separate conditions with a plain comma or AND. OR, LIKE, BETWEEN and functions are not supported.</source>
+        <translation>条件 %1 不是“列=值”的形式。请使用 = != &lt;&gt; &lt; &lt;= &gt; &gt;=、IN、NOT IN 或 IS [NOT] NULL，含标点的值要加引号，条件之间用半角逗号或 AND 分隔。不支持 OR、LIKE、BETWEEN 和函数。</translation>
+    </message>
+    <message>
+        <source>Condition %1 has null in its list. Use IS NULL or IS NOT NULL.</source>
+        <translation>条件 %1 的列表中含有 null。请使用 IS NULL 或 IS NOT NULL。</translation>
+    </message>
+    <message>
+        <source>This must be a region id, such as &quot;eu-west-1&quot;.</source>
+        <translation>此处必须是地域 ID，例如 &quot;eu-west-1&quot;。</translation>
+    </message>
+    <message>
+        <source>Set only one of user, api_key_env and aws_region.</source>
+        <translation>user、api_key_env 和 aws_region 只能设置其中一个。</translation>
+    </message>
+    <message>
+        <source>delay_warning_s (%1) must not be above delay_critical_s (%2).</source>
+        <translation>delay_warning_s（%1）不能大于 delay_critical_s（%2）。</translation>
+    </message>
+    <message>
+        <source>This must be a whole number from 1 to 65535.</source>
+        <translation>此处必须是 1 到 65535 之间的整数。</translation>
+    </message>
+    <message>
+        <source>Backlog: none now (%3). It peaked at %1 documents at %2.</source>
+        <translation>积压：目前没有（%3）。峰值为 %1 条文档，出现在 %2。</translation>
+    </message>
+    <message>
+        <source>at least %1</source>
+        <translation>至少 %1</translation>
+    </message>
+    <message>
+        <source>%1 to %2</source>
+        <translation>%1 到 %2</translation>
+    </message>
+    <message>
+        <source>Backlog: %1 documents (%2).</source>
+        <translation>积压：%1 条文档（%2）。</translation>
+    </message>
+    <message>
+        <source>Delay of %1</source>
+        <translation>%1 的延迟</translation>
+    </message>
+    <message>
+        <source>The server offers no TLS, which is Alibaba Cloud RDS&apos;s default, so no login was sent. Without it, anyone on the way can read every changed row. Go on only over a network that you trust, such as a VPC or VPN. The pipeline then has tls = &quot;off&quot;.</source>
+        <translation>服务器不提供 TLS（这是阿里云 RDS 的默认设置），因此没有发送登录信息。没有 TLS，网络途中的任何人都能读到每个变更的行。请只在 VPC 或 VPN 等可信网络中继续。继续后链路将设置 tls = &quot;off&quot;。</translation>
+    </message>
+    <message>
+        <source>Backlog, documents</source>
+        <translation>积压（文档数）</translation>
+    </message>
+    <message>
+        <source>Documents that were asked for and are not written yet. It is measured where search could be read, and modelled elsewhere, from the limits or the sync&apos;s measured speed.</source>
+        <translation>应写入而尚未写入的文档。能读取搜索端时为实测值，其余时间按上限或同步的实测速度由模型推算。</translation>
+    </message>
+    <message>
+        <source>sync stopped</source>
+        <translation>同步已停止</translation>
+    </message>
+    <message>
+        <source>Documents that were asked for and are not written yet, and the time until none are. It is measured where search can be read, and modelled from the limits elsewhere.</source>
+        <translation>应写入而尚未写入的文档，以及消化完所需的时间。能读取搜索端时为实测值，其余时间按上限由模型推算。</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>In doubt</source>
+        <translation>不确定</translation>
+    </message>
+    <message>
+        <source>at most %1</source>
+        <translation>最多 %1</translation>
+    </message>
+    <message>
+        <source>Lost</source>
+        <translation>丢失</translation>
+    </message>
+    <message>
+        <source>some changes never arrive</source>
+        <translation>部分变更始终未到达</translation>
+    </message>
+    <message>
+        <source>The defaults are Alibaba Cloud&apos;s; change them when a ticket has. If the sync does not throttle, a limit gives at most a warning.</source>
+        <translation>默认值是阿里云的上限；工单调整上限后请随之修改。如果同步不限流，超限最多只会给出警告。</translation>
+    </message>
+    <message>
+        <source>How far search may be behind</source>
+        <translation>搜索端允许落后多久</translation>
+    </message>
+    <message>
+        <source>Warning after, s</source>
+        <translation>警告阈值（秒）</translation>
+    </message>
+    <message>
+        <source>Critical after, s</source>
+        <translation>严重阈值（秒）</translation>
+    </message>
+    <message>
+        <source>For measured and modelled delay alike. The index&apos;s refresh interval is allowed on top.</source>
+        <translation>同时适用于实测和模型推算的延迟。索引的刷新间隔另计。</translation>
     </message>
 </context>
 <context>
@@ -4513,13 +4991,6 @@ It is free software under the GNU General Public License, version 3.</source>
     </message>
 </context>
 <context>
-    <name>joinwatch::alibaba::AlibabaSource</name>
-    <message>
-        <source>%1 switched from version %2 to %3.</source>
-        <translation>%1 已从版本 %2 切换到 %3。</translation>
-    </message>
-</context>
-<context>
     <name>joinwatch::alibaba::Client</name>
     <message>
         <source>There is no host %1. Check the region %2, and this machine&apos;s network.</source>
@@ -4568,16 +5039,29 @@ It is free software under the GNU General Public License, version 3.</source>
         <source>OpenSearch answered %1 with HTTP %2.</source>
         <translation>OpenSearch 对 %1 返回 HTTP %2。</translation>
     </message>
-</context>
-<context>
-    <name>joinwatch::opensearch::OpenSearchSource</name>
     <message>
-        <source>%1 moved from %2 to %3.</source>
-        <translation>%1 已从 %2 切换到 %3。</translation>
+        <source>The variable %1, which api_key_env names, is not set.</source>
+        <translation>api_key_env 指定的变量 %1 未设置。</translation>
     </message>
     <message>
-        <source>The index behind %1 was created again, restored or recovered.</source>
-        <translation>%1 对应的索引已重建、还原或恢复。</translation>
+        <source>Elasticsearch denies access to %1. Grant the privilege %2 on it.</source>
+        <translation>Elasticsearch 拒绝访问 %1。请对它授予权限 %2。</translation>
+    </message>
+    <message>
+        <source>Amazon refuses this machine&apos;s clock as too far off. Set the clock.</source>
+        <translation>Amazon 认为本机时钟偏差过大而拒绝请求。请校准时钟。</translation>
+    </message>
+    <message>
+        <source>Amazon refused the key in the AWS_* variables as wrong or expired, or aws_region is wrong.</source>
+        <translation>Amazon 认为 AWS_* 变量中的密钥错误或已过期，或者 aws_region 有误。</translation>
+    </message>
+    <message>
+        <source>Amazon&apos;s access policy denies access to %1.</source>
+        <translation>Amazon 的访问策略拒绝访问 %1。</translation>
+    </message>
+    <message>
+        <source>The server refused the API key in %1.</source>
+        <translation>服务器拒绝了 %1 中的 API 密钥。</translation>
     </message>
 </context>
 </TS>
