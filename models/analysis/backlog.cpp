@@ -106,6 +106,15 @@ QString unboundedDoubt(const Observation &observation, const Moment &moment, con
     }
     const Time from = std::max(moment.seen.to - neededHistory, passed > 0 ? asked.timeOf(passed) : Time());
     QString doubt;
+    // With no limit to go by, nothing says how long a burst takes unless search was watched.
+    const bool isWatched = observation.timeline.deliveryCoverage().seenLength(moment.last(judgingPeriod)) > Seconds();
+    if (observation.search && !moment.limits.enforced && !moment.limits.capacityTps && !isWatched) {
+        const Peak burst = observation.timeline.peak({Metric::Demand}, {from, moment.seen.to});
+        if (burst.value > moment.limits.triggeredTps * moment.limits.delayWarningSeconds) {
+            doubt = Text::tr("Search has not been seen to catch up with a burst of %1 writes.")
+                        .arg(formatCount(burst.value));
+        }
+    }
     for (const Coverage &span : observation.timeline.coverage().spans({from, moment.seen.to})) {
         const bool wasWanted = !span.cause.isEmpty() || span.range.from >= moment.historyStart;
         if (span.quality == Quality::Incomplete || (span.quality == Quality::Gap && wasWanted)) {

@@ -28,7 +28,10 @@ Backlog BacklogReader::present() const
         backlog.delay[side] = FractionalSeconds(std::max(point.delay[side], point.measuredDelay[side]));
     }
     const int began = startOfQueueAt(m_last);
-    if (backlog.queued.sum() > 0) {
+    if (backlog.delay.max() > m_moment.lateAfter) {
+        backlog.began =
+            std::min(m_asked.timeOf(began), m_asked.range.to - std::chrono::floor<Seconds>(backlog.delay.max()));
+    } else if (backlog.queued.sum() > 0) {
         backlog.began = m_asked.timeOf(began);
     }
     if (point.isKnown) {

@@ -4356,6 +4356,10 @@ server. Default: 8GB.</source>
         <translation>最近一小时中有 %1的变更未能全部统计。</translation>
     </message>
     <message>
+        <source>Search has not been seen to catch up with a burst of %1 writes.</source>
+        <translation>尚未观测到搜索端消化完一次 %1 条的突发写入。</translation>
+    </message>
+    <message>
         <source>Up to %1 documents could be queued.</source>
         <translation>积压最多可能达 %1 条文档。</translation>
     </message>

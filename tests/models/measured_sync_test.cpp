@@ -187,6 +187,17 @@ private slots:
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
+    void aBurstWhileSearchWasNotWatchedIsUnknown()
+    {
+        Scenario scenario = calmShop();
+        scenario.observation.search = SearchHealth{.link = Link::Ended};
+        scenario.commit(Scenario::brands, 420, 76'522);
+        scenario.sync(10min, usual(), 250, false);
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
+        scenario.sync(5s, usual(), 250);
+        QCOMPARE(scenario.analysis().status, Status::Ok);
+    }
+
     void anEmptyIndexIsNeverOk()
     {
         Scenario scenario(Scenario::selfHostedShop());
