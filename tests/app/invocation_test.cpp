@@ -22,7 +22,7 @@ private slots:
         QCOMPARE(invocation.source, "shop.toml");
         QCOMPARE(invocation.watch.lookBack, Seconds(3600));
         QCOMPARE(invocation.watch.liveFor, Seconds(5));
-        QCOMPARE(invocation.watch.byteBudget, 2'000'000'000);
+        QCOMPARE(invocation.watch.byteBudget, 8'000'000'000);
         QCOMPARE(invocation.format, OutputFormat::Text);
         QCOMPARE(invocation.masking, Masking::Masked);
     }

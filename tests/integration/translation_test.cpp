@@ -116,7 +116,7 @@ private slots:
                 translatedKeys.insert(chinese[line].section(u'"', 1, 1));
             }
         }
-        QCOMPARE(translatedKeys, (QSet<QString>{"effect", "verdict"}));
+        QCOMPARE(translatedKeys, (QSet<QString>{"action", "effect", "not_measured", "verdict"}));
     }
 
 private:
