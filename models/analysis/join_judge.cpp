@@ -274,16 +274,17 @@ private:
             const JoinReading &reading = *join.reading;
             const JoinReading::Witnesses missing =
                 reading.passedOver.count > 0 && !join.isLeaking ? reading.passedOver : reading.waiting;
-            const int age = m_second - join.readAt;
+            // A change that is merely on its way has arrived since, and another is in its place.
+            const bool isQueued = missing.age > m_moment.refreshInterval + inFlight;
             if (missing.count > 0) {
-                firstInDoubt[side] = std::min(firstInDoubt[side], secondOf(reading, missing) + age);
+                const int sinceReading = isQueued ? 0 : m_second - join.readAt;
+                firstInDoubt[side] = std::min(firstInDoubt[side], secondOf(reading, missing) + sinceReading);
             }
             if (missing.age > reading.waiting.age && missing.age > m_moment.lateAfter) {
                 m_blurredUntil = m_second + longestWindow();
             }
-            const bool isQueued = missing.age > m_moment.refreshInterval + inFlight;
             if (isQueued) {
-                now.waitingIn[side] = std::min(now.waitingIn[side], secondOf(reading, missing) + age);
+                now.waitingIn[side] = std::min(now.waitingIn[side], secondOf(reading, missing));
             }
             if (reading.arrived.count > 0) {
                 now.doneBefore[side] = std::max(now.doneBefore[side], secondOf(reading, reading.arrived) + 1);

@@ -206,7 +206,7 @@ bool awaitsTheProbe(const Observation &observation, const Moment &moment)
     }
     const auto willBeMeasured = [](const JoinCoverage &join) {
         return join.notMeasured.isEmpty() || join.notMeasured.is(SearchCause::MysqlNotRead)
-               || join.notMeasured.is(SearchCause::MysqlBusy);
+               || join.notMeasured.is(SearchCause::MysqlBusy) || join.notMeasured.is(SearchCause::NotLookedYet);
     };
     return std::ranges::any_of(search->joins, willBeMeasured)
            && std::ranges::all_of(observation.timeline.readings({moment.counted.to - 2 * delayLife, moment.searchEnd}),
