@@ -53,8 +53,8 @@ BinlogStream::BinlogStream(Connection connection, const QString &file, quint64 o
     , m_file(file)
     , m_position(LogPosition::in(file, offset))
 {
-    // A reader with the id 0, as mysqlbinlog is, clashes with none, but the server does not let it wait.
-    const quint32 serverId = atEnd == AtEnd::Wait ? unusedServerId(m_connection) : 0;
+    // Even a short read needs an id of its own: through this connector, two readers with the id 0 end each other.
+    const quint32 serverId = unusedServerId(m_connection);
     const QByteArray period = QByteArray::number(static_cast<qint64>(heartbeatPeriod.count()));
     // The long write timeout lets the reader wait for paced look-ups without losing its place.
     m_connection.execute("SET @master_binlog_checksum = @@global.binlog_checksum,"

@@ -126,7 +126,7 @@ std::optional<double> BacklogReader::speedAt(int last) const
     while (from < last && m_seconds[from].doneBefore.max() == 0) {
         ++from;
     }
-    if (last - from >= longestPause / 2 && !(now.isCountBetter && polls > 0)) {
+    if (last - from >= longestPause / 2 && (!now.isCountBetter || polls == 0)) {
         const double progress = doneAt(last) - doneAt(from);
         if (std::max(doubtAt(from), doubtAt(last)) < 0.3 * progress) {
             return progress / (last - from);

@@ -146,7 +146,8 @@ int run(Update &recording, int present, int reports, std::mt19937 &random)
             deduplicator.prepareToLookBack();
             source.readBackTo(firstCommitAt(*from));
         }
-        if (--reports == 0 || (reports < 0 && source.isSettled())) {
+        --reports;
+        if (reports == 0 || (reports < 0 && source.isSettled())) {
             break;
         }
     }

@@ -22,6 +22,6 @@ QString errorMessageOf(const Action &action)
 
 #define QVERIFY_MENTIONS(text, part)                                                                                   \
     do {                                                                                                               \
-        const QString mentioningText = (text);                                                                         \
+        const auto mentioningText = QString(text);                                                                     \
         QVERIFY2(mentioningText.contains(part), qPrintable(mentioningText));                                           \
     } while (false)

@@ -53,6 +53,7 @@ std::vector<JoinedRow> RowReader::read(const std::vector<Request> &requests,
     const Layout &layout = m_tables.layout();
     std::vector<JoinedRow> joinedRows(requests.size(), JoinedRow(layout.size()));
     std::vector<Wanted> wanted;
+    wanted.reserve(requests.size());
     for (size_t request = 0; request < requests.size(); ++request) {
         wanted.push_back({request, requests[request].place});
     }

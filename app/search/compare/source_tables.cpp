@@ -58,7 +58,7 @@ TableLayout layoutOf(const JoinPlan &plan, int index)
         }
         // A secondary row's key is its parent's foreign key, which has the first claim to the field.
         const std::optional<ValueKind> kind = comparedKindOf(column.kind);
-        const bool isCompared = kind && !(index > 0 && isAmong(planned.key));
+        const bool isCompared = kind && (index == 0 || !isAmong(planned.key));
         table.columns.push_back(
             {column.name, kind.value_or(ValueKind::Text), isCompared, role.fields.value(column.name)});
     }

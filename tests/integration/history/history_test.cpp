@@ -1,3 +1,4 @@
+#include "app/binlog/binlog_stream.h"
 #include "app/watch/server_watch.h"
 #include "models/causes/server_cause.h"
 #include "tests/integration/counting/counting_fixture.h"
@@ -172,6 +173,24 @@ private slots:
         proxy.thaw();
         QVERIFY(counted.waitUntilFinished().observation().lookBack.note.is(ServerCause::LookBackCancelled));
         QCOMPARE(counted.counts("sellers").updates, 0);
+    }
+
+    void twoLookBacksAtOnceLeaveEachOtherAlone()
+    {
+        fillOneFile(30); // More than the sockets hold, so that the server is still sending to the first.
+        Connection connection(labLogin(m_server->port()));
+        const QString file = readBinlogStatus(connection).file;
+        const auto open = [&] {
+            return std::make_unique<BinlogStream>(Connection(labLogin(m_server->port())), file, firstEventOffset,
+                                                  BinlogStream::AtEnd::HangUp);
+        };
+        for (const auto &stream : std::array{open(), open()}) {
+            qint64 bytes = 0;
+            while (const LogEvent *event = stream->next()) {
+                bytes += event->size;
+            }
+            QVERIFY(bytes > 30 * bytesPerRound);
+        }
     }
 };
 
