@@ -13,7 +13,8 @@ std::optional<TransactionStart> TransactionStarts::find(const LogEvent &event)
     const bool isGtid =
         event.type == Gtid || event.type == AnonymousGtid || event.type == TaggedGtid || event.type == MariaGtid;
     // MySQL 5.6 logs no GTID event unless GTIDs are on.
-    if (!isGtid && !(followsAnEnd && event.type == Query && event.body.ends_with(Bytes("\0BEGIN", 6)))) {
+    const bool isBareBegin = followsAnEnd && event.type == Query && event.body.ends_with(Bytes("\0BEGIN", 6));
+    if (!isGtid && !isBareBegin) {
         return std::nullopt;
     }
     TransactionHeader header;

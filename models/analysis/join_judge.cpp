@@ -309,6 +309,10 @@ private:
             firstInDoubt.primary = firstInDoubt.secondary = oldest - static_cast<int>(margin * (m_second - oldest));
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
+        // Joins change too seldom to show where a queue has got to, so the primary changes in it speak for them.
+        if (now.isProbed && !m_moment.limits.enforced && now.waitingIn.primary <= m_second) {
+            now.doneBefore.secondary = std::max(now.doneBefore.secondary, now.doneBefore.primary);
+        }
         for (const Side side : bothSides) {
             // A sync with time to spare has done all that is not seen missing, even where no change could be followed.
             const bool hasNoJoins = side == Side::Secondary && m_askedOfRole.size() == 1;
