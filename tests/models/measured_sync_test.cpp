@@ -59,6 +59,19 @@ private slots:
         }
     }
 
+    void aReadingThatStandsForAnotherSecondLeavesABurstQueued()
+    {
+        Scenario scenario = calmShop();
+        const Time burst = scenario.now;
+        scenario.commit(Scenario::brands, 420, 76'522);
+        scenario.sync(30s, {}, 250);
+        // The first rows of the transaction have arrived, and its last has not.
+        const JoinReading::Witnesses ofTheBurst{3, scenario.now - burst};
+        scenario.observation.apply({.readings = {{scenario.now, Scenario::brands, 1s, ofTheBurst, ofTheBurst}}});
+        scenario.run(1s, {.delivered = 250});
+        QCOMPARE(scenario.analysis().backlog.documents, 76'522.0 - 31 * 250);
+    }
+
     void theSpeedIsRememberedAndDoesNotRewriteThePast()
     {
         Scenario scenario = calmShop();
