@@ -11,6 +11,8 @@ ExitCode runTicket(const Invocation &invocation);
 ExitCode runRecord(const Invocation &invocation);
 ExitCode runDoctorCommand(const Invocation &invocation);
 ExitCode runImport(const Invocation &invocation);
+ExitCode runVerify(const Invocation &invocation);
+ExitCode runPlan(const Invocation &invocation);
 
 /// For the commands whose result is not a status: says on stderr why there was nothing to count, if so.
 ExitCode exitCodeForData(const Analysis &analysis);

@@ -8,6 +8,8 @@
 #include <QCommandLineParser>
 #include <QLocale>
 
+#include <array>
+
 namespace joinwatch {
 namespace {
 
@@ -76,7 +78,8 @@ void checkOptions(const QCommandLineParser &parser, const CommandUsage &usage)
             continue;
         }
         const QString value = parser.value(name);
-        if (value.isEmpty() || value.startsWith(u"--")) {
+        // SQL may begin with a comment, which has a space after its dashes.
+        if (value.isEmpty() || (value.startsWith(u"--") && !value.startsWith(u"-- "))) {
             throw Error(Text::tr("--%1 needs a value: %2.").arg(name, option->value));
         }
         const QStringList words = option->value.split(u'|');
@@ -86,20 +89,41 @@ void checkOptions(const QCommandLineParser &parser, const CommandUsage &usage)
     }
 }
 
+/// An import has one of three origins, and the options of one do not apply to the others.
+void checkImport(const QCommandLineParser &parser, const QStringList &operands)
+{
+    const QStringList alibabaOptions{"region", "app", "profile", "endpoint", "vpc"};
+    const bool isFromAlibaba =
+        std::ranges::any_of(alibabaOptions, [&](const QString &name) { return parser.isSet(name); });
+    const bool isFromFile = !operands.value(0).isEmpty();
+    if (std::ranges::count(std::array{isFromAlibaba, isFromFile, parser.isSet("view")}, true) != 1
+        || (isFromAlibaba && (!parser.isSet("region") || parser.isSet("server")))) {
+        throw Error(
+            Text::tr("import takes one of FILE, --view NAME and --region REGION. See joinwatch import --help."));
+    }
+    if (!isFromAlibaba && !parser.isSet("server")) {
+        throw Error(Text::tr("--server is missing: a pipeline file whose [mysql] says where the tables are."));
+    }
+}
+
 void checkOperands(const QCommandLineParser &parser, const CommandUsage &usage, const QStringList &operands)
 {
-    const qsizetype most = usage.command == Command::Import ? 0 : 1;
-    if (operands.size() > most) {
-        throw Error(
-            Text::tr("“%1” is one argument too many. Quote a value that holds a space.").arg(operands.at(most)));
+    if (operands.size() > 1) {
+        throw Error(Text::tr("“%1” is one argument too many. Quote a value that holds a space.").arg(operands.at(1)));
     }
-    const bool needsSource = usage.command == Command::Window ? parser.isSet("binlog") : most == 1;
-    if (needsSource && operands.value(0).isEmpty() && parser.isSet("binlog")) {
+    if (usage.command == Command::Import) {
+        checkImport(parser, operands);
+        return;
+    }
+    const bool lacksSource = operands.value(0).isEmpty();
+    if (lacksSource && parser.isSet("binlog")) {
         throw Error(Text::tr("--binlog needs a pipeline, which names the tables and joins. Put it before --binlog."));
     }
-    if ((needsSource && operands.value(0).isEmpty())
-        || (usage.operands.contains(u"--output") && !parser.isSet("output"))
-        || (usage.operands.contains(u"--region") && !parser.isSet("region"))) {
+    const auto isLeftOut = [&](const QString &word) {
+        return word.startsWith(u"--") && !parser.isSet(word.sliced(2));
+    };
+    if ((lacksSource && usage.command != Command::Window)
+        || std::ranges::any_of(usage.operands.split(u' '), isLeftOut)) {
         throw Error(Text::tr("An argument is missing. Usage: joinwatch %1 %2").arg(usage.name, usage.operands));
     }
 }
@@ -171,10 +195,21 @@ void readTicketChoices(const QCommandLineParser &parser, Invocation &invocation)
         .prefer = chosenOption<Side>(parser, "prefer", {{"primary", Side::Primary}, {"secondary", Side::Secondary}}),
         .option =
             chosenOption<TicketOption>(parser, "option", {{"raise", TicketOption::Raise}, {"cap", TicketOption::Cap}}),
-        .triggeredTps = parsedOption(parser, "tps", parseRate)};
+        .triggeredTps = parsedOption(parser, "tps", parseCount)};
     const Language local = QLocale().language() == QLocale::Chinese ? Language::Chinese : Language::English;
     invocation.language =
         chosenOption<Language>(parser, "lang", {{"en", Language::English}, {"zh", Language::Chinese}}).value_or(local);
+}
+
+void readVerifyChoices(const QCommandLineParser &parser, Invocation &invocation)
+{
+    invocation.changedSince = parsedOption(parser, "changed-since", parseDuration);
+    invocation.sample = parsedOption(parser, "sample", parseCount);
+    invocation.idsFile = parser.value("ids");
+    invocation.fullSpeed = parser.isSet("full-speed");
+    if (invocation.changedSince && invocation.sample) {
+        throw Error(Text::tr("--changed-since and --sample both say which documents to compare. Give one of them."));
+    }
 }
 
 } // namespace
@@ -205,6 +240,7 @@ Invocation parseInvocation(const QStringList &arguments, Time now)
     readWindowOfTime(parser, now, invocation);
     readPresentation(parser, invocation);
     readTicketChoices(parser, invocation);
+    readVerifyChoices(parser, invocation);
     invocation.output = parser.value("output");
     invocation.metricsFile = parser.value("metrics-file");
     invocation.record = !parser.isSet("no-record");
@@ -214,6 +250,10 @@ Invocation parseInvocation(const QStringList &arguments, Time now)
     invocation.alibaba.profile = parser.value("profile");
     invocation.alibaba.endpoint = parser.value("endpoint");
     invocation.alibaba.vpc = parser.isSet("vpc");
+    invocation.serverPipeline = parser.value("server");
+    invocation.view = parser.value("view");
+    invocation.sql = parser.value("sql");
+    invocation.scriptFile = parser.value("script");
     return invocation;
 }
 

@@ -7,7 +7,7 @@
 
 namespace joinwatch {
 
-enum class Command { Window, Check, Ticket, Screenshot, Record, Doctor, Import };
+enum class Command { Window, Check, Ticket, Screenshot, Record, Doctor, Import, Verify, Plan };
 enum class OutputFormat { Text, Json, Csv, Prometheus, Markdown };
 
 /// As monitoring plugins use them.
@@ -39,6 +39,16 @@ struct Invocation
     bool startPageOnError = false;
 
     SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};
+    QString serverPipeline; ///< For an import from SQL: the pipeline file whose server holds the tables.
+    QString view;
+
+    std::optional<Seconds> changedSince;
+    std::optional<int> sample;
+    QString idsFile;
+    bool fullSpeed = false;
+
+    QString sql; ///< As given: a statement, or @FILE.
+    QString scriptFile;
 
     QTimeZone zone() const { return utc ? QTimeZone::utc() : QTimeZone::systemTimeZone(); }
 };

@@ -144,13 +144,13 @@ QSize parseImageSize(const QString &text)
     return {match.captured(1).toInt(), match.captured(2).toInt()};
 }
 
-double parseRate(const QString &text)
+int parseCount(const QString &text)
 {
-    const int rate = QLocale(QLocale::English).toInt(text);
-    if (rate <= 0) {
+    const int count = QLocale(QLocale::English).toInt(text);
+    if (count <= 0) {
         throw Error(Text::tr("“%1” is not a whole number above zero.").arg(text));
     }
-    return rate;
+    return count;
 }
 
 } // namespace joinwatch

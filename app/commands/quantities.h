@@ -22,6 +22,6 @@ qint64 parseByteSize(const QString &text);
 QSize parseImageSize(const QString &text);
 
 /// "2000" or "2,000".
-double parseRate(const QString &text);
+int parseCount(const QString &text);
 
 } // namespace joinwatch

@@ -59,9 +59,23 @@ std::vector<CommandUsage> commandUsages()
          {"doctor shop.toml"}},
         {Command::Import,
          "import",
-         "--region REGION --app NAME",
-         Text::tr("Prints the pipeline of an Alibaba Cloud application."),
-         {"import --region cn-hangzhou", "import --region cn-hangzhou --app shop > shop.toml"}},
+         "FILE --server PIPELINE",
+         Text::tr("Prints the pipeline for a SELECT, a view, a Canal or\n"
+                  "Logstash file, or an Alibaba Cloud application."),
+         {"import items.sql --server server.toml > shop.toml", "import --view item_documents --server server.toml",
+          "import --region cn-hangzhou", "import --region cn-hangzhou --app shop > shop.toml"}},
+        {Command::Verify,
+         "verify",
+         "PIPELINE",
+         Text::tr("Compares the index with MySQL."),
+         {"verify shop.toml --ids wrong.tsv", "verify shop.toml --changed-since 2h",
+          "verify shop.toml --sample 5000 --format json"}},
+        {Command::Plan,
+         "plan",
+         "PIPELINE --sql STATEMENT",
+         Text::tr("Prices an UPDATE or DELETE without running it."),
+         {"plan shop.toml --sql \"UPDATE sellers SET level = 2 WHERE region = 7\"",
+          "plan shop.toml --sql @change.sql --script paced.sql"}},
     };
 }
 
@@ -71,6 +85,7 @@ std::vector<OptionUsage> optionUsages()
     const QList watching{Window, Check, Ticket, Screenshot, Record};
     const QList reading{Window, Check, Ticket, Screenshot};
     const QList reporting{Check, Ticket, Screenshot};
+    const QList printing{Check, Ticket, Screenshot, Verify, Plan};
     return {
         {"format", "text|json|csv|prometheus", {Check}, Text::tr("Default: text.")},
         {"format", "text|markdown|json", {Ticket}, Text::tr("Default: text.")},
@@ -88,11 +103,23 @@ std::vector<OptionUsage> optionUsages()
         {"theme", "light|dark", {Screenshot}, Text::tr("Default: light.")},
         {"output", "FILE", {Record}, Text::tr("The recording to create or add to.")},
         {"metrics-file", "FILE", {Record}, Text::tr("Keep this Prometheus text file current.")},
-        {"region", "REGION", {Import}, Text::tr("Such as cn-hangzhou.")},
+        {"server",
+         "PIPELINE",
+         {Import},
+         Text::tr("Its [mysql] says where the tables are. That and\nany [search] are carried over.")},
+        {"view", "NAME", {Import}, Text::tr("Import this view, in place of FILE.")},
+        {"region", "REGION", {Import}, Text::tr("Import from Alibaba Cloud, such as cn-hangzhou.")},
         {"app", "NAME", {Import}, Text::tr("Without it, the applications are listed.")},
         {"profile", "NAME", {Import}, Text::tr("A profile of ~/.aliyun/config.json.")},
         {"endpoint", "URL", {Import}, Text::tr("Replaces Alibaba Cloud's public hosts.")},
         {"vpc", {}, {Import}, Text::tr("Use Alibaba Cloud's private hosts.")},
+        {"changed-since", "DURATION", {Verify}, Text::tr("Only the documents that the binlog has touched.")},
+        {"sample", "NUMBER", {Verify}, Text::tr("Only so many, chosen at random.")},
+        {"ids", "FILE", {Verify}, Text::tr("List the wrong documents there, for a repair job.")},
+        {"full-speed", {}, {Verify}, Text::tr("Do not pause to spare the servers.")},
+        {"sql", "STATEMENT", {Plan}, Text::tr("It is never sent. @FILE reads it from a file.")},
+        {"script", "FILE", {Plan}, Text::tr("Write the same change there, in paced chunks.")},
+        {"format", "text|json", {Verify, Plan}, Text::tr("Default: text.")},
         {"look-back", "DURATION", watching,
          Text::tr("History to show: 90s, 15m or 1h30m. The status\n"
                   "rests on at least an hour; only 0s reads none.\n"
@@ -107,8 +134,8 @@ std::vector<OptionUsage> optionUsages()
         {"byte-budget", "SIZE", watching,
          Text::tr("The most binlog that a look-back reads from the\n"
                   "server. Default: 8GB.")},
-        {"unmask", {}, reporting, Text::tr("Show key values and SQL literals.")},
-        {"utc", {}, reporting, Text::tr("Show times in UTC, not in the local zone.")},
+        {"unmask", {}, printing, Text::tr("Show key values and SQL literals.")},
+        {"utc", {}, printing, Text::tr("Show times in UTC, not in the local zone.")},
         {"start-page",
          {},
          {Window},
@@ -154,6 +181,10 @@ QString helpFor(Command command)
         help += Text::tr("check exits 0 for ok, 1 for warning, 2 for critical and 3 for unknown.") + u'\n';
     } else if (command == Command::Doctor) {
         help += Text::tr("doctor exits 0 when all is well, 1 for a warning and 2 for a problem.") + u'\n';
+    } else if (command == Command::Verify) {
+        help += Text::tr("verify exits 0 when all is the same, 2 for differences and 3 when cut short.") + u'\n';
+    } else if (command == Command::Plan) {
+        help += Text::tr("plan exits 0 when the statement is fine as it is, and 1 when it should be paced.") + u'\n';
     }
     return help + Text::tr("Every command exits 3 on an error.") + u'\n';
 }

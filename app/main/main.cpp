@@ -76,6 +76,10 @@ ExitCode run(const Invocation &invocation)
         return runDoctorCommand(invocation);
     case Command::Import:
         return runImport(invocation);
+    case Command::Verify:
+        return runVerify(invocation);
+    case Command::Plan:
+        return runPlan(invocation);
     }
     Q_UNREACHABLE();
 }

@@ -1,7 +1,9 @@
 #include "app/main/window_controller.h"
 
 #include "app/main/in_background.h"
+#include "app/main/plan_controller.h"
 #include "app/main/setup_controller.h"
+#include "app/main/verify_controller.h"
 #include "app/monitor/background_watch.h"
 #include "app/recording/automatic.h"
 #include "app/recording/incident.h"
@@ -31,6 +33,7 @@ WindowController::WindowController(OpenedFile file, Services services, WindowCon
     } else {
         watchPipeline(replaced);
         connectSetup();
+        connectTools();
     }
     connect(&m_window, &MainWindow::saveIncidentRequested, this, &WindowController::saveIncidentTo);
     connect(m_source.get(), &Source::updated, &m_window, &MainWindow::apply);
@@ -103,6 +106,13 @@ void WindowController::connectSetup()
         connect(&m_window, &MainWindow::searchPasswordRequested, this,
                 [this, setup] { setup->askSearchPassword(*m_file.pipeline.search, &m_window); });
     }
+}
+
+void WindowController::connectTools()
+{
+    connect(&m_window, &MainWindow::verifyRequested, this,
+            [this](std::optional<Time> changedSince) { openVerify(m_window, m_services.secrets, changedSince); });
+    connect(&m_window, &MainWindow::planRequested, this, [this] { openPlan(m_window, m_services.secrets); });
 }
 
 void WindowController::askForRefusedPassword(const Update &update)

@@ -37,6 +37,7 @@ private:
     void openOnRangeAskedFor();
     void replayRecording();
     void connectSetup();
+    void connectTools();
     void askForRefusedPassword(const Update &update);
     void reportLogins(const Update &update);
     void showRecordingState(const QString &problem);

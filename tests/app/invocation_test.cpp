@@ -118,6 +118,12 @@ private slots:
         row("screenshot a.toml --output a.png --size big", "1920x1080");
         row("ticket a.toml --tps 0", "above zero");
         row("import --app shop", "--region REGION");
+        row("import a.sql", "--server is missing");
+        row("import a.sql --view v --server a.toml", "takes one of");
+        row("import --region cn-hangzhou --server a.toml", "takes one of");
+        row("verify a.toml --sample 10 --changed-since 1h", "Give one of them");
+        row("verify a.toml --sample many", "--sample: “many” is not a whole number");
+        row("plan a.toml", "--sql STATEMENT");
     }
 
     void aMistakeIsRefusedWithItsCause()

@@ -179,6 +179,10 @@ void MainWindow::connectRequests()
     connect(m_actions.openBinlogFiles, &QAction::triggered, this, &MainWindow::openBinlogFilesRequested);
     connect(m_actions.editPipeline, &QAction::triggered, this, &MainWindow::editPipelineRequested);
     connect(m_actions.doctor, &QAction::triggered, this, &MainWindow::doctorRequested);
+    connect(m_actions.verify, &QAction::triggered, this, [this] { emit verifyRequested(std::nullopt); });
+    connect(m_actions.plan, &QAction::triggered, this, &MainWindow::planRequested);
+    m_actions.verify->setEnabled(m_origin == Origin::Live && m_observation.pipeline.search.has_value());
+    m_actions.plan->setEnabled(m_origin == Origin::Live);
     connect(m_actions.lookFurtherBack, &QAction::triggered, this, &MainWindow::lookFurtherBack);
     connect(m_dashboard->notices(), &NoticeBar::actedOn, this, &MainWindow::actOn);
     for (QAction *action : {m_actions.openBinlogFiles, m_actions.editPipeline, m_actions.doctor}) {

@@ -31,6 +31,8 @@ public:
 
     const Observation &observation() const { return m_observation; }
     TimeRange selectedRange() const;
+    PreciseTime now() const;
+    QTimeZone zone() const;
     /// Shows what is known from this time on.
     void showFrom(Time from);
     void showRange(TimeRange range);
@@ -57,6 +59,9 @@ signals:
     void openBinlogFilesRequested();
     void editPipelineRequested();
     void doctorRequested();
+    /// With a time, for the documents that have changed since then, and at once.
+    void verifyRequested(std::optional<joinwatch::Time> changedSince);
+    void planRequested();
     void mysqlPasswordRequested();
     void searchPasswordRequested();
     void plainTextAllowed();
@@ -78,8 +83,6 @@ private:
     void actOn(const DashboardNotice &notice);
     void lookFurtherBack();
 
-    PreciseTime now() const;
-    QTimeZone zone() const;
     Scene scene(Masking masking) const;
 
     Observation m_observation;

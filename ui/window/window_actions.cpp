@@ -56,6 +56,7 @@ WindowActions::WindowActions(QMainWindow *window)
     addFileMenu(window);
     addTimeMenu(window);
     addViewMenu(window);
+    addToolsMenu(window);
     addExportMenu(window);
     addHelpMenu(window);
 }
@@ -120,6 +121,13 @@ void WindowActions::addViewMenu(QMainWindow *window)
     utc = menu->addAction(Text::tr("Times in &UTC"), Qt::CTRL | Qt::Key_U);
     utc->setCheckable(true);
     addThemeMenu(menu);
+}
+
+void WindowActions::addToolsMenu(QMainWindow *window)
+{
+    QMenu *menu = window->menuBar()->addMenu(Text::tr("T&ools"));
+    verify = menu->addAction(Text::tr("&Find the wrong documents…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V);
+    plan = menu->addAction(Text::tr("&Plan an UPDATE or DELETE…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P);
 }
 
 void WindowActions::addExportMenu(QMainWindow *window)

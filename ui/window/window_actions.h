@@ -20,6 +20,9 @@ struct WindowActions
     QAction *editPipeline = nullptr;
     QAction *doctor = nullptr;
 
+    QAction *verify = nullptr;
+    QAction *plan = nullptr;
+
     QActionGroup *spans = nullptr; ///< Each holds its seconds as data.
     QAction *live = nullptr;
     QAction *zoomIn = nullptr;
@@ -46,6 +49,7 @@ private:
     void addFileMenu(QMainWindow *window);
     void addTimeMenu(QMainWindow *window);
     void addViewMenu(QMainWindow *window);
+    void addToolsMenu(QMainWindow *window);
     void addExportMenu(QMainWindow *window);
 };
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/core/time.h"
+
+#include <memory>
+#include <optional>
+
+namespace joinwatch {
+
+class MainWindow;
+class Secrets;
+
+/// Opens the dialog that prices a statement on top of what the window has seen.
+void openPlan(MainWindow &window, const std::shared_ptr<Secrets> &secrets);
+
+} // namespace joinwatch
