@@ -257,7 +257,7 @@ void planNextRole(Connection &connection, JoinPlan &plan)
     const Role &role = plan.pipeline.roles[index];
     PlannedRole planned{.tables = loadRoleTables(connection, plan, index)};
     planned.key = role.key.isEmpty() ? planned.tables.front().primaryKey : role.key;
-    requireColumns(planned, planned.key + role.columns);
+    requireColumns(planned, planned.key + role.columns + role.notCompared);
     for (const Condition &condition : role.filter) {
         requireColumns(planned, {condition.column});
         planned.filter.push_back(planCondition(connection, planned.tables.front().column(condition.column), condition));

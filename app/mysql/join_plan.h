@@ -41,6 +41,8 @@ struct PlannedRole
     bool hasManyPaths = false;
     bool countsPaths = false; ///< No query can tell those paths from documents.
 
+    /// A child or link table: a row of its parent can have many rows here.
+    bool isOneToMany() const { return !hasUniqueKey; }
     /// Then a key is its own canonical form.
     bool hasIntegerKey() const;
     qint64 estimatedRows() const;

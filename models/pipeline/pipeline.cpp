@@ -48,6 +48,11 @@ int Pipeline::tableOf(int role) const
     return static_cast<int>(found - first.begin());
 }
 
+bool Pipeline::decidesExistence(int role) const
+{
+    return role == 0 || (roles[role].inner && decidesExistence(roles[role].parent));
+}
+
 bool Pipeline::countsAvoidablePrimaryUpdates() const
 {
     for (int role = 1; role < std::ssize(roles); ++role) {

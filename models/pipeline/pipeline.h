@@ -58,6 +58,14 @@ struct Role
     QMap<QString, QString> fields; ///< Column to search field, where the names differ.
     int parent = -1;               ///< Index into Pipeline::roles, always an earlier one; -1 for the primary table.
     QStringList foreignKey;        ///< Columns of the parent.
+    /// A row of the parent is synced only if it has a row here. Under the primary table, that decides whether the
+    /// document exists.
+    bool inner = false;
+    QStringList notCompared; ///< Those of `columns` that reach search only inside an expression.
+    /// Of the primary table: a document's id is the prefix, then the values of `key` with the separator between them.
+    /// With neither set, the form of the id is learned from the index.
+    std::optional<QString> idPrefix;
+    std::optional<QString> idSeparator;
 
     QString label() const { return alias.isEmpty() ? table : alias; }
     QString fieldOf(const QString &column) const { return fields.value(column, column); }
@@ -144,6 +152,8 @@ struct Pipeline
     QStringList tables() const;
     int tableOf(int role) const;
     TablePattern patternOf(int role) const;
+    /// Whether inner joins lead all the way down to this role, so that a document exists only with a row of it.
+    bool decidesExistence(int role) const;
     /// Whether the primary table's avoidable count is that of its own updates: it has `columns`, and triggers nothing.
     bool countsAvoidablePrimaryUpdates() const;
 

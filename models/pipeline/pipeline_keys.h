@@ -10,6 +10,10 @@ namespace joinwatch::keys {
 struct Path
 {
 };
+/// Text whose outer spaces count.
+struct Verbatim
+{
+};
 struct Megabytes
 {
 };
@@ -34,21 +38,30 @@ void ofMysql(auto key)
     key("census", &MysqlSettings::census);
 }
 
-void ofPrimary(auto key)
+void ofAnyTable(auto key)
 {
     key("table", &Role::table);
     key("alias", &Role::alias);
     key("key", &Role::key);
     key("filter", &Role::filter);
     key("columns", &Role::columns);
+    key("not_compared", &Role::notCompared);
     key("fields", &Role::fields);
+}
+
+void ofPrimary(auto key)
+{
+    ofAnyTable(key);
+    key("id_prefix", &Role::idPrefix, Verbatim());
+    key("id_separator", &Role::idSeparator, Verbatim());
 }
 
 /// `parent` is not listed: it names another section, so it is resolved once all are read.
 void ofSecondary(auto key)
 {
-    ofPrimary(key);
+    ofAnyTable(key);
     key("foreign_key", &Role::foreignKey);
+    key("inner", &Role::inner);
 }
 
 void ofLimits(auto key)

@@ -148,7 +148,7 @@ Role readRole(const TomlSection &section, bool isPrimary, const QString &databas
         readSection(section, role, [](auto key) { keys::ofSecondary(key); }, {"parent"});
     }
     role.table = withoutBackticks(role.table);
-    for (QStringList *columns : {&role.key, &role.foreignKey, &role.columns}) {
+    for (QStringList *columns : {&role.key, &role.foreignKey, &role.columns, &role.notCompared}) {
         std::ranges::transform(*columns, columns->begin(), withoutBackticks);
     }
     requireKey(section, "table", !role.table.isEmpty());
@@ -161,6 +161,12 @@ Role readRole(const TomlSection &section, bool isPrimary, const QString &databas
     requireKey(section, "foreign_key", isPrimary || !role.foreignKey.isEmpty());
     if (!isPrimary && !role.key.isEmpty() && role.key.size() != role.foreignKey.size()) {
         section.fail("key", Text::tr("This must have as many columns as foreign_key."));
+    }
+    for (const QString &column : std::as_const(role.notCompared)) {
+        if (!role.columns.isEmpty() && !role.columns.contains(column, Qt::CaseInsensitive)) {
+            section.fail("not_compared",
+                         Text::tr("\"%1\" is not among this table's columns. List it there too.").arg(column));
+        }
     }
     return role;
 }

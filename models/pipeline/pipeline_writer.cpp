@@ -24,6 +24,11 @@ QString tomlValue(const QString &text, keys::Path = {})
     return QString::fromStdString(stream.str());
 }
 
+QString tomlValue(const QString &text, keys::Verbatim)
+{
+    return tomlValue(text);
+}
+
 QString tomlValue(bool flag)
 {
     return flag ? QStringLiteral("true") : QStringLiteral("false");
@@ -105,8 +110,11 @@ QByteArray writePipeline(const Pipeline &pipeline)
     QString text = "name = " + tomlValue(pipeline.name) + u'\n';
     text += "\n[mysql]\n" + changedKeys(pipeline.mysql, {}, [](auto key) { keys::ofMysql(key); });
     for (const Role &role : pipeline.roles) {
-        text += role.parent < 0 ? u"\n[primary]\n" : u"\n[[secondary]]\n";
-        text += changedKeys(role, {}, [](auto key) { keys::ofSecondary(key); });
+        if (role.parent < 0) {
+            text += "\n[primary]\n" + changedKeys(role, {}, [](auto key) { keys::ofPrimary(key); });
+            continue;
+        }
+        text += "\n[[secondary]]\n" + changedKeys(role, {}, [](auto key) { keys::ofSecondary(key); });
         if (role.parent > 0) {
             text += "parent = " + tomlValue(pipeline.roles[role.parent].label()) + u'\n';
         }

@@ -178,6 +178,14 @@ void TomlSection::read(const char *key, QString &text) const
     }
 }
 
+void TomlSection::read(const char *key, QString &text, keys::Verbatim) const
+{
+    read(key, text);
+    if (has(key)) {
+        text = QString::fromStdString(m_table->get(key)->as_string()->get());
+    }
+}
+
 void TomlSection::read(const char *key, QString &path, keys::Path) const
 {
     read(key, path);

@@ -26,6 +26,7 @@ public:
 
     void read(const char *key, QString &text) const;
     void read(const char *key, QString &path, keys::Path) const;
+    void read(const char *key, QString &text, keys::Verbatim) const;
     void read(const char *key, bool &flag) const;
     void read(const char *key, double &number) const;
     void read(const char *key, double &bytes, keys::Megabytes) const;

@@ -68,12 +68,16 @@ class PipelineFileTest : public QObject
                "alias = 'goods'\n"
                "key = ['shard', 'id']\n"
                "filter = \"state=1,kind!='it''s, a draft'\"\n"
-               "columns = ['标题']\n"
+               "columns = ['标题', 'price']\n"
+               "not_compared = 'price'\n"
+               "id_prefix = 'goods '\n"
+               "id_separator = ''\n"
                "fields = { '标题' = 'title' }\n"
                "[[secondary]]\n"
                "table = 'other.sellers'\n"
                "foreign_key = ['region', 'seller_id']\n"
                "key = ['region', 'id']\n"
+               "inner = true\n"
                "[[secondary]]\n"
                "table = 'regions'\n"
                "parent = 'sellers'\n"
@@ -113,6 +117,23 @@ private slots:
         QCOMPARE(pipeline.search->index, "items");
     }
 
+    void onlyAnUnbrokenLineOfInnerJoinsDecidesWhetherADocumentExists()
+    {
+        const Pipeline pipeline = parse(withItems(join("sellers", "seller_id", "inner = true") + join("item_tags", "id")
+                                                  + join("regions", "region_id", "parent = 'sellers'\ninner = true")
+                                                  + join("tags", "tag_id", "parent = 'item_tags'\ninner = true")));
+        QVERIFY(pipeline.decidesExistence(1));
+        QVERIFY(!pipeline.decidesExistence(2));
+        QVERIFY(pipeline.decidesExistence(3));
+        QVERIFY(!pipeline.decidesExistence(4));
+    }
+
+    void refusesAnUncomparedColumnThatIsNotSynced()
+    {
+        QCOMPARE(errorOf(withItems("columns = 'title'\nnot_compared = 'price'")),
+                 "shop.toml:6: primary.not_compared: \"price\" is not among this table's columns. List it there too.");
+    }
+
     void readsEveryKey()
     {
         const Pipeline pipeline = parse(everyKey());
@@ -136,8 +157,11 @@ private slots:
             .alias = "goods",
             .filter = {{"state", Comparison::Equal, "1"}, {"kind", Comparison::NotEqual, "it's, a draft"}},
             .key = {"shard", "id"},
-            .columns = {"标题"},
-            .fields = {{"标题", "title"}}};
+            .columns = {"标题", "price"},
+            .fields = {{"标题", "title"}},
+            .notCompared = {"price"},
+            .idPrefix = "goods ",
+            .idSeparator = ""};
         QCOMPARE(pipeline.primary(), primary);
         QCOMPARE(pipeline.roles[2].parent, 1);
         QCOMPARE(pipeline.limits, (Limits{3000, 2000.5, 20, 4'100'000, 30'000'000, 4000, true, 2.5, 300}));
