@@ -107,7 +107,7 @@ private slots:
 
     void refusesPastItsLimits()
     {
-        for (const char *step : {"(", "- ", "not ", "1-", "f(", "(select ", "1 from ("}) {
+        for (const char *step : {"(", "- ", "not ", "1-", "f(", "(select ", "(select 1 from "}) {
             QVERIFY2(refusalOf("select " + QString(step).repeated(1000)).contains("nested more than 100"), step);
         }
         QVERIFY(refusalOf(QString(sql::maxLength + 1, ' ')).contains("longer than"));
