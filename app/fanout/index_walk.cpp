@@ -5,11 +5,26 @@
 
 namespace joinwatch {
 
-QByteArray keyColumnsSql(const TableSchema &table, const QStringList &columns)
+ColumnSql columnsOf(const QByteArray &alias)
+{
+    return [alias](const QString &column) -> QByteArray {
+        return alias + '.' + quoteName(column);
+    };
+}
+
+bool canBoundRanges(const TableSchema &table, const QString &column)
+{
+    // ENUM and SET sort by number but compare as text, and a FLOAT does not survive printing: neither can be a bound.
+    const ColumnKind kind = table.positionOf(column) < 0 ? ColumnKind::Other : table.column(column).kind;
+    return kind != ColumnKind::Other && kind != ColumnKind::Enum && kind != ColumnKind::Set
+           && kind != ColumnKind::Float;
+}
+
+QByteArray keyColumnsSql(const TableSchema &table, const QStringList &columns, const ColumnSql &sqlOf)
 {
     QByteArrayList selected;
     for (const QString &name : columns) {
-        const QByteArray column = "t0." + quoteName(name);
+        const QByteArray column = sqlOf(name);
         const ColumnKind kind = table.column(name).kind;
         selected.append(kind == ColumnKind::Integer  ? column + " + 0"
                         : kind == ColumnKind::Binary ? "UNHEX(HEX(" + column + "))"
@@ -51,12 +66,8 @@ IndexWalk::IndexWalk(const TableSchema &table, const IndexSchema *index, QString
     , m_columns(std::move(columns))
     , m_within(std::move(within))
 {
-    // ENUM and SET sort by number but compare as text, and a FLOAT does not survive printing: neither can be a bound.
-    const auto unfit = std::ranges::find_if(m_columns, [&](const QString &name) {
-        const ColumnKind kind = table.positionOf(name) < 0 ? ColumnKind::Other : table.column(name).kind;
-        return kind == ColumnKind::Other || kind == ColumnKind::Enum || kind == ColumnKind::Set
-               || kind == ColumnKind::Float;
-    });
+    const auto unfit =
+        std::ranges::find_if(m_columns, [&](const QString &name) { return !canBoundRanges(table, name); });
     m_columns.erase(unfit, m_columns.end());
 }
 
@@ -68,16 +79,17 @@ IndexWalk IndexWalk::ofPrimaryKey(const TableSchema &table)
 
 QByteArray IndexWalk::tableSql() const
 {
-    return m_table.quoted() + " t0" + (m_index ? " FORCE INDEX (" + quoteName(m_index->name) + ')' : QByteArray());
+    return m_table.quoted() + ' ' + m_alias
+           + (m_index ? " FORCE INDEX (" + quoteName(m_index->name) + ')' : QByteArray());
 }
 
-QByteArray IndexWalk::comparedTo(const std::string &bound, bool isAfter) const
+QByteArray keyBoundSql(const QByteArray &alias, const QStringList &columns, std::string_view bound, bool isAfter)
 {
     // (a, b) > (1, 2), spelt so that every version reads it as a range: a > 1 OR (a = 1 AND b > 2).
     const std::vector<Value> values = keyParts(bound);
     QByteArray sql;
-    for (qsizetype part = m_columns.size(); part-- > 0;) {
-        const QByteArray column = "t0." + quoteName(m_columns[part]);
+    for (qsizetype part = columns.size(); part-- > 0;) {
+        const QByteArray column = alias + '.' + quoteName(columns[part]);
         const QByteArray literal = values[part].sqlLiteral();
         if (sql.isEmpty()) {
             sql = column + (isAfter ? " > " : " <= ") + literal;
@@ -95,17 +107,20 @@ QByteArray IndexWalk::nextRange(Connection &connection, size_t rows)
     if (m_columns.isEmpty()) {
         return "TRUE";
     }
-    const QByteArray firstColumn = "t0." + quoteName(m_columns.front());
-    const QByteArray start = m_last.empty() ? firstColumn + " IS NOT NULL" : comparedTo(m_last, true);
-    const QByteArray sql = "SELECT " + keyColumnsSql(m_table, m_columns) + " FROM " + tableSql() + " WHERE " + start
-                           + " AND " + m_within + " ORDER BY " + quoteNames(m_columns).toUtf8() + " LIMIT 1 OFFSET "
-                           + QByteArray::number(static_cast<qulonglong>(rows - 1));
+    const QByteArray firstColumn = m_alias + '.' + quoteName(m_columns.front());
+    const QByteArray start =
+        m_last.empty() ? firstColumn + " IS NOT NULL" : keyBoundSql(m_alias, m_columns, m_last, true);
+    const QByteArray sql = "SELECT " + keyColumnsSql(m_table, m_columns, columnsOf(m_alias)) + " FROM " + tableSql()
+                           + " WHERE " + start + " AND " + m_within + " ORDER BY " + quoteNames(m_columns).toUtf8()
+                           + " LIMIT 1 OFFSET " + QByteArray::number(static_cast<qulonglong>(rows - 1));
     connection.query(
         sql, [&](std::span<const std::string_view> fields) { m_next = keyFromResult(m_table, m_columns, fields); });
     if (m_last.empty()) {
-        return m_next.empty() ? "TRUE" : '(' + firstColumn + " <=> NULL OR " + comparedTo(m_next, false) + ')';
+        return m_next.empty()
+                   ? "TRUE"
+                   : '(' + firstColumn + " <=> NULL OR " + keyBoundSql(m_alias, m_columns, m_next, false) + ')';
     }
-    return m_next.empty() ? start : start + " AND " + comparedTo(m_next, false);
+    return m_next.empty() ? start : start + " AND " + keyBoundSql(m_alias, m_columns, m_next, false);
 }
 
 void IndexWalk::advance()

@@ -2,6 +2,7 @@
 
 #include "app/mysql/catalog.h"
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -29,6 +30,8 @@ public:
     /// A large table without a usable key cannot be read in pieces.
     bool isOneLargeRange() const { return m_columns.isEmpty() && m_table.estimatedRows > 200'000; }
     const TableSchema &table() const { return m_table; }
+    /// For a statement in which the table has another name than t0.
+    void setAlias(QByteArray alias) { m_alias = std::move(alias); }
     bool isDone() const { return m_isDone; }
     /// "`db`.`table` t0", with an index hint.
     QByteArray tableSql() const;
@@ -37,19 +40,27 @@ public:
     void advance();
 
 private:
-    QByteArray comparedTo(const std::string &bound, bool isAfter) const;
-
     const TableSchema &m_table;
     const IndexSchema *m_index;
     QStringList m_columns;
     QByteArray m_within;
+    QByteArray m_alias = "t0";
     std::string m_last;
     std::string m_next;
     bool m_isDone = false;
 };
 
-/// The select list for columns of t0 whose values are to come back as keys.
-QByteArray keyColumnsSql(const TableSchema &table, const QStringList &columns);
+/// Gives the SQL for the value of a column.
+using ColumnSql = std::function<QByteArray(const QString &column)>;
+ColumnSql columnsOf(const QByteArray &alias);
+
+/// Whether rows can be cut into ranges of that column.
+bool canBoundRanges(const TableSchema &table, const QString &column);
+/// The condition for the rows after a key, or else for those up to and including it.
+QByteArray keyBoundSql(const QByteArray &alias, const QStringList &columns, std::string_view bound, bool isAfter);
+/// The select list for columns whose values are to come back as keys.
+QByteArray keyColumnsSql(const TableSchema &table, const QStringList &columns,
+                         const ColumnSql &sqlOf = columnsOf("t0"));
 /// The key in a row of such a result; empty if it has a NULL.
 std::string keyFromResult(const TableSchema &table, const QStringList &columns,
                           std::span<const std::string_view> fields);

@@ -113,9 +113,14 @@ const char *operatorSql(Comparison comparison)
 
 QByteArray filterSql(const PlannedRole &role, const QByteArray &alias)
 {
+    return filterSql(role, columnsOf(alias));
+}
+
+QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf)
+{
     QByteArray sql;
     for (const PlannedCondition &term : role.filter) {
-        sql += " AND " + alias + '.' + quoteName(term.condition.column);
+        sql += " AND " + sqlOf(term.condition.column);
         if (!term.alternatives.empty()) {
             sql += " IN (" + term.literal;
             for (const PlannedCondition &alternative : term.alternatives) {

@@ -61,5 +61,6 @@ private:
 
 /// " AND <term>" for each term of the role's filter, on the table with this alias.
 QByteArray filterSql(const PlannedRole &role, const QByteArray &alias);
+QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf);
 
 } // namespace joinwatch
