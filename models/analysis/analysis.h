@@ -57,6 +57,7 @@ struct Load
     double primary = 0;
     double combined = 0;
     double triggered = 0;
+    double bytes = 0; ///< Of the source's binlog.
 };
 
 /// A job that keeps coming back. Its size is what one run adds; without such a job, that is zero.

@@ -57,6 +57,7 @@ struct Asked
     /// Doubt is a range, and this is one of its ends.
     enum class End { Low, High };
 
+    Asked() = default;
     Asked(const Timeline &timeline, TimeRange seconds, End end = End::Low);
 
     int length() const { return rows.length(); }

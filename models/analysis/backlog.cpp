@@ -238,7 +238,7 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
     const SteadyRate combined = steady({Metric::Rows}, limits.combinedTps);
     const SteadyRate triggered = steady({Metric::Triggered}, limits.triggeredTps);
     const double bytes = steady({Metric::BinlogBytes}, limits.sourceBytesPerSecond).mean;
-    analysis.load = {primary.mean, combined.mean, triggered.mean};
+    analysis.load = {primary.mean, combined.mean, triggered.mean, bytes};
     analysis.jobs = {primary.job, combined.job, triggered.job};
     forecast(backlog, low.stages, analysis, bytes);
     backlog.status = moment.statusOf(std::max(reader.recentDelay(), backlog.wait.max()));

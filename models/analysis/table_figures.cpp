@@ -1,6 +1,7 @@
 #include "models/analysis/table_figures.h"
 
 #include "models/analysis/rates.h"
+#include "models/analysis/safe_pace.h"
 #include "models/analysis/steady_rate.h"
 
 #include <set>
@@ -115,23 +116,16 @@ void addSafePaces(std::vector<TableFigures> &tables, const Observation &observat
             continue;
         }
         const Load &own = loads[figures.table];
-        const double othersTriggered = total.triggered - own.triggered;
-        double pace = std::min(limits.combinedTps - (total.combined - own.combined),
-                               (capacity.high - (total.primary - own.primary) - othersTriggered)
-                                   / (*fanout + (figures.isPrimary ? 1 : 0)));
-        if (*fanout > 0) {
-            pace = std::min(pace, (limits.triggeredTps - othersTriggered) / *fanout);
-        }
+        Load row{figures.isPrimary ? 1.0 : 0.0, 1, *fanout};
         // The log does not give bytes by table, so the size of a row is taken from the table's busiest second.
         const Peak busiest = timeline.peak({Metric::Rows, figures.table}, hour);
         const double added = static_cast<double>(timeline.at({Metric::BinlogBytes}, busiest.time)) - bytes;
         if (busiest.value > 2 * own.combined + 100 && added > 0) {
-            pace = std::min(
-                pace, own.combined + (limits.sourceBytesPerSecond - bytes) / (added / (busiest.value - own.combined)));
+            row.bytes = added / (busiest.value - own.combined);
         }
-        // A job that runs right at a limit breaches it whenever the other load wavers.
-        constexpr double headroom = 0.9;
-        figures.safePace = std::max(0.0, headroom * pace);
+        const Load others{total.primary - own.primary, total.combined - own.combined, total.triggered - own.triggered,
+                          bytes - own.combined * row.bytes};
+        figures.safePace = safePace(row, others, limits, capacity.high);
     }
 }
 
