@@ -136,7 +136,7 @@ auto fieldsOf(Is<JoinReading::Witnesses> auto &witnesses)
 auto fieldsOf(Is<JoinReading> auto &reading)
 {
     return std::tie(reading.time, reading.role, reading.period, reading.arrived, reading.waiting, reading.passedOver,
-                    reading.delay, reading.compared, reading.differing, reading.lost);
+                    reading.delay, reading.compared, reading.differing, reading.lost, reading.passedOverPercent);
 }
 
 auto fieldsOf(Is<ThrottleSample> auto &sample)

@@ -45,6 +45,12 @@ void forecast(Backlog &backlog, const Replay::Stages &stages, const Analysis &an
     backlog.clearsIn = timeToDrain(backlog.queued.sum(), speed - demand, job);
     double throughput = speed;
     if (backlog.speed) {
+        if (!limits.enforced && backlog.clearsIn) {
+            // A sync that polls always has a queue, for which its user has raised the threshold.
+            const double usual = demand * std::max(0.0, limits.delayWarningSeconds - Limits().delayWarningSeconds);
+            backlog.clearsIn = std::max(timeToDrain(backlog.queued.sum() - usual, speed - demand, job),
+                                        timeToDrain(backlog.queued.sum(), speed, {}));
+        }
         const bool isPrimaryQueued = backlog.delay.primary > backlog.delay.secondary / 2;
         const double share = isPrimaryQueued ? speed : std::max(speed - load.primary, speed / 10);
         backlog.wait.secondary = FractionalSeconds(backlog.queued.sum() / share);
@@ -91,9 +97,24 @@ void learnCapacity(Capacity &capacity, double speed, const Limits &limits, doubl
     }
 }
 
+/// With no limit to go by, nothing says how long a burst takes until the sync has been seen at work on it.
+QString doubtAboutABurst(const Timeline &timeline, const Moment &moment, const Backlog &backlog, TimeRange unpassed)
+{
+    const bool isWatched = timeline.deliveryCoverage().seenLength(moment.last(judgingPeriod)) > Seconds();
+    const double burst = isWatched ? backlog.queued.sum() : timeline.peak({Metric::Demand}, unpassed).value;
+    const double fastest =
+        std::max(moment.limits.triggeredTps, timeline.peak({Metric::Delivered}, moment.last(neededHistory)).value);
+    const double patience = isWatched ? moment.limits.delayCriticalSeconds : moment.limits.delayWarningSeconds;
+    // While it goes on, its rate raises the status.
+    const bool isOver = !isWatched || timeline.peak({Metric::Demand}, moment.last(judgingPeriod)).value <= fastest;
+    return burst > fastest * patience && isOver && !backlog.speed && !backlog.isLate()
+               ? Text::tr("Search has not been seen to catch up with a burst of %1 writes.").arg(formatCount(burst))
+               : QString();
+}
+
 /// The latest part of the last hour about which nothing is known, unless search is measured to have passed it.
 QString unboundedDoubt(const Observation &observation, const Moment &moment, const Asked &asked,
-                       const Evidence &evidence)
+                       const Evidence &evidence, const Backlog &backlog)
 {
     const BySide<int> &doneBefore = evidence.seconds.back().doneBefore;
     const int passed = std::min(doneBefore.primary, doneBefore.secondary);
@@ -106,14 +127,8 @@ QString unboundedDoubt(const Observation &observation, const Moment &moment, con
     }
     const Time from = std::max(moment.seen.to - neededHistory, passed > 0 ? asked.timeOf(passed) : Time());
     QString doubt;
-    // With no limit to go by, nothing says how long a burst takes unless search was watched.
-    const bool isWatched = observation.timeline.deliveryCoverage().seenLength(moment.last(judgingPeriod)) > Seconds();
-    if (observation.search && !moment.limits.enforced && !moment.limits.capacityTps && !isWatched) {
-        const Peak burst = observation.timeline.peak({Metric::Demand}, {from, moment.seen.to});
-        if (burst.value > moment.limits.triggeredTps * moment.limits.delayWarningSeconds) {
-            doubt = Text::tr("Search has not been seen to catch up with a burst of %1 writes.")
-                        .arg(formatCount(burst.value));
-        }
+    if (observation.search && !moment.limits.enforced && !moment.limits.capacityTps) {
+        doubt = doubtAboutABurst(observation.timeline, moment, backlog, {from, moment.seen.to});
     }
     for (const Coverage &span : observation.timeline.coverage().spans({from, moment.seen.to})) {
         const bool wasWanted = !span.cause.isEmpty() || span.range.from >= moment.historyStart;
@@ -242,14 +257,14 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
     analysis.jobs = {primary.job, combined.job, triggered.job};
     forecast(backlog, low.stages, analysis, bytes);
     backlog.status = moment.statusOf(std::max(reader.recentDelay(), backlog.wait.max()));
-    if (!backlog.isLate() && !model.capacity && backlog.queued.sum() >= 1) {
+    if (!backlog.isLate() && !model.capacity && !backlog.speed && backlog.queued.sum() >= 1) {
         // Whether a young queue is one at all, only the next seconds can tell.
         backlog.clearsIn =
             std::min(moment.lateAfter, FractionalSeconds(backlog.queued.sum() / std::max(reader.lateWrites(), 1.0)));
         backlog.growthPerSecond = 0;
     }
 
-    backlog.doubt = unboundedDoubt(observation, moment, asked, evidence);
+    backlog.doubt = unboundedDoubt(observation, moment, asked, evidence, backlog);
     backlog.atMost = backlog.doubt.isEmpty() && !backlog.inherited ? backlog.documents : std::nullopt;
     if (backlog.atMost
         && timeline.sum({Metric::AtMostMore}, asked.range) + timeline.sum({Metric::Guessed}, asked.range) > 0) {

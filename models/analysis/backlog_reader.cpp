@@ -67,7 +67,7 @@ FractionalSeconds BacklogReader::recentDelay() const
 
 double BacklogReader::lateWrites() const
 {
-    return writtenBetween(std::max(0, m_last - 2), m_last + 1) / std::min(3, m_last + 1);
+    return meanWrites(std::max(0, m_last - 4), m_last + 1).value_or(0);
 }
 
 float BacklogReader::delayAt(int second) const
@@ -88,13 +88,49 @@ int BacklogReader::startOfQueueAt(int second, int earliest) const
     return std::max(earliest, second + 1 - static_cast<int>(points[second].delay.max()));
 }
 
-double BacklogReader::writtenBetween(int from, int to) const
+std::optional<double> BacklogReader::meanWrites(int from, int to) const
 {
     double written = 0;
-    for (int second = from; second < to; ++second) {
-        written += m_seconds[second].written;
+    int polls = 0;
+    for (const Evidence::Second &second : std::span(m_seconds).first(to).subspan(from)) {
+        written += second.isPolled ? second.written : 0;
+        polls += second.isPolled ? 1 : 0;
     }
-    return written;
+    return polls > 0 ? std::optional(written / polls) : std::nullopt;
+}
+
+/// Where the stretch began that shows the pace of a late sync. If it writes in steps, its pauses are part of that.
+int BacklogReader::startOfLateWork(int last) const
+{
+    // The user of a sync that polls has set the threshold above its period.
+    const int longestPause = static_cast<int>(m_moment.limits.delayWarningSeconds);
+    const int began = startOfQueueAt(last, std::max(0, last + 1 - 3 * longestPause));
+    int from = last + 1;
+    bool hasPaused = false;
+    for (int second = last; second >= began; --second) {
+        const bool isSteady = !hasPaused && last + 1 - from >= longestPause / 2;
+        if (!m_seconds[second].isSilent()) {
+            hasPaused = hasPaused || second + 1 < from;
+            from = second;
+        } else if (isSteady || from - second >= longestPause) {
+            return from;
+        }
+    }
+    return began;
+}
+
+/// A sync that outruns the load for some seconds, and still has work left, is at full speed before anything is late.
+std::optional<double> BacklogReader::speedWhileAhead(int last) const
+{
+    constexpr int fewest = 5;
+    constexpr int most = 30;
+    int first = last + 1;
+    while (first > std::max(0, last - most) && m_seconds[first - 1].isAhead
+           && m_replay.points[first - 1].documents.sum() > inFlight.count() * m_seconds[first - 1].written) {
+        --first;
+    }
+    // It set to work at some point of the first second.
+    return last - first >= fewest ? meanWrites(first + 1, last + 1) : std::nullopt;
 }
 
 /// D's slope. The probe's front gives it in what was asked, which is more than is written if the sync merges or
@@ -103,36 +139,21 @@ std::optional<double> BacklogReader::speedAt(int last) const
 {
     const Evidence::Second &now = m_seconds[last];
     if (FractionalSeconds(delayAt(last)) <= m_moment.lateAfter || !(now.isCounted || now.showsAQueueAt(last))) {
-        return std::nullopt;
+        return speedWhileAhead(last);
     }
-    // A sync that polls writes in steps, and its user has set the threshold above their period.
-    const int longestPause = static_cast<int>(m_moment.limits.delayWarningSeconds);
-    const int began = startOfQueueAt(last, std::max(0, last + 1 - 3 * longestPause));
-    int polls = 0;
-    double written = 0;
-    int from = last + 1;
-    for (int pause = 0; from > began; --from) {
-        const Evidence::Second &second = m_seconds[from - 1];
-        pause = second.isPolled && second.written == 0 ? pause + 1 : 0;
-        if (pause >= longestPause) {
-            polls -= pause - 1;
-            from += pause - 1;
-            break;
-        }
-        polls += second.isPolled ? 1 : 0;
-        written += second.isPolled ? second.written : 0;
-    }
+    int from = startOfLateWork(last);
+    const std::optional<double> written = meanWrites(from, last + 1);
     // The front is known only from the probe's first reading on.
     while (from < last && m_seconds[from].doneBefore.max() == 0) {
         ++from;
     }
-    if (last - from >= longestPause / 2 && (!now.isCountBetter || polls == 0)) {
+    if (last - from >= m_moment.limits.delayWarningSeconds / 2 && (!now.isCountBetter || !written)) {
         const double progress = doneAt(last) - doneAt(from);
         if (std::max(doubtAt(from), doubtAt(last)) < 0.3 * progress) {
             return progress / (last - from);
         }
     }
-    return polls > 0 ? std::optional(written / polls) : std::nullopt;
+    return written;
 }
 
 double BacklogReader::doneAt(int second) const
@@ -155,8 +176,9 @@ bool BacklogReader::isStop(int from, int to) const
         return false;
     }
     const int recent = std::max(from, to - static_cast<int>(m_moment.limits.delayWarningSeconds));
-    if (std::any_of(m_seconds.begin() + recent, m_seconds.begin() + to, std::mem_fn(&Evidence::Second::isCounted))) {
-        return writtenBetween(recent, to) == 0;
+    const auto seconds = std::span(m_seconds).first(to).subspan(recent);
+    if (std::ranges::any_of(seconds, &Evidence::Second::isCounted)) {
+        return std::ranges::count(seconds, 0, &Evidence::Second::written) == std::ssize(seconds);
     }
     // Where nothing counts the writes, a front that stands still may be inside one large second.
     const int front = std::max(0, to - static_cast<int>(m_replay.points[to - 1].delay.max()));
@@ -167,8 +189,7 @@ bool BacklogReader::isStop(int from, int to) const
 std::optional<TimeRange> BacklogReader::lastEndedStop(int earliest) const
 {
     const auto isSilent = [this](int second) {
-        return m_seconds[second].isPolled && m_seconds[second].written == 0
-               && m_replay.points[second].documents.sum() > 0;
+        return m_seconds[second].isSilent() && m_replay.points[second].documents.sum() > 0;
     };
     for (int to = m_replay.lastProgress, from = to; to > earliest; to = --from) {
         while (from > 0 && isSilent(from - 1)) {

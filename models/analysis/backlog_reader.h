@@ -13,7 +13,7 @@ public:
 
     /// All that needs no forecast.
     Backlog present() const;
-    /// The speed of the sync the last time that it was measured to be late, and so worked as fast as it could.
+    /// The speed of the sync the last time that it was seen to work as fast as it could.
     std::optional<std::pair<Time, double>> lastMeasuredSpeed() const;
     /// A delay that hovers at a threshold must not make the status flap, so it eases late unless the queue has gone.
     FractionalSeconds recentDelay() const;
@@ -23,7 +23,9 @@ public:
 private:
     float delayAt(int second) const;
     int startOfQueueAt(int second, int earliest = 0) const;
-    double writtenBetween(int from, int to) const;
+    std::optional<double> meanWrites(int from, int to) const;
+    int startOfLateWork(int last) const;
+    std::optional<double> speedWhileAhead(int last) const;
     std::optional<double> speedAt(int last) const;
     double doneAt(int second) const;
     double doubtAt(int second) const;

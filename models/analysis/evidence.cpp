@@ -26,26 +26,31 @@ void addPolls(Evidence &evidence, const Timeline &timeline, const Asked &asked)
     }
 }
 
-/// A sync that writes more than is newly asked is working off a queue. One that does not may have merged or skipped
-/// whatever its counts leave over. The last seconds cannot be told yet, and count as busy.
+/// A sync that writes more than is newly asked is working off a queue, which began where it wrote less. Otherwise it
+/// may have merged or skipped whatever its counts leave over. The last seconds cannot be told yet, and count as busy.
 void markBusySeconds(Evidence &evidence, const Asked &asked)
 {
     constexpr int fewestPolls = 3;
-    const auto isAhead = [&](int second) {
-        return evidence.seconds[second].written > 1.2 * asked.documentsBetween(second, second + 1) + 2;
+    const auto isClearlyMore = [](double more, double less) {
+        return more > 1.2 * less + 2;
     };
     int polls = 0;
     int ahead = 0;
+    bool isBusy = false;
     for (int second = asked.length() - 1; second >= 0; --second) {
         Second &now = evidence.seconds[second];
         if (!now.isPolled) {
             polls = ahead = 0;
+            isBusy = false;
             continue;
         }
-        now.isCounted = polls < fewestPolls || 2 * ahead > polls;
-        ahead += isAhead(second) ? 1 : 0;
+        const double newlyAsked = asked.documentsBetween(second, second + 1);
+        isBusy = (polls >= fewestPolls && 2 * ahead > polls) || (isBusy && isClearlyMore(newlyAsked, now.written));
+        now.isCounted = isBusy || polls < fewestPolls;
+        now.isAhead = isClearlyMore(now.written, newlyAsked);
+        ahead += now.isAhead ? 1 : 0;
         if (++polls > fewSeconds) {
-            ahead -= isAhead(second + fewSeconds) ? 1 : 0;
+            ahead -= evidence.seconds[second + fewSeconds].isAhead ? 1 : 0;
             --polls;
         }
     }
@@ -73,7 +78,7 @@ void markStops(Evidence &evidence, const Observation &observation, const Moment 
     const int shortestStop = static_cast<int>(moment.limits.delayCriticalSeconds);
     int usualSilence = 0;
     for (int from = 0, to = 0; from < asked.length(); from = ++to) {
-        while (to < asked.length() && evidence.seconds[to].isPolled && evidence.seconds[to].written == 0) {
+        while (to < asked.length() && evidence.seconds[to].isSilent()) {
             ++to;
         }
         if (to - from >= std::max(shortestStop, 3 * usualSilence)
@@ -115,9 +120,12 @@ void addHindsight(Evidence &evidence)
 {
     for (const Side side : bothSides) {
         int waitingIn = Evidence::never;
+        float waitingShare = 1;
         int inDoubtFrom = Evidence::never;
         for (int second = std::ssize(evidence.seconds) - 1; second >= 0; --second) {
             Second &now = evidence.seconds[second];
+            waitingShare = now.waitingShare[side] =
+                now.waitingIn[side] < waitingIn ? now.waitingShare[side] : waitingShare;
             waitingIn = now.waitingIn[side] = std::min(waitingIn, now.waitingIn[side]);
             inDoubtFrom = std::min({inDoubtFrom, now.inDoubtFrom[side], waitingIn});
             now.doneBefore[side] = std::min(now.doneBefore[side], inDoubtFrom);

@@ -16,14 +16,17 @@ struct Evidence
     {
         BySide<int> doneBefore;                ///< All that was asked before this second is done.
         BySide<int> waitingIn{never, never};   ///< Something asked in this second is not.
+        BySide<float> waitingShare{1, 1};      ///< Of all that was asked since. Under 1 where some has overtaken it.
         BySide<int> inDoubtFrom{never, never}; ///< Arrivals from this second on prove nothing.
         BySide<float> delay{-1, -1};           ///< As measured. Negative where it was not.
         float written = 0;                     ///< Delivered and no-ops; where search was not polled, the sync's speed.
         bool isPolled = false;
         bool isProbed = false;
+        bool isAhead = false;       ///< The sync wrote clearly more than was newly asked.
         bool isCountBetter = false; ///< Than the front, which is blurred while late changes arrive out of order.
         bool isCounted = false;     ///< The sync had work, so `written` is all that it did. Otherwise it is the least.
 
+        bool isSilent() const { return isPolled && written == 0; }
         bool showsAQueueAt(int second) const { return std::min(waitingIn.primary, waitingIn.secondary) <= second; }
     };
 

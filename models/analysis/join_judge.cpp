@@ -1,5 +1,8 @@
 #include "models/analysis/join_judge.h"
 
+#include <cmath>
+#include <utility>
+
 namespace joinwatch {
 namespace {
 
@@ -28,6 +31,14 @@ private:
     std::optional<bool> m_answer;
     int m_dissent = 0;
 };
+
+/// Of the changes since the oldest that is missing.
+float shareStillMissing(const JoinReading &reading)
+{
+    const double afterFront =
+        FractionalSeconds(reading.waiting.age) / std::max(reading.passedOver.age, Milliseconds(1));
+    return static_cast<float>(std::lerp(reading.passedOverPercent / 100.0, 1.0, std::min(afterFront, 1.0)));
+}
 
 class JoinJudge
 {
@@ -177,12 +188,27 @@ private:
     /// The signs of a queue. Unset when there is none, but the writes were not counted.
     std::optional<bool> isWorkingOffAQueue(int front, const Survey &survey)
     {
-        // The oldest missing changes keep arriving, or they began with a surge, which a partition may still be stuck
-        // in.
-        if (m_movedAt.front() > m_second - longestWindow()
+        // The oldest missing changes keep arriving; or a limit holds back those since; or they began with a surge,
+        // which a partition may still be stuck in.
+        const Limits &limits = m_moment.limits;
+        const bool isThrottled = limits.enforced
+                                 && m_asked.documents.secondary.between(front, m_second + 1)
+                                        > limits.triggeredTps * (m_second + 1.0 - front);
+        if (m_movedAt.front() > m_second - longestWindow() || isThrottled
             || (survey.missing > 1 && missesChanges(m_joins.front()) && hasSurgedSince(front))) {
             return true;
         }
+        // In a long queue all joins ask about the same seconds.
+        const std::pair question{m_second, std::max({0, m_second - lateness - longestWindow(), front + 2})};
+        if (std::exchange(m_lastQuestion, question) != question) {
+            m_lastAnswer = writesAsIfQueuedSince(question.second);
+        }
+        return m_lastAnswer;
+    }
+
+    /// Without a pause, and far more or far fewer than the joins that are on time explain.
+    std::optional<bool> writesAsIfQueuedSince(int earliest)
+    {
         int to = m_second + 1;
         while (to > std::max(0, m_second - lateness) && !m_evidence.seconds[to - 1].isPolled) {
             --to;
@@ -190,14 +216,13 @@ private:
         int from = to;
         int pauses = 0;
         double written = 0;
-        while (from > std::max({0, to - longestWindow(), front + 2}) && m_evidence.seconds[from - 1].isPolled) {
+        while (from > std::max(earliest, to - longestWindow()) && m_evidence.seconds[from - 1].isPolled) {
             written += m_evidence.seconds[--from].written;
             pauses += m_evidence.seconds[from].written == 0 ? 1 : 0;
         }
         if (from == to) {
             return std::nullopt;
         }
-        // Or it writes without a pause, and far more or far fewer than the joins that are on time explain.
         // Writes trail their changes a little, so each bound takes the edge that favours it.
         double most = 0;
         double least = 0;
@@ -263,6 +288,7 @@ private:
     {
         BySide<int> firstInDoubt{Evidence::never, Evidence::never};
         BySide<bool> isAllMeasured{true, true};
+        const JoinReading *mostPassedOver = nullptr;
         for (const Join &join : m_joins) {
             const Side side = sideOf(join);
             if (&join != &m_joins.back()) {
@@ -282,6 +308,10 @@ private:
             }
             if (missing.age > reading.waiting.age && missing.age > m_moment.lateAfter) {
                 m_blurredUntil = m_second + longestWindow();
+            }
+            if (!join.isLeaking
+                && reading.passedOver.count > (mostPassedOver != nullptr ? mostPassedOver->passedOver.count : 0)) {
+                mostPassedOver = &reading;
             }
             if (isQueued) {
                 now.waitingIn[side] = std::min(now.waitingIn[side], secondOf(reading, missing));
@@ -303,10 +333,13 @@ private:
             now.waitingIn.primary = m_moment.limits.enforced ? now.waitingIn.primary : now.waitingIn.secondary;
         }
         now.isCountBetter = m_second < m_blurredUntil && !skipsChanges();
-        // Where changes show early, the oldest that is seen missing is after the front. Exact counts know better.
+        if (now.isCountBetter && mostPassedOver != nullptr) {
+            now.waitingShare.primary = now.waitingShare.secondary = shareStillMissing(*mostPassedOver);
+        }
+        // Where changes show early, the front can be as far again before the oldest that is seen missing. Exact counts
+        // know better.
         if (const int oldest = now.waitingIn.secondary; now.isCountBetter && oldest <= m_second) {
-            const double margin = yield() ? 0.5 : 0.08;
-            firstInDoubt.primary = firstInDoubt.secondary = oldest - static_cast<int>(margin * (m_second - oldest));
+            firstInDoubt.primary = firstInDoubt.secondary = oldest - (m_second - oldest);
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
         // Joins change too seldom to show where a queue has got to, so the primary changes in it speak for them.
@@ -335,6 +368,8 @@ private:
     double m_calmAsked = 0;
     int m_calmSeconds = 0;
     int m_calmUpTo = 0;
+    std::pair<int, int> m_lastQuestion{-1, -1};
+    std::optional<bool> m_lastAnswer;
     int m_second = 0; ///< The next to be judged.
     int m_until = 0;  ///< When the last reading lapses.
 };

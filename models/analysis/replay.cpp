@@ -42,7 +42,8 @@ std::vector<Bounds> boundsOf(const Asked &asked, const Evidence &evidence, Fract
                     // Writes can be repeats, so they never explain away a change that has waited through several
                     // refreshes.
                     const double rest = second - waitingIn > 2 * unrefreshed ? (curve[second + 1] - seen) / 2 : unseen;
-                    later.most[side] = std::min(later.most[side], seen + std::min(unseen, rest));
+                    const double overtaking = (1 - now.waitingShare[side]) * (curve[second + 1] - seen);
+                    later.most[side] = std::min(later.most[side], seen + std::max(overtaking, std::min(unseen, rest)));
                 }
             }
         }

@@ -249,8 +249,10 @@ private:
         Words words;
         if (loss.isTotal) {
             words.headline = {Text::tr("Changes to %1 are not reaching search.").arg(worst)};
-            words.detail = {Text::tr("None has arrived since %1, while later changes to other tables have.")
-                                .arg(clock(*loss.since))};
+            words.detail = {
+                Text::tr(
+                    "Most of those sampled since %1 are missing, while later changes to other tables have arrived.")
+                    .arg(clock(*loss.since))};
         } else if (loss.changes > 0) {
             words.headline = {Text::tr("Some changes to %1 never reached search.").arg(all)};
             words.detail = {
@@ -268,9 +270,9 @@ private:
                     .arg(loss.differing)
                     .arg(loss.compared));
         }
-        words.action =
-            Text::tr("Find why the sync drops changes to %1, then reindex their documents. Waiting will not help.")
-                .arg(all);
+        words.action = Text::tr("List the wrong documents with “joinwatch verify”, and find why the sync drops changes "
+                                "to %1. Waiting will not help.")
+                           .arg(all);
         return words;
     }
 

@@ -109,6 +109,7 @@ struct JoinReading
     int compared = 0;                  ///< Of the documents lately chosen at random.
     int differing = 0;                 ///< Those of them that are still stale in this join's fields.
     Witnesses lost;                    ///< Missing, although a long run of later changes has arrived.
+    int passedOverPercent = 100;       ///< Of the changes looked at between `passedOver` and `waiting`.
 };
 
 /// Pushes that Alibaba Cloud reports as throttled.

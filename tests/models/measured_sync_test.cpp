@@ -59,6 +59,21 @@ private slots:
         }
     }
 
+    void aLargeQueueIsNotOkBeforeAnyOfItIsLate()
+    {
+        Scenario scenario = calmShop();
+        scenario.observation.pipeline.limits.delayWarningSeconds = 55;
+        scenario.commit(Scenario::brands, 42'000, 76'522);
+        scenario.sync(25s, usual(), 0); // Until the next poll.
+        QCOMPARE(scenario.analysis().status, Status::Unknown);
+
+        scenario.sync(7s, usual(), 250);
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.status, Status::Critical);
+        QCOMPARE(analysis.backlog.speed, 250.0);
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ThrottledByFanout);
+    }
+
     void aReadingThatStandsForAnotherSecondLeavesABurstQueued()
     {
         Scenario scenario = calmShop();

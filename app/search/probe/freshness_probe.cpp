@@ -48,6 +48,7 @@ struct FreshnessProbe::State
     SpotChecks spotChecks;
     int rounds = 0;
     int roundsSinceHistory = 0; ///< Since an old change was last added.
+    bool hasReported = false;
     PreciseTime lastRoundAt;
     Time calmUntil;
 };
@@ -144,10 +145,17 @@ std::vector<JoinReading> FreshnessProbe::State::readings(Time time, bool isLast)
         }
     }
 
+    // The first readings end the wait for the probe, so they must not say that all is well while that is in doubt.
+    const bool isAllCalm = std::ranges::all_of(found, isCalm);
+    if (!hasReported && isAllCalm && !isLast && std::ranges::any_of(lines, &SampleLine::suspectsALoss)) {
+        return {};
+    }
+    hasReported = hasReported || !found.empty();
+
     // While all is well, one reading stands for several rounds, which keeps days of them small.
     constexpr Seconds calmPeriod{5};
     constexpr int settlingRounds = 10;
-    if (rounds <= settlingRounds || found.size() < lines.size() || !std::ranges::all_of(found, isCalm)) {
+    if (rounds <= settlingRounds || found.size() < lines.size() || !isAllCalm) {
         calmUntil = time;
     } else if (time < calmUntil && !isLast) {
         found.clear();

@@ -15,6 +15,7 @@ constexpr std::size_t bisectionWidth = 8;
 constexpr std::size_t largePrime = 7919;
 constexpr std::size_t mostConfirmations = 6;
 constexpr std::chrono::hours lossesMatterFor{1};
+constexpr std::chrono::minutes longOverdue{1};
 
 /// The least time between two samples that are kept. Older ones only date a backlog, which needs fewer.
 Milliseconds spacingAt(Milliseconds age)
@@ -272,6 +273,7 @@ std::optional<JoinReading> SampleLine::reading(Time time)
     }
 
     JoinReading reading{.time = time, .delay = m_delay};
+    int overtaking = 0;
     for (Place place = m_samples.size(); place-- > 0;) {
         const Sample &sample = m_samples[place];
         const auto witness = [&](JoinReading::Witnesses &witnesses) {
@@ -288,13 +290,25 @@ std::optional<JoinReading> SampleLine::reading(Time time)
             if (place < fitted.front && reading.arrived.count < several) {
                 witness(reading.arrived);
             }
+            overtaking += place >= fitted.passedOver && place < fitted.front ? 1 : 0;
         } else if (place >= fitted.front) {
             witness(reading.waiting);
         } else if (place < m_front && sample.misses >= several && isRecent) {
             witness(place >= fitted.passedOver ? reading.passedOver : reading.lost);
         }
     }
+    if (const int missing = reading.passedOver.count; missing > 0) {
+        reading.passedOverPercent = 100 * missing / (missing + overtaking);
+    }
     return reading;
+}
+
+bool SampleLine::suspectsALoss() const
+{
+    const auto behindFront = std::span(m_samples).first(fit().front);
+    return std::ranges::any_of(behindFront, [this](const Sample &sample) {
+        return sample.state == State::Waiting && sample.misses < several && m_now - sample.committed > longOverdue;
+    });
 }
 
 } // namespace joinwatch

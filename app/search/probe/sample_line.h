@@ -28,6 +28,8 @@ public:
     bool hasAnswers() const { return m_hasAnswers; }
     /// Unset until the changes on both sides of the front have been looked at in this round.
     std::optional<JoinReading> reading(Time time);
+    /// An old change behind the front is missing, but has not been for long enough to be in a reading.
+    bool suspectsALoss() const;
 
 private:
     enum class State : quint8 { Unseen, Waiting, Arrived, Unclear };

@@ -30,6 +30,32 @@ private slots:
         const Scoreboard::Count alarms = board.total(NoFalseAlarm);
         QVERIFY2(alarms.missed < alarms.judged / 10, qPrintable(board.text()));
     }
+
+    void aHardCaseKeepsItsRule_data()
+    {
+        QTest::addColumn<int>("seed");
+        QTest::addColumn<int>("rule");
+        QTest::addColumn<int>("percentMissed");
+        QTest::newRow("opened while one partition is stuck") << 10289 << int(NotOkWhileStale) << 0;
+        QTest::newRow("other partitions overtake the stuck one") << 10064 << int(RightBacklog) << 10;
+        QTest::newRow("a burst in many transactions between two refreshes") << 10486 << int(RightBacklog) << 10;
+        QTest::newRow("a flood that shows early in search") << 20244 << int(RightTimeToClear) << 10;
+        QTest::newRow("a poll that begins late") << 10018 << int(RightTimeToClear) << 10;
+        QTest::newRow("a throttled join is late and not lost") << 11045 << int(RightDiagnosis) << 0;
+        QTest::newRow("a hot key that polls merge away") << 11108 << int(NoFalseAlarm) << 0;
+    }
+
+    void aHardCaseKeepsItsRule()
+    {
+        QFETCH(int, seed);
+        QFETCH(int, rule);
+        QFETCH(int, percentMissed);
+        Scoreboard board;
+        board.add(simulate(scenarioOf(seed)));
+        const Scoreboard::Count count = board.total(static_cast<Rule>(rule));
+        QVERIFY(count.judged > 50);
+        QVERIFY2(100 * count.missed <= percentMissed * count.judged, qPrintable(board.text()));
+    }
 };
 
 JOINWATCH_SUITE(ScoreboardTest)
