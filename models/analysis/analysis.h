@@ -219,11 +219,15 @@ struct Suspect
 /// Plain text that holds names from the server, but no SQL. Only `detail` can hold a key value, and only if asked to.
 struct Verdict
 {
+    /// The part of JoinWatch that `action` points to.
+    enum class Tool { None, Ticket, Verify };
+
     Diagnosis diagnosis = Diagnosis::NoData;
     QString headline; ///< What is wrong, and how badly.
     QString detail;   ///< Why, since when and until when.
     QString action;   ///< The one thing to do now. Empty when all is well.
     std::optional<Suspect> suspect;
+    Tool tool = Tool::None;
 };
 
 struct Analysis

@@ -11,11 +11,17 @@
 namespace joinwatch {
 namespace {
 
+struct Action
+{
+    QString text;
+    Verdict::Tool tool = Verdict::Tool::None;
+};
+
 struct Words
 {
     QStringList headline;
     QStringList detail;
-    QString action;
+    Action action;
 };
 
 QString sentenceOn(const RateFigure &rate)
@@ -203,28 +209,28 @@ private:
                 actionOnAQueue()};
     }
 
-    QString actionOnAQueue() const
+    Action actionOnAQueue() const
     {
         const Diagnosis diagnosis = m_analysis.verdict.diagnosis;
         const std::vector<Remedy> remedies = remediesFor(m_analysis);
         if (!remedies.empty() && remedies.front().isTheRealFix()) {
-            return describe(remedies.front());
+            return {describe(remedies.front())};
         }
         if (m_backlog.clearsSoon() && m_moment.problem.isEmpty()) {
-            return m_backlog.clearsIn < Seconds(1)
-                       ? Text::tr("Wait: nothing is queued.")
-                       : Text::tr("Wait: it clears in about %1.").arg(formatDuration(*m_backlog.clearsIn));
+            return {m_backlog.clearsIn < Seconds(1)
+                        ? Text::tr("Wait: nothing is queued.")
+                        : Text::tr("Wait: it clears in about %1.").arg(formatDuration(*m_backlog.clearsIn))};
         }
         // Once the job is over, only a faster sync shortens the wait.
         const bool isJobOver = m_backlog.clearsIn && !m_backlog.willRecur;
         if (isJobOver && diagnosis == Diagnosis::ThrottledByFanout && m_analysis.limits.enforced
             && m_analysis.capacity.origin != Capacity::Origin::Observed) {
-            return Text::tr("Send the ticket that raises the triggered limit.");
+            return {Text::tr("Send the ticket that raises the triggered limit."), Verdict::Tool::Ticket};
         }
         if (isJobOver && m_analysis.verdict.suspect) {
-            return Text::tr("Hold back other batch jobs until it has cleared, and speed up the sync if you can.");
+            return {Text::tr("Hold back other batch jobs until it has cleared, and speed up the sync if you can.")};
         }
-        return describe(remedies.empty() ? Remedy{Remedy::Kind::CheckSync} : remedies.front());
+        return {describe(remedies.empty() ? Remedy{Remedy::Kind::CheckSync} : remedies.front())};
     }
 
     Words stopped() const
@@ -232,13 +238,13 @@ private:
         if (const QString &refusal = m_analysis.delivery.refusal; !refusal.isEmpty()) {
             return {{Text::tr("Nothing is being synced."), m_backlog.isLate() ? lateness() : QString()},
                     {refusal},
-                    Text::tr("Put that right, then check that the sync task runs and has loaded every document.")};
+                    {Text::tr("Put that right, then check that the sync task runs and has loaded every document.")}};
         }
         return {{Text::tr("Sync has stopped."), lateness()},
                 {Text::tr("Nothing has arrived in search since %1, although MySQL has changed.")
                      .arg(clock(*m_backlog.stoppedSince)),
                  m_moment.problem},
-                Text::tr("Restart the sync task. A ticket about TPS limits will not help.")};
+                {Text::tr("Restart the sync task. A ticket about TPS limits will not help.")}};
     }
 
     Words lost() const
@@ -270,20 +276,22 @@ private:
                     .arg(loss.differing)
                     .arg(loss.compared));
         }
-        words.action = Text::tr("List the wrong documents with “joinwatch verify”, and find why the sync drops changes "
-                                "to %1. Waiting will not help.")
-                           .arg(all);
+        words.action.tool = Verdict::Tool::Verify;
+        words.action.text =
+            Text::tr("List the wrong documents with “joinwatch verify”, and find why the sync drops changes "
+                     "to %1. Waiting will not help.")
+                .arg(all);
         return words;
     }
 
     Words unknown() const
     {
-        const QString doctor = Text::tr("Check the set-up, with “joinwatch doctor”.");
+        const Action doctor{Text::tr("Check the set-up, with “joinwatch doctor”.")};
         if (!m_moment.problem.isEmpty()) {
             const bool isConnecting = m_observation.mysql.link == Link::Connecting && m_moment.isLatest;
             return {{Text::tr("No data: changes in MySQL cannot be counted.")},
                     {m_moment.problem},
-                    isConnecting ? QString() : doctor};
+                    isConnecting ? Action() : doctor};
         }
         const bool isNearLimit =
             worstRate(m_analysis, Status::Warning) != nullptr || m_analysis.fanout.status == Status::Warning;
@@ -301,7 +309,7 @@ private:
         }
         return {{Text::tr("Whether search is behind is not known.")},
                 {m_backlog.doubt, rest},
-                Text::tr("Look up a row that changed lately in search, to see whether it is there.")};
+                {Text::tr("Look up a row that changed lately in search, to see whether it is there.")}};
     }
 
     Words nearLimit() const
@@ -380,7 +388,8 @@ void wordVerdict(Analysis &analysis, const Observation &observation, const Momen
     const Words words = Narrator(observation, moment, analysis, zone, masking).words();
     analysis.verdict.headline = joinSentences(words.headline);
     analysis.verdict.detail = joinSentences(words.detail);
-    analysis.verdict.action = words.action;
+    analysis.verdict.action = words.action.text;
+    analysis.verdict.tool = words.action.tool;
 }
 
 } // namespace joinwatch

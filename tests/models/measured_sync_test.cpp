@@ -63,6 +63,7 @@ private slots:
     {
         Scenario scenario = calmShop();
         scenario.observation.pipeline.limits.delayWarningSeconds = 55;
+        scenario.observation.apply({.search = SearchHealth{.link = Link::Live}});
         scenario.commit(Scenario::brands, 42'000, 76'522);
         scenario.sync(25s, usual(), 0); // Until the next poll.
         QCOMPARE(scenario.analysis().status, Status::Unknown);

@@ -185,6 +185,18 @@ private slots:
         QVERIFY(driver.named("Freshness")->accessibleDescription().startsWith("≥ 18 s secondary · Stale"));
     }
 
+    void oneClickLeadsFromLostChangesToTheirDocuments()
+    {
+        WindowDriver driver;
+        std::optional<Time> since;
+        connect(&driver.window, &MainWindow::verifyRequested, this, [&since](auto time) { since = time; });
+        driver.advance(600s);
+        QVERIFY(driver.button("Find the wrong documents…") == nullptr);
+        driver.feed({.readings = {{.time = secondOf(driver.now), .role = 1, .arrived = {3, 2s}, .lost = {5, 300s}}}});
+        driver.click("Find the wrong documents…");
+        QVERIFY(since && *since < driver.now - 300s);
+    }
+
     void listsAnOpenTransactionFirst()
     {
         WindowDriver driver;

@@ -37,6 +37,7 @@ public:
     void addToHeader(QWidget *widget);
     void addBelowHeader(QWidget *widget);
 
+    VerdictBanner *verdict() const { return m_verdict; }
     ChartStack *charts() const { return m_charts; }
     DetailsPanel *details() const { return m_details; }
     NoticeBar *notices() const { return m_notices; }

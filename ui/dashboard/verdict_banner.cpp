@@ -2,12 +2,14 @@
 
 #include "models/core/format.h"
 #include "models/views/scene.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 #include "ui/theme/labels.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QPushButton>
 
 namespace joinwatch {
 namespace {
@@ -21,16 +23,24 @@ VerdictBanner::VerdictBanner(QWidget *parent)
     , m_headline(newParagraph(Type::Headline, QPalette::WindowText))
     , m_detail(newParagraph(Type::Body, QPalette::PlaceholderText))
     , m_action(newParagraph(Type::Strong, QPalette::WindowText))
+    , m_button(newSideButton({}))
 {
     m_headline->setObjectName("headline");
     m_detail->setObjectName("detail");
     m_action->setObjectName("action");
-    auto *layout = new QVBoxLayout(this);
+    setAccented(m_button, true);
+    m_button->hide();
+    connect(m_button, &QPushButton::clicked, this, &VerdictBanner::buttonClicked);
+
+    auto *sentences = new QVBoxLayout;
+    sentences->setSpacing(2);
+    sentences->addWidget(m_headline);
+    sentences->addWidget(m_detail);
+    sentences->addWidget(m_action);
+    auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins(statusColumnWidth, 8, panelPadding, 7);
-    layout->setSpacing(2);
-    layout->addWidget(m_headline);
-    layout->addWidget(m_detail);
-    layout->addWidget(m_action);
+    layout->addLayout(sentences, 1);
+    layout->addWidget(m_button, 0, Qt::AlignBottom);
     setMinimumHeight(52);
 }
 
@@ -57,6 +67,12 @@ void VerdictBanner::setScene(const Scene &scene)
         setAccessibleName(tr("Status: %1").arg(m_status));
         update();
     }
+}
+
+void VerdictBanner::setButton(const QString &text)
+{
+    m_button->setText(text);
+    m_button->setVisible(!text.isEmpty());
 }
 
 void VerdictBanner::paintEvent(QPaintEvent * /*event*/)

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QLabel;
+class QPushButton;
 
 namespace joinwatch {
 
@@ -19,6 +20,11 @@ public:
     explicit VerdictBanner(QWidget *parent = nullptr);
 
     void setScene(const Scene &scene);
+    /// For the thing to do now. It is hidden while `text` is empty.
+    void setButton(const QString &text);
+
+signals:
+    void buttonClicked();
 
 protected:
     void paintEvent(QPaintEvent *event) override;
@@ -27,6 +33,7 @@ private:
     QLabel *m_headline;
     QLabel *m_detail;
     QLabel *m_action;
+    QPushButton *m_button;
     Tone m_tone = Tone::Unknown;
     QString m_status;
     QString m_moment; ///< Empty for the present.

@@ -5,6 +5,7 @@
 #include "ui/dashboard/dashboard.h"
 #include "ui/dashboard/details_panel.h"
 #include "ui/dashboard/notice_bar.h"
+#include "ui/dashboard/verdict_banner.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/theme.h"
 #include "ui/window/export_controls.h"
@@ -139,6 +140,8 @@ void MainWindow::refresh()
     m_dashboard->setScene(shown, m_messages);
     m_statusLine->setScene(shown);
     showStatus(shown);
+    const QAction *tool = actionFor(shown.analysis.verdict);
+    m_dashboard->verdict()->setButton(tool != nullptr && tool->isEnabled() ? tool->iconText() : QString());
     m_actions.lookFurtherBack->setEnabled(m_observation.lookBack.hasOlderLog && !m_observation.lookBack.running);
 }
 
@@ -185,6 +188,7 @@ void MainWindow::connectRequests()
     m_actions.plan->setEnabled(m_origin == Origin::Live);
     connect(m_actions.lookFurtherBack, &QAction::triggered, this, &MainWindow::lookFurtherBack);
     connect(m_dashboard->notices(), &NoticeBar::actedOn, this, &MainWindow::actOn);
+    connect(m_dashboard->verdict(), &VerdictBanner::buttonClicked, this, &MainWindow::followVerdict);
     for (QAction *action : {m_actions.openBinlogFiles, m_actions.editPipeline, m_actions.doctor}) {
         action->setEnabled(m_origin != Origin::Recording);
     }
@@ -246,6 +250,31 @@ void MainWindow::showStatus(const Scene &scene)
         m_notifier->setStatus(m_observation.pipeline.name, analysis.status, analysis.verdict);
     }
     m_dashboard->setPresentStatus(isBehind ? std::optional(analysis.status) : std::nullopt);
+}
+
+QAction *MainWindow::actionFor(const Verdict &verdict) const
+{
+    switch (verdict.tool) {
+    case Verdict::Tool::Ticket:
+        return m_actions.draftTicket;
+    case Verdict::Tool::Verify:
+        return m_actions.verify;
+    case Verdict::Tool::None:
+        break;
+    }
+    return nullptr;
+}
+
+void MainWindow::followVerdict()
+{
+    const Analysis analysis = scene(Masking::Masked).analysis;
+    QAction *action = actionFor(analysis.verdict);
+    if (action == m_actions.verify && analysis.loss.since) {
+        // Only samples were seen to be lost, so the losses can have begun earlier.
+        emit verifyRequested(*analysis.loss.since - std::chrono::minutes(10));
+    } else if (action != nullptr) {
+        action->trigger();
+    }
 }
 
 void MainWindow::actOn(const DashboardNotice &notice)

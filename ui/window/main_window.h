@@ -80,6 +80,8 @@ private:
 
     void refreshWithin(Milliseconds delay);
     void showStatus(const Scene &scene);
+    QAction *actionFor(const Verdict &verdict) const;
+    void followVerdict();
     void actOn(const DashboardNotice &notice);
     void lookFurtherBack();
 
