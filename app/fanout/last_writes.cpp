@@ -21,7 +21,6 @@ LastWrites readLastWrites(Connection &connection, const JoinPlan &plan)
     }
     LastWrites lastWrites(plan.pipeline.tables().size());
     try {
-        useFreshTableStatistics(connection);
         for (const QByteArrayList &row : connection.rows(selects.join(" UNION ALL "))) {
             std::optional<Time> &latest = lastWrites.at(row[0].toUInt());
             latest = std::max(latest.value_or(Time()), Time(Seconds(qRound64(row[1].toDouble()))));

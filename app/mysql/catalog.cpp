@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include <map>
+#include <ranges>
 
 namespace joinwatch {
 namespace {
@@ -133,6 +134,67 @@ QByteArray matchesSql(const QByteArray &column, QString pattern)
     return column + " LIKE " + quoteText(pattern);
 }
 
+/// Asks a table of information_schema about several patterns in one statement.
+struct CatalogQuery
+{
+    QByteArray columns;
+    QByteArray view;
+    QByteArray condition = "TRUE";
+    QByteArray order = "1";
+
+    /// Each row begins with the pattern's index, the database and the table.
+    QList<QByteArrayList> run(Connection &connection, std::span<const TablePattern> patterns) const
+    {
+        // With OR in place of UNION, MariaDB and MySQL 5.7 would open every table of the server.
+        QByteArrayList selects;
+        for (const TablePattern &pattern : patterns) {
+            selects.append("SELECT " + QByteArray::number(selects.size()) + ", TABLE_SCHEMA, TABLE_NAME, " + columns
+                           + " FROM information_schema." + view + " WHERE "
+                           + patternCondition(pattern, "TABLE_SCHEMA", "TABLE_NAME") + " AND " + condition);
+        }
+        return connection.rows(selects.join(" UNION ALL ") + " ORDER BY " + order);
+    }
+};
+
+CatalogQuery indexQuery(const ServerVersion &version)
+{
+    // Each engine has its own name for an ordered index, so those that are not are listed instead.
+    const QByteArray ordered =
+        "(INDEX_NAME = 'PRIMARY' OR INDEX_TYPE NOT IN ('HASH', 'FULLTEXT', 'SPATIAL', 'VECTOR'))";
+    const QByteArray visible = version.isMariaDb ? (version.number >= 100600 ? " AND IGNORED = 'NO'" : "")
+                                                 : (version.number >= 80000 ? " AND IS_VISIBLE = 'YES'" : "");
+    return {.columns = "INDEX_NAME, COLUMN_NAME, NON_UNIQUE, SEQ_IN_INDEX",
+            .view = "STATISTICS",
+            .condition = ordered + visible,
+            .order = "INDEX_NAME, SEQ_IN_INDEX"};
+}
+
+/// By database and name.
+using TablesByName = std::map<std::pair<QByteArray, QByteArray>, TableSchema>;
+
+std::vector<TablesByName> listTables(Connection &connection, std::span<const TablePattern> patterns)
+{
+    std::vector<TablesByName> listed(patterns.size());
+    const CatalogQuery query{.columns = "TABLE_TYPE, TABLE_ROWS", .view = "TABLES"};
+    for (const QByteArrayList &row : query.run(connection, patterns)) {
+        TablesByName &tables = listed.at(row[0].toUInt());
+        const TablePattern &pattern = patterns[row[0].toUInt()];
+        TableSchema table{.database = QString::fromUtf8(row[1]),
+                          .name = QString::fromUtf8(row[2]),
+                          .isView = row[3] == "VIEW",
+                          .isSystemVersioned = row[3] == "SYSTEM VERSIONED",
+                          .estimatedRows = row[4].toLongLong()};
+        if (matchesPattern(pattern, table.database, table.name, tableNameCase(connection))) {
+            tables.emplace(std::pair(row[1], row[2]), std::move(table));
+        }
+        if (tables.size() > maxTablesPerPattern) {
+            throw Error(Text::tr("%1.%2 matches more than %3 tables.")
+                            .arg(pattern.database, pattern.table, QString::number(maxTablesPerPattern)));
+        }
+    }
+    return listed;
+}
+
 } // namespace
 
 QByteArray TableSchema::quoted() const
@@ -204,7 +266,7 @@ bool matchesPattern(const TablePattern &pattern, const QString &database, const 
 
 Qt::CaseSensitivity tableNameCase(Connection &connection)
 {
-    return connection.value("SELECT @@lower_case_table_names") == "0" ? Qt::CaseSensitive : Qt::CaseInsensitive;
+    return connection.ignoresCaseOfTables() ? Qt::CaseInsensitive : Qt::CaseSensitive;
 }
 
 QByteArray patternCondition(const TablePattern &pattern, const QByteArray &databaseColumn,
@@ -213,74 +275,45 @@ QByteArray patternCondition(const TablePattern &pattern, const QByteArray &datab
     return matchesSql(databaseColumn, pattern.database) + " AND " + matchesSql(tableColumn, pattern.table);
 }
 
-void useFreshTableStatistics(Connection &connection)
-{
-    if (!connection.version().isMariaDb && connection.version().number >= 80003) {
-        connection.execute("SET SESSION information_schema_stats_expiry = 0");
-    }
-}
-
 std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &pattern)
 {
-    const ServerVersion version = connection.version();
-    const Qt::CaseSensitivity sensitivity = tableNameCase(connection);
-    useFreshTableStatistics(connection);
-    const QByteArray where = " WHERE " + patternCondition(pattern, "TABLE_SCHEMA", "TABLE_NAME");
+    return std::move(loadTablesOfEach(connection, {&pattern, 1}).front());
+}
 
-    std::map<std::pair<QByteArray, QByteArray>, TableSchema> byName;
-    for (const QByteArrayList &row : connection.rows(
-             "SELECT TABLE_NAME, TABLE_SCHEMA, TABLE_TYPE, TABLE_ROWS FROM information_schema.TABLES" + where)) {
-        TableSchema table{.database = QString::fromUtf8(row[1]),
-                          .name = QString::fromUtf8(row[0]),
-                          .isView = row[2] == "VIEW",
-                          .isSystemVersioned = row[2] == "SYSTEM VERSIONED",
-                          .estimatedRows = row[3].toLongLong()};
-        if (matchesPattern(pattern, table.database, table.name, sensitivity)) {
-            byName.emplace(std::pair(row[1], row[0]), std::move(table));
-        }
+std::vector<std::vector<TableSchema>> loadTablesOfEach(Connection &connection, std::span<const TablePattern> patterns)
+{
+    std::vector<TablesByName> listed = listTables(connection, patterns);
+    std::vector<std::vector<TableSchema>> loaded(patterns.size());
+    if (std::ranges::all_of(listed, &TablesByName::empty)) {
+        return loaded;
     }
-    if (byName.size() > maxTablesPerPattern) {
-        throw Error(Text::tr("%1.%2 matches more than %3 tables.")
-                        .arg(pattern.database, pattern.table, QString::number(maxTablesPerPattern)));
-    }
-    if (byName.empty()) {
-        return {};
-    }
-    const auto forEachRow = [&](const QByteArray &select, const QByteArray &rest, const auto &use) {
-        for (const QByteArrayList &row : connection.rows(select + " TABLE_SCHEMA, TABLE_NAME" + rest)) {
-            if (const auto table = byName.find({row[0], row[1]}); table != byName.end()) {
-                use(table->second, row.sliced(2));
+    const auto forEachRow = [&](const CatalogQuery &query, const auto &use) {
+        for (const QByteArrayList &row : query.run(connection, patterns)) {
+            TablesByName &tables = listed.at(row[0].toUInt());
+            if (const auto table = tables.find({row[1], row[2]}); table != tables.end()) {
+                use(table->second, row.sliced(3));
             }
         }
     };
 
-    forEachRow("SELECT",
-               ", COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, CHARACTER_SET_NAME, COLLATION_NAME, DATETIME_PRECISION,"
-               " IS_NULLABLE, ORDINAL_POSITION FROM information_schema.COLUMNS"
-                   + where + " ORDER BY ORDINAL_POSITION",
+    forEachRow({.columns = "COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, CHARACTER_SET_NAME, COLLATION_NAME,"
+                           " DATETIME_PRECISION, IS_NULLABLE, ORDINAL_POSITION",
+                .view = "COLUMNS",
+                .order = "ORDINAL_POSITION"},
                addColumn);
-
-    // Each engine has its own name for an ordered index, so those that are not are listed instead.
-    const QByteArray ordered =
-        " AND (INDEX_NAME = 'PRIMARY' OR INDEX_TYPE NOT IN ('HASH', 'FULLTEXT', 'SPATIAL', 'VECTOR'))";
-    const QByteArray visible = version.isMariaDb ? (version.number >= 100600 ? " AND IGNORED = 'NO'" : "")
-                                                 : (version.number >= 80000 ? " AND IS_VISIBLE = 'YES'" : "");
-    forEachRow("SELECT",
-               ", INDEX_NAME, COLUMN_NAME, NON_UNIQUE, SEQ_IN_INDEX FROM information_schema.STATISTICS" + where
-                   + ordered + visible + " ORDER BY INDEX_NAME, SEQ_IN_INDEX",
-               addIndexColumn);
-
+    forEachRow(indexQuery(connection.version()), addIndexColumn);
     forEachRow(
-        "SELECT DISTINCT",
-        " FROM information_schema.KEY_COLUMN_USAGE" + where + " AND REFERENCED_TABLE_NAME IS NOT NULL",
-        [&](TableSchema &table, const QByteArrayList &) { table.foreignKeys = loadForeignKeys(connection, table); });
+        {.columns = "CONSTRAINT_NAME", .view = "KEY_COLUMN_USAGE", .condition = "REFERENCED_TABLE_NAME IS NOT NULL"},
+        [&](TableSchema &table, const QByteArrayList &) {
+            if (table.foreignKeys.empty()) {
+                table.foreignKeys = loadForeignKeys(connection, table);
+            }
+        });
 
-    std::vector<TableSchema> tables;
-    tables.reserve(byName.size());
-    for (auto &[name, table] : byName) {
-        tables.push_back(std::move(table));
+    for (size_t index = 0; index < listed.size(); ++index) {
+        std::ranges::move(listed[index] | std::views::values, std::back_inserter(loaded[index]));
     }
-    return tables;
+    return loaded;
 }
 
 } // namespace joinwatch

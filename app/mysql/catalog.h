@@ -4,6 +4,8 @@
 
 #include <QByteArrayList>
 
+#include <span>
+
 namespace joinwatch {
 
 class Connection;
@@ -77,12 +79,11 @@ Qt::CaseSensitivity tableNameCase(Connection &connection);
 
 /// The tables and views that match, by name. Throws Error past 4,096 of them.
 std::vector<TableSchema> loadTables(Connection &connection, const TablePattern &pattern);
+/// The same for each pattern, in as many round trips as one takes.
+std::vector<std::vector<TableSchema>> loadTablesOfEach(Connection &connection, std::span<const TablePattern> patterns);
 
 /// An SQL condition on a database column and a table column that holds for the pattern's tables.
 QByteArray patternCondition(const TablePattern &pattern, const QByteArray &databaseColumn,
                             const QByteArray &tableColumn);
-
-/// Makes information_schema.TABLES answer from the engine, not from MySQL's day-old cache.
-void useFreshTableStatistics(Connection &connection);
 
 } // namespace joinwatch

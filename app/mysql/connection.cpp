@@ -63,6 +63,7 @@ QByteArray sessionSettings()
            " sql_auto_is_null = 0, sql_quote_show_create = 1, max_sort_length = 4096, group_concat_max_len = 1048576,"
            " div_precision_increment = 4, character_set_client = utf8mb4, character_set_results = utf8mb4,"
            " collation_connection = utf8mb4_general_ci"
+           " /*!80003 , information_schema_stats_expiry = 0 */"
            " /*!80013 , use_secondary_engine = OFF */"
            " /*!80030 , show_gipk_in_create_table_and_information_schema = ON */"
            " /*!50708 , max_execution_time = "
@@ -212,14 +213,16 @@ Connection::Connection(const Login &login, Compression compression)
 void Connection::identifyServer()
 {
     Record variables;
-    for (const QByteArrayList &variable : rows("SHOW GLOBAL VARIABLES WHERE Variable_name IN"
-                                               " ('version', 'server_uuid', 'server_id', 'hostname', 'datadir')")) {
+    for (const QByteArrayList &variable :
+         rows("SHOW GLOBAL VARIABLES WHERE Variable_name IN"
+              " ('version', 'server_uuid', 'server_id', 'hostname', 'datadir', 'lower_case_table_names')")) {
         variables.insert(variable.first(), variable.last());
     }
     const auto version = QVersionNumber::fromString(QLatin1StringView(variables["version"]));
     m_version = {.isMariaDb = variables["version"].contains("MariaDB"),
                  .number = version.majorVersion() * 10000UL + version.minorVersion() * 100UL + version.microVersion()};
     m_serverId = variables["server_id"].toUInt();
+    m_ignoresCaseOfTables = variables["lower_case_table_names"] != "0";
     // MariaDB has no server UUID.
     const QByteArray place = variables["server_id"] + '@' + variables["hostname"] + ':' + variables["datadir"];
     m_identity = QString::fromUtf8(variables.value("server_uuid", place));

@@ -75,6 +75,7 @@ public:
     /// Differs between servers that take turns behind one address.
     const QString &identity() const { return m_identity; }
     quint32 serverId() const { return m_serverId; }
+    bool ignoresCaseOfTables() const { return m_ignoresCaseOfTables; }
     /// Given the @@server_id that came with an answer, throws as for a lost connection if another server gave it.
     void requireOwnAnswer(quint32 answeringServerId) const;
     /// The least time that a statement has taken.
@@ -110,6 +111,7 @@ private:
     ServerVersion m_version;
     QString m_identity;
     quint32 m_serverId = 0;
+    bool m_ignoresCaseOfTables = false;
     std::chrono::microseconds m_roundTrip = std::chrono::microseconds::max();
     qint64 m_statementCount = 0;
 };

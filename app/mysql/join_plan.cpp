@@ -12,10 +12,10 @@ namespace {
 constexpr size_t maxShardCombinations = 4096;
 constexpr qint64 mostDocumentsPerCascade = 1000;
 
-std::vector<TableSchema> loadRoleTables(Connection &connection, const JoinPlan &plan, int role)
+/// Of the tables that match the role's pattern.
+std::vector<TableSchema> tablesOfRole(const JoinPlan &plan, int role, std::vector<TableSchema> tables)
 {
     const TablePattern pattern = plan.pipeline.patternOf(role);
-    std::vector<TableSchema> tables = loadTables(connection, pattern);
     if (!pattern.hasWildcard() && !tables.empty() && tables.front().isView) {
         throw Error(Text::tr("%1.%2 is a view. The binlog records only tables, so name the table behind it.")
                         .arg(pattern.database, pattern.table));
@@ -106,6 +106,24 @@ void requireFewShardCombinations(const JoinPlan &plan, int role)
         throw Error(Text::tr("The join to %1 crosses more than %2 combinations of shards.")
                         .arg(plan.pipeline.roles[role].label(), QString::number(maxShardCombinations)));
     }
+}
+
+void addRole(Connection &connection, JoinPlan &plan, std::vector<TableSchema> matching)
+{
+    const int index = static_cast<int>(plan.roles.size());
+    const Role &role = plan.pipeline.roles[index];
+    PlannedRole planned{.tables = tablesOfRole(plan, index, std::move(matching))};
+    planned.key = role.key.isEmpty() ? planned.tables.front().primaryKey : role.key;
+    requireColumns(planned, planned.key + role.columns + role.notCompared);
+    for (const Condition &condition : role.filter) {
+        requireColumns(planned, {condition.column});
+        planned.filter.push_back(planCondition(connection, planned.tables.front().column(condition.column), condition));
+    }
+    if (index > 0) {
+        planJoin(connection, plan, role, planned);
+    }
+    requireFewShardCombinations(plan, index);
+    plan.roles.push_back(std::move(planned));
 }
 
 /// Follows cascading foreign keys outwards, since a cascade can start several tables away.
@@ -253,28 +271,19 @@ double JoinPlan::estimatedRatio(int role) const
 
 void planNextRole(Connection &connection, JoinPlan &plan)
 {
-    const int index = static_cast<int>(plan.roles.size());
-    const Role &role = plan.pipeline.roles[index];
-    PlannedRole planned{.tables = loadRoleTables(connection, plan, index)};
-    planned.key = role.key.isEmpty() ? planned.tables.front().primaryKey : role.key;
-    requireColumns(planned, planned.key + role.columns + role.notCompared);
-    for (const Condition &condition : role.filter) {
-        requireColumns(planned, {condition.column});
-        planned.filter.push_back(planCondition(connection, planned.tables.front().column(condition.column), condition));
-    }
-    if (index > 0) {
-        planJoin(connection, plan, role, planned);
-    }
-    requireFewShardCombinations(plan, index);
-    plan.roles.push_back(std::move(planned));
+    addRole(connection, plan, loadTables(connection, plan.pipeline.patternOf(static_cast<int>(plan.roles.size()))));
 }
 
 JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool serverLogsCascades)
 {
     JoinPlan plan{
         .pipeline = pipeline, .nameCase = tableNameCase(connection), .hasSnapshots = connection.version().isMariaDb};
-    while (plan.roles.size() < pipeline.roles.size()) {
-        planNextRole(connection, plan);
+    std::vector<TablePattern> patterns(pipeline.roles.size());
+    for (int role = 0; role < std::ssize(patterns); ++role) {
+        patterns[role] = pipeline.patternOf(role);
+    }
+    for (std::vector<TableSchema> &matching : loadTablesOfEach(connection, patterns)) {
+        addRole(connection, plan, std::move(matching));
     }
     if (!serverLogsCascades) {
         planCascades(connection, plan);

@@ -61,7 +61,6 @@ SchemaOutline outlineSchema(Connection &connection, const QString &database)
 {
     // Three queries for the whole database, where loadTables() makes more for each table that has a foreign key.
     const QByteArray inDatabase = " WHERE TABLE_SCHEMA = " + quoteText(database);
-    useFreshTableStatistics(connection);
     std::map<QByteArray, TableOutline> byName;
     for (const QByteArrayList &row : connection.rows("SELECT TABLE_NAME, TABLE_ROWS FROM information_schema.TABLES"
                                                      + inDatabase + " AND TABLE_TYPE != 'VIEW'")) {
