@@ -17,7 +17,7 @@ FanoutCache::FanoutCache(LookUps &lookUps, const CountingSettings &settings, Pre
     , m_keepsHistory(keepsHistory)
     , m_plan(lookUps.plan())
     , m_statistics(m_plan->roles.size())
-    , m_firstSettledAt(settings.hasSnapshots ? PreciseTime() : seenFrom)
+    , m_firstSettledAt(settings.hasSnapshots || keepsHistory ? PreciseTime() : seenFrom)
 {
     for (int role = 0; role < std::ssize(m_plan->roles); ++role) {
         m_subtrees.push_back(m_plan->subtreeOf(role));
@@ -171,6 +171,8 @@ void FanoutCache::endStretch(PreciseTime seenFrom)
         table->endStretch(seenFrom);
     }
     std::ranges::for_each(m_families, &JoinFamily::endStretch);
+    m_isInStretch = false;
+    anchorRounds();
     adoptPassesOfCensus();
     ++m_version;
 }
@@ -262,7 +264,9 @@ qint64 FanoutCache::countQueuedKeys()
     const auto place = std::ranges::upper_bound(m_rounds, round.position, {}, &Round::position);
     m_rounds.insert(place, std::move(round));
     ++m_version;
-    advanceTo(m_read);
+    if (!m_isInStretch) {
+        anchorRounds();
+    }
     return firstAnswers;
 }
 

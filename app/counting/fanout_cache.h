@@ -29,6 +29,8 @@ public:
     /// For this join and those below it; role 0 stands for all.
     void addDrift(int role, qint64 documents, LogEnd end, PreciseTime visible);
     void detachHistory();
+    /// Until it ends, answers are held: it may show that nothing moved just before them, which settles them at once.
+    void beginStretch() { m_isInStretch = true; }
     void endStretch(PreciseTime seenFrom);
 
     /// Runs one round of look-ups, if one is due. Returns how many keys had their first answer.
@@ -98,6 +100,7 @@ private:
     std::vector<std::vector<int>> m_subtrees;
     std::deque<Round> m_rounds; ///< That the reader has not reached.
     LogPosition m_read;
+    bool m_isInStretch = false;
     PreciseTime m_now;
     PreciseTime m_firstSettledAt; ///< An answer before this could not be trusted, and so is not asked for.
     quint64 m_version = 0;

@@ -144,6 +144,7 @@ void FanoutCounter::add(Mark mark)
 
 void FanoutCounter::beginEarlier(const CountedSpan &stretch)
 {
+    m_cache.beginStretch();
     m_earlier.span = stretch;
     m_earlier.clock = stretch.countsFrom.value_or(stretch.from) - Seconds(1);
     m_earlier.covered = {stretch.from, stretch.from};
