@@ -20,8 +20,8 @@ Monitor::Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets)
         connect(m_mysql.get(), &Source::finished, this, &Source::finished);
         return;
     }
-    m_search =
-        std::make_unique<SearchSource>(pipeline, watch, m_clock, searchSecretOf(*pipeline.search, secrets), login);
+    m_search = std::make_unique<SearchSource>(pipeline, watch, m_clock, searchSecretOf(*pipeline.search, secrets),
+                                              [this] { return m_mysql->openConnection(); });
     connect(m_search.get(), &Source::updated, this, &Source::updated);
     connect(m_mysql.get(), &Source::finished, m_search.get(), &Source::finish);
     connect(m_search.get(), &Source::finished, this, &Source::finished);

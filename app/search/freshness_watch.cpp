@@ -45,13 +45,14 @@ compare::RowPlace placeOfId(const QString &id)
 } // namespace
 
 FreshnessWatch::FreshnessWatch(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock,
-                               SearchBackend &backend, std::function<Login()> login, const std::stop_token &stop)
+                               SearchBackend &backend, std::function<Connection()> openMysql,
+                               const std::stop_token &stop)
     : m_pipeline(pipeline)
     , m_clock(clock)
     , m_backend(backend)
     , m_whyOff(whyProbeIsOff(pipeline, watch))
     , m_stop(stop)
-    , m_session(std::move(login), stop)
+    , m_session(std::move(openMysql), stop)
     , m_probe(static_cast<int>(pipeline.roles.size()), backend.budget())
 {}
 

@@ -14,7 +14,7 @@ class FreshnessWatch
 public:
     /// MySQL is not connected to until it is being watched and there is something to compare.
     FreshnessWatch(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock, SearchBackend &backend,
-                   std::function<Login()> login, const std::stop_token &stop);
+                   std::function<Connection()> openMysql, const std::stop_token &stop);
 
     /// Takes every report of the MySQL side.
     void observe(const Update &update);

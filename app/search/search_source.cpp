@@ -12,13 +12,13 @@ class SearchSource::Worker
 {
 public:
     Worker(SearchSource &source, Pipeline pipeline, Watch watch, const ServerClock &clock, SecretProvider secret,
-           std::function<Login()> login)
+           std::function<Connection()> openMysql)
         : m_source(source)
         , m_pipeline(std::move(pipeline))
         , m_watch(std::move(watch))
         , m_clock(clock)
         , m_secret(std::move(secret))
-        , m_login(std::move(login))
+        , m_openMysql(std::move(openMysql))
     {}
 
     /// What other threads have asked for since the last round began.
@@ -54,7 +54,7 @@ private:
     const Watch m_watch;
     const ServerClock &m_clock;
     const SecretProvider m_secret;
-    const std::function<Login()> m_login;
+    const std::function<Connection()> m_openMysql;
 
     SearchReport m_report;
     Backoff m_backoff;
@@ -71,7 +71,7 @@ void SearchSource::Worker::run(const std::stop_token &stop)
 {
     interruptMysqlOn(stop);
     const std::unique_ptr<SearchBackend> backend = makeSearchBackend(m_pipeline, m_watch, m_clock, m_secret, stop);
-    FreshnessWatch freshness(m_pipeline, m_watch, m_clock, *backend, m_login, stop);
+    FreshnessWatch freshness(m_pipeline, m_watch, m_clock, *backend, m_openMysql, stop);
     const auto catchUp = [&] {
         const Inbox inbox = takeInbox();
         for (const Update &update : inbox.fromMysql) {
@@ -162,9 +162,9 @@ void SearchSource::Worker::rest(const std::stop_token &stop)
 }
 
 SearchSource::SearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock,
-                           SecretProvider secret, std::function<Login()> login, QObject *parent)
+                           SecretProvider secret, std::function<Connection()> openMysql, QObject *parent)
     : Source(parent)
-    , m_worker(std::make_unique<Worker>(*this, pipeline, watch, clock, std::move(secret), std::move(login)))
+    , m_worker(std::make_unique<Worker>(*this, pipeline, watch, clock, std::move(secret), std::move(openMysql)))
 {
     m_finishDeadline.setSingleShot(true);
     connect(&m_finishDeadline, &QTimer::timeout, this, [this] { m_worker->stop(); });

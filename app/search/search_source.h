@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mysql/login.h"
+#include "app/mysql/connection.h"
 #include "app/search/secret_provider.h"
 #include "app/source.h"
 
@@ -18,9 +18,9 @@ class SearchSource : public Source
 
 public:
     /// `pipeline.search` must be set. Faults in it are reported through SearchHealth, like any other.
-    /// `clock` must outlive the source, and so must whatever `secret` and `login` refer to. Both may block.
+    /// `clock` must outlive the source, and so must whatever `secret` and `openMysql` refer to. Both may block.
     SearchSource(const Pipeline &pipeline, const Watch &watch, const ServerClock &clock, SecretProvider secret,
-                 std::function<Login()> login, QObject *parent = nullptr);
+                 std::function<Connection()> openMysql, QObject *parent = nullptr);
     ~SearchSource() override;
 
     void start() override;

@@ -39,6 +39,11 @@ void MysqlSource::retryLogin()
     m_watch->retryLogin();
 }
 
+Connection MysqlSource::openConnection() const
+{
+    return m_watch->server().open();
+}
+
 void MysqlSource::cancelLookBack()
 {
     m_watch->cancelLookBack();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mysql/login.h"
+#include "app/mysql/connection.h"
 #include "app/source.h"
 
 namespace joinwatch {
@@ -28,6 +28,8 @@ public:
     void cancelLookBack();
     /// A password has been typed, so the next attempt to connect need not wait.
     void retryLogin();
+    /// For any thread but the GUI's, once the watch is live. Throws if it reaches another server than the watched one.
+    Connection openConnection() const;
 
 private:
     std::unique_ptr<ServerWatch> m_watch;

@@ -25,6 +25,7 @@ public:
     void lookFurtherBack(Time from, qint64 byteBudget);
     void cancelLookBack();
     void retryLogin() { m_retryNow = true; }
+    const Server &server() const { return m_server; }
 
 private:
     void run();

@@ -16,7 +16,7 @@ public:
     explicit SearchRun(const Pipeline &pipeline, const QString &secret = {}, const std::optional<Login> &login = {})
         : source(std::make_unique<SearchSource>(
               pipeline, Watch(), clock, [secret](const std::stop_token &) { return secret; },
-              [login] { return login.value(); }))
+              [login] { return Connection(login.value()); }))
     {
         QObject::connect(source.get(), &Source::updated, [this](const Update &update) { take(update); });
         QObject::connect(source.get(), &Source::finished, [this] { isFinished = true; });
