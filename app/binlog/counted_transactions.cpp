@@ -8,10 +8,25 @@ constexpr std::chrono::hours longestWayToReplica{1};
 
 } // namespace
 
-CountedTransactions::CountedTransactions(GtidSet executed, PreciseTime time)
+CountedTransactions::CountedTransactions(GtidSet executed, Microtime time)
     : m_ids(std::move(executed))
     , m_latest(time)
 {}
+
+std::optional<CountedTransactions> CountedTransactions::before(const Checkpoint &checkpoint)
+{
+    if (checkpoint.lastCommitMicroseconds <= 0) {
+        return std::nullopt;
+    }
+    return CountedTransactions(GtidSet::parse(checkpoint.gtids.toUtf8()),
+                               Microtime(std::chrono::microseconds(checkpoint.lastCommitMicroseconds)));
+}
+
+void CountedTransactions::storeIn(Checkpoint &checkpoint) const
+{
+    checkpoint.gtids = QString::fromUtf8(m_ids.text());
+    checkpoint.lastCommitMicroseconds = m_latest.time_since_epoch().count();
+}
 
 void CountedTransactions::add(const TransactionStart &transaction)
 {

@@ -2,6 +2,7 @@
 
 #include "app/binlog/gtid_set.h"
 #include "app/binlog/transaction_start.h"
+#include "models/timeline/update.h"
 
 namespace joinwatch {
 
@@ -10,7 +11,10 @@ class CountedTransactions
 {
 public:
     /// All that the server had executed at that time.
-    CountedTransactions(GtidSet executed, PreciseTime time);
+    CountedTransactions(GtidSet executed, Microtime time);
+    /// Unset for a checkpoint that does not say.
+    static std::optional<CountedTransactions> before(const Checkpoint &checkpoint);
+    void storeIn(Checkpoint &checkpoint) const;
 
     void add(const TransactionStart &transaction);
     void add(const GtidSet &executed) { m_ids.add(executed); }

@@ -1,16 +1,21 @@
 #include "app/binlog/gtid_set.h"
 
 #include <QByteArrayList>
+#include <QUuid>
 
 namespace joinwatch {
 namespace {
 
+/// An origin is one of these, and then MariaDB's "domain-server", or the bytes of MySQL's UUID and its tag.
+constexpr char mariaDbOrigin = 'M';
+constexpr char mysqlOrigin = 'U';
+
 std::string originOf(const Gtid &gtid, Bytes tag)
 {
     if (gtid.kind == Gtid::Kind::MariaDb) {
-        return std::to_string(gtid.domain) + '-' + std::to_string(gtid.serverId);
+        return mariaDbOrigin + std::to_string(gtid.domain) + '-' + std::to_string(gtid.serverId);
     }
-    return std::string(gtid.uuid.data(), gtid.uuid.size()).append(tag);
+    return std::string(1, mysqlOrigin).append(gtid.uuid.data(), gtid.uuid.size()).append(tag);
 }
 
 } // namespace
@@ -32,13 +37,36 @@ GtidSet GtidSet::parse(const QByteArray &text)
         for (const QByteArray &part : parts) {
             const QByteArrayList ends = part.split('-');
             if (const quint64 first = ends.first().toULongLong(); first > 0) {
-                set.add((QByteArray::fromHex(head) + tag).toStdString(), first, ends.last().toULongLong());
+                set.add(mysqlOrigin + (QByteArray::fromHex(head) + tag).toStdString(), first,
+                        ends.last().toULongLong());
             } else {
                 tag = part;
             }
         }
     }
     return set;
+}
+
+QByteArray GtidSet::text() const
+{
+    constexpr qsizetype uuidBytes = sizeof(Gtid::uuid);
+    QByteArrayList entries;
+    for (const auto &[origin, ranges] : m_origins) {
+        const QByteArray name = QByteArray::fromStdString(origin).mid(1);
+        if (origin.front() == mariaDbOrigin) {
+            entries.append(name + '-' + QByteArray::number(ranges.rbegin()->second));
+            continue;
+        }
+        QByteArrayList parts{QUuid::fromRfc4122(name.left(uuidBytes)).toByteArray(QUuid::WithoutBraces)};
+        if (name.size() > uuidBytes) {
+            parts.append(name.mid(uuidBytes));
+        }
+        for (const auto &[first, last] : ranges) {
+            parts.append(QByteArray::number(first) + '-' + QByteArray::number(last));
+        }
+        entries.append(parts.join(':'));
+    }
+    return entries.join(',');
 }
 
 void GtidSet::add(const Gtid &gtid, Bytes tag)

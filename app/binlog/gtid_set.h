@@ -13,6 +13,7 @@ class GtidSet
 public:
     /// "uuid:1-5:7:tag:1-3,uuid:1-9" or "0-1-100,0-2-7". What is neither is left out.
     static GtidSet parse(const QByteArray &text);
+    QByteArray text() const;
 
     void add(const Gtid &gtid, Bytes tag);
     void add(const GtidSet &other);

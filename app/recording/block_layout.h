@@ -205,7 +205,8 @@ auto fieldsOf(Is<LookBackProgress> auto &progress)
 
 auto fieldsOf(Is<Checkpoint> auto &checkpoint)
 {
-    return std::tie(checkpoint.serverIdentity, checkpoint.file, checkpoint.offset, checkpoint.time);
+    return std::tie(checkpoint.serverIdentity, checkpoint.file, checkpoint.offset, checkpoint.time, checkpoint.gtids,
+                    checkpoint.lastCommitMicroseconds);
 }
 
 auto fieldsOf(Is<Update> auto &update)

@@ -25,12 +25,13 @@ BinlogWatch::BinlogWatch(Subscribers &subscribers, HealthBoard &health, History 
     const Landmark present = readPresent();
     m_end = endOfWatch(m_watch, m_server.now());
     const bool isLive = m_watch.liveFor != Seconds::zero() && m_end.value_or(Time::max()) > present.second;
+    const ExecutedGtids executed =
+        isLive || m_watch.resumeFrom ? m_server.foreground().read(readExecutedGtids) : ExecutedGtids();
     if (isLive) {
-        m_counted.emplace(GtidSet::parse(m_server.foreground().read(readExecutedGtids).all), began);
         m_stream = std::make_unique<BinlogStream>(m_server.open(), m_file, present.position.offset);
-        startCounting(present, false);
+        startCounting(present, {GtidSet::parse(executed.all), began}, false);
     }
-    lookBackFrom(present);
+    lookBackFrom(present, executed);
 }
 
 Landmark BinlogWatch::readPresent()
@@ -42,8 +43,9 @@ Landmark BinlogWatch::readPresent()
     return {status.position, std::max(secondOf(m_server.now()), counted)};
 }
 
-void BinlogWatch::startCounting(const Landmark &present, bool followsHole)
+void BinlogWatch::startCounting(const Landmark &present, CountedTransactions before, bool followsHole)
 {
+    m_trail.emplace(std::move(before));
     m_identity = m_server.settings().identity;
     m_counter.emplace(m_subscribers, m_server.foreground(),
                       CountedSpan{.from = present.second + Seconds(followsHole ? 1 : 0),
@@ -51,12 +53,11 @@ void BinlogWatch::startCounting(const Landmark &present, bool followsHole)
                                   .file = m_file,
                                   .to = m_end,
                                   .isLive = true,
-                                  .countsFrom = present.second});
-    // Stored before any history is, so that a restart never reads that history again.
-    m_subscribers.publish({.checkpoint = m_counter->checkpoint()});
+                                  .countsFrom = present.second},
+                      &*m_trail);
 }
 
-void BinlogWatch::lookBackFrom(const Landmark &present)
+void BinlogWatch::lookBackFrom(const Landmark &present, const ExecutedGtids &executed)
 {
     const Time judged = std::min(present.second, m_watch.to.value_or(Time::max()));
     LookBackRequest request{.from = m_watch.neededFrom(present.second),
@@ -76,17 +77,19 @@ void BinlogWatch::lookBackFrom(const Landmark &present)
     request.isOff = false;
     const Landmark stopped{LogPosition::in(checkpoint->file, checkpoint->offset), checkpoint->time};
     const LogMap map(m_server, m_server.foreground());
+    const bool isSameServer = checkpoint->serverIdentity == m_server.settings().identity;
+    std::optional<CountedTransactions> counted = CountedTransactions::before(*checkpoint);
     if (m_server.now() + clockTolerance < stopped.second) {
         // The changes since bear times that have been counted already.
         m_subscribers.publish(
             {.coverage = {{oneSecond(stopped.second), Quality::Incomplete, {CountingCause::ClockSetBack}}}});
         m_history.read(request);
-    } else if (checkpoint->serverIdentity == m_server.settings().identity
-               && map.holds(stopped.position, stopped.second)) {
-        request.from = stopped.second;
-        request.fillsHolesOnly = true;
-        m_history.read(request,
-                       {{.end = present, .from = stopped.second, .start = stopped.position}, {.end = stopped}});
+    } else if (isSameServer && map.holds(stopped.position, stopped.second)) {
+        fill({{.end = present, .from = stopped.second, .start = stopped.position}, {.end = stopped}});
+    } else if (!isSameServer && counted) {
+        UnreadRange hole = jumpToOtherLog(present, stopped.second, *counted, executed, false);
+        hole.hasUnreadLogBefore = true;
+        fill({hole});
     } else {
         request.from = stopped.second + Seconds(1);
         m_history.read(request, {{.end = present}});
@@ -110,18 +113,22 @@ void BinlogWatch::resume()
     auto stream = std::make_unique<BinlogStream>(m_server.open(), m_file, present.position.offset);
     m_counter->close();
     const bool isPurged = isSameServer && !map.has(position.file) && position.file < map.newest();
-    if (isHeld || isPurged) {
-        jumpWithinLog(map, present, reached);
-    } else {
-        jumpToOtherLog(present, reached, executedBefore);
+    CountedTransactions counted = m_trail->before(position);
+    const std::optional<UnreadRange> hole =
+        isHeld || isPurged ? jumpWithinLog(map, present, reached)
+                           : jumpToOtherLog(present, reached, counted, executedBefore, isSameServer);
+    counted.add(GtidSet::parse(executedBefore.all));
+    startCounting(present, std::move(counted), hole.has_value());
+    if (hole) {
+        fill({*hole});
     }
-    m_counted->add(GtidSet::parse(executedBefore.all));
     m_unreadableAttempts = 0;
     m_stream = std::move(stream);
 }
 
 /// The place reached is purged or unreadable, so counting goes on with the next file that there is.
-void BinlogWatch::jumpWithinLog(const LogMap &map, const Landmark &present, Time lost)
+/// Returns what is then left for the history.
+std::optional<UnreadRange> BinlogWatch::jumpWithinLog(const LogMap &map, const Landmark &present, Time lost)
 {
     quint32 next = m_counter->read().file + 1;
     const Cause cause =
@@ -135,25 +142,24 @@ void BinlogWatch::jumpWithinLog(const LogMap &map, const Landmark &present, Time
     m_subscribers.publish(
         {.coverage = {{{lost, found}, Quality::Gap, cause}, {oneSecond(found), Quality::Incomplete, cause}},
          .events = {{present.second, EventKind::Connection, cause}}});
-    startCounting(present, hasLaterFile);
-    if (hasLaterFile) {
-        fill({.end = present, .from = found, .start = LogMap::startOf(next)});
+    if (!hasLaterFile) {
+        return std::nullopt;
     }
+    return UnreadRange{.end = present, .from = found, .start = LogMap::startOf(next)};
 }
 
 /// After a failover or a reset, the live count goes on from the present at once, and the history searches back from
 /// there for the last transaction that was counted.
-void BinlogWatch::jumpToOtherLog(const Landmark &present, Time lost, const ExecutedGtids &executed)
+UnreadRange BinlogWatch::jumpToOtherLog(const Landmark &present, Time lost, CountedTransactions &counted,
+                                        const ExecutedGtids &executed, bool isReset)
 {
-    const bool isReset = m_server.settings().identity == m_identity;
     Update update{
         .events = {
             {present.second, EventKind::Connection, {isReset ? ServerCause::LogPurged : ServerCause::Failover}}}};
-    if (isReset || !m_counted->ids().sharesOriginWith(GtidSet::parse(executed.all))) {
-        m_counted->forgetIds();
+    if (isReset || !counted.ids().sharesOriginWith(GtidSet::parse(executed.all))) {
+        counted.forgetIds();
     }
-    const bool hasAllUnlogged =
-        !m_counted->ids().isEmpty() && m_counted->ids().contains(GtidSet::parse(executed.replicated));
+    const bool hasAllUnlogged = !counted.ids().isEmpty() && counted.ids().contains(GtidSet::parse(executed.replicated));
     if (isReset) {
         update.coverage.push_back({oneSecond(lost), Quality::Incomplete, {ServerCause::LogPurged}});
     } else if (!m_server.settings().logsReplicatedChanges && !hasAllUnlogged) {
@@ -162,20 +168,20 @@ void BinlogWatch::jumpToOtherLog(const Landmark &present, Time lost, const Execu
     }
     m_subscribers.publish(update);
 
-    m_countedElsewhere = std::make_shared<CountedTransactions>(*m_counted);
+    m_countedElsewhere = std::make_shared<CountedTransactions>(counted);
     m_history.forgetLog();
-    startCounting(present, true);
-    fill({.end = present, .from = lost, .countedBefore = m_countedElsewhere});
+    return {.end = present, .from = lost, .countedBefore = m_countedElsewhere};
 }
 
-void BinlogWatch::fill(const UnreadRange &hole)
+/// Has the history read the first of these, which is a hole.
+void BinlogWatch::fill(const UnreadLog &unread)
 {
-    m_history.read({.from = *hole.from,
+    m_history.read({.from = *unread.front().from,
                     .to = m_end,
                     .byteBudget = m_watch.byteBudget,
                     .waitsForAnswers = m_watch.isOpenEnded(),
                     .fillsHolesOnly = true},
-                   {hole});
+                   unread);
 }
 
 void BinlogWatch::run(const std::atomic<bool> &finishNow)
@@ -202,17 +208,7 @@ void BinlogWatch::run(const std::atomic<bool> &finishNow)
 
 void BinlogWatch::follow(const std::atomic<bool> &finishNow)
 {
-    // The reading thread is ahead of the count, and only what has been counted may be noted as such.
-    std::mutex mutex;
-    std::deque<TransactionStart> uncounted;
-    const auto noteCounted = [&] {
-        const std::scoped_lock lock(mutex);
-        for (; !uncounted.empty() && uncounted.front().position < m_counter->read(); uncounted.pop_front()) {
-            m_counted->add(uncounted.front());
-        }
-    };
-    const auto noteLastCounted = qScopeGuard(noteCounted);
-
+    m_trail->rewindTo(m_counter->read());
     TransactionStarts starts;
     Repeats repeats(m_countedElsewhere);
     Time clockChecked;
@@ -227,13 +223,11 @@ void BinlogWatch::follow(const std::atomic<bool> &finishNow)
             m_server.foreground().use([this](Connection &connection) { m_server.synchroniseClock(connection); });
         }
         repeats.note(*transaction);
-        const std::scoped_lock lock(mutex);
-        uncounted.push_back(std::move(*transaction));
+        m_trail->note(std::move(*transaction));
     };
 
     bool isFinishing = false;
     const auto onTurn = [&] {
-        noteCounted();
         m_health.tick();
         m_counter->forEach([this](const WatchedPipeline &pipeline, FanoutCounter &counter) {
             m_health.setReaderProblem(pipeline, counter.problem());

@@ -19,13 +19,14 @@ public:
 
 private:
     Landmark readPresent();
-    void startCounting(const Landmark &present, bool followsHole);
-    void lookBackFrom(const Landmark &present);
+    void startCounting(const Landmark &present, CountedTransactions before, bool followsHole);
+    void lookBackFrom(const Landmark &present, const ExecutedGtids &executed);
     void resume();
-    void jumpWithinLog(const LogMap &map, const Landmark &present, Time lost);
-    void jumpToOtherLog(const Landmark &present, Time lost, const ExecutedGtids &executed);
+    std::optional<UnreadRange> jumpWithinLog(const LogMap &map, const Landmark &present, Time lost);
+    UnreadRange jumpToOtherLog(const Landmark &present, Time lost, CountedTransactions &counted,
+                               const ExecutedGtids &executed, bool isReset);
     void follow(const std::atomic<bool> &finishNow);
-    void fill(const UnreadRange &hole);
+    void fill(const UnreadLog &unread);
 
     Subscribers &m_subscribers;
     Server &m_server;
@@ -35,10 +36,9 @@ private:
     std::optional<Time> m_end;
     QString m_identity;
     QString m_file;
+    std::optional<TransactionTrail> m_trail;
     std::optional<LogCounter> m_counter;
     std::unique_ptr<EventSource> m_stream; ///< Opened, and not yet read.
-
-    std::optional<CountedTransactions> m_counted;
     /// What had been counted at the last failover. The new server may still be applying some of it.
     std::shared_ptr<const CountedTransactions> m_countedElsewhere;
 

@@ -12,12 +12,17 @@ constexpr int marksPerInspection = 10;
 
 } // namespace
 
-LogCounter::LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span)
+LogCounter::LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span, TransactionTrail *trail)
     : m_server(subscribers.server())
     , m_session(session)
+    , m_trail(trail)
 {
     for (WatchedPipeline &pipeline : subscribers) {
         m_parts.push_back({pipeline, makeCounter(pipeline, session, span)});
+        if (span.isLive) {
+            // Stored before any history is, so that a restart never reads that history again.
+            publish(m_parts.back(), {.checkpoint = checkpoint()});
+        }
     }
 }
 
@@ -219,11 +224,21 @@ void LogCounter::close()
 
 void LogCounter::publish()
 {
-    for (const Part &part : m_parts) {
+    for (Part &part : m_parts) {
         if (std::optional<Update> update = part.counter->takeUpdate()) {
-            part.pipeline.publish(std::move(*update));
+            publish(part, std::move(*update));
         }
     }
+}
+
+void LogCounter::publish(Part &part, Update update)
+{
+    if (update.checkpoint) {
+        part.lastCheckpoint = LogPosition::in(update.checkpoint->file, update.checkpoint->offset);
+        m_trail->moveOnTo(std::ranges::min_element(m_parts, {}, &Part::lastCheckpoint)->lastCheckpoint);
+        m_trail->before(part.lastCheckpoint).storeIn(*update.checkpoint);
+    }
+    part.pipeline.publish(std::move(update));
 }
 
 } // namespace joinwatch

@@ -3,6 +3,7 @@
 #include "app/binlog/batch_pump.h"
 #include "app/fanout/server_look_ups.h"
 #include "app/watch/subscribers.h"
+#include "app/watch/transaction_trail.h"
 #include "app/watch/unread_log.h"
 
 namespace joinwatch {
@@ -25,7 +26,8 @@ public:
         std::function<void(std::span<Batch>)> onBatches;
     };
 
-    LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span);
+    /// A live span needs a trail, for its checkpoints.
+    LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span, TransactionTrail *trail = nullptr);
 
     /// Readers start afresh, with today's schema. Needed first, and whenever a source was left within a transaction.
     void startReading(Time skipBefore = {});
@@ -59,6 +61,7 @@ private:
         WatchedPipeline &pipeline;
         std::unique_ptr<FanoutCounter> counter;
         Landmark reachedInEarlier;
+        LogPosition lastCheckpoint;
 
         LogPosition reached(LogEnd end) const
         {
@@ -76,9 +79,11 @@ private:
     void lookUp();
     void addMarks(bool seeksUnloggedWrites);
     void publish();
+    void publish(Part &part, Update update);
 
     Server &m_server;
     Session &m_session;
+    TransactionTrail *m_trail;
     std::vector<Part> m_parts;
     std::vector<std::unique_ptr<TransactionReader>> m_readers;
 };

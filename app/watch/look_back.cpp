@@ -242,7 +242,11 @@ void LookBack::readStretch(size_t index, LogPosition from, LogPosition until)
     UnreadRange rest{.end = std::exchange(range.end, {found.position, second}), .countedBefore = range.countedBefore};
     estimateTotal(range);
     const auto place = m_unread.begin() + static_cast<ptrdiff_t>(index);
-    const auto placeOfRest = isLast ? m_unread.erase(place) : place;
+    const bool goesOnBefore = !isLast || range.hasUnreadLogBefore;
+    if (isLast) {
+        range = {.end = range.end};
+    }
+    const auto placeOfRest = goesOnBefore ? place : m_unread.erase(place);
     auto keepRest = qScopeGuard([&] {
         rest.from = std::min(m_counter.reached().second, rest.end.second);
         rest.start = m_counter.reached().position;

@@ -24,6 +24,8 @@ struct UnreadRange
     std::optional<LogPosition> start;
     /// After a failover it is not. The hole then goes back to the last of these.
     std::shared_ptr<const CountedTransactions> countedBefore;
+    /// The log before such a hole can still be read on request, once the hole's start is found.
+    bool hasUnreadLogBefore = false;
     /// A gap has been declared from then on, which may turn out to be before the log began.
     Time declaredFrom = Time::max();
 };

@@ -72,6 +72,9 @@ struct Checkpoint
     QString file;
     quint64 offset = 0;
     Time time;
+    // These find the place in another server's log, after a failover. Version 0.1.0 recorded neither.
+    QString gtids;                     ///< Of all transactions before it.
+    qint64 lastCommitMicroseconds = 0; ///< Since 1970, on the server where that transaction was made.
 };
 
 /// All that a source has learnt since its last report. Live, look-back and replay all speak in these.

@@ -39,12 +39,19 @@ private slots:
                 set.add(mysqlGtid(*added.insert(random.bounded(1, 40)).first), {});
             }
             GtidSet copy;
-            copy.add(set);
+            copy.add(GtidSet::parse(set.text()));
             for (quint64 number = 0; number <= 40; ++number) {
                 QCOMPARE(copy.contains(mysqlGtid(number), {}), added.contains(number));
             }
             QVERIFY(set.contains(copy));
         }
+    }
+
+    void printsSetsAsServersReadThem()
+    {
+        const QByteArray mysql = "abababab-abab-abab-abab-abababababab";
+        QCOMPARE(GtidSet::parse(mysql + ":1-5:7:batch:20-21").text(), mysql + ":1-5:7-7," + mysql + ":batch:20-21");
+        QCOMPARE(GtidSet::parse("4000000000-4000000000-9,0-1-105").text(), "0-1-105,4000000000-4000000000-9");
     }
 
     void readsSetsAsServersPrintThem()

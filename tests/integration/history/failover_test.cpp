@@ -114,6 +114,47 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
+    /// The replica logs all of it seconds late, so that no time could tell what was counted from what was not.
+    void aWatchThatIsStartedAgainFindsItsPlace_data() { nothingIsLostOrRepeated_data(); }
+    void aWatchThatIsStartedAgainFindsItsPlace()
+    {
+        QFETCH(lab::Flavour, flavour);
+        QFETCH(QStringList, options);
+        LAB_REQUIRE_MYSQL(flavour);
+        Pair pair(flavour, options);
+        if (flavour == lab::Flavour::MySql && pair.primary.version() < 80000 && options != withGtids) {
+            QSKIP("Before MySQL 8.0, a place is found by time only to the second.");
+        }
+        const QString replica = pair.replica.version() >= 80022 ? "REPLICA" : "SLAVE";
+        pair.replica.root().exec("STOP " + replica + " SQL_THREAD");
+        touch(pair.primary, 1);
+        Counted first(pair.primary, smallShopTables, Counted::live());
+        first.waitUntilLive();
+        touch(pair.primary, 2);
+        QCOMPARE(first.finish().counts("sellers").triggered, 20);
+        touch(pair.primary, 4);
+        awaitNextSecond();
+        pair.replica.root().exec("START " + replica + " SQL_THREAD");
+        awaitVisits(first, pair.replica, 7);
+        pair.replica.stopReplicating();
+        touch(pair.replica, 8);
+
+        Counted second(pair.replica, smallShopTables, {.resumeFrom = first.checkpoint()});
+        awaitTriggered(second, 120);
+        QVERIFY(second.observation().lookBack.hasOlderLog);
+        QCOMPARE(second.finish().summary("sellers"), "0 inserts, 12 updates, 0 deletes, 120 triggered");
+        VERIFY_EXACT(second);
+    }
+
+    void theProbeIsGivenNoConnectionToAnotherServer()
+    {
+        Pair pair(lab::Flavour::MariaDb, logsReplicated);
+        Counted counted(pair.address.port(), smallShopTables, Counted::live());
+        QCOMPARE(counted.waitUntilLive().source().openConnection().serverId(), pair.primary.port());
+        pair.address.setTarget(pair.replica.port());
+        QVERIFY_THROWS_EXCEPTION(MysqlError, counted.source().openConnection());
+    }
+
     void whatTheNewServerAppliesLateIsNotCountedAgain()
     {
         Pair pair(lab::Flavour::MariaDb, logsReplicated);
