@@ -154,7 +154,7 @@ qint64 CensusTaker::countRows(int role)
         QByteArrayList selects;
         for (const TableRange &range : ranges) {
             selects.append("SELECT COUNT(*) FROM " + range.tableSql + " WHERE " + range.condition
-                           + filterSql(planned, "t0"));
+                           + syncedSql(*m_plan, role, "t0"));
         }
         qint64 rows = 0;
         for (const QByteArrayList &row : connection.rows(selects.join(" UNION ALL "))) {
@@ -172,6 +172,7 @@ void CensusTaker::countByIndex(Census &census)
     const KeyQueries queries(*m_plan, census.role);
     const double keysInFirstRange = std::clamp(20'000 / (m_plan->estimatedRatio(census.role) + 1), 1.0, 16.0);
     ChunkSize size(static_cast<size_t>(keysInFirstRange), maxKeysPerQuery * 8);
+    const QByteArray isSynced = syncedSql(*m_plan, census.role, "t0");
     qint64 rowsSeen = 0;
     for (const TableSchema &table : planned.tables) {
         const IndexWalk ranges = IndexWalk::ofPrimaryKey(table);
@@ -179,7 +180,7 @@ void CensusTaker::countByIndex(Census &census)
         walk(ranges, size, [&](Connection &connection, std::span<const TableRange> range) {
             StringPool keys;
             qint64 rowsInRange = 0;
-            connection.query(select + " WHERE " + range.front().condition + filterSql(planned, "t0"), [&](auto fields) {
+            connection.query(select + " WHERE " + range.front().condition + isSynced, [&](auto fields) {
                 ++rowsInRange;
                 if (const std::string key = keyFromResult(table, planned.key, fields); !key.empty()) {
                     keys.add(key);

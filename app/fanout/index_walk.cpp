@@ -5,13 +5,6 @@
 
 namespace joinwatch {
 
-ColumnSql columnsOf(const QByteArray &alias)
-{
-    return [alias](const QString &column) -> QByteArray {
-        return alias + '.' + quoteName(column);
-    };
-}
-
 bool canBoundRanges(const TableSchema &table, const QString &column)
 {
     // ENUM and SET sort by number but compare as text, and a FLOAT does not survive printing: neither can be a bound.

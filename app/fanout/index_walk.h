@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/mysql/catalog.h"
+#include "app/mysql/join_sql.h"
 
-#include <functional>
 #include <span>
 #include <string>
 
@@ -49,10 +48,6 @@ private:
     std::string m_next;
     bool m_isDone = false;
 };
-
-/// Gives the SQL for the value of a column.
-using ColumnSql = std::function<QByteArray(const QString &column)>;
-ColumnSql columnsOf(const QByteArray &alias);
 
 /// Whether rows can be cut into ranges of that column.
 bool canBoundRanges(const TableSchema &table, const QString &column);

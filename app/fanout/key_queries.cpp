@@ -18,11 +18,6 @@ void inChunks(std::span<const Bytes> spellings, size_t size, const Function &fun
     }
 }
 
-QByteArray aliasOf(size_t level)
-{
-    return 't' + QByteArray::number(static_cast<qulonglong>(level));
-}
-
 QByteArray literalSql(const Comparing &comparing, const Value &value)
 {
     // A plain binary string also compares with MariaDB's UUID and INET columns.
@@ -103,96 +98,23 @@ std::optional<std::string> canonicalFrom(const PlannedRole &role, std::span<cons
     return canonical;
 }
 
-const char *operatorSql(Comparison comparison)
-{
-    constexpr const char *operators[] = {" = ", " <> ", " < ", " <= ", " > ", " >= "};
-    return operators[static_cast<size_t>(comparison)];
-}
-
 } // namespace
-
-QByteArray filterSql(const PlannedRole &role, const QByteArray &alias)
-{
-    return filterSql(role, columnsOf(alias));
-}
-
-QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf)
-{
-    QByteArray sql;
-    for (const PlannedCondition &term : role.filter) {
-        sql += " AND " + sqlOf(term.condition.column);
-        if (!term.alternatives.empty()) {
-            sql += " IN (" + term.literal;
-            for (const PlannedCondition &alternative : term.alternatives) {
-                sql += ", " + alternative.literal;
-            }
-            sql += ')';
-        } else if (term.condition.value) {
-            sql += operatorSql(term.condition.comparison) + term.literal;
-        } else {
-            sql += term.condition.comparison == Comparison::Equal ? " <=> NULL" : " IS NOT NULL";
-        }
-    }
-    return sql;
-}
 
 KeyQueries::KeyQueries(const JoinPlan &plan, int role)
     : m_plan(plan)
-    , m_roles(plan.pathTo(role))
-    , m_depth(m_roles.size())
-{
-    m_roles.insert(m_roles.begin(), 0);
-}
-
-std::vector<KeyQueries::Shards> KeyQueries::shardCombinations(size_t firstLevel) const
-{
-    std::vector<Shards> combinations{Shards(firstLevel, nullptr)};
-    for (size_t level = firstLevel; level < m_depth; ++level) {
-        std::vector<Shards> longer;
-        for (const Shards &shorter : combinations) {
-            for (const TableSchema &table : m_plan.roles[m_roles[level]].tables) {
-                longer.emplace_back(shorter).push_back(&table);
-            }
-        }
-        combinations = std::move(longer);
-    }
-    return combinations;
-}
-
-QByteArray KeyQueries::foreignKeySql(size_t level, size_t part) const
-{
-    const int role = m_roles[level];
-    const Comparing &comparing = m_plan.roles[role].keyParts[part];
-    const QByteArray column =
-        aliasOf(level - 1) + '.' + quoteName(m_plan.pipeline.roles[role].foreignKey[static_cast<qsizetype>(part)]);
-    return comparing.convertsForeignKey ? convertedSql(comparing, column) : column;
-}
-
-QByteArray KeyQueries::keySql(size_t level, size_t part) const
-{
-    const PlannedRole &role = m_plan.roles[m_roles[level]];
-    const QByteArray column = aliasOf(level) + '.' + quoteName(role.key[static_cast<qsizetype>(part)]);
-    return role.keyParts[part].convertsKey ? convertedSql(role.keyParts[part], column) : column;
-}
-
-QByteArray KeyQueries::linkSql(size_t level) const
-{
-    QByteArrayList equalities;
-    for (size_t part = 0; part < m_plan.roles[m_roles[level]].keyParts.size(); ++part) {
-        equalities.append(foreignKeySql(level, part) + " = " + keySql(level, part));
-    }
-    return equalities.join(" AND ");
-}
+    , m_role(role)
+    , m_path(plan, role)
+    , m_foreignKey(foreignKeySql(plan, role, m_path.parentAlias()))
+{}
 
 QByteArray KeyQueries::countSelectSql() const
 {
-    const std::vector<Comparing> &parts = m_plan.roles[m_roles.back()].keyParts;
     QByteArray sql = "SELECT ";
-    for (size_t part = 0; part < parts.size(); ++part) {
-        sql += canonicalSql(parts[part], foreignKeySql(m_depth, part)) + ", ";
+    for (qsizetype part = 0; part < m_foreignKey.size(); ++part) {
+        sql += canonicalSql(join().keyParts[part], m_foreignKey[part]) + ", ";
     }
     const PlannedRole &primary = m_plan.roles.front();
-    if (!m_plan.roles[m_roles.back()].hasManyPaths || primary.key.isEmpty()) {
+    if (!join().hasManyPaths || primary.key.isEmpty()) {
         return sql + "COUNT(*) FROM ";
     }
     QByteArrayList document;
@@ -204,43 +126,17 @@ QByteArray KeyQueries::countSelectSql() const
 
 QByteArray KeyQueries::countTailSql() const
 {
-    QByteArray filters;
-    for (size_t level = 0; level < m_depth; ++level) {
-        filters += filterSql(m_plan.roles[m_roles[level]], aliasOf(level));
-    }
-    QByteArrayList groups;
-    for (size_t part = 0; part < m_plan.roles[m_roles.back()].keyParts.size(); ++part) {
-        groups.append(foreignKeySql(m_depth, part));
-    }
-    return filters + " GROUP BY " + groups.join(", ");
+    return m_path.conditionsSql() + " GROUP BY " + m_foreignKey.join(", ");
 }
 
 QByteArray KeyQueries::hasKeySql() const
 {
-    QByteArrayList terms;
-    for (size_t part = 0; part < m_plan.roles[m_roles.back()].keyParts.size(); ++part) {
-        terms.append(foreignKeySql(m_depth, part) + " IS NOT NULL");
-    }
-    return terms.join(" AND ");
+    return m_foreignKey.join(" IS NOT NULL AND ") + " IS NOT NULL";
 }
 
 QByteArray KeyQueries::isOneOfSql(std::span<const Bytes> spellings) const
 {
-    const std::vector<Comparing> &parts = m_plan.roles[m_roles.back()].keyParts;
-    QByteArrayList columns;
-    for (size_t part = 0; part < parts.size(); ++part) {
-        columns.append(foreignKeySql(m_depth, part));
-    }
-    return columnsAreOneOfSql(columns, parts, spellings);
-}
-
-QByteArray KeyQueries::joinsBelow(const Shards &shards, size_t firstLevel) const
-{
-    QByteArray sql;
-    for (size_t level = firstLevel + 1; level < m_depth; ++level) {
-        sql += " JOIN " + shards[level]->quoted() + ' ' + aliasOf(level) + " ON " + linkSql(level);
-    }
-    return sql;
+    return columnsAreOneOfSql(m_foreignKey, join().keyParts, spellings);
 }
 
 QByteArrayList KeyQueries::selectsByIndex(const QByteArray &condition) const
@@ -248,16 +144,8 @@ QByteArrayList KeyQueries::selectsByIndex(const QByteArray &condition) const
     const QByteArray head = countSelectSql();
     const QByteArray tail = " WHERE " + condition + countTailSql();
     QByteArrayList selects;
-    for (const Shards &shards : shardCombinations(0)) {
-        // The hints keep the optimiser from scanning a table when the keys are many or the statistics stale.
-        QByteArray from;
-        for (size_t level = m_depth; level-- > 0;) {
-            const IndexSchema *index = shards[level]->indexOn(m_plan.pipeline.roles[m_roles[level + 1]].foreignKey);
-            const QByteArray table =
-                shards[level]->quoted() + ' ' + aliasOf(level) + " FORCE INDEX (" + quoteName(index->name) + ')';
-            from += from.isEmpty() ? table : " STRAIGHT_JOIN " + table + " ON " + linkSql(level + 1);
-        }
-        selects.append(head + from + tail);
+    for (const JoinPath::Shards &shards : m_path.shardCombinations()) {
+        selects.append(head + m_path.upwardsSql(shards) + tail);
     }
     return selects;
 }
@@ -278,9 +166,9 @@ QByteArrayList KeyQueries::selectsOfAllKeys() const
 QByteArrayList KeyQueries::selectsOfRange(const TableRange &range) const
 {
     QByteArrayList selects;
-    for (const Shards &shards : shardCombinations(1)) {
-        selects.append(countSelectSql() + range.tableSql + joinsBelow(shards, 0) + " WHERE " + range.condition + " AND "
-                       + hasKeySql() + countTailSql());
+    for (const JoinPath::Shards &shards : m_path.shardCombinations(range.table)) {
+        selects.append(countSelectSql() + range.tableSql + m_path.downwardsSql(shards) + " WHERE " + range.condition
+                       + " AND " + hasKeySql() + countTailSql());
     }
     return selects;
 }
@@ -311,7 +199,7 @@ void KeyQueries::runUnion(Connection &connection, const QByteArrayList &selects,
 
 void KeyQueries::readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const
 {
-    const PlannedRole &role = m_plan.roles[m_roles.back()];
+    const PlannedRole &role = join();
     runUnion(connection, selects, role.keyParts.size(), [&](std::span<const std::string_view> fields) {
         if (const std::optional<std::string> canonical = canonicalFrom(role, fields)) {
             onCount(*canonical, Value::ofDigits(fields.back()).integer);
@@ -321,37 +209,40 @@ void KeyQueries::readCounts(Connection &connection, const QByteArrayList &select
 
 bool KeyQueries::canRoute() const
 {
-    const PlannedRole &first = m_plan.roles[m_roles[1]];
-    return std::ranges::none_of(first.keyParts, &Comparing::convertsKey)
-           && std::ranges::all_of(first.tables,
-                                  [&](const TableSchema &shard) { return shard.indexOn(first.key) != nullptr; });
+    return m_plan.roles[m_plan.pathTo(m_role).front()].hasIndexedKey;
 }
 
 std::vector<std::pair<std::string, std::string>> KeyQueries::routes(Connection &connection,
                                                                     std::span<const Bytes> firstSpellings) const
 {
-    const PlannedRole &first = m_plan.roles[m_roles[1]];
-    const PlannedRole &last = m_plan.roles[m_roles.back()];
-    QByteArrayList keyColumns;
-    QByteArrayList selected;
-    for (size_t part = 0; part < first.keyParts.size(); ++part) {
-        keyColumns.append(keySql(1, part));
-        selected.append(canonicalSql(first.keyParts[part], keySql(1, part)));
+    const int firstRole = m_plan.pathTo(m_role).front();
+    const PlannedRole &first = m_plan.roles[firstRole];
+    const PlannedRole &last = join();
+    const QByteArrayList keyColumns = keySql(m_plan, firstRole, "t1");
+    QByteArrayList selected = foreignKeySql(m_plan, firstRole, "t0");
+    for (qsizetype part = 0; part < keyColumns.size(); ++part) {
+        selected[part] = canonicalSql(first.keyParts[part], keyColumns[part]);
     }
-    for (size_t part = 0; part < last.keyParts.size(); ++part) {
-        selected.append(canonicalSql(last.keyParts[part], foreignKeySql(m_depth, part)));
+    for (qsizetype part = 0; part < m_foreignKey.size(); ++part) {
+        selected.append(canonicalSql(last.keyParts[part], m_foreignKey[part]));
     }
-    QByteArray filters;
-    for (size_t level = 1; level < m_depth; ++level) {
-        filters += filterSql(m_plan.roles[m_roles[level]], aliasOf(level));
-    }
+    const std::vector<int> path = m_plan.pathTo(m_role);
 
     QByteArrayList selects;
     inChunks(firstSpellings, maxKeysPerQuery, [&](std::span<const Bytes> chunk) {
-        const QByteArray where = " WHERE " + columnsAreOneOfSql(keyColumns, first.keyParts, chunk) + filters;
-        for (const Shards &shards : shardCombinations(1)) {
-            selects.append("SELECT " + selected.join(", ") + ", 0 FROM " + shards[1]->quoted() + " t1"
-                           + joinsBelow(shards, 1) + where);
+        for (const JoinPath::Shards &shards : m_path.shardCombinations(&m_plan.roles.front().tables.front())) {
+            QByteArray from = shards[1]->quoted() + " t1";
+            QByteArray where = columnsAreOneOfSql(keyColumns, first.keyParts, chunk);
+            for (size_t level = 1; level < path.size(); ++level) {
+                const QByteArray alias = 't' + QByteArray::number(static_cast<int>(level));
+                const QByteArray above = 't' + QByteArray::number(static_cast<int>(level - 1));
+                if (level > 1) {
+                    from += " JOIN " + shards[level]->quoted() + ' ' + alias + " ON "
+                            + equationSql(m_plan, path[level - 1], above, alias);
+                }
+                where += syncedSql(m_plan, path[level - 1], alias, path[level]);
+            }
+            selects.append("SELECT " + selected.join(", ") + ", 0 FROM " + from + " WHERE " + where);
         }
     });
     std::vector<std::pair<std::string, std::string>> pairs;
@@ -371,7 +262,7 @@ std::vector<std::pair<std::string, std::string>> KeyQueries::routes(Connection &
 
 std::vector<std::string> KeyQueries::canonicalForms(Connection &connection, std::span<const Bytes> spellings) const
 {
-    const PlannedRole &role = m_plan.roles[m_roles.back()];
+    const PlannedRole &role = join();
     const size_t parts = role.keyParts.size();
     std::vector<std::string> forms;
     for (size_t next = 0; next < spellings.size();) {

@@ -2,7 +2,7 @@
 
 #include "app/binlog/value.h"
 #include "app/fanout/index_walk.h"
-#include "app/mysql/join_plan.h"
+#include "app/mysql/join_sql.h"
 
 #include <functional>
 #include <span>
@@ -39,28 +39,19 @@ public:
                                                             std::span<const Bytes> firstSpellings) const;
 
 private:
-    using Shards = std::vector<const TableSchema *>; ///< One for each level, from the primary table down.
-
-    std::vector<Shards> shardCombinations(size_t firstLevel) const;
-    QByteArray foreignKeySql(size_t level, size_t part) const;
-    QByteArray keySql(size_t level, size_t part) const;
-    QByteArray linkSql(size_t level) const;
+    const PlannedRole &join() const { return m_plan.roles[m_role]; }
     QByteArray countSelectSql() const;
     QByteArray countTailSql() const;
     QByteArray hasKeySql() const;
-    QByteArray joinsBelow(const Shards &shards, size_t firstLevel) const;
     QByteArrayList selectsByIndex(const QByteArray &condition) const;
     /// The selects give `keyColumns` columns of keys, none of them NULL, and one more.
     void runUnion(Connection &connection, const QByteArrayList &selects, size_t keyColumns,
                   const std::function<void(std::span<const std::string_view>)> &onRow) const;
 
     const JoinPlan &m_plan;
-    std::vector<int> m_roles; ///< By level: the primary table, then the path to this join.
-    size_t m_depth;
+    int m_role;
+    JoinPath m_path;
+    QByteArrayList m_foreignKey;
 };
-
-/// " AND <term>" for each term of the role's filter, on the table with this alias.
-QByteArray filterSql(const PlannedRole &role, const QByteArray &alias);
-QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf);
 
 } // namespace joinwatch

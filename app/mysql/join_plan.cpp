@@ -5,6 +5,7 @@
 #include "models/core/text.h"
 
 #include <deque>
+#include <set>
 
 namespace joinwatch {
 namespace {
@@ -59,6 +60,18 @@ bool collationVaries(const PlannedRole &role, const QString &name)
         role.tables, [&](const TableSchema &shard) { return shard.column(name).collation != first.collation; });
 }
 
+bool isUniqueOn(const PlannedRole &role, const QStringList &columns)
+{
+    return std::ranges::all_of(role.tables, [&](const TableSchema &shard) { return shard.isUniqueOn(columns); });
+}
+
+const TableSchema *shardWithoutIndex(const PlannedRole &role, const QStringList &columns)
+{
+    const auto found =
+        std::ranges::find_if(role.tables, [&](const TableSchema &shard) { return !shard.indexOn(columns); });
+    return found == role.tables.end() ? nullptr : &*found;
+}
+
 void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedRole &planned)
 {
     const PlannedRole &parent = plan.roles[role.parent];
@@ -77,26 +90,49 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
         planned.keyParts.back().convertsKey |= collationVaries(planned, planned.key[part]);
     }
 
-    planned.hasUniqueKey =
-        std::ranges::none_of(planned.keyParts, &Comparing::convertsKey)
-        && std::ranges::all_of(planned.tables, [&](const TableSchema &table) { return table.isUniqueOn(planned.key); });
-    planned.hasManyPaths = parent.hasManyPaths || !parent.hasUniqueKey;
+    const bool convertsKey = std::ranges::any_of(planned.keyParts, &Comparing::convertsKey);
+    const bool converts = std::ranges::any_of(planned.keyParts, &Comparing::convertsForeignKey);
+    planned.hasUniqueKey = !convertsKey && isUniqueOn(planned, planned.key);
+    planned.hasIndexedKey = !convertsKey && !shardWithoutIndex(planned, planned.key);
+    planned.hasOneDocumentPerKey =
+        parent.hasOneDocumentPerKey && !converts && parent.tables.size() == 1 && isUniqueOn(parent, role.foreignKey);
+    const bool linksEachPairOnce = !converts && parent.hasIndexedKey && parent.tables.size() == 1
+                                   && isUniqueOn(parent, parent.key + role.foreignKey);
+    planned.hasManyKeys = parent.hasManyKeys || parent.isOneToMany();
+    planned.hasManyPaths = parent.hasManyKeys || (parent.isOneToMany() && !linksEachPairOnce);
     // Documents are told apart within one query, and each shard has a query of its own.
     planned.countsPaths =
         parent.countsPaths || (planned.hasManyPaths && (parent.tables.size() > 1 || plan.roles.front().key.isEmpty()));
 
-    const auto unindexed = std::ranges::find_if(
-        parent.tables, [&](const TableSchema &table) { return table.indexOn(role.foreignKey) == nullptr; });
-    const bool converts = std::ranges::any_of(planned.keyParts, &Comparing::convertsForeignKey);
-    planned.indexed = parent.indexed && !converts && unindexed == parent.tables.end();
+    planned.hasIndexedForeignKey = !converts && !shardWithoutIndex(parent, role.foreignKey);
+    planned.indexed = parent.indexed && planned.hasIndexedForeignKey;
     if (converts) {
         plan.advice.append(Text::tr("No index can serve the join to %1, because (%2) differs from its key in type or "
                                     "collation. N comes from a paced pass over the table.")
                                .arg(role.label(), role.foreignKey.join(", ")));
-    } else if (unindexed != parent.tables.end()) {
+    } else if (const TableSchema *unindexed = shardWithoutIndex(parent, role.foreignKey)) {
         plan.advice.append(Text::tr("No index serves the join to %1, so N comes from a paced pass over the table. To "
                                     "add one: ALTER TABLE %2 ADD INDEX (%3);")
                                .arg(role.label(), QString::fromUtf8(unindexed->quoted()), quoteNames(role.foreignKey)));
+    }
+}
+
+/// Counting the documents of one join looks for their rows in the inner joins beside it, which takes an index too.
+void planInnerJoins(JoinPlan &plan)
+{
+    std::set<int> unindexed;
+    for (int role = 1; role < std::ssize(plan.roles); ++role) {
+        for (const int inner : plan.innerJoinsBeside(role)) {
+            if (!plan.roles[inner].hasIndexedKey) {
+                plan.roles[role].indexed = false;
+                unindexed.insert(inner);
+            }
+        }
+    }
+    for (const int inner : unindexed) {
+        plan.advice.append(Text::tr("No index on (%1) serves the inner join to %2, so N of the other joins comes from "
+                                    "a paced pass over the table.")
+                               .arg(plan.roles[inner].key.join(", "), plan.pipeline.roles[inner].label()));
     }
 }
 
@@ -231,6 +267,34 @@ std::vector<int> JoinPlan::childrenOf(int role) const
     return children;
 }
 
+std::vector<int> JoinPlan::innerChildrenOf(int role) const
+{
+    std::vector<int> children = childrenOf(role);
+    std::erase_if(children, [this](int child) { return !pipeline.roles[child].inner; });
+    return children;
+}
+
+std::vector<int> JoinPlan::innerJoinsBeside(int role) const
+{
+    const std::vector<int> path = pathTo(role);
+    std::vector<int> joins;
+    for (int other = 1; other < std::ssize(pipeline.roles); ++other) {
+        const int parent = pipeline.roles[other].parent;
+        const bool isParentAbove = parent == 0 || (parent != role && std::ranges::count(path, parent) > 0);
+        if (pipeline.roles[other].inner && std::ranges::count(path, other) == 0
+            && (isParentAbove || std::ranges::count(joins, parent) > 0)) {
+            joins.push_back(other);
+        }
+    }
+    return joins;
+}
+
+bool JoinPlan::dependsOnOtherJoins(int role) const
+{
+    return role > 0
+           && (pipeline.roles[role].parent > 0 || !innerJoinsBeside(role).empty() || !innerChildrenOf(role).empty());
+}
+
 QStringList JoinPlan::usedColumnsOf(int role) const
 {
     QStringList columns = role == 0 ? QStringList() : roles[role].key;
@@ -285,6 +349,7 @@ JoinPlan planJoins(Connection &connection, const Pipeline &pipeline, bool server
     for (std::vector<TableSchema> &matching : loadTablesOfEach(connection, patterns)) {
         addRole(connection, plan, std::move(matching));
     }
+    planInnerJoins(plan);
     if (!serverLogsCascades) {
         planCascades(connection, plan);
     }

@@ -37,9 +37,12 @@ struct PlannedRole
     std::vector<PlannedCondition> filter;
     bool indexed = true; ///< Whether indexes lead from this table's key all the way to the primary rows.
     bool hasUniqueKey = true;
-    /// A table above it has no unique key, so one document can reach one key by several paths.
-    bool hasManyPaths = false;
-    bool countsPaths = false; ///< No query can tell those paths from documents.
+    bool hasIndexedKey = true;        ///< Whether an index finds the rows of a key.
+    bool hasIndexedForeignKey = true; ///< Whether an index finds the rows of the parent that refer to a key.
+    bool hasManyKeys = false;         ///< A join above it is one-to-many, so one document can reach several keys.
+    bool hasManyPaths = false;        ///< One document can even reach one key by several paths.
+    bool countsPaths = false;         ///< No query can tell those paths from documents.
+    bool hasOneDocumentPerKey = true; ///< Every foreign key on the way is unique, as for a child of the primary table.
 
     /// A child or link table: a row of its parent can have many rows here.
     bool isOneToMany() const { return !hasUniqueKey; }
@@ -73,6 +76,11 @@ struct JoinPlan
     /// The roles from the primary table's child down to this one.
     std::vector<int> pathTo(int role) const;
     std::vector<int> childrenOf(int role) const;
+    std::vector<int> innerChildrenOf(int role) const;
+    /// The inner joins beside the path to this role, and theirs in turn: they decide which rows above it count.
+    std::vector<int> innerJoinsBeside(int role) const;
+    /// Whether the primary table's own rows do not settle how many documents a changed row of this join belongs to.
+    bool dependsOnOtherJoins(int role) const;
     /// The role and every role joined through it.
     std::vector<int> subtreeOf(int role) const;
     /// The columns of a role that decide what is counted.

@@ -345,6 +345,28 @@ private slots:
         QCOMPARE(past.observation().censuses[2]->frequencies.back().fanout, 2);
     }
 
+    void countsOnlyTheDocumentsThatInnerJoinsLeave()
+    {
+        // Seller 2 is closed, and item 14 has no seller, so items 1 to 10 are the documents.
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + R"(
+            UPDATE sellers SET name = 'closed' WHERE id = 2;
+            CREATE TABLE brands (id INT PRIMARY KEY, v INT); INSERT INTO brands VALUES (1, 0);
+            ALTER TABLE items ADD brand_id INT, ADD KEY (brand_id); UPDATE items SET brand_id = 1 WHERE id > 6)");
+        server.root().exec("UPDATE brands SET v = 1; UPDATE sellers SET visits = 1");
+        Counted counted(server, "census = true" + smallShopTables + R"(
+            filter = "name != 'closed'"
+            inner = true
+            [[secondary]]
+            table = "brands"
+            foreign_key = "brand_id")",
+                        Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("brands").triggered, 4);
+        QCOMPARE(counted.counts("sellers").triggered, 10);
+        QCOMPARE(counted.observation().censuses[2]->primaryRows, 10);
+        QCOMPARE(counted.observation().censuses[2]->frequencies.back().fanout, 4);
+        VERIFY_EXACT(counted);
+    }
+
     void mergesShardsAcrossDatabases()
     {
         QString sql = smallShopSql;

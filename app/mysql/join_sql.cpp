@@ -1,0 +1,188 @@
+#include "app/mysql/join_sql.h"
+
+#include "app/mysql/comparing.h"
+#include "app/mysql/connection.h"
+
+namespace joinwatch {
+namespace {
+
+const char *operatorSql(Comparison comparison)
+{
+    constexpr const char *operators[] = {" = ", " <> ", " < ", " <= ", " > ", " >= "};
+    return operators[static_cast<size_t>(comparison)];
+}
+
+QByteArray aliasOfLevel(size_t level)
+{
+    return 't' + QByteArray::number(static_cast<qulonglong>(level));
+}
+
+QByteArrayList sideSql(const PlannedRole &role, const QStringList &columns, const QByteArray &alias,
+                       bool Comparing::*converts)
+{
+    QByteArrayList parts;
+    for (const Comparing &comparing : role.keyParts) {
+        const QByteArray column = alias + '.' + quoteName(columns[parts.size()]);
+        parts.append(comparing.*converts ? convertedSql(comparing, column) : column);
+    }
+    return parts;
+}
+
+/// Not EXISTS, which the optimiser may answer by reading the whole of the joined table.
+QByteArray hasSyncedRowSql(const JoinPlan &plan, int role, const QByteArray &parentAlias)
+{
+    const QByteArray alias = 'j' + QByteArray::number(role);
+    const QByteArray where = equationSql(plan, role, parentAlias, alias) + syncedSql(plan, role, alias);
+    QByteArrayList alternatives;
+    for (const TableSchema &shard : plan.roles[role].tables) {
+        alternatives.append("(SELECT 1 FROM " + shard.quoted() + ' ' + alias + " WHERE " + where + " LIMIT 1)");
+    }
+    return '(' + alternatives.join(" OR ") + ')';
+}
+
+} // namespace
+
+ColumnSql columnsOf(const QByteArray &alias)
+{
+    return [alias](const QString &column) -> QByteArray {
+        return alias + '.' + quoteName(column);
+    };
+}
+
+QByteArray filterSql(const PlannedRole &role, const QByteArray &alias)
+{
+    return filterSql(role, columnsOf(alias));
+}
+
+QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf)
+{
+    QByteArray sql;
+    for (const PlannedCondition &term : role.filter) {
+        sql += " AND " + sqlOf(term.condition.column);
+        if (!term.alternatives.empty()) {
+            sql += " IN (" + term.literal;
+            for (const PlannedCondition &alternative : term.alternatives) {
+                sql += ", " + alternative.literal;
+            }
+            sql += ')';
+        } else if (term.condition.value) {
+            sql += operatorSql(term.condition.comparison) + term.literal;
+        } else {
+            sql += term.condition.comparison == Comparison::Equal ? " <=> NULL" : " IS NOT NULL";
+        }
+    }
+    return sql;
+}
+
+QByteArray syncedSql(const JoinPlan &plan, int role, const QByteArray &alias, int joinedChild)
+{
+    QByteArray sql = filterSql(plan.roles[role], alias);
+    for (const int child : plan.innerChildrenOf(role)) {
+        if (child != joinedChild) {
+            sql += " AND " + hasSyncedRowSql(plan, child, alias);
+        }
+    }
+    return sql;
+}
+
+QByteArrayList foreignKeySql(const JoinPlan &plan, int role, const QByteArray &parentAlias)
+{
+    return sideSql(plan.roles[role], plan.pipeline.roles[role].foreignKey, parentAlias, &Comparing::convertsForeignKey);
+}
+
+QByteArrayList keySql(const JoinPlan &plan, int role, const QByteArray &alias)
+{
+    return sideSql(plan.roles[role], plan.roles[role].key, alias, &Comparing::convertsKey);
+}
+
+QByteArray equationSql(const JoinPlan &plan, int role, const QByteArray &parentAlias, const QByteArray &alias)
+{
+    QByteArrayList equalities = foreignKeySql(plan, role, parentAlias);
+    const QByteArrayList key = keySql(plan, role, alias);
+    for (qsizetype part = 0; part < key.size(); ++part) {
+        equalities[part] += " = " + key[part];
+    }
+    return equalities.join(" AND ");
+}
+
+JoinPath::JoinPath(const JoinPlan &plan, int role)
+    : m_plan(plan)
+    , m_roles(plan.pathTo(role))
+{
+    m_roles.insert(m_roles.begin(), 0);
+}
+
+std::vector<JoinPath::Shards> JoinPath::shardCombinations(const TableSchema *primary) const
+{
+    std::vector<Shards> combinations{primary ? Shards{primary} : Shards()};
+    for (size_t level = combinations.front().size(); level < depth(); ++level) {
+        std::vector<Shards> longer;
+        for (const Shards &shorter : combinations) {
+            for (const TableSchema &table : m_plan.roles[m_roles[level]].tables) {
+                longer.emplace_back(shorter).push_back(&table);
+            }
+        }
+        combinations = std::move(longer);
+    }
+    return combinations;
+}
+
+QByteArray JoinPath::parentAlias() const
+{
+    return aliasOfLevel(depth() - 1);
+}
+
+QByteArray JoinPath::equationAt(size_t level) const
+{
+    return equationSql(m_plan, m_roles[level], aliasOfLevel(level - 1), aliasOfLevel(level));
+}
+
+QByteArray JoinPath::seekSql(const Shards &shards, size_t level) const
+{
+    // The hint keeps the optimiser from scanning a table when the keys are many or the statistics stale.
+    const IndexSchema *index = shards[level]->indexOn(m_plan.pipeline.roles[m_roles[level + 1]].foreignKey);
+    return shards[level]->quoted() + ' ' + aliasOfLevel(level)
+           + (index ? " FORCE INDEX (" + quoteName(index->name) + ')' : QByteArray());
+}
+
+QByteArray JoinPath::aboveParentSql(const Shards &shards) const
+{
+    QByteArray sql;
+    for (size_t level = depth() - 1; level-- > 0;) {
+        sql += " STRAIGHT_JOIN " + seekSql(shards, level) + " ON " + equationAt(level + 1);
+    }
+    return sql;
+}
+
+QByteArray JoinPath::upwardsSql(const Shards &shards) const
+{
+    return seekSql(shards, depth() - 1) + aboveParentSql(shards);
+}
+
+QByteArray JoinPath::downwardsSql(const Shards &shards) const
+{
+    QByteArray sql;
+    for (size_t level = 1; level < depth(); ++level) {
+        sql += " JOIN " + shards[level]->quoted() + ' ' + aliasOfLevel(level) + " ON " + equationAt(level);
+    }
+    return sql;
+}
+
+QByteArray JoinPath::conditionsSql() const
+{
+    QByteArray sql;
+    for (size_t level = 0; level < depth(); ++level) {
+        sql += syncedSql(m_plan, m_roles[level], aliasOfLevel(level), m_roles[level + 1]);
+    }
+    return sql;
+}
+
+QByteArray JoinPath::rowsWithDocumentsSql(const TableSchema &table, const QByteArray &alias, const Shards &shards) const
+{
+    const int role = m_roles.back();
+    return table.quoted() + ' ' + alias + " STRAIGHT_JOIN " + seekSql(shards, depth() - 1) + " ON "
+           + equationSql(m_plan, role, parentAlias(), alias) + aboveParentSql(shards) + " WHERE TRUE"
+           + syncedSql(m_plan, role, alias) + conditionsSql();
+}
+
+} // namespace joinwatch
