@@ -24,7 +24,7 @@ void HourColumn::add(int second, qint64 amount)
     if (m_minutes.empty()) {
         m_narrow.resize(length);
         for (int start = 0; start < length; start += minuteLength) {
-            m_minutes.push_back({0, start});
+            m_minutes.push_back({.peakSecond = start});
         }
     }
     const qint64 count = wrappingSum(at(second), amount);
@@ -40,30 +40,31 @@ void HourColumn::add(int second, qint64 amount)
 
     Minute &minute = m_minutes[second / minuteLength];
     minute.sum = wrappingSum(minute.sum, amount);
-    const qint64 peak = at(minute.peakSecond);
     if (amount < 0) {
         const int start = second - second % minuteLength;
         minute.peakSecond = scanForPeak(start, start + minuteLength);
-    } else if (count > peak || (count == peak && second < minute.peakSecond)) {
+    } else if (count > minute.peak || (count == minute.peak && second < minute.peakSecond)) {
         minute.peakSecond = second;
     }
-}
-
-qint64 HourColumn::at(int second) const
-{
-    if (!m_narrow.empty()) {
-        return m_narrow[second];
-    }
-    return m_wide.empty() ? 0 : m_wide[second];
+    minute.peak = at(minute.peakSecond);
 }
 
 qint64 HourColumn::sum(int from, int to) const
 {
+    if (m_minutes.empty()) {
+        return 0;
+    }
+    const int firstMinute = (from + minuteLength - 1) / minuteLength;
+    const int endMinute = std::max(firstMinute, to / minuteLength);
     qint64 total = 0;
-    for (int second = from; second < to && !m_minutes.empty();) {
-        const bool wholeMinute = second % minuteLength == 0 && second + minuteLength <= to;
-        total = wrappingSum(total, wholeMinute ? m_minutes[second / minuteLength].sum : at(second));
-        second += wholeMinute ? minuteLength : 1;
+    for (int minute = firstMinute; minute < endMinute; ++minute) {
+        total = wrappingSum(total, m_minutes[minute].sum);
+    }
+    for (const auto &[first, end] :
+         {std::pair(from, std::min(to, firstMinute * minuteLength)), {endMinute * minuteLength, to}}) {
+        for (int second = first; second < end; ++second) {
+            total = wrappingSum(total, at(second));
+        }
     }
     return total;
 }
@@ -71,14 +72,16 @@ qint64 HourColumn::sum(int from, int to) const
 int HourColumn::peakSecond(int from, int to) const
 {
     int peak = from;
+    qint64 highest = at(from);
     for (int start = from; start < to && !m_minutes.empty();) {
         const int end = std::min(to, start - start % minuteLength + minuteLength);
-        int candidate = m_minutes[start / minuteLength].peakSecond;
-        if (candidate < start || candidate >= end) {
-            candidate = scanForPeak(start, end);
-        }
-        if (at(candidate) > at(peak)) {
-            peak = candidate;
+        if (const Minute &minute = m_minutes[start / minuteLength]; minute.peak > highest) {
+            const bool isInside = minute.peakSecond >= start && minute.peakSecond < end;
+            const int candidate = isInside ? minute.peakSecond : scanForPeak(start, end);
+            if (at(candidate) > highest) {
+                peak = candidate;
+                highest = at(peak);
+            }
         }
         start = end;
     }

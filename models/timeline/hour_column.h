@@ -16,7 +16,7 @@ public:
 
     void add(int second, qint64 amount);
 
-    qint64 at(int second) const;
+    qint64 at(int second) const { return !m_narrow.empty() ? m_narrow[second] : m_wide.empty() ? 0 : m_wide[second]; }
     qint64 sum(int from, int to) const;
     /// The first second in [from, to) that holds the largest count.
     int peakSecond(int from, int to) const;
@@ -26,6 +26,7 @@ private:
     struct Minute
     {
         qint64 sum = 0;
+        qint64 peak = 0; ///< Kept here, so that a long range touches no second.
         int peakSecond = 0;
     };
 

@@ -192,11 +192,16 @@ void SeriesView::placeChart()
     if (area.isEmpty()) {
         return;
     }
+    // Each of the steps below would have Qt Charts work out every line again.
+    for (QLineSeries *line : m_lines) {
+        line->clear();
+    }
     setSceneRect(rect());
     m_chart->resize(size());
     m_chart->setPlotArea(area.adjusted(0, 0, 0, belowBaseline));
     m_chart->axes(Qt::Vertical).constFirst()->setRange(-belowBaseline / area.height(), 1);
     m_chart->layout()->activate();
+    setShapes(m_shapes);
 }
 
 } // namespace joinwatch

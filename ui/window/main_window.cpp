@@ -102,6 +102,7 @@ void MainWindow::apply(const Update &update)
     const bool urgent = isUrgent(update, m_observation);
     const bool lookBackEnds = m_observation.lookBack.running && update.lookBack && !update.lookBack->running;
     m_observation.apply(update);
+    m_statusJudgedAt.reset();
     refreshWithin(urgent ? urgentRefresh : idleRefresh);
     if (lookBackEnds) {
         refresh();
@@ -236,10 +237,19 @@ void MainWindow::refreshWithin(Milliseconds delay)
 void MainWindow::showStatus(const Scene &scene)
 {
     const bool isBehind = m_origin == Origin::Live && !scene.isLatest();
-    const Time end = m_time->viewport().extent().to;
-    const Analysis analysis =
-        isBehind ? Scene(m_observation, {end - Seconds(60), end}, now(), zone(), Masking::Masked).analysis
-                 : scene.analysis;
+    if (!isBehind) {
+        announce(scene.analysis);
+    } else if (m_statusJudgedAt != secondOf(now())) {
+        const Time end = m_time->viewport().extent().to;
+        announce(Scene(m_observation, {end - Seconds(60), end}, now(), zone(), Masking::Masked).analysis);
+    }
+    m_dashboard->setPresentStatus(isBehind ? std::optional(m_status) : std::nullopt);
+}
+
+void MainWindow::announce(const Analysis &analysis)
+{
+    m_status = analysis.status;
+    m_statusJudgedAt = secondOf(now());
     // Qt takes a single "[*]" in a title for its own.
     const QString name = QString(m_observation.pipeline.name).replace("[*]", "[*][*]");
     const QString pattern = m_origin == Origin::Live ? tr("%1 · %2 – JoinWatch") : tr("%1 · %2 (replay) – JoinWatch");
@@ -249,7 +259,6 @@ void MainWindow::showStatus(const Scene &scene)
     if (m_notifier != nullptr && isSettled) {
         m_notifier->setStatus(m_observation.pipeline.name, analysis.status, analysis.verdict);
     }
-    m_dashboard->setPresentStatus(isBehind ? std::optional(analysis.status) : std::nullopt);
 }
 
 QAction *MainWindow::actionFor(const Verdict &verdict) const

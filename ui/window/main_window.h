@@ -80,6 +80,7 @@ private:
 
     void refreshWithin(Milliseconds delay);
     void showStatus(const Scene &scene);
+    void announce(const Analysis &analysis);
     QAction *actionFor(const Verdict &verdict) const;
     void followVerdict();
     void actOn(const DashboardNotice &notice);
@@ -93,6 +94,8 @@ private:
     PreciseTime m_openedLocally;
     std::vector<DashboardNotice> m_messages;
     QTimer m_refreshTimer;
+    Status m_status = Status::Unknown;    ///< The one in the title.
+    std::optional<Time> m_statusJudgedAt; ///< Unset once there is news.
 
     WindowActions m_actions;
     Dashboard *m_dashboard;
