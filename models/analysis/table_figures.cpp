@@ -206,7 +206,12 @@ FanoutFigure fanoutFigure(const Observation &observation, const Moment &moment, 
                 figure.worstKey = std::max(*figure.worstKey, load.documents / std::max<qint64>(load.changes, 1));
             }
         }
-        figure.status = figure.value.value_or(0) > figure.limit ? Status::Warning : Status::Ok;
+        // N that wanders around its limit must not make the status flap, so it eases a minute late.
+        figure.status = Status::Ok;
+        for (Seconds ago{}; ago < minute.length() && figure.status == Status::Ok; ++ago) {
+            const bool isAbove = weightedOver({minute.from - ago, minute.to - ago}) > figure.limit;
+            figure.status = isAbove && figure.value > warningShare * figure.limit ? Status::Warning : Status::Ok;
+        }
     }
     return figure;
 }

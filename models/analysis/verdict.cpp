@@ -326,8 +326,12 @@ private:
             return {{sentenceOn(*rate)}, {effect, throttling(), whatWasNotSeen()}};
         }
         if (m_analysis.fanout.status == Status::Warning) {
-            return {{Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
-                         .arg(formatNumber(*m_analysis.fanout.value), formatNumber(m_analysis.fanout.limit))},
+            const QString pattern =
+                m_analysis.fanout.value > m_analysis.fanout.limit
+                    ? Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
+                    : Text::tr("In the last minute each secondary change rewrote %1 documents, and just before that "
+                               "more than the advised %2.");
+            return {{pattern.arg(formatNumber(*m_analysis.fanout.value), formatNumber(m_analysis.fanout.limit))},
                     {effectOf(LimitKind::Fanout), throttling(), whatWasNotSeen()}};
         }
         return {{throttling()}, {Text::tr("Rates in MySQL are within the limits.")}};

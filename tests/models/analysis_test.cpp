@@ -341,6 +341,20 @@ private slots:
         QCOMPARE(scenario.analysis().status, Status::Ok);
     }
 
+    void weightedFanoutThatWandersAroundItsLimitDoesNotFlap()
+    {
+        Scenario scenario;
+        int secondsBelow = 0;
+        for (int second = 0; second < 400; ++second) {
+            scenario.commit(Scenario::sellers, 10, second / 40 % 2 == 0 ? 115 : 85);
+            scenario.run(1s, {});
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(analysis.status, Status::Warning);
+            secondsBelow += analysis.fanout.value < 10 ? 1 : 0;
+        }
+        QVERIFY(secondsBelow > 100);
+    }
+
     void tellsBothByteLimits()
     {
         Scenario source;
