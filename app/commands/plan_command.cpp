@@ -1,12 +1,117 @@
 #include "app/commands/commands.h"
 
-#include "models/core/error.h"
+#include "app/commands/ask_secrets.h"
+#include "app/commands/stopping.h"
+#include "app/commands/terminal.h"
+#include "app/files.h"
+#include "app/login/resolve_login.h"
+#include "app/monitor/background_watch.h"
+#include "app/plan/pricing.h"
+#include "app/plan/script.h"
+#include "models/core/text.h"
+#include "models/plan/plan_report.h"
+
+#include <QEventLoop>
+#include <QFile>
+#include <QScopeGuard>
+#include <QStringDecoder>
+
+#include <future>
 
 namespace joinwatch {
+namespace {
 
-ExitCode runPlan(const Invocation &)
+/// Enough for the probe to compare search once. The load comes from the look-back.
+constexpr Seconds liveTimeOfPlan{3};
+
+QString statementFrom(const Invocation &invocation)
 {
-    throw Error("plan is not built yet.");
+    if (!invocation.sql.startsWith(u'@')) {
+        return invocation.sql;
+    }
+    QFile file(invocation.sql.sliced(1));
+    constexpr int mostBytesPerCharacter = 4;
+    const QByteArray bytes =
+        file.open(QIODevice::ReadOnly) ? file.read(mostBytesPerCharacter * sql::maxLength + 1) : QByteArray();
+    if (file.error() != QFile::NoError) {
+        throw Error(Text::tr("Cannot read %1: %2.").arg(file.fileName(), file.errorString()));
+    }
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    QString text = decoder(bytes);
+    if (decoder.hasError()) {
+        throw Error(Text::tr("%1 is not UTF-8.").arg(file.fileName()));
+    }
+    return text.replace("\r\n", "\n"); // As the mysql client does.
+}
+
+void requireOwnFileForScript(const Invocation &invocation)
+{
+    for (const QString &input : {invocation.source, invocation.sql.mid(1)}) {
+        if (!invocation.scriptFile.isEmpty() && resolvedPathOf(invocation.scriptFile) == resolvedPathOf(input)) {
+            throw Error(Text::tr("--script would overwrite %1. Choose another file.").arg(input));
+        }
+    }
+}
+
+/// Watches the pipeline while the statement is priced.
+ChangePlan planFor(const Invocation &invocation, const Pipeline &pipeline, const VettedStatement &statement)
+{
+    const std::shared_ptr<Secrets> secrets = secretsFor(pipeline);
+    const Login login = resolveLogin(pipeline.mysql, *secrets);
+    QEventLoop loop;
+    std::stop_source stop;
+    const StopRequest stopRequest;
+    QObject::connect(&stopRequest, &StopRequest::received, &loop, [&] {
+        stop.request_stop();
+        loop.quit();
+    });
+
+    int running = 2;
+    const auto endOne = [&](bool endsAll) {
+        if (--running == 0 || endsAll) {
+            loop.quit();
+        }
+    };
+    Observation observation(pipeline);
+    BackgroundWatch watch(pipeline, {.liveFor = liveTimeOfPlan}, secrets, /*record=*/false);
+    QObject::connect(&watch, &Source::updated, &loop,
+                     [&observation](const Update &update) { observation.apply(update); });
+    QObject::connect(&watch, &Source::finished, &loop, [&] { endOne(false); }, Qt::QueuedConnection);
+    std::future<Price> price = std::async(std::launch::async, [&] {
+        const auto report = qScopeGuard([&] {
+            QMetaObject::invokeMethod(&loop,
+                                      [&endOne, hasFailed = std::uncaught_exceptions() > 0] { endOne(hasFailed); });
+        });
+        return priceStatement(login, pipeline, statement, stop.get_token());
+    });
+    watch.start();
+    loop.exec();
+    if (stop.stop_requested()) {
+        throw Error(Text::tr("Stopped before the plan was made."));
+    }
+
+    const TimeRange seen = observation.timeline.extent();
+    const Time end = seen.isEmpty() ? secondOf(localNow()) : seen.to;
+    return planChange(
+        std::make_shared<const Price>(price.get()),
+        analyse(observation, {end - Watch::historyForStatus, end}, end, invocation.zone(), invocation.masking));
+}
+
+} // namespace
+
+ExitCode runPlan(const Invocation &invocation)
+{
+    const Pipeline pipeline = pipelineFor(invocation);
+    const VettedStatement statement(statementFrom(invocation));
+    requireOwnFileForScript(invocation);
+    const ChangePlan plan = planFor(invocation, pipeline, statement);
+    printResult((invocation.format == OutputFormat::Json ? planJson : planText)(plan, invocation.masking));
+    if (!invocation.scriptFile.isEmpty()) {
+        replaceFile(invocation.scriptFile, scriptOf(plan));
+    }
+    return plan.answer == ChangePlan::Answer::Fine      ? ExitOk
+           : plan.answer == ChangePlan::Answer::Unknown ? ExitUnknown
+                                                        : ExitWarning;
 }
 
 } // namespace joinwatch
