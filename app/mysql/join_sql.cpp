@@ -17,22 +17,36 @@ QByteArray aliasOfLevel(size_t level)
     return 't' + QByteArray::number(static_cast<qulonglong>(level));
 }
 
-QByteArrayList sideSql(const PlannedRole &role, const QStringList &columns, const QByteArray &alias,
+QByteArrayList sideSql(const PlannedRole &role, const QStringList &columns, const ColumnSql &sqlOf,
                        bool Comparing::*converts)
 {
     QByteArrayList parts;
     for (const Comparing &comparing : role.keyParts) {
-        const QByteArray column = alias + '.' + quoteName(columns[parts.size()]);
+        const QByteArray column = sqlOf(columns[parts.size()]);
         parts.append(comparing.*converts ? convertedSql(comparing, column) : column);
     }
     return parts;
 }
 
+QByteArrayList parentSideSql(const JoinPlan &plan, int role, const ColumnSql &ofParent)
+{
+    return sideSql(plan.roles[role], plan.pipeline.roles[role].foreignKey, ofParent, &Comparing::convertsForeignKey);
+}
+
+QByteArray equalitiesSql(QByteArrayList left, const QByteArrayList &right)
+{
+    for (qsizetype part = 0; part < right.size(); ++part) {
+        left[part] += " = " + right[part];
+    }
+    return left.join(" AND ");
+}
+
 /// Not EXISTS, which the optimiser may answer by reading the whole of the joined table.
-QByteArray hasSyncedRowSql(const JoinPlan &plan, int role, const QByteArray &parentAlias)
+QByteArray hasSyncedRowSql(const JoinPlan &plan, int role, const ColumnSql &ofParent)
 {
     const QByteArray alias = 'j' + QByteArray::number(role);
-    const QByteArray where = equationSql(plan, role, parentAlias, alias) + syncedSql(plan, role, alias);
+    const QByteArray where =
+        equalitiesSql(parentSideSql(plan, role, ofParent), keySql(plan, role, alias)) + syncedSql(plan, role, alias);
     QByteArrayList alternatives;
     for (const TableSchema &shard : plan.roles[role].tables) {
         alternatives.append("(SELECT 1 FROM " + shard.quoted() + ' ' + alias + " WHERE " + where + " LIMIT 1)");
@@ -76,10 +90,15 @@ QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf)
 
 QByteArray syncedSql(const JoinPlan &plan, int role, const QByteArray &alias, int joinedChild)
 {
-    QByteArray sql = filterSql(plan.roles[role], alias);
+    return syncedSql(plan, role, columnsOf(alias), joinedChild);
+}
+
+QByteArray syncedSql(const JoinPlan &plan, int role, const ColumnSql &sqlOf, int joinedChild)
+{
+    QByteArray sql = filterSql(plan.roles[role], sqlOf);
     for (const int child : plan.innerChildrenOf(role)) {
         if (child != joinedChild) {
-            sql += " AND " + hasSyncedRowSql(plan, child, alias);
+            sql += " AND " + hasSyncedRowSql(plan, child, sqlOf);
         }
     }
     return sql;
@@ -87,22 +106,17 @@ QByteArray syncedSql(const JoinPlan &plan, int role, const QByteArray &alias, in
 
 QByteArrayList foreignKeySql(const JoinPlan &plan, int role, const QByteArray &parentAlias)
 {
-    return sideSql(plan.roles[role], plan.pipeline.roles[role].foreignKey, parentAlias, &Comparing::convertsForeignKey);
+    return parentSideSql(plan, role, columnsOf(parentAlias));
 }
 
 QByteArrayList keySql(const JoinPlan &plan, int role, const QByteArray &alias)
 {
-    return sideSql(plan.roles[role], plan.roles[role].key, alias, &Comparing::convertsKey);
+    return sideSql(plan.roles[role], plan.roles[role].key, columnsOf(alias), &Comparing::convertsKey);
 }
 
 QByteArray equationSql(const JoinPlan &plan, int role, const QByteArray &parentAlias, const QByteArray &alias)
 {
-    QByteArrayList equalities = foreignKeySql(plan, role, parentAlias);
-    const QByteArrayList key = keySql(plan, role, alias);
-    for (qsizetype part = 0; part < key.size(); ++part) {
-        equalities[part] += " = " + key[part];
-    }
-    return equalities.join(" AND ");
+    return equalitiesSql(foreignKeySql(plan, role, parentAlias), keySql(plan, role, alias));
 }
 
 JoinPath::JoinPath(const JoinPlan &plan, int role)

@@ -18,6 +18,7 @@ QByteArray filterSql(const PlannedRole &role, const QByteArray &alias);
 QByteArray filterSql(const PlannedRole &role, const ColumnSql &sqlOf);
 /// " AND <term>" for all that a row of the role needs to be synced. `joinedChild` is left to the caller.
 QByteArray syncedSql(const JoinPlan &plan, int role, const QByteArray &alias, int joinedChild = -1);
+QByteArray syncedSql(const JoinPlan &plan, int role, const ColumnSql &sqlOf, int joinedChild = -1);
 
 // The two sides of a join's equation, one for each column, converted as the server's own join would.
 QByteArrayList foreignKeySql(const JoinPlan &plan, int role, const QByteArray &parentAlias);

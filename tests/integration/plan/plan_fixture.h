@@ -36,7 +36,7 @@ inline std::shared_ptr<const Price> priceOn(const lab::MysqlServer &server, cons
 inline QByteArray hastyScriptOf(const std::shared_ptr<const Price> &price)
 {
     Pipeline slow = Scenario::shop();
-    slow.limits = {.combinedTps = 5, .triggeredTps = 20, .sourceBytesPerSecond = 600};
+    slow.limits = {.combinedTps = 3, .triggeredTps = 12, .sourceBytesPerSecond = 150};
     Scenario idle(slow);
     idle.run(Seconds(10), {});
     ChangePlan plan = planChange(price, idle.analysis());
