@@ -2,6 +2,8 @@
 
 #include "models/core/text.h"
 
+#include <QDataStream>
+#include <QIODevice>
 #include <QRandomGenerator>
 
 #include <mysql.h>
@@ -53,7 +55,7 @@ BinlogStream::BinlogStream(Connection connection, const QString &file, quint64 o
     , m_file(file)
     , m_position(LogPosition::in(file, offset))
 {
-    // Even a short read needs an id of its own: through this connector, two readers with the id 0 end each other.
+    // Even a short read needs an id of its own: two readers with the id 0 end each other.
     const quint32 serverId = unusedServerId(m_connection);
     const QByteArray period = QByteArray::number(static_cast<qint64>(heartbeatPeriod.count()));
     // The long write timeout lets the reader wait for paced look-ups without losing its place.
@@ -62,16 +64,16 @@ BinlogStream::BinlogStream(Connection connection, const QString &file, quint64 o
                          " SESSION net_write_timeout = 120, @master_heartbeat_period = "
                          + period + ", @source_heartbeat_period = " + period);
 
-    const std::unique_ptr<MARIADB_RPL, decltype(&mariadb_rpl_close)> request(mariadb_rpl_init(m_connection.handle()),
-                                                                             mariadb_rpl_close);
-    const QByteArray name = file.toUtf8();
-    const unsigned flags = (m_connection.version().isMariaDb ? MARIADB_RPL_BINLOG_SEND_ANNOTATE_ROWS : 0)
-                           | (atEnd == AtEnd::HangUp ? MARIADB_RPL_BINLOG_DUMP_NON_BLOCK : 0);
-    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_FILENAME, name.constData(), static_cast<size_t>(name.size()));
-    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_START, static_cast<unsigned long>(offset));
-    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_SERVER_ID, serverId);
-    mariadb_rpl_optionsv(request.get(), MARIADB_RPL_FLAGS, flags);
-    if (mariadb_rpl_open(request.get()) != 0) {
+    const quint16 flags = (m_connection.version().isMariaDb ? MARIADB_RPL_BINLOG_SEND_ANNOTATE_ROWS : 0)
+                          | (atEnd == AtEnd::HangUp ? MARIADB_RPL_BINLOG_DUMP_NON_BLOCK : 0);
+    QByteArray request;
+    QDataStream fields(&request, QIODevice::WriteOnly);
+    fields.setByteOrder(QDataStream::LittleEndian);
+    fields << static_cast<quint32>(offset) << flags << serverId;
+    request += file.toUtf8();
+    // mariadb_rpl_open() would first spend two round trips on queries whose answers only its own reader uses.
+    MYSQL *handle = m_connection.handle();
+    if (handle->methods->db_command(handle, COM_BINLOG_DUMP, request.constData(), request.size(), true, nullptr) != 0) {
         m_connection.throwLastError();
     }
     // The answer is a refusal, or a made-up rotation to the position asked for.
