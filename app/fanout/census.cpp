@@ -14,6 +14,9 @@ constexpr Seconds progressInterval{1};
 constexpr size_t maxRowsPerRange = 200'000;
 /// What opening a shard costs the server, in rows read.
 constexpr size_t rowsPerShard = 80;
+/// About what a look-back needs to open a stream, after which it wants the connection again.
+constexpr int roundTripsGivenWay = 10;
+constexpr int mostTimesGivenWay = 4;
 
 /// Even the smallest piece of a join's census takes longer than a query may.
 struct TooCostly : std::exception
@@ -35,6 +38,7 @@ private:
     /// Returns the rows that it covered. Must keep nothing if it throws, since a smaller range is then tried.
     using RangeHandler = std::function<qint64(Connection &, std::span<const TableRange>)>;
 
+    void useConnection(const std::function<void(Connection &)> &work);
     /// Runs one step, and rests. Returns false if it ran too long.
     bool step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work);
     void walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRanges);
@@ -58,7 +62,30 @@ private:
     double m_rowsWalked = 0;
     double m_rowsToWalk = 1;
     SteadyClock::time_point m_lastPublished;
+    bool m_isAwaited = false; ///< Counts depend on the pass that is being made.
+    qint64 m_statementsAfterLastStep = 0;
 };
+
+/// The look-back shares the connection, and far from the server each step would hold it up for several round trips.
+void CensusTaker::useConnection(const std::function<void(Connection &)> &work)
+{
+    for (int timesGivenWay = 0;; ++timesGivenWay) {
+        std::optional<Milliseconds> pause;
+        m_watched.background().use([&](Connection &connection) {
+            const bool isInDemand = connection.statementCount() != m_statementsAfterLastStep;
+            if (isInDemand && !m_isAwaited && timesGivenWay < mostTimesGivenWay) {
+                pause = std::chrono::floor<Milliseconds>(connection.roundTrip() * roundTripsGivenWay);
+            } else {
+                work(connection);
+            }
+            m_statementsAfterLastStep = connection.statementCount();
+        });
+        if (!pause) {
+            return;
+        }
+        m_watched.sleep(*pause);
+    }
+}
 
 bool CensusTaker::step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work)
 {
@@ -67,7 +94,7 @@ bool CensusTaker::step(size_t rows, ChunkSize &size, const std::function<qint64(
     SteadyClock::duration took{};
     SteadyClock::duration waitedForNetwork{};
     bool isDone = false;
-    m_watched.background().use([&](Connection &connection) {
+    useConnection([&](Connection &connection) {
         const auto started = SteadyClock::now();
         const qint64 statementsBefore = connection.statementCount();
         try {
@@ -277,6 +304,7 @@ void CensusTaker::take(int role)
     Census census = estimate(role);
     m_keysByFanout.clear();
     m_statistics = {};
+    m_isAwaited = !census.indexed;
     if (prefersPass(role)) {
         m_statistics.pass = countByPass(census);
     } else {
