@@ -221,6 +221,7 @@ void Connection::identifyServer()
     const auto version = QVersionNumber::fromString(QLatin1StringView(variables["version"]));
     m_version = {.isMariaDb = variables["version"].contains("MariaDB"),
                  .number = version.majorVersion() * 10000UL + version.minorVersion() * 100UL + version.microVersion()};
+    m_waitsPatiently = m_version.number < (m_version.isMariaDb ? 100102 : 50708);
     m_serverId = variables["server_id"].toUInt();
     m_ignoresCaseOfTables = variables["lower_case_table_names"] != "0";
     // MariaDB has no server UUID.
@@ -249,7 +250,13 @@ void Connection::execute(const QByteArray &sql)
 {
     ++m_statementCount;
     const auto sent = std::chrono::steady_clock::now();
-    if (mysql_real_query(handle(), sql.constData(), sql.size()) != 0) {
+    if (mysql_send_query(handle(), sql.constData(), sql.size()) != 0) {
+        throwLastError();
+    }
+    if (m_waitsPatiently) {
+        waitWhileRunning(sql);
+    }
+    if (mysql_read_query_result(handle()) != 0) {
         throwLastError();
     }
     m_roundTrip =
@@ -298,45 +305,6 @@ QByteArrayList Connection::row(const QByteArray &sql)
 QList<Connection::Record> Connection::records(const QByteArray &sql)
 {
     execute(forPrimary(sql));
-    return storedRecords();
-}
-
-QList<Connection::Record> Connection::recordsPatiently(const QByteArray &sql)
-{
-    ++m_statementCount;
-    const QByteArray hinted = forPrimary(sql);
-    if (mysql_send_query(handle(), hinted.constData(), hinted.size()) != 0) {
-        throwLastError();
-    }
-    const auto isSilent = [this] {
-        return waitForSocket(mysql_get_socket(handle()), true, patientCheckMs) == 0 && !interruption.stop_requested();
-    };
-    const QByteArray findRunning = "SELECT ID FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID()"
-                                   " AND LOCATE(CAST("
-                                   + quoteText(QString::fromUtf8(sql)) + " AS BINARY), CAST(INFO AS BINARY)) > 0";
-    try {
-        for (std::optional<Connection> witness; isSilent();) {
-            if (!witness) {
-                witness.emplace(m_login);
-            }
-            if (witness->rows(findRunning).isEmpty()) {
-                break;
-            }
-        }
-    } catch (const MysqlError &error) {
-        if (error.isConnectionLost()) {
-            throw;
-        }
-        // With no connection to spare, the usual time-out decides.
-    }
-    if (mysql_read_query_result(handle()) != 0) {
-        throwLastError();
-    }
-    return storedRecords();
-}
-
-QList<Connection::Record> Connection::storedRecords()
-{
     const Result result(mysql_store_result(handle()), mysql_free_result);
     if (!result) {
         throwLastError();
@@ -349,6 +317,39 @@ QList<Connection::Record> Connection::storedRecords()
         }
     }
     return all;
+}
+
+QList<Connection::Record> Connection::recordsPatiently(const QByteArray &sql)
+{
+    const QScopedValueRollback patience(m_waitsPatiently, true);
+    return records(sql);
+}
+
+void Connection::waitWhileRunning(const QByteArray &sql)
+{
+    // The server lists only the start of a long statement, and a proxy may take the hint off.
+    const QString beginning = QString::fromUtf8(sql.left(1000)).remove(QString::fromUtf8(forPrimary({}))).left(200);
+    const auto isSilent = [this] {
+        return waitForSocket(mysql_get_socket(handle()), true, patientCheckMs) == 0 && !interruption.stop_requested();
+    };
+    const QByteArray findRunning = "SELECT ID FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID()"
+                                   " AND LOCATE(CAST("
+                                   + quoteText(beginning) + " AS BINARY), CAST(INFO AS BINARY)) > 0";
+    try {
+        for (std::optional<Connection> witness; isSilent();) {
+            if (!witness) {
+                witness.emplace(m_login).m_waitsPatiently = false;
+            }
+            if (witness->rows(findRunning).isEmpty()) {
+                break;
+            }
+        }
+    } catch (const MysqlError &error) {
+        if (error.isConnectionLost()) {
+            throw;
+        }
+        // With no connection to spare, the usual time-out decides.
+    }
 }
 
 void Connection::throwLastError() const

@@ -103,7 +103,7 @@ public:
 
 private:
     void identifyServer();
-    QList<Record> storedRecords();
+    void waitWhileRunning(const QByteArray &sql);
 
     std::shared_ptr<SocketBreaker> m_breaker;
     std::unique_ptr<st_mysql, void (*)(st_mysql *)> m_handle;
@@ -112,6 +112,8 @@ private:
     QString m_identity;
     quint32 m_serverId = 0;
     bool m_ignoresCaseOfTables = false;
+    /// Always where the server has no time limit: a query that was given up would run on, and its retries pile up.
+    bool m_waitsPatiently = false;
     std::chrono::microseconds m_roundTrip = std::chrono::microseconds::max();
     qint64 m_statementCount = 0;
 };

@@ -160,6 +160,21 @@ private slots:
         QCOMPARE(connection.recordsPatiently("SELECT SLEEP(9.5) AS interrupted").first()["interrupted"], "0");
     }
 
+    /// The proxy makes the server pass for MySQL 5.6.
+    void leavesNoQueryRunningOnAServerThatHasNoTimeLimit()
+    {
+        lab::MysqlServer &server = serverOf(lab::Flavour::MariaDb);
+        const QByteArray version = server.root().value("SELECT VERSION()").toUtf8();
+        lab::TcpProxy proxy(server.port());
+        proxy.setFilter([version](lab::TcpProxy::Direction, QByteArray &bytes) {
+            bytes.replace(version, QByteArray("5.6.16").leftJustified(version.size(), '-'));
+            return true;
+        });
+        Connection connection(loginTo(proxy.port(), TlsMode::Off));
+        connection.execute("SET max_statement_time = 0");
+        QCOMPARE(connection.value("SELECT SLEEP(7.5)"), "0");
+    }
+
     void logsInWithAColdPasswordCache()
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
