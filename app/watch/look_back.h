@@ -16,7 +16,8 @@ struct LookBackRequest
     std::optional<Time> leadInFrom;
     std::optional<Time> to;
     qint64 byteBudget = 0;
-    bool waitsForAnswers = false; ///< A key that cannot be counted now is counted later.
+    qint64 leadInBytes = 1'000'000'000; ///< With that much read, the lead-in is over.
+    bool waitsForAnswers = false;       ///< A key that cannot be counted now is counted later.
     bool fillsHolesOnly = false;
     bool isFurther = false; ///< The user asks for more, and gets at least a file, whatever the budget.
     bool isOff = false;     ///< Nothing from before the watch is read, until they do.
