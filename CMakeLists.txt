@@ -57,7 +57,7 @@ file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 qt_add_resources(joinwatch_models resources PREFIX / BASE resources FILES ${resources})
 
 # What all of the back end shares: the files at the top of app.
-add_library(joinwatch_app STATIC app/files.cpp app/files.h app/source.h)
+add_library(joinwatch_app STATIC app/files.cpp app/files.h app/source.h app/worker_failure.h)
 target_link_libraries(joinwatch_app PUBLIC joinwatch_models)
 
 # A library for one folder of app, which may use those that are listed and what they use. tests.cmake holds it to that.

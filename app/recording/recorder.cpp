@@ -2,6 +2,7 @@
 
 #include "app/recording/merging.h"
 #include "app/recording/recording_writer.h"
+#include "app/worker_failure.h"
 
 #include <condition_variable>
 #include <future>
@@ -24,7 +25,7 @@ Recorder::Recorder(const QString &path, RecordingKind kind, const Pipeline &pipe
         std::optional<RecordingWriter> writer;
         try {
             writer.emplace(path, kind, pipeline);
-        } catch (const Error &) {
+        } catch (const std::exception &) {
             opened.set_exception(std::current_exception());
             return;
         }
@@ -89,7 +90,7 @@ void Recorder::storeWaiting(RecordingWriter &writer)
         lock.unlock();
         try {
             writer.store(batch.update);
-        } catch (const Error &) {
+        } catch (const std::exception &) {
             lock.lock();
             m_waiting.push_front(std::move(batch));
             throw;
@@ -101,11 +102,7 @@ void Recorder::storeWaiting(RecordingWriter &writer)
 void Recorder::attempt(const std::function<void()> &work)
 {
     QString problem;
-    try {
-        work();
-    } catch (const Error &error) {
-        problem = error.message();
-    }
+    joinwatch::attempt(work, [&problem](const Error &error) { problem = error.message(); });
     if (std::exchange(m_problem, problem) != problem) {
         emit problemChanged(problem);
     }

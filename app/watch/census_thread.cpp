@@ -1,7 +1,7 @@
 #include "app/watch/census_thread.h"
 
 #include "app/fanout/census.h"
-#include "app/watch/worker_failure.h"
+#include "app/worker_failure.h"
 
 namespace joinwatch {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/watch/history.h"
 
-#include "app/watch/worker_failure.h"
+#include "app/worker_failure.h"
 #include "models/causes/server_cause.h"
 
 namespace joinwatch {

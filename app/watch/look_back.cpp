@@ -1,7 +1,7 @@
 #include "app/watch/look_back.h"
 
 #include "app/watch/repeats.h"
-#include "app/watch/worker_failure.h"
+#include "app/worker_failure.h"
 #include "models/causes/server_cause.h"
 
 #include <QScopeGuard>
@@ -12,9 +12,6 @@ namespace {
 constexpr Milliseconds progressEvery{250};
 constexpr int attemptsWithoutProgress = 5;
 constexpr Seconds pauseBetweenAttempts{2};
-/// A file of the usual size fits, and what is left below the second figure is not worth another stretch.
-constexpr qint64 mostLeadInBytes = 1'100'000'000;
-constexpr qint64 enoughLeadInBytes = 1'000'000'000;
 /// A lead-in can turn a green status red, so the status waits for one that comes quickly.
 constexpr Seconds longestWaitForLeadIn{5};
 
@@ -68,12 +65,13 @@ bool LookBack::wants(const UnreadRange &range) const
         return range.end.second >= m_request.from;
     }
     return !m_request.fillsHolesOnly && range.end.second >= earliestWanted(range)
-           && (isNeeded(range) || m_leadInBytesRead < enoughLeadInBytes);
+           && (isNeeded(range) || m_leadInBytesRead < m_request.leadInBytes);
 }
 
 qint64 LookBack::allowanceFor(const UnreadRange &range) const
 {
     const qint64 left = m_request.byteBudget - m_bytesRead;
+    const qint64 mostLeadInBytes = m_request.leadInBytes * 11 / 10; // A file of the usual 1 GiB then fits.
     return isNeeded(range) ? left : std::min(left, mostLeadInBytes - m_leadInBytesRead);
 }
 

@@ -3,7 +3,7 @@
 #include "app/watch/file_replay.h"
 #include "app/watch/method_choice.h"
 #include "app/watch/retry_pace.h"
-#include "app/watch/worker_failure.h"
+#include "app/worker_failure.h"
 #include "models/causes/server_cause.h"
 
 namespace joinwatch {
