@@ -14,14 +14,15 @@ Server::Server(LoginProvider resolveLogin, ServerClock &clock, ClockStepHandler 
     , m_clock(clock)
     , m_onClockStep(std::move(onClockStep))
     , m_stop(stop)
-    , m_foreground([this] { return open(); }, stop)
-    , m_background([this] { return open(); }, stop)
+    , m_foreground([this] { return openAnew(); }, stop)
+    , m_background([this] { return openAnew(); }, stop)
 {}
 
 void Server::connect()
 {
     const Login resolved = m_resolveLogin();
     m_foreground.close();
+    closeOpenedAhead();
     Connection connection(resolved);
     const ServerSettings read = readSettings(connection);
     synchroniseClock(connection);
@@ -34,7 +35,34 @@ void Server::connect()
     m_background.reconnectAtNextUse();
 }
 
-Connection Server::open(Compression compression) const
+Connection Server::open(Compression compression)
+{
+    if (std::future<Connection> ahead = replaceOpenedAhead({}); ahead.valid() && compression == Compression::Off) {
+        return ahead.get();
+    }
+    return openAnew(compression);
+}
+
+void Server::openAhead()
+{
+    replaceOpenedAhead(std::async(std::launch::async, [this] {
+        interruptMysqlOn(m_stop);
+        return openAnew();
+    }));
+}
+
+void Server::closeOpenedAhead()
+{
+    replaceOpenedAhead({});
+}
+
+std::future<Connection> Server::replaceOpenedAhead(std::future<Connection> connection)
+{
+    const std::scoped_lock lock(m_mutex);
+    return std::exchange(m_openedAhead, std::move(connection));
+}
+
+Connection Server::openAnew(Compression compression) const
 {
     Connection connection(login(), compression);
     if (connection.identity() != settings().identity) {
@@ -46,7 +74,7 @@ Connection Server::open(Compression compression) const
 void Server::requireStillAtAddress(Connection &connection) const
 {
     if (!settings().isReadOnly && connection.value("SELECT @@read_only") != "0") {
-        open();
+        openAnew();
     }
 }
 

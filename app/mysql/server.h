@@ -5,6 +5,8 @@
 #include "app/mysql/session.h"
 #include "app/source.h"
 
+#include <future>
+
 namespace joinwatch {
 
 /// The server that answers at an address: which one it is, its clock, and the connections to it. It knows of no
@@ -22,9 +24,15 @@ public:
     /// Resolves the login afresh, and takes whichever server answers for the one to watch.
     void connect();
     /// One more connection. Throws as for a lost connection if it reaches another server than connect() did.
-    Connection open(Compression compression = Compression::Off) const;
+    Connection openAnew(Compression compression = Compression::Off) const;
+    /// The same for a stream, which takes the one that was opened ahead, if there is one.
+    Connection open(Compression compression = Compression::Off);
+    /// Begins the connection that open() will give out next, so that its six round trips overlap with other work.
+    void openAhead();
+    /// For when that has not been needed after all.
+    void closeOpenedAhead();
     /// A planned switchover leaves open connections on the old primary, where nothing happens any more.
-    /// Throws as open() does if the server has turned read-only and the address now leads elsewhere.
+    /// Throws as openAnew() does if the server has turned read-only and the address now leads elsewhere.
     void requireStillAtAddress(Connection &connection) const;
     Login login() const;
     ServerSettings settings() const;
@@ -49,6 +57,8 @@ public:
     bool sleep(Milliseconds duration) const;
 
 private:
+    std::future<Connection> replaceOpenedAhead(std::future<Connection> connection);
+
     const LoginProvider m_resolveLogin;
     ServerClock &m_clock;
     const ClockStepHandler m_onClockStep;
@@ -64,6 +74,8 @@ private:
 
     std::mutex m_clockMutex;
     ClockSteps m_clockSteps;
+
+    std::future<Connection> m_openedAhead; ///< Under m_mutex. It is last, since its thread uses the others.
 };
 
 } // namespace joinwatch

@@ -28,7 +28,11 @@ BinlogWatch::BinlogWatch(Subscribers &subscribers, HealthBoard &health, History 
     const ExecutedGtids executed =
         isLive || m_watch.resumeFrom ? m_server.foreground().read(readExecutedGtids) : ExecutedGtids();
     if (isLive) {
-        m_stream = std::make_unique<BinlogStream>(m_server.open(), m_file, present.position.offset);
+        Connection connection = m_server.open();
+        if (m_watch.looksBack()) {
+            m_server.openAhead();
+        }
+        m_stream = std::make_unique<BinlogStream>(std::move(connection), m_file, present.position.offset);
         startCounting(present, {GtidSet::parse(executed.all), began}, false);
     }
     lookBackFrom(present, executed);

@@ -76,6 +76,7 @@ void History::run()
         lock.unlock();
         LookBack::Outcome outcome;
         attempt([&] { outcome = carryOut(job); });
+        m_subscribers.server().closeOpenedAhead();
         if (outcome.mayDoBetterLater) {
             job.unread.clear();
             job.request.from = std::min(job.request.from, brokenOff ? brokenOff->request.from : Time::max());

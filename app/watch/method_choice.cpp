@@ -43,6 +43,7 @@ ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History
                            .arg(session.read(grantStatement, privileges, QStringLiteral("*.*")));
         }
     }
+    server.closeOpenedAhead();
     if (wanted == Method::Binlog) {
         throw Error(obstacle);
     }

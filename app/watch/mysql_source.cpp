@@ -41,7 +41,7 @@ void MysqlSource::retryLogin()
 
 Connection MysqlSource::openConnection() const
 {
-    return m_watch->server().open();
+    return m_watch->server().openAnew();
 }
 
 void MysqlSource::cancelLookBack()

@@ -94,6 +94,9 @@ void ServerWatch::awaitHistory()
 void ServerWatch::connect()
 {
     m_server.connect();
+    if (!std::exchange(m_hasConnected, true) && m_watch.binlogFiles.isEmpty()) {
+        m_server.openAhead();
+    }
     for (WatchedPipeline &pipeline : m_subscribers) {
         m_server.foreground().use([&](Connection &connection) { pipeline.reloadPlan(connection); });
         if (!pipeline.plan()) {

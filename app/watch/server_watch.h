@@ -42,6 +42,7 @@ private:
     std::atomic<bool> m_finishNow = false;
     std::atomic<bool> m_retryNow = false;
     std::atomic<bool> m_cancelFiles = false;
+    bool m_hasConnected = false;
     Server m_server;
     Subscribers m_subscribers;
     HealthBoard m_health;
