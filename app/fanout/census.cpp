@@ -23,6 +23,20 @@ struct TooCostly : std::exception
 {
 };
 
+qint64 rowsIn(Connection &connection, const JoinPlan &plan, int role, std::span<const TableRange> ranges)
+{
+    QByteArrayList selects;
+    for (const TableRange &range : ranges) {
+        selects.append("SELECT COUNT(*) FROM " + range.tableSql + " WHERE " + range.condition
+                       + syncedSql(plan, role, "t0"));
+    }
+    qint64 rows = 0;
+    for (const QByteArrayList &row : connection.rows(selects.join(" UNION ALL "))) {
+        rows += row.first().toLongLong();
+    }
+    return rows;
+}
+
 class CensusTaker
 {
 public:
@@ -47,6 +61,7 @@ private:
     void tally(Bytes canonical, qint64 documents);
     bool prefersPass(int role) const;
     qint64 countRows(int role);
+    void setPrimaryRows(qint64 rows);
     void countByIndex(Census &census);
     std::shared_ptr<const FullPass> countByPass(Census &census);
     void take(int role);
@@ -178,19 +193,17 @@ qint64 CensusTaker::countRows(int role)
     }
     qint64 total = 0;
     walkShards(std::move(walks), [&](Connection &connection, std::span<const TableRange> ranges) {
-        QByteArrayList selects;
-        for (const TableRange &range : ranges) {
-            selects.append("SELECT COUNT(*) FROM " + range.tableSql + " WHERE " + range.condition
-                           + syncedSql(*m_plan, role, "t0"));
-        }
-        qint64 rows = 0;
-        for (const QByteArrayList &row : connection.rows(selects.join(" UNION ALL "))) {
-            rows += row.first().toLongLong();
-        }
+        const qint64 rows = rowsIn(connection, *m_plan, role, ranges);
         total += rows;
         return rows;
     });
     return total;
+}
+
+void CensusTaker::setPrimaryRows(qint64 rows)
+{
+    m_primaryRows = rows;
+    m_watched.statistics().store(*m_plan, 0, {.documents = rows});
 }
 
 void CensusTaker::countByIndex(Census &census)
@@ -245,7 +258,10 @@ std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
     const KeyQueries queries(*m_plan, census.role);
     std::vector<IndexWalk> walks;
     std::ranges::transform(m_plan->roles.front().tables, std::back_inserter(walks), IndexWalk::ofPrimaryKey);
+    qint64 primaryRows = 0;
     walkShards(std::move(walks), [&](Connection &connection, std::span<const TableRange> ranges) {
+        // Counted now, while the server has these shards open and their pages in memory.
+        const qint64 rowsInRanges = m_primaryRows ? 0 : rowsIn(connection, *m_plan, 0, ranges);
         QByteArrayList selects;
         for (const TableRange &range : ranges) {
             selects += queries.selectsOfRange(range);
@@ -258,8 +274,12 @@ std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
             joinedRows += rows;
             pass->add(canonical, rows);
         }
-        return joinedRows;
+        primaryRows += rowsInRanges;
+        return joinedRows + rowsInRanges;
     });
+    if (!m_primaryRows) {
+        setPrimaryRows(primaryRows);
+    }
     pass->endedAt = m_watched.background().read(readPositionIfPermitted);
     for (quint32 key = 0; key < pass->keys.size(); ++key) {
         tally(pass->keys[key], pass->counts[key]);
@@ -327,8 +347,7 @@ void CensusTaker::take(int role)
     m_watched.statistics().store(*m_plan, role, std::move(m_statistics));
 
     if (!m_primaryRows) {
-        m_primaryRows = countRows(0);
-        m_watched.statistics().store(*m_plan, 0, {.documents = *m_primaryRows});
+        setPrimaryRows(countRows(0));
     }
     census.primaryRows = *m_primaryRows;
     census.progress = 1;
