@@ -86,6 +86,8 @@ void HistoryCounter::traceIfDue()
 void HistoryCounter::finish()
 {
     if (m_counter && !m_endOfOpenStretch && m_onTurn()) {
+        m_server.openAhead();
+        m_counter->lookUpDueKeys(m_onTurn);
         const LogMap map(m_server, m_server.background());
         if (canTrace(map)) {
             ++m_server.streams();

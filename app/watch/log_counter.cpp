@@ -205,6 +205,14 @@ void LogCounter::endAt(LogPosition position, Time second)
     }
 }
 
+void LogCounter::lookUpDueKeys(const std::function<bool()> &onTurn)
+{
+    while (hasLookUpsDue() && onTurn()) {
+        lookUp();
+        publish();
+    }
+}
+
 void LogCounter::settleWithTodaysFanout(const std::function<bool()> &onTurn)
 {
     while (!holdsForAll(&FanoutCounter::hasAllAnswers) && onTurn()

@@ -39,6 +39,8 @@ public:
     void endEarlier(bool isWhole);
     /// How far the earlier stretch has been read.
     Landmark reachedInEarlier() const { return m_parts.back().reachedInEarlier; }
+    /// Has those keys counted that need not wait.
+    void lookUpDueKeys(const std::function<bool()> &onTurn);
     /// Without the rest of the log: waits for today's N of the remaining keys, then closes.
     void settleWithTodaysFanout(const std::function<bool()> &onTurn);
     /// Publishes the best figures there are for all that is still open.
