@@ -1,5 +1,6 @@
 #include "app/binlog/binlog_stream.h"
 #include "app/mysql/server_state.h"
+#include "tests/bench/process_usage.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
 #include "tests/support/lab_login.h"
@@ -25,6 +26,8 @@ class LookBackBench : public QObject
     struct Run
     {
         double seconds = std::numeric_limits<double>::max();
+        double ownCpuSeconds = 0;
+        double serverCpuSeconds = 0;
         int megabytes = 0;
         QJsonObject report;
     };
@@ -39,13 +42,19 @@ class LookBackBench : public QObject
         for (int round = 0; round < rounds; ++round) {
             QProcess process;
             process.setStandardOutputFile(keepsOutput ? QString() : QProcess::nullDevice());
+            const double serverBefore = test::cpuSecondsOf(m_server->pid());
             QElapsedTimer timer;
             timer.start();
-            process.start("/usr/bin/time", QStringList{"--format=\n%M"} + command);
+            process.start("/usr/bin/time", QStringList{"--format=\n%M %U %S"} + command);
             process.waitForFinished(-1);
-            best.seconds = std::min(best.seconds, static_cast<double>(timer.nsecsElapsed()) / 1e9);
-            best.megabytes =
-                std::max(best.megabytes, process.readAllStandardError().trimmed().split('\n').last().toInt() / 1024);
+            const double seconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
+            const QByteArrayList usage = process.readAllStandardError().trimmed().split('\n').last().split(' ');
+            if (seconds < best.seconds) {
+                best.seconds = seconds;
+                best.ownCpuSeconds = usage.value(1).toDouble() + usage.value(2).toDouble();
+                best.serverCpuSeconds = test::cpuSecondsOf(m_server->pid()) - serverBefore;
+            }
+            best.megabytes = std::max(best.megabytes, usage.first().toInt() / 1024);
             best.report = QJsonDocument::fromJson(process.readAllStandardOutput()).object();
         }
         return best;
@@ -146,15 +155,19 @@ private slots:
             QStringList{lab::MysqlServer::toolPath("mysqlbinlog"), "--no-defaults", "-v", "--base64-output=DECODE-ROWS"}
                 + files,
             false);
+        const double serverBefore = test::cpuSecondsOf(m_server->pid());
         const double wire = std::min({secondsOnTheWire(), secondsOnTheWire(), secondsOnTheWire()});
-        qInfo("%lld MB: mysqlbinlog %.2f s, the wire alone %.2f s", QFileInfo(files[0]).size() / 1'000'000,
-              baseline.seconds, wire);
+        qInfo("%lld MB: mysqlbinlog %.2f s, the wire alone %.2f s, with %.2f s of the server's processor time",
+              QFileInfo(files[0]).size() / 1'000'000, baseline.seconds, wire,
+              (test::cpuSecondsOf(m_server->pid()) - serverBefore) / 3);
 
         const std::pair<const char *, Run> runs[] = {{"network", check(3, {"--for", "0s"})},
                                                      {"files", check(3, QStringList("--binlog") + files)}};
         for (const auto &[path, run] : runs) {
             qInfo("%-8s %.2f s, %.1fx mysqlbinlog's speed, %.2fx the wire's time, %d MB of memory", path, run.seconds,
                   baseline.seconds / run.seconds, run.seconds / wire, run.megabytes);
+            qInfo("         processor time: JoinWatch %.2f s, the server %.2f s", run.ownCpuSeconds,
+                  run.serverCpuSeconds);
             QCOMPARE(run.report["totals"]["triggered"].toInteger(), triggered);
             QCOMPARE(run.report["complete"], true);
         }
