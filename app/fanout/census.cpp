@@ -27,7 +27,8 @@ qint64 rowsIn(Connection &connection, const JoinPlan &plan, int role, std::span<
 {
     QByteArrayList selects;
     for (const TableRange &range : ranges) {
-        selects.append("SELECT COUNT(*) FROM " + range.tableSql + " WHERE " + range.condition
+        // For COUNT(*) of a whole table MySQL 8 starts threads, which costs far more than reading a small shard.
+        selects.append("SELECT SUM(1) FROM " + range.tableSql + " WHERE " + range.condition
                        + syncedSql(plan, role, "t0"));
     }
     qint64 rows = 0;
