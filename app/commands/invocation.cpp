@@ -120,7 +120,8 @@ void checkOperands(const QCommandLineParser &parser, const CommandUsage &usage, 
         throw Error(Text::tr("--binlog needs a pipeline, which names the tables and joins. Put it before --binlog."));
     }
     const auto isLeftOut = [&](const QString &word) {
-        return word.startsWith(u"--") && !parser.isSet(word.sliced(2));
+        // A test message records nothing.
+        return word.startsWith(u"--") && !parser.isSet(word.sliced(2)) && !parser.isSet("webhook-test");
     };
     if ((lacksSource && usage.command != Command::Window)
         || std::ranges::any_of(usage.operands.split(u' '), isLeftOut)) {
@@ -212,6 +213,19 @@ void readVerifyChoices(const QCommandLineParser &parser, Invocation &invocation)
     }
 }
 
+void readWebhook(const QCommandLineParser &parser, Invocation &invocation)
+{
+    using enum WebhookFormat;
+    const QMap<QString, WebhookFormat> formats{
+        {"json", Json}, {"slack", Slack}, {"dingtalk", DingTalk}, {"feishu", Feishu}, {"wecom", WeCom}};
+    invocation.webhookVariable = parser.value("webhook-env");
+    invocation.webhookFormat = chosenOption(parser, "webhook-format", formats).value_or(Json);
+    invocation.webhookTest = parser.isSet("webhook-test");
+    if ((invocation.webhookTest || parser.isSet("webhook-format")) && invocation.webhookVariable.isEmpty()) {
+        throw Error(Text::tr("--webhook-env is missing: the environment variable that holds the URL."));
+    }
+}
+
 } // namespace
 
 Invocation parseInvocation(const QStringList &arguments, Time now)
@@ -241,6 +255,7 @@ Invocation parseInvocation(const QStringList &arguments, Time now)
     readPresentation(parser, invocation);
     readTicketChoices(parser, invocation);
     readVerifyChoices(parser, invocation);
+    readWebhook(parser, invocation);
     invocation.output = parser.value("output");
     invocation.metricsFile = parser.value("metrics-file");
     invocation.record = !parser.isSet("no-record");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/source.h"
+#include "models/alerts/webhook_format.h"
 #include "models/ticket/ticket.h"
 
 #include <QSize>
@@ -35,6 +36,9 @@ struct Invocation
     bool dark = false;
 
     QString metricsFile;
+    QString webhookVariable;
+    WebhookFormat webhookFormat = WebhookFormat::Json;
+    bool webhookTest = false;
     bool record = true; ///< Whether the window records.
     bool startPageOnError = false;
 

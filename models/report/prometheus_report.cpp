@@ -99,11 +99,11 @@ QByteArray prometheusReport(const Observation &observation, const Analysis &anal
     gauges.add("diagnosis", "Always 1; the label names the diagnosis.", 1,
                {{"diagnosis", idOf(analysis.verdict.diagnosis)}});
     gauges.add("complete", "1 when every change in the window was counted exactly.", analysis.complete ? 1 : 0);
+    gauges.add("window_end_timestamp_seconds", "The moment that was judged.",
+               analysis.judgedAt.time_since_epoch().count());
     if (analysis.hasData) {
         gauges.add("estimated", "1 when the current rates are estimates.",
                    analysis.triggered.basis == Basis::Estimated ? 1 : 0);
-        gauges.add("window_end_timestamp_seconds", "The moment that was judged.",
-                   analysis.judgedAt.time_since_epoch().count());
         gauges.add("window_length_seconds", "The length of the window.", analysis.range.length().count());
     }
     for (const RateFigure *rate : analysis.rates()) {

@@ -7,7 +7,8 @@ install(TARGETS joinwatch)
 # The manual keeps the layout of the source tree, so that its links work.
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(FILES resources/examples/shop.toml DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources/examples)
+install(FILES resources/examples/shop.toml resources/examples/joinwatch.rules.yml
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources/examples)
 
 if(UNIX AND NOT APPLE)
     set(share ${CMAKE_INSTALL_DATADIR})

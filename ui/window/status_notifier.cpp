@@ -1,6 +1,7 @@
 #include "ui/window/status_notifier.h"
 
-#include "models/analysis/analysis.h"
+#include "models/alerts/alert.h"
+#include "models/core/joining.h"
 
 #include <QApplication>
 #include <QSystemTrayIcon>
@@ -61,12 +62,8 @@ void StatusNotifier::setStatus(const QString &pipeline, Status status, const Ver
     if (std::exchange(m_status, status).value_or(status) == status) {
         return;
     }
-    // Some desktops read markup in a notification and others do not, so it can be neither passed nor escaped.
-    const auto withoutMarkup = [](QString text) {
-        return text.replace(u'<', u'‹').replace(u'>', u'›');
-    };
     const QString title = withoutMarkup(tr("%1: %2").arg(pipeline, labelOf(status)));
-    const QString text = withoutMarkup(verdict.headline);
+    const QString text = withoutMarkup(joinSentences({verdict.headline, verdict.detail, verdict.action}));
     if (m_tray != nullptr) {
         m_tray->setToolTip(title);
         m_tray->showMessage(title, text,

@@ -1,7 +1,8 @@
 #include "app/commands/commands.h"
 
 #include "app/commands/ask_secrets.h"
-#include "app/commands/metrics_file.h"
+#include "app/commands/record/live_status.h"
+#include "app/commands/record/status_outputs.h"
 #include "app/commands/stopping.h"
 #include "app/files.h"
 #include "app/monitor/recorded_watch.h"
@@ -25,6 +26,12 @@ void refuseMetricsOverInput(const Invocation &invocation)
 ExitCode runRecord(const Invocation &invocation)
 {
     const Pipeline pipeline = pipelineFor(invocation);
+    if (invocation.webhookTest) {
+        deliver(webhookFrom(invocation.webhookVariable, invocation.webhookFormat),
+                testAlert(pipeline.name, secondOf(localNow())));
+        printMessage(Text::tr("The webhook took the test message."));
+        return ExitOk;
+    }
     if (!invocation.metricsFile.isEmpty()) {
         refuseMetricsOverInput(invocation);
     }
@@ -32,19 +39,15 @@ ExitCode runRecord(const Invocation &invocation)
     RecordedWatch watch(pipeline, watchFor(invocation), *secrets);
     watch.recordTo(invocation.output, RecordingKind::Manual);
 
-    std::optional<MetricsFile> metrics;
-    if (!invocation.metricsFile.isEmpty()) {
-        metrics.emplace(invocation.metricsFile, pipeline);
-    }
+    StatusOutputs outputs(invocation, pipeline);
+    LiveStatus status(pipeline, std::bind_front(&StatusOutputs::tell, &outputs));
 
     ConditionLog mysql(Text::tr("Changes are being counted again."));
     ConditionLog search(Text::tr("The search side is back."));
     ConditionLog storage(Text::tr("Recording again. Nothing was lost."));
     bool hasCounted = false;
     QObject::connect(&watch, &Source::updated, [&](const Update &update) {
-        if (metrics) {
-            metrics->apply(update);
-        }
+        status.apply(update);
         if (update.mysql && update.mysql->link != Link::Connecting) {
             mysql.note(update.mysql->problem);
             hasCounted = hasCounted || update.mysql->problem.isEmpty();
@@ -66,9 +69,9 @@ ExitCode runRecord(const Invocation &invocation)
         throw Error(Text::tr("%1 The last samples were not stored. Run the command again to read them from the binlog.")
                         .arg(problem));
     }
-    const bool areMetricsCurrent = !metrics || metrics->refresh();
+    status.judge();
     const bool neverReachedServer = !hasCounted && !mysql.problem().isEmpty();
-    const ExitCode code = areMetricsCurrent && !neverReachedServer ? ExitOk : ExitUnknown;
+    const ExitCode code = outputs.finish() && !neverReachedServer ? ExitOk : ExitUnknown;
     exitAtTheLatest(code); // Destroying the watch waits for its threads.
     return code;
 }
