@@ -9,7 +9,7 @@ declare -A packages=(
     [build]="g++ cmake ninja-build pkgconf mold ccache dpkg-dev file
              qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qtkeychain-qt6-dev
              qt6-tools-dev qt6-tools-dev-tools qt6-l10n-tools qt6-translations-l10n libqt6sql6-sqlite qt6-qpa-plugins
-             libmariadb-dev libtomlplusplus-dev libzstd-dev libdeflate-dev libabsl-dev
+             libmariadb-dev libtomlplusplus-dev libyaml-cpp-dev libzstd-dev libdeflate-dev libabsl-dev
              mariadb-client-core ca-certificates fonts-inter fonts-wqy-microhei"
     [lab]="mariadb-server-core"
     [tests]="dbus-daemon openssl xvfb xauth faketime galera-4"
