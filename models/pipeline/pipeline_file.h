@@ -20,6 +20,10 @@ struct PipelineOrigin
 /// Throws Error with the file, line and key of the first mistake. No message repeats what could be a secret.
 Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin);
 
+/// Only [mysql] and [search], whose index may be missing: where the servers are, for a pipeline that is still to be
+/// made.
+Pipeline parseServers(const QByteArray &toml, const PipelineOrigin &origin);
+
 /// Leaves out what is at its default. parsePipeline() gives the same pipeline back.
 QByteArray writePipeline(const Pipeline &pipeline);
 

@@ -116,7 +116,6 @@ SearchSettings readSearch(const TomlSection &section)
         return search;
     }
     checkUrl(section, "url", search.url);
-    requireKey(section, "index", !search.index.isEmpty());
     if (search.user.contains(u':')) {
         section.fail("user", Text::tr("This must be the user alone. Name the password's variable with password_env."));
     }
@@ -300,13 +299,31 @@ void readEarlierLimits(const TomlSection &file, Limits &limits)
     std::ranges::reverse(limits.earlier);
 }
 
+void allowOnlySections(const TomlSection &file)
+{
+    file.allowOnly({"name", "mysql", "primary", "secondary", "limits", "earlier_limits", "search"});
+}
+
 } // namespace
+
+Pipeline parseServers(const QByteArray &toml, const PipelineOrigin &origin)
+{
+    const auto document = parseToml(toml, origin);
+    const TomlSection file(document, {}, origin);
+    allowOnlySections(file);
+    const std::optional<TomlSection> mysql = file.section("mysql");
+    if (!mysql) {
+        file.fail("mysql", Text::tr("A [mysql] section that says where the tables are is required."));
+    }
+    const std::optional<TomlSection> search = file.section("search");
+    return {.mysql = readMysql(*mysql), .search = search ? std::optional(readSearch(*search)) : std::nullopt};
+}
 
 Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin)
 {
     const auto document = parseToml(toml, origin);
     const TomlSection file(document, {}, origin);
-    file.allowOnly({"name", "mysql", "primary", "secondary", "limits", "earlier_limits", "search"});
+    allowOnlySections(file);
 
     Pipeline pipeline;
     file.read("name", pipeline.name);
@@ -319,6 +336,8 @@ Pipeline parsePipeline(const QByteArray &toml, const PipelineOrigin &origin)
     readRoles(file, pipeline);
     if (const auto section = file.section("search")) {
         pipeline.search = readSearch(*section);
+        requireKey(*section, "index",
+                   pipeline.search->kind == SearchKind::Alibaba || !pipeline.search->index.isEmpty());
     }
     pipeline.limits.enforced = keys::enforcedByDefault(pipeline.search);
     if (const auto section = file.section("limits")) {
