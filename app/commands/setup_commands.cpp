@@ -3,11 +3,61 @@
 #include "app/commands/ask_secrets.h"
 #include "app/commands/terminal.h"
 #include "app/doctor/doctor.h"
+#include "app/files.h"
+#include "app/login/resolve_login.h"
+#include "app/mysql/connection.h"
 #include "app/search/alibaba/import.h"
+#include "app/setup/sql_import.h"
 #include "models/core/text.h"
 #include "models/pipeline/pipeline_file.h"
 
+#include <QFileInfo>
+
 namespace joinwatch {
+namespace {
+
+/// Says which file the lines in a message belong to.
+template <typename Work>
+auto aboutFile(const QString &path, const Work &work)
+{
+    try {
+        return work();
+    } catch (const MysqlError &) {
+        throw;
+    } catch (const Error &error) {
+        throw Error(Text::tr("%1: %2").arg(path, error.message()));
+    }
+}
+
+ImportedLayout importFromSql(const Invocation &invocation)
+{
+    const QString &serverFile = invocation.serverPipeline;
+    const Pipeline servers =
+        parseServers(readPipelineText(serverFile), {serverFile, QFileInfo(serverFile).absolutePath()});
+    const auto connect = [&servers] {
+        return Connection(resolveLogin(servers.mysql, *secretsFor(Pipeline{.mysql = servers.mysql})));
+    };
+    if (!invocation.view.isEmpty()) {
+        Connection connection = connect();
+        return importView(connection, invocation.view, servers);
+    }
+    const QString &path = invocation.source;
+    const QByteArray file = readPipelineText(path);
+    const importing::SyncConfig config =
+        aboutFile(path, [&] { return readSyncConfig(file, QFileInfo(path).absolutePath()); });
+    Connection connection = connect();
+    return aboutFile(config.sqlFile.isEmpty() ? path : config.sqlFile,
+                     [&] { return importConfig(connection, config, servers); });
+}
+
+ExitCode printLayout(const ImportedLayout &layout)
+{
+    printResult(fileOf(layout));
+    std::ranges::for_each(layout.notes, printMessage);
+    return ExitOk;
+}
+
+} // namespace
 
 ExitCode runDoctorCommand(const Invocation &invocation)
 {
@@ -26,6 +76,9 @@ ExitCode runDoctorCommand(const Invocation &invocation)
 
 ExitCode runImport(const Invocation &invocation)
 {
+    if (!invocation.serverPipeline.isEmpty()) {
+        return printLayout(importFromSql(invocation));
+    }
     const SearchSettings &settings = invocation.alibaba;
     const std::unique_ptr<Secrets> secrets = secretsFor(settings);
     const SecretProvider keychain = searchSecretOf(settings, *secrets);
@@ -40,10 +93,7 @@ ExitCode runImport(const Invocation &invocation)
         return ExitOk;
     }
 
-    const alibaba::Import imported = alibaba::importApplication(settings, keychain);
-    printResult(alibaba::fileOf(imported));
-    std::ranges::for_each(imported.notes, printMessage);
-    return ExitOk;
+    return printLayout(alibaba::importApplication(settings, keychain));
 }
 
 } // namespace joinwatch

@@ -38,8 +38,7 @@ SetupAnswer::Result askAlibaba(SetupJob job, const SearchSettings &search, Secre
 {
     const SecretProvider secret = searchSecretOf(search, secrets);
     if (job == SetupJob::Import) {
-        const alibaba::Import imported = alibaba::importApplication(search, secret, stop);
-        return ImportedLayout{imported.pipeline, imported.notes};
+        return alibaba::importApplication(search, secret, stop);
     }
     return ApplicationList{alibaba::listApplications(search, secret, stop)};
 }

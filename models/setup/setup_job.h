@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/import/imported_layout.h"
 #include "models/setup/finding.h"
 #include "models/setup/schema_outline.h"
 #include "models/setup/setup_draft.h"
@@ -47,12 +48,6 @@ struct JoinFacts
 struct ApplicationList
 {
     QStringList names;
-};
-
-struct ImportedLayout
-{
-    Pipeline pipeline;
-    QStringList notes;
 };
 
 /// Nothing was saved, because something in the file would be lost.

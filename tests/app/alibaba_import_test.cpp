@@ -30,7 +30,7 @@ class AlibabaImportTest : public QObject
     }
 
     /// One "label < parent.foreign key" for each join.
-    static QStringList joinsOf(const Import &import)
+    static QStringList joinsOf(const ImportedLayout &import)
     {
         QStringList joins;
         for (const Role &role : import.pipeline.roles) {
@@ -41,7 +41,10 @@ class AlibabaImportTest : public QObject
         return joins;
     }
 
-    Import importTables(const std::vector<Schema::Table> &tables) const { return importOf({tables}, m_settings); }
+    ImportedLayout importTables(const std::vector<Schema::Table> &tables) const
+    {
+        return importOf({tables}, m_settings);
+    }
 
 private slots:
     void init()
@@ -72,7 +75,7 @@ private slots:
         addColumn(item, "shop_id", {"shop"});
         item.fields.push_back({"shop_number", "INT"});
         item.sources.front().fields.insert("shop_id", "shop_number");
-        const Import import = importTables({item, tableNamed("shop")});
+        const ImportedLayout import = importTables({item, tableNamed("shop")});
         QCOMPARE(joinsOf(import), QStringList{"shops < items.shop_id"});
         QCOMPARE(import.pipeline.primary().columns, QStringList({"id", "shop_id"}));
     }
@@ -111,7 +114,7 @@ private slots:
 
     void importsTablesJoinsShardsFiltersAndFields()
     {
-        const Import import = importApplication(m_settings, {});
+        const ImportedLayout import = importApplication(m_settings, {});
         const QString expected = R"(
             name = "shop_search"
             [mysql]
@@ -174,7 +177,7 @@ private slots:
         QFETCH(QStringList, onSecondaryKey);
         Schema::Table item = tableNamed("item");
         addColumn(item, "seller_id", onForeignKey);
-        const Import import = importTables({tableNamed("seller", onSecondaryKey), item});
+        const ImportedLayout import = importTables({tableNamed("seller", onSecondaryKey), item});
         QCOMPARE(joinsOf(import), QStringList{"sellers < items.seller_id"});
         QCOMPARE(import.notes.join(' ').contains("is a guess"), onForeignKey.isEmpty());
     }
@@ -191,7 +194,7 @@ private slots:
         city.sources[0].database = "geo";
         city.sources[0].table = "cities";
 
-        Import import = importTables({city, item, shop, tableNamed("user")});
+        ImportedLayout import = importTables({city, item, shop, tableNamed("user")});
         QCOMPARE(joinsOf(import), QStringList({"shops < items.shop", "users < items.buyer", "user < items.owner",
                                                "geo.cities < shops.city"}));
         QVERIFY(parsePipeline(writePipeline(import.pipeline), {}).roles == import.pipeline.roles);
@@ -204,7 +207,7 @@ private slots:
         item.sources[0].table = "items_00";
         item.sources[1].table = "items_17";
         item.sources[2].database = "archive";
-        const Import import = importTables({item});
+        const ImportedLayout import = importTables({item});
         QCOMPARE(import.pipeline.primary().table, "items_*");
         QVERIFY_MENTIONS(import.notes.join(' '), "archive.items, which is left out");
     }
@@ -221,7 +224,7 @@ private slots:
         Schema::Table remote = tableNamed("remote");
         remote.sources[0].instanceId = "rm-2";
 
-        const Import import = importTables({item, pushed, remote, tableNamed("orphan")});
+        const ImportedLayout import = importTables({item, pushed, remote, tableNamed("orphan")});
         QCOMPARE(import.pipeline.roles.size(), 1);
         for (const char *part : {"The filter of item is left out", "Automatic sync is off for item",
                                  "pushed is left out: it has no RDS", "another instance, rm-2", "orphan is left out"}) {

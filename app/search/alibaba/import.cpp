@@ -31,7 +31,8 @@ QStringList listApplications(const SearchSettings &settings, const SecretProvide
     return despiteThrottling(client, [&] { return fetchApplicationNames(client); });
 }
 
-Import importApplication(const SearchSettings &settings, const SecretProvider &keychain, const std::stop_token &stop)
+ImportedLayout importApplication(const SearchSettings &settings, const SecretProvider &keychain,
+                                 const std::stop_token &stop)
 {
     Client client(settings, keychain, stop);
     const auto fetchLayout = [&] {

@@ -55,7 +55,7 @@ public:
         m_import.pipeline.search->probe = false;
     }
 
-    Import run()
+    ImportedLayout run()
     {
         const auto primary = std::ranges::find_if(m_schema.tables, &Table::isPrimary);
         if (primary == m_schema.tables.end()) {
@@ -277,7 +277,7 @@ private:
     }
 
     const Schema &m_schema;
-    Import m_import;
+    ImportedLayout m_import;
     QString m_databaseInstance;          ///< The RDS or PolarDB instance of the primary table.
     std::vector<const Table *> m_tables; ///< By role.
     QSet<QString> m_explained;           ///< The tables that have a role, or a note that says why not.
@@ -285,18 +285,7 @@ private:
 
 } // namespace
 
-QByteArray fileOf(const Import &imported)
-{
-    QByteArray comments;
-    for (QString note : imported.notes) {
-        // A name from the service must not end the comment.
-        note.removeIf([](QChar character) { return character.category() == QChar::Other_Control; });
-        comments += "# " + note.toUtf8() + '\n';
-    }
-    return comments + '\n' + writePipeline(imported.pipeline);
-}
-
-Import importOf(const Schema &schema, const SearchSettings &settings)
+ImportedLayout importOf(const Schema &schema, const SearchSettings &settings)
 {
     return LayoutImporter(schema, settings).run();
 }

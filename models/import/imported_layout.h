@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/pipeline/pipeline.h"
+
+namespace joinwatch {
+
+/// A pipeline that was made from a sync's own description, for the user to confirm.
+struct ImportedLayout
+{
+    Pipeline pipeline;
+    QStringList notes; ///< Whole sentences: what was guessed, left out, or is still to be filled in.
+    QString index;     ///< That the sync writes to, if it says so.
+};
+
+/// The pipeline file, with the notes as comments at its top.
+QByteArray fileOf(const ImportedLayout &layout);
+
+} // namespace joinwatch
