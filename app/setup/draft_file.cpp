@@ -2,6 +2,7 @@
 
 #include "app/files.h"
 #include "app/login/resolve_login.h"
+#include "models/core/error.h"
 #include "models/core/text.h"
 #include "models/pipeline/pipeline_file.h"
 

@@ -2,6 +2,7 @@
 #include "app/mysql/server_state.h"
 #include "tests/bench/process_usage.h"
 #include "tests/lab/child_process.h"
+#include "tests/lab/machine.h"
 #include "tests/lab/require.h"
 #include "tests/support/lab_login.h"
 #include "tests/support/lab_watch.h"

@@ -2,6 +2,8 @@
 #include "tests/lab/tcp_proxy.h"
 #include "tests/support/suite.h"
 
+#include <QtEndian>
+
 using namespace joinwatch;
 using namespace joinwatch::test;
 

@@ -1,5 +1,7 @@
 #include "tests/scoreboard/judge/scoreboard.h"
 
+#include <QStringList>
+
 namespace joinwatch::scoreboard {
 namespace {
 
