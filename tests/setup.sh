@@ -13,7 +13,7 @@ declare -A packages=(
              mariadb-client-core ca-certificates fonts-inter fonts-wqy-microhei"
     [lab]="mariadb-server-core"
     [tests]="dbus-daemon openssl xvfb xauth faketime galera-4"
-    [checks]="python3 clang-19 libclang-rt-19-dev clang-tidy-19 clang-format-19 shellcheck"
+    [checks]="python3 clang-19 libclang-rt-19-dev clang-tools-19 clang-tidy-19 clang-format-19 shellcheck"
     [bench]="sysbench time"
     [tsan]="dpkg-dev libglib2.0-dev libicu-dev libpcre2-dev libdouble-conversion-dev libb2-dev libssl-dev"
 )
