@@ -17,10 +17,12 @@ struct Step
         AvoidableChange, ///< Likewise, in no synced column.
         ChangeOfNewKey,  ///< The same row's new key, unless MySQL takes it for the old one.
         UnknownChanges,  ///< Of rows whose keys are not known.
-        Move,            ///< Primary rows came to refer to this key or, with a negative count, ceased to.
-        Relink,          ///< The row above this join that has this key leads elsewhere now, with all its documents.
-        UnseenMoves,     ///< So many documents may have moved between keys of this join and those below. Role 0: all.
-        UnseenChanges,   ///< Rows changed that the log lacks, and may have rewritten so many documents.
+        /// For a direct join: primary rows came to refer to this key or, with a negative count, ceased to. It is empty
+        /// if the log does not show it.
+        Move,
+        Row,           ///< For traced joins: so many rows of this role changed as the Relinking in `key` says.
+        UnseenMoves,   ///< So many documents may have moved between keys of this join, or below it. Role 0: all.
+        UnseenChanges, ///< Rows changed that the log lacks, and may have rewritten so many documents.
     };
 
     static constexpr size_t maxKeySize = 0xffff;
@@ -29,7 +31,7 @@ struct Step
     static constexpr qint32 hardlyAny = 1;
 
     bool isChange() const { return kind <= Kind::ChangeOfNewKey; }
-    bool movesDocuments() const { return kind == Kind::Move || kind == Kind::Relink || kind == Kind::UnseenMoves; }
+    bool movesDocuments() const { return kind == Kind::Move || kind == Kind::Row || kind == Kind::UnseenMoves; }
 
     Kind kind;
     quint8 role;

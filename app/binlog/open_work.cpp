@@ -27,7 +27,8 @@ void OpenWork::addSurplusStep(const Step &step)
         addUnknownChange(step.role);
         return;
     }
-    if (step.kind != Step::Kind::Move) {
+    // Only primary rows can be summed, since their order does not matter.
+    if (step.kind == Step::Kind::Move ? step.key.empty() : step.role > 0) {
         m_droppedMoves = true;
         return;
     }
@@ -53,7 +54,9 @@ void OpenWork::appendSurplusSteps()
     }
     for (quint32 key = 0; key < m_surplusMoves.size(); ++key) {
         const Bytes name = (*m_surplusKeys)[key];
-        appendStep(m_steps, {Step::Kind::Move, static_cast<quint8>(name.front()), name.substr(1), m_surplusMoves[key]});
+        const auto role = static_cast<quint8>(name.front());
+        appendStep(m_steps,
+                   {role == 0 ? Step::Kind::Row : Step::Kind::Move, role, name.substr(1), m_surplusMoves[key]});
     }
 }
 

@@ -13,12 +13,18 @@ RoleReader::RoleReader(const JoinPlan &plan, int role, const TableSchema &schema
     , m_key(binding.decodersOf(plan.roles[role].key))
     , m_syncedColumns(binding.positionsOf(plan.pipeline.roles[role].columns))
     , m_describer(plan, role, schema, binding)
+    , m_hasInnerJoins(role > 0 && !plan.innerChildrenOf(role).empty())
     , m_keyMissing(CountingCause::KeyNotLogged, {schema.name})
     , m_filterMissing(CountingCause::FilterNotLogged, {schema.name})
 {
     for (const int child : plan.childrenOf(role)) {
-        m_children.push_back({child, binding.decodersOf(plan.pipeline.roles[child].foreignKey)});
+        m_children.push_back(
+            {child, binding.decodersOf(plan.pipeline.roles[child].foreignKey), !plan.dependsOnOtherJoins(child)});
     }
+    for (int join = 1; join < std::ssize(plan.roles); ++join) {
+        m_isTraced |= plan.dependsOnOtherJoins(join);
+    }
+    m_isTraced &= !m_children.empty() || plan.pipeline.roles[role].inner;
 }
 
 RoleReader::KeyState RoleReader::packKey(std::vector<ColumnDecoder> &columns, const RowImage &image)
@@ -54,8 +60,13 @@ bool RoleReader::read(const ChangedRow &row, OpenWork &work)
             continue;
         }
         changesPaths = true;
-        addMove(-1, child, row.before, m_passesBefore, work);
-        addMove(1, child, row.after, m_passesAfter, work);
+        if (child.isDirect) {
+            addMove(-1, child, row.before, m_passesBefore, work);
+            addMove(1, child, row.after, m_passesAfter, work);
+        }
+    }
+    if (m_isTraced && (changesPaths || changesKey || m_hasInnerJoins)) {
+        addRow(row, staysIn, work);
     }
     if (m_role > 0) {
         addChanges(row, changesKey, changesPaths, work);
@@ -81,25 +92,36 @@ void RoleReader::addMove(int rows, Child &child, const RowImage *image, Passes p
     if (key == KeyState::Null) {
         return;
     }
-    const auto role = static_cast<quint8>(child.role);
-    if (m_role > 0) {
-        addRelink(child, *image, work);
-    } else if (key == KeyState::Known && passes == Passes::Yes) {
-        work.addStep({Step::Kind::Move, role, m_packedKey, rows});
-    } else {
-        work.addStep({Step::Kind::UnseenMoves, role, {}});
+    const bool isKnown = key == KeyState::Known && passes == Passes::Yes;
+    work.addStep({Step::Kind::Move, static_cast<quint8>(child.role), isKnown ? Bytes(m_packedKey) : Bytes(), rows});
+}
+
+void RoleReader::packImage(const RowImage *image, Passes passes)
+{
+    m_relinking.beginImage(passes, passes == Passes::No ? 0 : m_children.size() + 1);
+    if (passes == Passes::No) {
+        return;
+    }
+    const auto addKey = [&](std::vector<ColumnDecoder> &columns) {
+        const KeyState state = packKey(columns, *image);
+        const Bytes key = state == KeyState::Null ? Bytes() : Bytes(m_packedKey);
+        m_relinking.addKey(state == KeyState::Absent ? RowKeys::Key() : key);
+    };
+    m_role == 0 ? m_relinking.addKey(Bytes()) : addKey(m_key);
+    for (Child &child : m_children) {
+        addKey(child.foreignKey);
     }
 }
 
-/// A row between the primary table and a deeper one carries documents with it that the log does not count.
-void RoleReader::addRelink(const Child &child, const RowImage &image, OpenWork &work)
+void RoleReader::addRow(const ChangedRow &row, bool staysIn, OpenWork &work)
 {
-    const auto role = static_cast<quint8>(child.role);
-    const KeyState key = packKey(m_key, image);
-    if (key == KeyState::Known) {
-        work.addStep({Step::Kind::Relink, role, m_packedKey});
-    } else if (key == KeyState::Absent) {
-        work.addStep({Step::Kind::Relink, role, {}});
+    m_relinking.begin(staysIn);
+    packImage(row.before, m_passesBefore);
+    packImage(row.after, m_passesAfter);
+    if (m_relinking.packed().size() <= Step::maxKeySize) {
+        work.addStep({Step::Kind::Row, static_cast<quint8>(m_role), m_relinking.packed()});
+    } else {
+        work.addUnseenMoves(0, m_role == 0 ? 1 : Step::anyNumber);
     }
 }
 

@@ -29,12 +29,14 @@ private:
     {
         int role;
         std::vector<ColumnDecoder> foreignKey;
+        bool isDirect;
     };
 
     KeyState packKey(std::vector<ColumnDecoder> &columns, const RowImage &image);
     void addChange(Step::Kind kind, const RowImage &image, OpenWork &work);
     void addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work);
-    void addRelink(const Child &child, const RowImage &image, OpenWork &work);
+    void addRow(const ChangedRow &row, bool staysIn, OpenWork &work);
+    void packImage(const RowImage *image, Passes passes);
     bool changesNoSyncedColumn(const ChangedRow &row) const;
     void addChanges(const ChangedRow &row, bool changesKey, bool changesPaths, OpenWork &work);
 
@@ -46,12 +48,15 @@ private:
     std::vector<int> m_syncedColumns;
     RowDescriber m_describer;
     std::vector<Child> m_children;
+    bool m_isTraced = false; ///< Some join may be traced through its rows.
+    bool m_hasInnerJoins;
     Cause m_keyMissing;
     Cause m_filterMissing;
 
     Passes m_passesBefore = Passes::No;
     Passes m_passesAfter = Passes::No;
     std::string m_packedKey;
+    RelinkingWriter m_relinking;
 };
 
 } // namespace joinwatch

@@ -2,6 +2,7 @@
 
 #include "app/binlog/column_binding.h"
 #include "app/binlog/row_image.h"
+#include "app/binlog/row_keys.h"
 #include "app/mysql/join_plan.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -9,8 +10,6 @@
 #include <functional>
 
 namespace joinwatch {
-
-enum class Passes : quint8 { No, Yes, Unknown };
 
 /// Asks the server whether a text equals a filter's constant under the column's collation.
 using TextComparer = std::function<bool(const Value &, const PlannedCondition &)>;

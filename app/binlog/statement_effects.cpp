@@ -56,6 +56,10 @@ std::vector<int> rolesThatMayBeNamed(const Statement &statement, const JoinPlan 
 /// The rows of a table decide N of the joins below it, and never its own.
 void addUnseenMovesBelow(int role, qint32 documents, const JoinPlan &plan, OpenWork &work)
 {
+    if (plan.pipeline.roles[role].inner) {
+        work.addUnseenMoves(0, documents);
+        return;
+    }
     for (const int child : plan.childrenOf(role)) {
         work.addUnseenMoves(child, documents);
     }

@@ -14,20 +14,38 @@ ChangeList::ChangeList(const FanoutCache &cache, LogEnd end)
 void ChangeList::add(int role, KeyTable::Key key, bool isAvoidable)
 {
     const KeyTable &table = m_cache.table(role);
-    const bool isDeep = m_cache.isDeep(role);
-    m_hasDeepKeys |= isDeep;
-    const bool isKnown = m_end == LogEnd::Later && !isDeep && table.isExact(key);
-    const Run run{.drift = table.drift().at(m_end),
-                  .firstKey = key,
-                  .value = table.moves()[key].sum.at(m_end) + (isKnown ? table[key].base : 0),
-                  .count = 1,
-                  .role = static_cast<quint8>(role),
-                  .kind = isKnown ? Run::Kind::Known : Run::Kind::Waiting,
-                  .isAvoidable = isAvoidable};
+    const bool isKnown = m_end == LogEnd::Later && table.isExact(key);
+    append({.drift = table.drift().at(m_end),
+            .firstKey = key,
+            .value = table.moves()[key].sum.at(m_end) + (isKnown ? table[key].base : 0),
+            .count = 1,
+            .role = static_cast<quint8>(role),
+            .kind = isKnown ? Run::Kind::Known : Run::Kind::Waiting,
+            .isAvoidable = isAvoidable});
+}
+
+Journal::Change ChangeList::addTraced(int role, const TracedChange &change, bool isAvoidable)
+{
+    if (!m_traced) {
+        m_traced = std::make_shared<std::deque<TracedChange>>();
+    }
+    append({.drift = 0,
+            .firstKey = change.key,
+            .value = static_cast<qint32>(m_traced->size()),
+            .count = 1,
+            .role = static_cast<quint8>(role),
+            .kind = Run::Kind::Traced,
+            .isAvoidable = isAvoidable});
+    return {m_traced, &m_traced->emplace_back(change)};
+}
+
+void ChangeList::append(const Run &run)
+{
     if (m_runs.size() > m_firstOpenRun) {
         Run &last = m_runs.back();
-        if (last.firstKey + last.count == key && last.role == run.role && last.value == run.value
-            && last.drift == run.drift && last.kind == run.kind && last.isAvoidable == isAvoidable
+        const qint32 nextValue = last.value + (last.kind == Run::Kind::Traced ? last.count : 0);
+        if (last.firstKey + last.count == run.firstKey && last.role == run.role && nextValue == run.value
+            && last.drift == run.drift && last.kind == run.kind && last.isAvoidable == run.isAvoidable
             && last.count < std::numeric_limits<quint16>::max()) {
             ++last.count;
             return;
@@ -48,12 +66,18 @@ void ChangeList::endStretch()
     }
     size_t cursor = 0;
     allKeysPass(cursor, [this](const Run &run, KeyTable::Key key) {
-        if (const qint32 moved = m_cache.table(run.role).moves()[key].sum.atStartOfStretch()) {
+        const qint32 moved = m_cache.table(run.role).moves()[key].sum.atStartOfStretch();
+        if (moved != 0 && run.kind == Run::Kind::Waiting) {
             m_movedAtStart[{run.role, key}] = moved;
         }
         return true;
     });
     m_isInOpenStretch = false;
+}
+
+const TracedChange *ChangeList::tracedChange(const Run &run, KeyTable::Key key) const
+{
+    return run.kind == Run::Kind::Traced ? &(*m_traced)[run.value + key - run.firstKey] : nullptr;
 }
 
 qint32 ChangeList::movedAt(const Run &run, KeyTable::Key key) const
@@ -68,8 +92,11 @@ qint32 ChangeList::movedAt(const Run &run, KeyTable::Key key) const
     return run.value + (atStart == m_movedAtStart.end() ? 0 : atStart->second);
 }
 
-qint64 ChangeList::driftAt(const Run &run) const
+qint64 ChangeList::driftAt(const Run &run, KeyTable::Key key) const
 {
+    if (const TracedChange *change = tracedChange(run, key)) {
+        return change->drift;
+    }
     return run.drift
            + (m_isInOpenStretch ? m_cache.table(run.role).drift().atStartOfStretch() : m_driftAtStart[run.role]);
 }
@@ -79,8 +106,8 @@ bool ChangeList::allKeysPass(size_t &cursor, const Test &test) const
 {
     for (; cursor < m_runs.size(); ++cursor) {
         const Run &run = m_runs[cursor];
-        for (KeyTable::Key key = run.firstKey; run.kind == Run::Kind::Waiting && key < run.firstKey + run.count;
-             ++key) {
+        const bool waits = run.kind == Run::Kind::Waiting || run.kind == Run::Kind::Traced;
+        for (KeyTable::Key key = run.firstKey; waits && key < run.firstKey + run.count; ++key) {
             if (!test(run, key)) {
                 return false;
             }
@@ -93,10 +120,14 @@ bool ChangeList::isAnswered()
 {
     return !m_isInOpenStretch && allKeysPass(m_answeredRuns, [this](const Run &run, KeyTable::Key key) {
         const KeyTable &table = m_cache.table(run.role);
+        const TracedChange *change = tracedChange(run, key);
+        if (change && change->state == TracedChange::State::Waiting) {
+            return false;
+        }
         if (!m_cache.isIndexed(run.role)) {
             return table.anchoredPass() != nullptr;
         }
-        return table[key].trust != KeyTable::Trust::None && table[key].drift >= driftAt(run);
+        return table[key].trust != KeyTable::Trust::None && table[key].drift >= driftAt(run, key);
     });
 }
 
@@ -104,27 +135,9 @@ bool ChangeList::isResolved()
 {
     const auto isFinal = [this](const Run &run, KeyTable::Key key) {
         const KeyTable &table = m_cache.table(run.role);
-        return table.isExact(key) || driftAt(run) < table.drift().later || !m_cache.isIndexed(run.role);
+        return table.isExact(key) || driftAt(run, key) < table.drift().later || !m_cache.isIndexed(run.role);
     };
-    if (!isAnswered() || !allKeysPass(m_resolvedRuns, isFinal)) {
-        return false;
-    }
-    if (!m_routedUpTo) {
-        m_routedUpTo = m_hasDeepKeys ? m_cache.routedUpTo() : LogPosition();
-    }
-    return *m_routedUpTo <= m_cache.read();
-}
-
-qint64 ChangeList::mostOf(int role, KeyTable::Key key) const
-{
-    const JoinStatistics &statistics = m_cache.statistics(role);
-    if (!statistics.mostOfSmallKeys) {
-        return m_cache.documents();
-    }
-    const KeyTable &table = m_cache.table(role);
-    const qint64 atCensus = std::max(*statistics.mostOfSmallKeys, statistics.fanoutIfLarge(table.canonicalOf(key)));
-    const RunningSum<qint32> &moved = table.moves()[key].sum;
-    return atCensus + std::abs(moved.later) + std::abs(moved.atStartOfStretch());
+    return isAnswered() && allKeysPass(m_resolvedRuns, isFinal);
 }
 
 Estimate ChangeList::guessKeyless(int role, qint64 changes, Inexact why) const
@@ -148,14 +161,16 @@ Estimate ChangeList::estimate(const Run &run, KeyTable::Key key, Misread misread
     if (state.counted < 0) {
         const JoinStatistics &statistics = m_cache.statistics(run.role);
         const qint64 large = statistics.fanoutIfLarge(table.canonicalOf(key));
-        const qint64 most = std::max<qint64>(mostOf(run.role, key), 1);
+        const qint64 most = std::max<qint64>(m_cache.mostDocuments(run.role, key), 1);
         return {std::min(large > 0 ? static_cast<double>(large) : statistics.meanFanout, static_cast<double>(most)),
                 m_cache.isIndexed(run.role) ? Inexact::Unanswered : Inexact::Unindexed, most};
     }
     if (misread == Misread::Path) [[unlikely]] {
-        return {static_cast<double>(state.counted), Inexact::Drifted, mostOf(run.role, key), m_cache.documents()};
+        return {static_cast<double>(state.counted), Inexact::Drifted, m_cache.mostDocuments(run.role, key),
+                m_cache.documents()};
     }
-    Estimate counted = estimateCounted(run, key);
+    const TracedChange *change = tracedChange(run, key);
+    Estimate counted = change ? estimateTraced(run.role, *change) : estimateCounted(run, key);
     if (counted.inexact == Inexact::No && m_cache.plan().roles[run.role].countsPaths) [[unlikely]] {
         counted.inexact = Inexact::Paths;
     }
@@ -175,18 +190,51 @@ Estimate ChangeList::estimateCounted(const Run &run, KeyTable::Key key) const
 
     const qint32 traced = state.base + movedAt(run, key);
     const auto documents = static_cast<double>(std::max(traced, 0));
-    // Routes are looked up at any time until now, so drift since the count casts doubt on them too.
-    const bool isDeep = m_cache.isDeep(run.role);
-    const qint64 driftBefore = std::min(state.drift, driftAt(run));
-    const qint64 drift = std::max(isDeep ? table.drift().later : state.drift, driftAt(run)) - driftBefore;
+    const qint64 drift = std::abs(state.drift - driftAt(run, key));
     if (drift > 0 || traced < 0) {
-        return {documents, Inexact::Drifted, mostOf(run.role, key), drift, driftBefore};
+        return {documents, Inexact::Drifted, m_cache.mostDocuments(run.role, key), drift,
+                std::min(state.drift, driftAt(run, key))};
     }
-    if (state.trust != KeyTable::Trust::Settled) {
-        return {documents, m_cache.isIndexed(run.role) ? Inexact::Unsettled : Inexact::Unindexed};
+    return {documents, trustOf(run.role, key)};
+}
+
+Inexact ChangeList::trustOf(int role, KeyTable::Key key) const
+{
+    if (m_cache.table(role)[key].trust == KeyTable::Trust::Settled) {
+        return m_isInOpenStretch ? Inexact::Untraced : Inexact::No;
     }
-    const bool areRoutesProven = !isDeep || m_routedUpTo.value_or(m_cache.routedUpTo()) <= m_cache.read();
-    return {documents, areRoutesProven && !m_isInOpenStretch ? Inexact::No : Inexact::Untraced};
+    return m_cache.isIndexed(role) ? Inexact::Unsettled : Inexact::Unindexed;
+}
+
+Estimate ChangeList::estimateTraced(int role, const TracedChange &change) const
+{
+    using enum TracedChange::State;
+    const KeyTable::State &state = m_cache.table(role)[change.key];
+    const qint64 most = m_cache.mostDocuments(role, change.key);
+    if (change.state == Waiting || state.trust == KeyTable::Trust::None) {
+        const auto today = static_cast<double>(state.counted);
+        return m_cache.areLookUpsPutOff() ? Estimate{today, Inexact::Unanswered, std::max<qint64>(most, 1)}
+                                          : Estimate{today, Inexact::Untraced};
+    }
+
+    const qint32 traced = state.base + change.moved;
+    const auto documents = static_cast<double>(change.state == InNoDocument ? 0 : std::max(traced, 0));
+    const qint64 driftBefore = std::min(state.drift, change.drift);
+    const qint64 drift = std::max({state.drift, change.drift, m_cache.traced(role)->driftAtLastUnseen()}) - driftBefore;
+    if (drift == 0 && traced >= 0 && change.state != MaybeInDocuments) {
+        return {documents, trustOf(role, change.key)};
+    }
+    const bool isSurelyIn = change.state == InDocuments && change.images == TracedChange().images;
+    if (isSurelyIn && m_cache.traced(role)->keysShareDrift()) {
+        return {documents, Inexact::Drifted, most, drift, driftBefore};
+    }
+    // The census does not bound a key that has lost its documents since, unseen.
+    const qint64 ceiling = m_cache.plan().roles[role].hasOneDocumentPerKey ? 1 : m_cache.documents();
+    const auto highest = static_cast<double>(std::min(std::max(traced, 0) + drift, ceiling));
+    return {.documents = documents,
+            .inexact = Inexact::Drifted,
+            .margin = {isSurelyIn ? std::min(documents, static_cast<double>(drift)) : documents,
+                       std::max(highest - documents, 0.0)}};
 }
 
 } // namespace joinwatch

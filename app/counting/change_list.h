@@ -12,11 +12,12 @@ public:
     /// A run of changes to consecutive keys, as a batch job makes them.
     struct Run
     {
-        enum class Kind : quint8 { Waiting, Known, Keyless };
+        enum class Kind : quint8 { Waiting, Known, Traced, Keyless };
 
         qint64 drift;
         KeyTable::Key firstKey;
-        qint32 value; ///< The key's moves until then; N if that is known; the number of changes if they are keyless.
+        /// By kind: the key's moves until then; N; the place of the first TracedChange; the number of changes.
+        qint32 value;
         quint16 count;
         quint8 role;
         Kind kind : 2;
@@ -32,6 +33,8 @@ public:
     /// What comes next is not joined to what came before.
     void divide() { m_firstOpenRun = m_runs.size(); }
     void add(int role, KeyTable::Key key, bool isAvoidable);
+    /// For a traced join, whose trace is to fill in what it returns.
+    Journal::Change addTraced(int role, const TracedChange &change, bool isAvoidable);
     void addKeyless(int role, qint32 count);
     void shrink() { m_runs.shrink_to_fit(); }
     /// Its stretch has been read to the end, so it is known how far each key was from the origin at the start.
@@ -56,11 +59,15 @@ public:
     }
 
 private:
+    void append(const Run &run);
+    /// Null for a direct join.
+    const TracedChange *tracedChange(const Run &run, KeyTable::Key key) const;
     qint32 movedAt(const Run &run, KeyTable::Key key) const;
-    qint64 driftAt(const Run &run) const;
-    qint64 mostOf(int role, KeyTable::Key key) const;
+    qint64 driftAt(const Run &run, KeyTable::Key key) const;
+    Inexact trustOf(int role, KeyTable::Key key) const;
     Estimate estimate(const Run &run, KeyTable::Key key, Misread misread) const;
     Estimate estimateCounted(const Run &run, KeyTable::Key key) const;
+    Estimate estimateTraced(int role, const TracedChange &change) const;
     Estimate guessKeyless(int role, qint64 changes, Inexact why) const;
     /// Advances the cursor past the runs whose keys all pass the test, and returns whether that is all of them.
     template <typename Test>
@@ -72,8 +79,7 @@ private:
     size_t m_firstOpenRun = 0;
     size_t m_answeredRuns = 0;
     size_t m_resolvedRuns = 0;
-    bool m_hasDeepKeys = false;
-    std::optional<LogPosition> m_routedUpTo; ///< When all else was resolved.
+    std::shared_ptr<std::deque<TracedChange>> m_traced;
 
     bool m_isInOpenStretch;
     std::vector<qint64> m_driftAtStart;                                        ///< Of the stretch, by role.

@@ -21,6 +21,13 @@ enum class Inexact : quint8 {
 /// `lookUpProblem` says why look-ups are being put off, if they are.
 Cause causeOf(Inexact inexact, const Cause &lookUpProblem);
 
+/// How far the truth can be below and above an estimate.
+struct Margin
+{
+    double below = 0;
+    double above = 0;
+};
+
 /// N of one change, as far as it is known.
 struct Estimate
 {
@@ -29,16 +36,10 @@ struct Estimate
     qint64 most = 0;        ///< What N of its key cannot have been above.
     qint64 drift = 0;       ///< How many documents moved unseen between the change and its look-up.
     qint64 driftBefore = 0; ///< Where in the join's running sum that drift begins.
+    Margin margin;          ///< In place of those three, for doubt that it shares with no other key.
 
     /// Then N can be anything from zero to `most`.
     bool isGuess() const { return inexact >= Inexact::Unindexed && drift == 0 && most > 0; }
-};
-
-/// How far the truth can be below and above an estimate.
-struct Margin
-{
-    double below = 0;
-    double above = 0;
 };
 
 /// Shares out the doubt that drift casts on many changes.

@@ -1,7 +1,6 @@
 #include "app/counting/fanout_cache.h"
 
-#include <cmath>
-#include <ranges>
+#include "app/counting/distinct.h"
 
 namespace joinwatch {
 namespace {
@@ -19,9 +18,6 @@ FanoutCache::FanoutCache(LookUps &lookUps, const CountingSettings &settings, Pre
     , m_statistics(m_plan->roles.size())
     , m_firstSettledAt(settings.hasSnapshots || keepsHistory ? PreciseTime() : seenFrom)
 {
-    for (int role = 0; role < std::ssize(m_plan->roles); ++role) {
-        m_subtrees.push_back(m_plan->subtreeOf(role));
-    }
     refreshPlan();
     forgetKeys(seenFrom);
 }
@@ -43,13 +39,17 @@ bool FanoutCache::refreshPlan()
     if (!std::ranges::equal(old->roles, m_plan->roles, {}, shardCount, shardCount)) {
         // A look-up made after a shard appeared, but before the reader knew, has left that shard's rows out.
         for (const Round &round : std::exchange(m_rounds, {})) {
-            for (const Answer &answer : round.answers) {
-                table(answer.role).askAgain(answer.key);
+            for (int role = 1; role < std::ssize(round.byRole); ++role) {
+                for (const Answer &answer : round.byRole[role].keys) {
+                    table(role).askAgain(answer.key);
+                }
             }
         }
+        std::ranges::for_each(tracedJoins(), &TracedJoin::askAgain);
     }
     const auto countedAlike = [](const PlannedRole &before, const PlannedRole &after) {
-        return before.keyParts == after.keyParts && (before.indexed == after.indexed || !after.indexed);
+        return before.keyParts == after.keyParts && (before.indexed == after.indexed || !after.indexed)
+               && before.hasManyKeys == after.hasManyKeys && before.hasManyPaths == after.hasManyPaths;
     };
     return std::ranges::equal(old->roles, m_plan->roles, countedAlike);
 }
@@ -59,59 +59,114 @@ qint64 FanoutCache::documents() const
     return std::max<qint64>(statistics(0).documents + std::max<qint64>(m_primaryGrowth, 0), 1);
 }
 
+qint64 FanoutCache::mostDocuments(int role, std::optional<KeyTable::Key> key) const
+{
+    const JoinStatistics &counted = statistics(role);
+    if (m_plan->roles[role].hasOneDocumentPerKey) {
+        return 1;
+    }
+    if (!counted.mostOfSmallKeys || !key) {
+        return counted.mostOfSmallKeys ? counted.mostOfAnyKey() : documents();
+    }
+    const qint64 atCensus = std::max(*counted.mostOfSmallKeys, counted.fanoutIfLarge(table(role).canonicalOf(*key)));
+    const RunningSum<qint32> &moved = table(role).moves()[*key].sum;
+    return atCensus + std::abs(moved.later) + std::abs(moved.atStartOfStretch());
+}
+
 bool FanoutCache::isFull() const
 {
     size_t keys = 0;
-    for (const auto &table : m_tables) {
-        keys += table->size();
+    size_t tracedBytes = 0;
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        keys += table(role).size() + (m_direct[role] ? m_direct[role]->parkedKeys() : 0);
+        tracedBytes += m_traced[role] ? m_traced[role]->bytes() : 0;
     }
-    for (const JoinFamily &family : m_families) {
-        keys += family.parkedKeys();
-    }
-    return keys > m_settings.maxKeys;
+    return keys > m_settings.maxKeys || tracedBytes > m_settings.maxTracedBytes;
 }
 
 void FanoutCache::forgetKeys(PreciseTime seenFrom)
 {
+    const size_t roles = m_plan->roles.size();
     m_rounds.clear();
+    m_traced.resize(roles);
+    m_direct.resize(roles);
     m_tables.clear();
-    m_families.clear();
-    m_familyOfRole.assign(m_plan->roles.size(), 0);
-    for (int role = 0; role < std::ssize(m_plan->roles); ++role) {
-        m_tables.push_back(std::make_unique<KeyTable>(m_plan->roles[role].hasIntegerKey(), seenFrom));
-        const int parent = m_plan->pipeline.roles[role].parent;
-        if (parent == 0) {
-            m_familyOfRole[role] = m_families.size();
-            m_families.emplace_back(*m_plan, role, m_tables, m_keepsHistory);
-        } else if (parent > 0) {
-            m_familyOfRole[role] = m_familyOfRole[parent];
+    for (const PlannedRole &role : m_plan->roles) {
+        m_tables.push_back(std::make_unique<KeyTable>(role.hasIntegerKey(), seenFrom));
+    }
+    m_isAdoptingPass.assign(roles, false);
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        if (m_plan->dependsOnOtherJoins(role)) {
+            beginTrace(role, seenFrom);
+        } else {
+            m_direct[role] = std::make_unique<DirectJoin>(m_plan->roles[role], table(role), m_keepsHistory);
         }
     }
+}
+
+void FanoutCache::beginTrace(int role, PreciseTime seenFrom)
+{
+    m_traced[role] = std::make_unique<TracedJoin>(*m_plan, role, m_tables,
+                                                  std::bind_front(&FanoutCache::mostDocuments, this), seenFrom);
 }
 
 void FanoutCache::prepare(const Batch &batch)
 {
     m_now = m_lookUps.now();
-    if (std::ranges::none_of(m_families, &JoinFamily::needsLookUps)) {
+    if (std::ranges::all_of(m_plan->roles, &PlannedRole::hasIntegerKey)) {
         return;
     }
-    std::vector<std::vector<Step>> byFamily(m_families.size());
+    std::vector<std::vector<Bytes>> spellings(m_tables.size());
+    std::vector<std::vector<Bytes>> moved(m_tables.size());
+    std::vector<bool> isChanged(m_tables.size());
     for (ByteReader steps(batch.steps); !steps.atEnd();) {
         const Step step = takeStep(steps);
-        if ((step.isChange() || step.kind == Step::Kind::Move) && familyOf(step.role).needsLookUps()) {
-            byFamily[m_familyOfRole[step.role]].push_back(step);
+        if (step.isChange()) {
+            spellings[step.role].push_back(step.key);
+            isChanged[step.role] = true;
+        } else if (step.kind == Step::Kind::Move && !step.key.empty()) {
+            moved[step.role].push_back(step.key);
+        } else if (step.kind == Step::Kind::Row) {
+            const Relinking row = Relinking::unpack(step.key);
+            for (const auto &join : tracedJoins()) {
+                join->addSpellings(step.role, row, spellings);
+            }
         }
     }
-    for (size_t family = 0; family < m_families.size(); ++family) {
-        if (!byFamily[family].empty()) {
-            m_families[family].prepare(byFamily[family], *m_plan, m_lookUps);
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        DirectJoin *direct = m_direct[role].get();
+        const bool unparks = direct && isChanged[role] && !direct->tracksAllKeys();
+        if (unparks) {
+            direct->addParkedSpellings(spellings[role], m_now);
         }
+        if (unparks || (direct && direct->tracksAllKeys())) {
+            std::ranges::copy(moved[role], std::back_inserter(spellings[role]));
+        }
+        learnSpellings(role, std::move(spellings[role]));
+        if (unparks) {
+            direct->unpark(m_now);
+        }
+    }
+}
+
+void FanoutCache::learnSpellings(int role, std::vector<Bytes> spellings)
+{
+    std::erase_if(spellings, [&](Bytes spelling) { return !table(role).needsCanonicalForm(spelling); });
+    if (spellings.empty()) {
+        return;
+    }
+    makeDistinct(spellings);
+    const std::vector<std::string> forms = m_lookUps.canonicalForms(*m_plan, role, spellings);
+    for (size_t index = 0; index < forms.size(); ++index) {
+        table(role).learnSpelling(spellings[index], forms[index]);
     }
 }
 
 void FanoutCache::want(int role, KeyTable::Key key, LogEnd end)
 {
-    familyOf(role).noteChange();
+    if (m_direct[role]) {
+        m_direct[role]->noteChange();
+    }
     if (isIndexed(role)) {
         table(role).want(key, end, m_now);
     }
@@ -119,10 +174,13 @@ void FanoutCache::want(int role, KeyTable::Key key, LogEnd end)
 
 void FanoutCache::applyMoves(const Step &step, LogEnd end, PreciseTime visible)
 {
-    if (step.kind == Step::Kind::Move) [[likely]] {
-        familyOf(step.role).move(step.key, step.count, end, visible, m_now);
-    } else if (step.kind == Step::Kind::Relink) {
-        relink(step, end, visible);
+    if (step.kind == Step::Kind::Move) {
+        m_direct[step.role]->move(step.key, step.count, end, visible, m_now);
+    } else if (step.kind == Step::Kind::Row) {
+        const Relinking row = Relinking::unpack(step.key);
+        for (const auto &join : tracedJoins()) {
+            join->addRow(step.role, row, step.count, end, visible);
+        }
     } else {
         addDrift(step.role, step.count == Step::anyNumber ? documents() : step.count, end, visible);
     }
@@ -130,56 +188,62 @@ void FanoutCache::applyMoves(const Step &step, LogEnd end, PreciseTime visible)
 
 void FanoutCache::addDrift(int role, qint64 documents, LogEnd end, PreciseTime visible)
 {
-    // Documents that leave or join a first-level key change no route.
-    const bool mayChangeRoutes = end == LogEnd::Later && (role == 0 || isDeep(role));
-    for (const int below : m_subtrees[role]) {
-        table(below).addDrift(end, documents, visible);
-        if (mayChangeRoutes && isDeep(below)) {
-            familyOf(below).forgetRoutes(below, std::nullopt, visible);
-        }
-    }
-}
-
-void FanoutCache::relink(const Step &step, LogEnd end, PreciseTime visible)
-{
-    // The row takes its own N along. That has seldom been counted yet, so the statistics stand in for it.
-    const int parent = m_plan->pipeline.roles[step.role].parent;
-    const std::optional<KeyTable::Key> key = step.key.empty() ? std::nullopt : table(parent).keyOf(step.key);
-    qint64 documents = std::llround(std::ceil(statistics(parent).meanFanout));
-    if (key) {
-        documents = std::max({documents, statistics(parent).fanoutIfLarge(table(parent).canonicalOf(*key)),
-                              static_cast<qint64>(table(parent)[*key].counted)});
-    }
-    for (const int below : m_subtrees[step.role]) {
-        table(below).addDrift(end, std::max<qint64>(documents, 1), visible);
-        if (end == LogEnd::Later) {
-            familyOf(below).forgetRoutes(below, isDeep(parent) ? std::nullopt : key, visible);
+    for (int other = 1; other < std::ssize(m_tables); ++other) {
+        if (m_traced[other] && m_traced[other]->dependsOn(role)) {
+            m_traced[other]->addUnseen(documents, end, visible);
+        } else if (role == 0 || role == other) {
+            table(other).addDrift(end, documents, visible);
         }
     }
 }
 
 void FanoutCache::detachHistory()
 {
-    for (const auto &table : m_tables) {
-        table->detachHistory();
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        m_traced[role] ? m_traced[role]->detachHistory() : table(role).detachHistory();
     }
 }
 
 void FanoutCache::endStretch(PreciseTime seenFrom)
 {
-    for (const auto &table : m_tables) {
-        table->endStretch(seenFrom);
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        if (m_traced[role]) {
+            m_traced[role]->endStretch(seenFrom);
+        } else {
+            table(role).endStretch(seenFrom);
+            m_direct[role]->endStretch();
+        }
     }
-    std::ranges::for_each(m_families, &JoinFamily::endStretch);
     m_isInStretch = false;
     anchorRounds();
     adoptPassesOfCensus();
     ++m_version;
 }
 
+void FanoutCache::atReader(int role, std::function<void()> action)
+{
+    m_traced[role] ? m_traced[role]->atReader(std::move(action)) : action();
+}
+
+void FanoutCache::advanceTraces()
+{
+    for (int role = 1; role < std::ssize(m_tables); ++role) {
+        if (!m_traced[role]) {
+            continue;
+        }
+        m_version += m_traced[role]->advance(m_now) ? 1 : 0;
+        if (!m_keepsHistory && m_traced[role]->idleRows() > m_settings.maxIdleRows) {
+            const PreciseTime lastDropped = m_traced[role]->lastVisible();
+            table(role).addDrift(LogEnd::Later, documents(), lastDropped);
+            beginTrace(role, lastDropped);
+        }
+    }
+}
+
 bool FanoutCache::hasQueuedKeys() const
 {
-    return std::ranges::any_of(m_tables, [](const auto &table) { return !table->queue().empty(); });
+    return std::ranges::any_of(m_tables, [](const auto &table) { return !table->queue().empty(); })
+           || std::ranges::any_of(tracedJoins(), &TracedJoin::hasQueuedGroups);
 }
 
 bool FanoutCache::hasLookUpsDue(bool isUrgent) const
@@ -197,15 +261,6 @@ bool FanoutCache::awaitsPass() const
     return false;
 }
 
-LogPosition FanoutCache::routedUpTo() const
-{
-    LogPosition position;
-    for (const JoinFamily &family : m_families) {
-        position = std::max(position, family.routedUpTo());
-    }
-    return position;
-}
-
 qint64 FanoutCache::lookUp(LogPosition read, bool isUrgent)
 {
     m_read = read;
@@ -213,6 +268,7 @@ qint64 FanoutCache::lookUp(LogPosition read, bool isUrgent)
     // The server's clock may have been set back since the start.
     m_firstSettledAt = std::min(m_firstSettledAt, m_now + m_settings.visibilityMargin);
     adoptPassesOfCensus();
+    advanceTraces();
     if (!m_lookUps.mayCount(isUrgent)) {
         return 0;
     }
@@ -238,19 +294,32 @@ qint64 FanoutCache::countQueuedKeys()
             keys.push_back(key);
         }
     }
-    CountedKeys counted = m_lookUps.count(m_plan, wanted, m_read);
-    if (counted.counts.empty()) {
+    std::vector<WantedRows> wantedRows;
+    for (const auto &join : tracedJoins()) {
+        join->addWantedRows(wantedRows);
+    }
+    const CountedKeys counted = m_lookUps.count(m_plan, wanted, wantedRows, m_read);
+    if (counted.isEmpty()) {
         return 0;
     }
 
-    Round round{.position = counted.position, .passes = std::move(counted.passes)};
+    Round round{counted.position, std::vector<Answers>(m_tables.size())};
+    for (size_t role = 0; role < counted.passes.size(); ++role) {
+        round.byRole[role].pass = counted.passes[role];
+    }
     std::vector<bool> isAnswered(wanted.size());
     qint64 firstAnswers = 0;
     for (const CountedKeys::Count &count : counted.counts) {
-        const Answer &answer = round.answers.emplace_back(Answer{wanted[count.wanted].role, keys[count.wanted], count});
-        firstAnswers += table(answer.role)[answer.key].counted < 0 ? 1 : 0;
-        table(answer.role).noteAnswer(answer.key, count.documents, m_now);
+        const int role = wanted[count.wanted].role;
+        const KeyTable::Key key = keys[count.wanted];
+        round.byRole[role].keys.push_back({key, count});
+        firstAnswers += table(role)[key].counted < 0 ? 1 : 0;
+        table(role).noteAnswer(key, count.documents, m_now);
         isAnswered[count.wanted] = true;
+    }
+    std::span<const FoundRows> found = counted.rows;
+    for (const auto &join : tracedJoins()) {
+        firstAnswers += join->takeRows(found, counted.position);
     }
     for (const WantedKey &key : wanted) {
         table(key.role).queue().pop_front();
@@ -267,22 +336,31 @@ qint64 FanoutCache::countQueuedKeys()
     if (!m_isInStretch) {
         anchorRounds();
     }
+    advanceTraces();
     return firstAnswers;
 }
 
 void FanoutCache::anchorRounds()
 {
     for (; !m_rounds.empty() && m_rounds.front().position <= m_read; m_rounds.pop_front()) {
-        const Round &round = m_rounds.front();
-        for (int role = 0; role < std::ssize(round.passes); ++role) {
-            if (round.passes[role]) {
-                table(role).adopt(round.passes[role], true);
+        for (int role = 1; role < std::ssize(m_tables); ++role) {
+            Answers &answers = m_rounds.front().byRole[role];
+            if (answers.keys.empty() && !answers.pass) {
+                continue;
             }
-        }
-        for (const Answer &answer : round.answers) {
-            table(answer.role).anchor(answer.key, answer.count);
+            atReader(role, [&keys = table(role), found = std::move(answers)] {
+                if (found.pass) {
+                    keys.adopt(found.pass, true);
+                }
+                for (const Answer &answer : found.keys) {
+                    keys.anchor(answer.key, answer.count);
+                }
+            });
         }
         ++m_version;
+    }
+    for (const auto &join : tracedJoins()) {
+        join->anchorRows(m_read, m_now);
     }
 }
 
@@ -291,12 +369,19 @@ void FanoutCache::adoptPassesOfCensus()
     for (int role = 1; role < std::ssize(m_tables); ++role) {
         const std::shared_ptr<const FullPass> &pass = statistics(role).pass;
         const FullPass *anchored = table(role).anchoredPass();
-        if (!pass || !familyOf(role).tracksAllKeys() || (anchored && anchored->started >= pass->started)) {
+        const bool isParked = m_direct[role] && !m_direct[role]->tracksAllKeys();
+        if (!pass || isParked || m_isAdoptingPass[role] || (anchored && anchored->started >= pass->started)) {
             continue;
         }
-        const bool hasPassedIt = m_read >= pass->endedAt;
-        if (hasPassedIt || !table(role).pass()) {
-            table(role).adopt(pass, hasPassedIt);
+        if (m_read >= pass->endedAt) {
+            m_isAdoptingPass[role] = true;
+            atReader(role, [this, role, pass] {
+                table(role).adopt(pass, true);
+                m_isAdoptingPass[role] = false;
+                ++m_version;
+            });
+        } else if (!table(role).pass()) {
+            table(role).adopt(pass, false);
             ++m_version;
         }
     }

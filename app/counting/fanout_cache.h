@@ -1,6 +1,9 @@
 #pragma once
 
-#include "app/counting/join_family.h"
+#include "app/counting/direct_join.h"
+#include "app/counting/traced_join.h"
+
+#include <ranges>
 
 namespace joinwatch {
 
@@ -8,13 +11,16 @@ namespace joinwatch {
 struct CountingSettings
 {
     QString serverIdentity;
-    Milliseconds visibilityMargin{}; ///< How long after its time in the log a small commit can still be invisible.
-    bool hasSnapshots = false;       ///< Whether it tells which position of the log a look-up saw.
-    size_t maxKeys = 1'000'000;      ///< More are forgotten, and looked up again when they next change.
+    Milliseconds visibilityMargin{};     ///< How long after its time in the log a small commit can still be invisible.
+    bool hasSnapshots = false;           ///< Whether it tells which position of the log a look-up saw.
+    size_t maxKeys = 1'000'000;          ///< More are forgotten, and looked up again when they next change.
+    size_t maxTracedBytes = 100'000'000; ///< Likewise.
+    /// A live trace that no change waits for is dropped past so many rows, which cost about one round of counting.
+    size_t maxIdleRows = 2000;
 };
 
 /// N of the keys of every join: it has them counted, ties each answer to its point in the log, and keeps it current
-/// from the primary table's own row events.
+/// from the row events of the tables above the join.
 class FanoutCache
 {
 public:
@@ -26,7 +32,7 @@ public:
     void want(int role, KeyTable::Key key, LogEnd end);
     /// Takes in a step that is not a change.
     void applyMoves(const Step &step, LogEnd end, PreciseTime visible);
-    /// For this join and those below it; role 0 stands for all.
+    /// For this join and those that depend on it; role 0 stands for all.
     void addDrift(int role, qint64 documents, LogEnd end, PreciseTime visible);
     void detachHistory();
     /// Until it ends, answers are held: it may show that nothing moved just before them, which settles them at once.
@@ -46,20 +52,23 @@ public:
 
     bool hasQueuedKeys() const;
     bool hasLookUpsDue(bool isUrgent) const;
+    bool areLookUpsPutOff() const { return !m_lookUps.problem().isEmpty(); }
     bool awaitsPass() const;
     /// Grows whenever something has been learnt of any key.
     quint64 version() const { return m_version; }
-    LogPosition read() const { return m_read; }
-    LogPosition routedUpTo() const;
 
     KeyTable &table(int role) { return *m_tables[role]; }
     const KeyTable &table(int role) const { return *m_tables[role]; }
+    /// Null for a direct join.
+    TracedJoin *traced(int role) { return m_traced[role].get(); }
+    const TracedJoin *traced(int role) const { return m_traced[role].get(); }
     const JoinPlan &plan() const { return *m_plan; }
     bool isIndexed(int role) const { return m_plan->roles[role].indexed; }
-    bool isDeep(int role) const { return m_plan->pipeline.roles[role].parent > 0; }
     const JoinStatistics &statistics(int role) const { return *m_statistics[role]; }
     /// About the size of the primary table.
     qint64 documents() const;
+    /// What N of the key, or of any key, cannot have been above.
+    qint64 mostDocuments(int role, std::optional<KeyTable::Key> key) const;
     void notePrimaryInserts(qint64 netRows) { m_primaryGrowth += netRows; }
 
     /// Takes over the server's latest plan. Returns false if keys compare differently under it: then forget them.
@@ -70,20 +79,32 @@ public:
 private:
     struct Answer
     {
-        int role;
         KeyTable::Key key;
         CountedKeys::Count count;
+    };
+
+    /// What one round of look-ups found for one join.
+    struct Answers
+    {
+        std::vector<Answer> keys;
+        std::shared_ptr<const FullPass> pass;
     };
 
     struct Round
     {
         LogPosition position;
-        std::vector<Answer> answers;
-        std::vector<std::shared_ptr<const FullPass>> passes;
+        std::vector<Answers> byRole;
     };
 
-    JoinFamily &familyOf(int role) { return m_families[m_familyOfRole[role]]; }
-    void relink(const Step &step, LogEnd end, PreciseTime visible);
+    auto tracedJoins() const
+    {
+        return m_traced | std::views::filter([](const auto &join) { return join != nullptr; });
+    }
+    void beginTrace(int role, PreciseTime seenFrom);
+    void learnSpellings(int role, std::vector<Bytes> spellings);
+    /// Runs the action once the role's key table has taken in all that has been read.
+    void atReader(int role, std::function<void()> action);
+    void advanceTraces();
     qint64 countQueuedKeys();
     void anchorRounds();
     void adoptPassesOfCensus();
@@ -94,10 +115,11 @@ private:
     std::shared_ptr<const JoinPlan> m_plan;
     std::vector<std::shared_ptr<const JoinStatistics>> m_statistics;
     qint64 m_primaryGrowth = 0; ///< Since the statistics were made.
+    // By role. Each join is either direct or traced.
     KeyTables m_tables;
-    std::vector<JoinFamily> m_families;
-    std::vector<size_t> m_familyOfRole;
-    std::vector<std::vector<int>> m_subtrees;
+    std::vector<std::unique_ptr<DirectJoin>> m_direct;
+    std::vector<std::unique_ptr<TracedJoin>> m_traced;
+    std::vector<bool> m_isAdoptingPass;
     std::deque<Round> m_rounds; ///< That the reader has not reached.
     LogPosition m_read;
     bool m_isInStretch = false;

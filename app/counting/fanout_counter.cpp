@@ -22,6 +22,15 @@ PreciseTime seenFromOf(const CountedSpan &span, PreciseTime now, Milliseconds vi
     return span.start ? std::min<PreciseTime>(span.from + Seconds(1), now) + visibilityMargin : PreciseTime();
 }
 
+/// Whether the table's rows bear on N of any join.
+bool mayMoveDocuments(const Pipeline &pipeline, int table)
+{
+    return std::ranges::any_of(std::views::iota(1, static_cast<int>(pipeline.roles.size())), [&](int role) {
+        const Role &join = pipeline.roles[role];
+        return pipeline.tableOf(join.parent) == table || (join.inner && pipeline.tableOf(role) == table);
+    });
+}
+
 } // namespace
 
 FanoutCounter::FanoutCounter(std::unique_ptr<LookUps> lookUps, const CountingSettings &settings,
@@ -109,7 +118,7 @@ void FanoutCounter::add(Batch batch)
 {
     prepareFor(batch);
     if (CountedSpan &span = m_later.span; m_file.isEmpty() && !span.start) {
-        span.from = std::max(span.from, batch.fileCreated.value_or(Time()) + Seconds(m_skipsFirstSecond ? 1 : 0));
+        span.from = std::max(span.from, batch.fileCreated.value_or(Time()));
         startCoverageAt(span.from);
     }
     m_file = batch.file;
@@ -243,10 +252,7 @@ void FanoutCounter::findUnloggedWrites(LogEnd end)
     // No sync that reads the log sees these writes either, so they add nothing to its backlog and get no range.
     const Pipeline &pipeline = m_cache.plan().pipeline;
     for (const auto &[table, time] : m_unloggedWrites.find()) {
-        const auto movesDocuments = [&](const Role &role) {
-            return role.parent >= 0 && pipeline.tableOf(role.parent) == table;
-        };
-        const bool mayMoveFanout = std::ranges::any_of(pipeline.roles, movesDocuments);
+        const bool mayMoveFanout = mayMoveDocuments(pipeline, table);
         const TimeRange counted = end == LogEnd::Earlier     ? m_earlier.covered
                                   : m_later.span.isTraceOnly ? TimeRange()
                                                              : TimeRange{covered().from, m_end.value_or(Time::max())};
@@ -338,12 +344,24 @@ void FanoutCounter::applySteps(Bytes steps, LogEnd end, PreciseTime visible, Pen
             if (!key) {
                 counted->changes().addKeyless(step.role, step.count);
             } else if (step.kind != Step::Kind::ChangeOfNewKey || key != previous) {
-                counted->changes().add(step.role, *key, step.kind == Step::Kind::AvoidableChange);
-                m_cache.want(step.role, *key, end);
+                addChange(step, *key, step.kind == Step::Kind::ChangeOfNewKey ? previous : std::nullopt, end,
+                          counted->changes());
             }
             previous = key;
         }
     }
+}
+
+void FanoutCounter::addChange(const Step &step, KeyTable::Key key, std::optional<KeyTable::Key> oldKey, LogEnd end,
+                              ChangeList &changes)
+{
+    const bool isAvoidable = step.kind == Step::Kind::AvoidableChange;
+    if (TracedJoin *traced = m_cache.traced(step.role)) {
+        traced->addChange(changes.addTraced(step.role, {key, oldKey.value_or(TracedChange::noKey)}, isAvoidable), end);
+    } else {
+        changes.add(step.role, key, isAvoidable);
+    }
+    m_cache.want(step.role, key, end);
 }
 
 void FanoutCounter::noteRemarks(const Remarks &remarks, Time time, PreciseTime committed, Update &update) const

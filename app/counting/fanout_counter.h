@@ -12,8 +12,6 @@ class FanoutCounter
 public:
     FanoutCounter(std::unique_ptr<LookUps> lookUps, const CountingSettings &settings, const CountedSpan &span);
 
-    /// The second in which the first file was begun has changes in an older file too, so it must not count.
-    void skipFirstSecond() { m_skipsFirstSecond = true; }
     /// A reader starts, with today's schema.
     void beginReading();
     /// Throws only if the connection is lost, and has then taken in nothing.
@@ -81,6 +79,8 @@ private:
     void replay(const Batch &batch, size_t index, Front &front, PendingBatches::Entry &entry);
     std::optional<Time> countedSecond(const LoggedTransaction &transaction, const Front &front);
     void applySteps(Bytes steps, LogEnd end, PreciseTime visible, PendingBatch *counted);
+    void addChange(const Step &step, KeyTable::Key key, std::optional<KeyTable::Key> oldKey, LogEnd end,
+                   ChangeList &changes);
     void noteRemarks(const Remarks &remarks, Time time, PreciseTime committed, Update &update) const;
     void noteColumnChange(const ColumnChange &change, SchemaHistory::Point point, LogEnd end);
     /// The schema may have changed in log that was not read.
@@ -110,7 +110,6 @@ private:
     bool m_hasReachedPresent;
     PreciseTime m_readingBegan;
     Time m_resumedAt;
-    bool m_skipsFirstSecond = false;
     std::optional<Time> m_end;
     SteadyClock::time_point m_lastProgress;
 };

@@ -14,12 +14,12 @@ Seconds ageOfAnswer(const KeyTable::State &state, PreciseTime now)
     return std::chrono::abs(secondOf(now) - Time(Seconds(state.askedAt)));
 }
 
+} // namespace
+
 quint32 unixTimeOf(PreciseTime time)
 {
     return static_cast<quint32>(secondOf(time).time_since_epoch().count());
 }
-
-} // namespace
 
 KeyTable::KeyTable(bool spellingsAreCanonical, PreciseTime seenFrom)
     : m_isLocal(spellingsAreCanonical)
@@ -39,8 +39,11 @@ KeyTable::Key KeyTable::keyOfCanonical(Bytes canonical)
     return key;
 }
 
-void KeyTable::learnSpelling(Bytes spelling, Bytes canonical)
+KeyTable::Key KeyTable::learnSpelling(Bytes spelling, Bytes canonical)
 {
+    if (m_isLocal) {
+        return keyOfCanonical(spelling);
+    }
     const quint32 id = m_spellings.add(spelling);
     m_keyOfSpelling.resize(m_spellings.size());
     const Key key = m_keyOfSpelling[id] = keyOfCanonical(canonical);
@@ -48,6 +51,7 @@ void KeyTable::learnSpelling(Bytes spelling, Bytes canonical)
     if (!isSpelt) {
         m_states[key].spelling = id;
     }
+    return key;
 }
 
 std::optional<KeyTable::Key> KeyTable::keyOf(Bytes spelling)

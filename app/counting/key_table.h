@@ -43,7 +43,8 @@ public:
     const KeyMoves &moves() const { return m_moves; }
 
     bool needsCanonicalForm(Bytes spelling) const { return !m_isLocal && !m_spellings.find(spelling); }
-    void learnSpelling(Bytes spelling, Bytes canonical);
+    /// The canonical form is not needed where spellings are canonical.
+    Key learnSpelling(Bytes spelling, Bytes canonical);
     /// Unset if the canonical form has not been learnt.
     std::optional<Key> keyOf(Bytes spelling);
     /// The same for a changed row, whose spelling then names the key, however the rows that join it spell it.
@@ -106,5 +107,11 @@ private:
     qint64 m_passDrift = 0;
     bool m_isPassUndisturbed = false;
 };
+
+/// By role; the primary table's entry is unused.
+using KeyTables = std::vector<std::unique_ptr<KeyTable>>;
+
+/// Takes half the room of a Time.
+quint32 unixTimeOf(PreciseTime time);
 
 } // namespace joinwatch

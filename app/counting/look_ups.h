@@ -19,6 +19,32 @@ struct WantedKey
     Bytes canonical;
 };
 
+/// Asks for the rows of a role that pass its filter and hold one of some keys.
+struct WantedRows
+{
+    int role;
+    /// Whose keys are wanted of each row: the role's own for itself, and its foreign key for a child.
+    std::vector<int> joins;
+    int soughtJoin; ///< The one among them that the spellings belong to.
+    std::vector<Bytes> spellings;
+};
+
+/// The rows of the first so many of those keys, but for rows with a NULL in a wanted key.
+struct FoundRows
+{
+    struct Key
+    {
+        std::string spelling;
+        std::string canonical; ///< Empty for integers.
+    };
+
+    std::vector<bool> isReadable; ///< By key. False where no index finds the rows, or they are too many.
+    std::vector<qint32> counts;   ///< Of rows with the same keys.
+    std::vector<Key> keys;        ///< For each count, one for each join.
+    PreciseTime started;          ///< As for a count of keys.
+    bool isInSnapshot = false;
+};
+
 /// What one round of queries found.
 struct CountedKeys
 {
@@ -32,14 +58,13 @@ struct CountedKeys
 
     std::vector<Count> counts;
     std::vector<std::shared_ptr<const FullPass>> passes; ///< By role, where it was cheaper to count every key.
+    std::vector<FoundRows> rows;                         ///< One for each WantedRows, unless all is empty.
     LogPosition position;                                ///< Nothing from here on is included.
-};
 
-/// Where the keys of a first-level join lead in a join below it.
-struct Routes
-{
-    std::vector<std::pair<std::string, std::string>> canonicalPairs;
-    LogPosition position; ///< Nothing from here on was seen.
+    bool isEmpty() const
+    {
+        return counts.empty() && std::ranges::all_of(rows, [](const auto &found) { return found.isReadable.empty(); });
+    }
 };
 
 /// All that counting needs of the world besides the log: a server and its clocks, or a model of them in tests.
@@ -58,14 +83,12 @@ public:
     /// One for each spelling, or none at all.
     virtual std::vector<std::string> canonicalForms(const JoinPlan &plan, int role,
                                                     std::span<const Bytes> spellings) = 0;
-    virtual std::optional<Routes> routes(const JoinPlan &plan, int role, std::span<const Bytes> firstSpellings) = 0;
 
     /// False while the server is to be left alone. Counting that is about to end is urgent.
     virtual bool mayCount(bool isUrgent) const = 0;
-    /// Counts as many of the keys as one short round allows, perhaps none. The reader has taken in the log before
-    /// `read`.
+    /// Answers as much as one short round allows, perhaps nothing. The reader has taken in the log before `read`.
     virtual CountedKeys count(const std::shared_ptr<const JoinPlan> &plan, std::span<const WantedKey> keys,
-                              LogPosition read) = 0;
+                              std::span<const WantedRows> rows, LogPosition read) = 0;
     /// Why keys are being put off; empty if they are not.
     virtual Cause problem() const = 0;
 };

@@ -74,12 +74,18 @@ void PendingBatch::finishReading(Batch batch)
 std::vector<ChangeList::Misread> PendingBatch::misreadAt(LogPosition position) const
 {
     using enum ChangeList::Misread;
+    const auto roles = std::views::iota(0, static_cast<int>(m_tableOfRole.size()));
+    std::vector<int> misreadRoles;
+    std::ranges::copy_if(roles, std::back_inserter(misreadRoles),
+                         [&](int role) { return position < m_schemas.misreadUntil(role).position; });
     std::vector<ChangeList::Misread> misread;
-    for (int role = 0; role < std::ssize(m_tableOfRole); ++role) {
-        const int parent = pipeline().roles[role].parent;
-        misread.push_back(position < m_schemas.misreadUntil(role).position ? Key
-                          : parent >= 0 && misread[parent] != No           ? Path
-                                                                           : No);
+    for (const int role : roles) {
+        const TracedJoin *traced = m_cache.traced(role);
+        const auto spoilsPath = [traced](int other) {
+            return traced ? traced->dependsOn(other) : other == 0;
+        };
+        const bool isKeyMisread = std::ranges::count(misreadRoles, role) > 0;
+        misread.push_back(isKeyMisread ? Key : std::ranges::any_of(misreadRoles, spoilsPath) ? Path : No);
     }
     return misread;
 }
@@ -106,8 +112,8 @@ std::vector<TableCounts> PendingBatch::documentsOf(Second &second, DriftBudget *
         Margin margin;
         if (estimate.isGuess() && (budget || estimate.inexact >= Inexact::Keyless)) {
             margin = {estimate.documents, std::max(static_cast<double>(estimate.most) - estimate.documents, 0.0)};
-        } else if (estimate.drift > 0 && budget) {
-            margin = budget->take(run.role, key, estimate);
+        } else if (budget) {
+            margin = estimate.drift > 0 ? budget->take(run.role, key, estimate) : estimate.margin;
         }
         sum.margin = {sum.margin.below + margin.below, sum.margin.above + margin.above};
     };

@@ -1,8 +1,5 @@
 #include "app/fanout/join_counter.h"
 
-#include "app/mysql/connection.h"
-#include "models/causes/counting_cause.h"
-
 namespace joinwatch {
 namespace {
 
@@ -14,8 +11,6 @@ constexpr size_t mostSeeksPerStatement = 30'000;
 constexpr double rowsInFirstStatement = 50'000;
 constexpr size_t fewestKeysAcrossShards = 200;
 constexpr qint64 mostRowsCountedAtOnce = 1'000'000;
-constexpr Milliseconds firstRestAfterFailure{1000};
-constexpr Milliseconds longestRestAfterFailure{4000};
 constexpr Seconds restOfHopelessKeys{600};
 
 } // namespace
@@ -48,7 +43,7 @@ void JoinCounter::beginRound(int role, const JoinStatistics &statistics, const R
         }
     }
     if (!hasKeys) {
-        m_problem = {};
+        m_backoff.forgetProblem();
     }
     if (m_large.empty()) {
         m_pieces.reset();
@@ -57,34 +52,23 @@ void JoinCounter::beginRound(int role, const JoinStatistics &statistics, const R
 
 bool JoinCounter::hasMoreToAsk() const
 {
-    const auto now = SteadyClock::now();
-    return now >= m_restUntil && (!m_unasked.empty() || (!m_large.empty() && now >= m_piecesRestUntil));
+    return !m_backoff.isResting()
+           && (!m_unasked.empty() || (!m_large.empty() && SteadyClock::now() >= m_piecesRestUntil));
 }
 
 void JoinCounter::askOnce(Connection &connection, Round &round)
 {
-    try {
+    m_backoff.attempt([&] {
         if (!m_unasked.empty()) {
             isCheaperToCountAll(*m_plan) ? countAll(connection, round) : countChunk(connection, round);
         }
         if (!m_large.empty() && SteadyClock::now() >= m_piecesRestUntil) {
             countPiece(connection, round);
         }
-        m_problem = {};
-        m_restAfterFailure = {};
-    } catch (const MysqlError &error) {
-        if (error.isConnectionLost()) {
-            throw;
-        }
-        // The server's own words can quote the statement, and so keys.
-        m_problem = error.isTimeLimit() ? Cause(CountingCause::LookUpTimedOut)
-                                        : Cause(CountingCause::LookUpFailed, {QString::number(error.code())});
-        m_restAfterFailure = std::clamp(m_restAfterFailure * 2, firstRestAfterFailure, longestRestAfterFailure);
-        m_restUntil = SteadyClock::now() + m_restAfterFailure;
-        if (m_pieces && m_pieces->isHopeless()) {
-            m_pieces.reset();
-            m_piecesRestUntil = SteadyClock::now() + restOfHopelessKeys;
-        }
+    });
+    if (m_pieces && m_pieces->isHopeless()) {
+        m_pieces.reset();
+        m_piecesRestUntil = SteadyClock::now() + restOfHopelessKeys;
     }
 }
 

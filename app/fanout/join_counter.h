@@ -1,12 +1,12 @@
 #pragma once
 
+#include "app/fanout/backoff.h"
 #include "app/fanout/piecewise_count.h"
 
 namespace joinwatch {
 
 /// Chooses how the wanted keys of one join are counted: many in each query; all at once, where they are spread over
-/// so many small shards that this is cheaper; or in pieces, where they are too large for one query. A join that fails
-/// rests alone, so that a lock on its table does not hold up the others.
+/// so many small shards that this is cheaper; or in pieces, where they are too large for one query.
 class JoinCounter
 {
 public:
@@ -14,6 +14,7 @@ public:
     {
         std::shared_ptr<const JoinPlan> plan;
         std::span<const WantedKey> keys; ///< Of every join.
+        std::span<const WantedRows> rows;
         PreciseTime started;
         bool isSnapshot = false;
         CountedKeys counted;
@@ -25,7 +26,7 @@ public:
     /// Throws only if the connection is lost.
     void askOnce(Connection &connection, Round &round);
     /// Why its last query failed; empty if it did not.
-    const Cause &problem() const { return m_problem; }
+    const Cause &problem() const { return m_backoff.problem(); }
 
 private:
     bool isCheaperToCountAll(const JoinPlan &plan) const;
@@ -46,9 +47,7 @@ private:
     std::optional<PiecewiseCount> m_pieces;
     absl::flat_hash_set<std::string> m_suspects; ///< Keys of a query that ran too long.
     SteadyClock::time_point m_piecesRestUntil;
-    SteadyClock::time_point m_restUntil;
-    Milliseconds m_restAfterFailure{};
-    Cause m_problem;
+    Backoff m_backoff;
 };
 
 } // namespace joinwatch

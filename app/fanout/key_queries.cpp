@@ -10,14 +10,6 @@ constexpr qsizetype mostSelectsPerStatement = 256;
 constexpr qsizetype mostBytesPerStatement = 1'000'000; // MySQL 5.7 takes 4 MB by default.
 constexpr size_t mostFormsPerStatement = 4000;
 
-template <typename Function>
-void inChunks(std::span<const Bytes> spellings, size_t size, const Function &function)
-{
-    for (size_t first = 0; first < spellings.size(); first += size) {
-        function(spellings.subspan(first, std::min(size, spellings.size() - first)));
-    }
-}
-
 QByteArray literalSql(const Comparing &comparing, const Value &value)
 {
     // A plain binary string also compares with MariaDB's UUID and INET columns.
@@ -83,7 +75,19 @@ QByteArray columnsAreOneOfSql(const QByteArrayList &columns, std::span<const Com
                              : '(' + alternatives.join(" OR ") + ')';
 }
 
-/// Unset for a key with a NULL in it, which joins nothing.
+} // namespace
+
+QByteArrayList areOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts,
+                           std::span<const Bytes> spellings)
+{
+    QByteArrayList conditions;
+    for (size_t first = 0; first < spellings.size(); first += maxKeysPerQuery) {
+        const size_t count = std::min(maxKeysPerQuery, spellings.size() - first);
+        conditions.append(columnsAreOneOfSql(columns, parts, spellings.subspan(first, count)));
+    }
+    return conditions;
+}
+
 std::optional<std::string> canonicalFrom(const PlannedRole &role, std::span<const std::string_view> fields)
 {
     const bool isInteger = role.hasIntegerKey();
@@ -98,7 +102,29 @@ std::optional<std::string> canonicalFrom(const PlannedRole &role, std::span<cons
     return canonical;
 }
 
-} // namespace
+void runUnion(Connection &connection, const QByteArrayList &selects, size_t furtherColumns,
+              const std::function<void(std::span<const std::string_view>)> &onRow)
+{
+    // A proxy may send the query to a lagging replica, so the last row says who answered.
+    const QByteArray signature =
+        "SELECT " + QByteArray("NULL, ").repeated(static_cast<qsizetype>(furtherColumns)) + "@@server_id";
+    for (qsizetype next = 0; next < selects.size();) {
+        QByteArray sql;
+        const qsizetype end = std::min(next + mostSelectsPerStatement, selects.size());
+        while (next < end && sql.size() < mostBytesPerStatement) {
+            sql += selects[next++] + " UNION ALL ";
+        }
+        quint32 answeredBy = 0;
+        connection.query(sql + signature, [&](std::span<const std::string_view> fields) {
+            if (fields.size() == furtherColumns + 1 && fields.front().data() != nullptr) {
+                onRow(fields);
+            } else {
+                answeredBy = static_cast<quint32>(Value::ofDigits(fields.back()).integer);
+            }
+        });
+        connection.requireOwnAnswer(answeredBy);
+    }
+}
 
 KeyQueries::KeyQueries(const JoinPlan &plan, int role)
     : m_plan(plan)
@@ -153,8 +179,9 @@ QByteArrayList KeyQueries::selectsByIndex(const QByteArray &condition) const
 QByteArrayList KeyQueries::selectsOfKeys(std::span<const Bytes> spellings) const
 {
     QByteArrayList selects;
-    inChunks(spellings, maxKeysPerQuery,
-             [&](std::span<const Bytes> chunk) { selects += selectsByIndex(isOneOfSql(chunk)); });
+    for (const QByteArray &isOneOf : areOneOfSql(m_foreignKey, join().keyParts, spellings)) {
+        selects += selectsByIndex(isOneOf);
+    }
     return selects;
 }
 
@@ -173,30 +200,6 @@ QByteArrayList KeyQueries::selectsOfRange(const TableRange &range) const
     return selects;
 }
 
-void KeyQueries::runUnion(Connection &connection, const QByteArrayList &selects, size_t keyColumns,
-                          const std::function<void(std::span<const std::string_view>)> &onRow) const
-{
-    // A proxy may send the query to a lagging replica, so the last row says who answered.
-    const QByteArray signature =
-        "SELECT " + QByteArray("NULL, ").repeated(static_cast<qsizetype>(keyColumns)) + "@@server_id";
-    for (qsizetype next = 0; next < selects.size();) {
-        QByteArray sql;
-        const qsizetype end = std::min(next + mostSelectsPerStatement, selects.size());
-        while (next < end && sql.size() < mostBytesPerStatement) {
-            sql += selects[next++] + " UNION ALL ";
-        }
-        quint32 answeredBy = 0;
-        connection.query(sql + signature, [&](std::span<const std::string_view> fields) {
-            if (fields.size() == keyColumns + 1 && fields.front().data() != nullptr) {
-                onRow(fields);
-            } else {
-                answeredBy = static_cast<quint32>(Value::ofDigits(fields.back()).integer);
-            }
-        });
-        connection.requireOwnAnswer(answeredBy);
-    }
-}
-
 void KeyQueries::readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const
 {
     const PlannedRole &role = join();
@@ -205,59 +208,6 @@ void KeyQueries::readCounts(Connection &connection, const QByteArrayList &select
             onCount(*canonical, Value::ofDigits(fields.back()).integer);
         }
     });
-}
-
-bool KeyQueries::canRoute() const
-{
-    return m_plan.roles[m_plan.pathTo(m_role).front()].hasIndexedKey;
-}
-
-std::vector<std::pair<std::string, std::string>> KeyQueries::routes(Connection &connection,
-                                                                    std::span<const Bytes> firstSpellings) const
-{
-    const int firstRole = m_plan.pathTo(m_role).front();
-    const PlannedRole &first = m_plan.roles[firstRole];
-    const PlannedRole &last = join();
-    const QByteArrayList keyColumns = keySql(m_plan, firstRole, "t1");
-    QByteArrayList selected = foreignKeySql(m_plan, firstRole, "t0");
-    for (qsizetype part = 0; part < keyColumns.size(); ++part) {
-        selected[part] = canonicalSql(first.keyParts[part], keyColumns[part]);
-    }
-    for (qsizetype part = 0; part < m_foreignKey.size(); ++part) {
-        selected.append(canonicalSql(last.keyParts[part], m_foreignKey[part]));
-    }
-    const std::vector<int> path = m_plan.pathTo(m_role);
-
-    QByteArrayList selects;
-    inChunks(firstSpellings, maxKeysPerQuery, [&](std::span<const Bytes> chunk) {
-        for (const JoinPath::Shards &shards : m_path.shardCombinations(&m_plan.roles.front().tables.front())) {
-            QByteArray from = shards[1]->quoted() + " t1";
-            QByteArray where = columnsAreOneOfSql(keyColumns, first.keyParts, chunk);
-            for (size_t level = 1; level < path.size(); ++level) {
-                const QByteArray alias = 't' + QByteArray::number(static_cast<int>(level));
-                const QByteArray above = 't' + QByteArray::number(static_cast<int>(level - 1));
-                if (level > 1) {
-                    from += " JOIN " + shards[level]->quoted() + ' ' + alias + " ON "
-                            + equationSql(m_plan, path[level - 1], above, alias);
-                }
-                where += syncedSql(m_plan, path[level - 1], alias, path[level]);
-            }
-            selects.append("SELECT " + selected.join(", ") + ", 0 FROM " + from + " WHERE " + where);
-        }
-    });
-    std::vector<std::pair<std::string, std::string>> pairs;
-    const auto onRow = [&](std::span<const std::string_view> fields) {
-        const std::optional<std::string> from = canonicalFrom(first, fields);
-        const std::optional<std::string> to = canonicalFrom(last, fields.subspan(first.keyParts.size()));
-        if (from && to) {
-            pairs.emplace_back(*from, *to);
-        }
-    };
-    constexpr qsizetype selectsPerStatement = 16;
-    for (qsizetype next = 0; next < selects.size(); next += selectsPerStatement) {
-        runUnion(connection, selects.mid(next, selectsPerStatement), selected.size(), onRow);
-    }
-    return pairs;
 }
 
 std::vector<std::string> KeyQueries::canonicalForms(Connection &connection, std::span<const Bytes> spellings) const

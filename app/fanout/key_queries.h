@@ -12,6 +12,15 @@ namespace joinwatch {
 /// Above 1,000 values, MariaDB turns an IN list into a subquery.
 constexpr size_t maxKeysPerQuery = 960;
 
+/// Conditions that the columns hold one of the keys, each for as many of them as one select should take.
+QByteArrayList areOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts,
+                           std::span<const Bytes> spellings);
+/// From the first fields of a row, as canonicalSql() selects them. Unset for a key with a NULL, which joins nothing.
+std::optional<std::string> canonicalFrom(const PlannedRole &role, std::span<const std::string_view> fields);
+/// Runs the selects in as few statements as the server takes. Their first column is never NULL.
+void runUnion(Connection &connection, const QByteArrayList &selects, size_t furtherColumns,
+              const std::function<void(std::span<const std::string_view>)> &onRow);
+
 /// The queries about the keys of one join.
 class KeyQueries
 {
@@ -32,21 +41,12 @@ public:
     /// A condition for a range: its documents are those of these keys.
     QByteArray isOneOfSql(std::span<const Bytes> spellings) const;
 
-    /// Whether an index leads from the key of the first join on the path to its rows.
-    bool canRoute() const;
-    /// For a deeper join: pairs of a key of the first join on its path and a key here that it leads to, both canonical.
-    std::vector<std::pair<std::string, std::string>> routes(Connection &connection,
-                                                            std::span<const Bytes> firstSpellings) const;
-
 private:
     const PlannedRole &join() const { return m_plan.roles[m_role]; }
     QByteArray countSelectSql() const;
     QByteArray countTailSql() const;
     QByteArray hasKeySql() const;
     QByteArrayList selectsByIndex(const QByteArray &condition) const;
-    /// The selects give `keyColumns` columns of keys, none of them NULL, and one more.
-    void runUnion(Connection &connection, const QByteArrayList &selects, size_t keyColumns,
-                  const std::function<void(std::span<const std::string_view>)> &onRow) const;
 
     const JoinPlan &m_plan;
     int m_role;

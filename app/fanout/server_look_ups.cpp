@@ -2,7 +2,7 @@
 
 #include "app/fanout/commit_visibility.h"
 #include "app/fanout/join_counter.h"
-#include "models/causes/counting_cause.h"
+#include "app/fanout/row_finder.h"
 
 namespace joinwatch {
 namespace {
@@ -37,27 +37,28 @@ public:
     }
 
     std::vector<std::string> canonicalForms(const JoinPlan &plan, int role, std::span<const Bytes> spellings) override;
-    std::optional<Routes> routes(const JoinPlan &plan, int role, std::span<const Bytes> firstSpellings) override;
     bool mayCount(bool isUrgent) const override;
     CountedKeys count(const std::shared_ptr<const JoinPlan> &plan, std::span<const WantedKey> keys,
-                      LogPosition read) override;
+                      std::span<const WantedRows> rows, LogPosition read) override;
     Cause problem() const override;
 
 private:
     /// Returns false if the server refused the work.
     bool attempt(const std::function<void(Connection &)> &work);
+    bool hasMoreToAsk(const JoinCounter::Round &round) const;
+    void askEachOnce(Connection &connection, JoinCounter::Round &round);
     void runRound(Connection &connection, JoinCounter::Round &round, LogPosition read);
-    void rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMoreToAsk);
+    void rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMore);
 
     WatchedPipeline &m_watched;
     Session &m_session;
     const bool m_isLive;
     std::vector<JoinCounter> m_joins;
+    std::vector<RowFinder> m_rowFinders; ///< One for each of a round's WantedRows.
     SemiSyncWatch m_semiSync;
     SteadyClock::time_point m_restUntil;
     SteadyClock::time_point m_pacedUntil; ///< Unless it is urgent.
     SteadyClock::time_point m_workPaidUntil;
-    SteadyClock::time_point m_routesRestUntil;
     bool m_hasPutOffKeys = false;
 };
 
@@ -81,24 +82,6 @@ std::vector<std::string> ServerLookUps::canonicalForms(const JoinPlan &plan, int
     return forms;
 }
 
-std::optional<Routes> ServerLookUps::routes(const JoinPlan &plan, int role, std::span<const Bytes> firstSpellings)
-{
-    const KeyQueries queries(plan, role);
-    if (!queries.canRoute() || m_watched.isBusy() || SteadyClock::now() < m_routesRestUntil) {
-        return std::nullopt;
-    }
-    std::optional<Routes> routes;
-    const bool succeeds = attempt([&](Connection &connection) {
-        if (!m_semiSync.isCommitStalled(connection)) {
-            routes = Routes{queries.routes(connection, firstSpellings), readPositionIfPermitted(connection)};
-        }
-    });
-    if (!succeeds) {
-        m_routesRestUntil = SteadyClock::now() + longestLiveRest; // Each batch would wait for the same lock.
-    }
-    return routes;
-}
-
 bool ServerLookUps::mayCount(bool isUrgent) const
 {
     return SteadyClock::now() >= (isUrgent ? m_restUntil : std::max(m_restUntil, m_pacedUntil));
@@ -111,20 +94,31 @@ Cause ServerLookUps::problem() const
             return join.problem();
         }
     }
+    for (const RowFinder &finder : m_rowFinders) {
+        if (!finder.problem().isEmpty()) {
+            return finder.problem();
+        }
+    }
     return m_hasPutOffKeys && m_watched.isBusy() ? Cause(CountingCause::ServerBusy) : Cause();
 }
 
 CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, std::span<const WantedKey> keys,
-                                 LogPosition read)
+                                 std::span<const WantedRows> rows, LogPosition read)
 {
     const auto started = SteadyClock::now();
-    JoinCounter::Round round{.plan = plan, .keys = keys};
+    JoinCounter::Round round{.plan = plan, .keys = keys, .rows = rows};
+    round.counted.rows.resize(rows.size());
+    m_rowFinders.resize(rows.size());
     round.counted.passes.resize(m_joins.size());
-    bool hasKeysToAsk = false;
     for (int role = 1; role < std::ssize(m_joins); ++role) {
         m_joins[role].beginRound(role, *statistics(role), round);
-        hasKeysToAsk |= m_joins[role].hasMoreToAsk();
     }
+    for (size_t index = 0; index < rows.size(); ++index) {
+        if (rows[index].spellings.empty()) {
+            m_rowFinders[index].forgetProblem();
+        }
+    }
+    const bool hasKeysToAsk = hasMoreToAsk(round);
     SteadyClock::duration waitedForNetwork{};
     const auto run = [&](Connection &connection) {
         const qint64 statementsBefore = connection.statementCount();
@@ -135,10 +129,37 @@ CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, st
         m_restUntil = started + (hasKeysToAsk ? Seconds(1) : restWhenNothingToAsk);
         return {};
     }
-    m_hasPutOffKeys = round.counted.counts.size() < keys.size();
-    rest(started, SteadyClock::now() - started - waitedForNetwork,
-         std::ranges::any_of(m_joins, &JoinCounter::hasMoreToAsk));
+    const bool hasMore = hasMoreToAsk(round);
+    m_hasPutOffKeys = round.counted.counts.size() < keys.size() || hasMore;
+    rest(started, SteadyClock::now() - started - waitedForNetwork, hasMore);
     return std::move(round.counted);
+}
+
+bool ServerLookUps::hasMoreToAsk(const JoinCounter::Round &round) const
+{
+    for (size_t index = 0; index < round.rows.size(); ++index) {
+        if (m_rowFinders[index].hasMoreToAsk(round.rows[index], round.counted.rows[index])) {
+            return true;
+        }
+    }
+    return std::ranges::any_of(m_joins, &JoinCounter::hasMoreToAsk);
+}
+
+void ServerLookUps::askEachOnce(Connection &connection, JoinCounter::Round &round)
+{
+    for (JoinCounter &join : m_joins) {
+        if (join.hasMoreToAsk()) {
+            join.askOnce(connection, round);
+        }
+    }
+    for (size_t index = 0; index < round.rows.size(); ++index) {
+        FoundRows &found = round.counted.rows[index];
+        found.started = round.started;
+        found.isInSnapshot = round.isSnapshot;
+        if (m_rowFinders[index].hasMoreToAsk(round.rows[index], found)) {
+            m_rowFinders[index].askOnce(connection, *round.plan, round.rows[index], found);
+        }
+    }
 }
 
 void ServerLookUps::runRound(Connection &connection, JoinCounter::Round &round, LogPosition read)
@@ -158,17 +179,13 @@ void ServerLookUps::runRound(Connection &connection, JoinCounter::Round &round, 
     const auto length = std::max<SteadyClock::duration>(longestRound, roundTripsPerRound * connection.roundTrip());
     const auto deadline = SteadyClock::now() + (m_watched.isBusy() ? SteadyClock::duration() : length);
     do {
-        for (JoinCounter &join : m_joins) {
-            if (join.hasMoreToAsk()) {
-                join.askOnce(connection, round);
-            }
-        }
-    } while (std::ranges::any_of(m_joins, &JoinCounter::hasMoreToAsk) && SteadyClock::now() < deadline);
+        askEachOnce(connection, round);
+    } while (hasMoreToAsk(round) && SteadyClock::now() < deadline);
 
     if (hasSnapshots) {
         connection.execute("COMMIT");
     }
-    if (!round.isSnapshot && !round.counted.counts.empty()) {
+    if (!round.isSnapshot && !round.counted.isEmpty()) {
         round.counted.position = readPositionIfPermitted(connection);
     }
     for (const std::shared_ptr<FullPass> &pass : round.passes) {
@@ -176,7 +193,7 @@ void ServerLookUps::runRound(Connection &connection, JoinCounter::Round &round, 
     }
 }
 
-void ServerLookUps::rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMoreToAsk)
+void ServerLookUps::rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMore)
 {
     const auto ended = SteadyClock::now();
     if (m_watched.isBusy()) {
@@ -185,7 +202,7 @@ void ServerLookUps::rest(SteadyClock::time_point started, SteadyClock::duration 
     if (m_isLive) {
         m_workPaidUntil =
             std::min(std::max(m_workPaidUntil, ended - liveCredit) + work * livePeriodPerWork, ended + longestLiveRest);
-        m_pacedUntil = hasMoreToAsk ? ended : std::max(started + liveInterval, m_workPaidUntil);
+        m_pacedUntil = hasMore ? ended : std::max(started + liveInterval, m_workPaidUntil);
     }
 }
 

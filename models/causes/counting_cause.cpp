@@ -14,8 +14,8 @@ QString wordingOf(CountingCause code, const QStringList &arguments)
             "Primary rows kept joining or leaving a key while it was counted, so its N may be off by a few.");
     case UnseenMoves:
         return Text::tr("N may have been different at the time, because the binlog does not show every move since: "
-                        "after a schema change, a cascade, a partial row image, a gap or a change of path in a chain "
-                        "of joins.");
+                        "after a schema change, a cascade, a partial row image or a gap, or where the rows around a "
+                        "relinked row could not be looked up.");
     case NotTraced:
         return Text::tr("N is today's, because the binlog was not read up to the present.");
     case TooManyKeys:

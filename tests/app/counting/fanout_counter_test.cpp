@@ -241,10 +241,16 @@ private slots:
         };
         rows("plain", {}, 0.97);
         rows("time-outs", {.failsLookUps = true}, 0.9);
-        rows("relinks", {.failsLookUps = true, .relinks = true}, 0.3);
+        rows("relinks", {.relinks = true}, 0.95);
+        rows("random layouts", {.failsLookUps = true, .hasRandomLayout = true, .relinks = true}, 0.75);
+        rows("unseen rows", {.hasRandomLayout = true, .relinks = true, .refusesRows = true, .hidesMoves = true}, 0.1);
+        // Where every look-up can be placed in the log, nothing is left to estimate.
+        QTest::addRow("random layouts, all seen")
+            << ModelServer::Habits{.hasSnapshots = true, .showsCommitsLate = false, .hasRandomLayout = true, .relinks = true}
+            << 1000 << 1.0;
         rows("partial row images", {.hidesMoves = true}, 0.3);
         rows("DDL", {.failsLookUps = true, .replacesTable = true}, 0.3);
-        rows("too many keys", {}, 0.2, 45);
+        rows("too many keys", {}, 0.2, 30);
     }
 
     void neverCallsAWrongCountMeasured()
@@ -266,9 +272,13 @@ private slots:
     void keepsTheTruthWithinItsRange()
     {
         for (quint32 seed = 0; seed < seeds(); ++seed) {
-            ModelServer server(
-                seed,
-                {.hasSnapshots = true, .showsCommitsLate = false, .hidesMoves = true, .replacesTable = seed % 2 == 0});
+            ModelServer server(seed, {.hasSnapshots = true,
+                                      .showsCommitsLate = false,
+                                      .hasRandomLayout = seed % 4 > 0,
+                                      .relinks = seed % 8 > 0,
+                                      .refusesRows = seed % 3 == 0,
+                                      .hidesMoves = seed % 3 > 0,
+                                      .replacesTable = seed % 5 == 0});
             const ReportedCounts reported = watch(server, seed);
             for (int table = Sellers; table < ModelRoleCount; ++table) {
                 const TableCounts total = reported.total(table);
@@ -305,7 +315,7 @@ private slots:
         server.calmDown();
         const Time second = secondOf(server.now());
         const auto counter = server.makeCounter({.from = second, .start = ModelServer::positionOf(0), .isLive = true});
-        server.touch(Sellers, 1);
+        server.touch(Sellers);
         server.setLocked(true);
         counter->add(server.batchOf(0, 1));
         ReportedCounts reported;
@@ -325,7 +335,7 @@ private slots:
         ModelServer server(1, {});
         const auto counter =
             server.makeCounter({.from = secondOf(server.now()), .start = ModelServer::positionOf(0), .isLive = true});
-        server.touch(Sellers, 1);
+        server.touch(Sellers);
         counter->add(server.batchOf(0, 1));
         ReportedCounts reported;
         server.wait(Milliseconds(1500));
@@ -341,7 +351,7 @@ private slots:
         ModelServer server(1, {.hasSnapshots = true});
         server.calmDown();
         const Time second = secondOf(server.now());
-        server.touch(Sellers, 1);
+        server.touch(Sellers);
         server.wait(Seconds(60));
         const LogPosition origin = ModelServer::positionOf(1);
         const Time now = secondOf(server.now());

@@ -3,66 +3,18 @@
 #include "app/binlog/value.h"
 #include "models/causes/counting_cause.h"
 
+#include <bit>
+
 namespace joinwatch::test {
 namespace {
-
-constexpr int itemIds = 24;
-constexpr int keysPerJoin = 5;
-
-std::string canonicalOf(int role, int key)
-{
-    std::string packed;
-    const char letter = static_cast<char>('a' + key);
-    appendKeyPart(packed,
-                  role == Brands ? Value{.form = Value::Form::Binary, .text = {&letter, 1}} : Value{.integer = key});
-    return packed;
-}
 
 int keyOf(Bytes spelling)
 {
     const Value value = keyParts(spelling).front();
-    return value.isInteger() ? static_cast<int>(value.integer) : std::tolower(value.text.front()) - 'a';
-}
-
-std::shared_ptr<const JoinPlan> modelPlan()
-{
-    auto plan = std::make_shared<JoinPlan>();
-    plan->pipeline.roles = {{.table = "items"},
-                            {.table = "sellers", .parent = Items},
-                            {.table = "cities", .parent = Sellers},
-                            {.table = "links", .parent = Items},
-                            {.table = "tags", .parent = Links},
-                            {.table = "brands", .parent = Items}};
-    plan->roles.assign(ModelRoleCount, {.keyParts = {Comparing()}});
-    plan->roles[Brands].keyParts.front().as = Comparing::As::Text;
-    return plan;
+    return value.isInteger() ? static_cast<int>(value.integer) : std::stoi(std::string(value.text.substr(1)));
 }
 
 } // namespace
-
-std::set<int> ModelShop::keysReachedFrom(int firstKey, int role) const
-{
-    std::set<int> keys;
-    if (role == Cities && cityOfSeller.contains(firstKey)) {
-        keys.insert(cityOfSeller.at(firstKey));
-    } else if (role == Tags) {
-        for (auto [link, end] = tagsOfItem.equal_range(firstKey); link != end; ++link) {
-            keys.insert(link->second);
-        }
-    } else if (role != Cities) {
-        keys.insert(firstKey);
-    }
-    return keys;
-}
-
-int ModelShop::fanout(int role, int key) const
-{
-    return static_cast<int>(std::ranges::count_if(items, [&](const auto &entry) {
-        const auto &[id, item] = entry;
-        const int firstKey = role == Brands ? item.brand : role == Sellers || role == Cities ? item.seller : id;
-        return keysReachedFrom(firstKey, role).contains(key);
-    }));
-}
 
 class ModelServer::Queries : public LookUps
 {
@@ -82,29 +34,13 @@ public:
     {
         std::vector<std::string> forms;
         for (const Bytes spelling : spellings) {
-            forms.push_back(canonicalOf(role, keyOf(spelling)));
+            forms.push_back(m_server.canonicalOf(role, keyOf(spelling)));
         }
         return forms;
     }
 
-    std::optional<Routes> routes(const JoinPlan &, int role, std::span<const Bytes> firstSpellings) override
-    {
-        if (m_server.m_habits.relinks && fails()) {
-            return std::nullopt;
-        }
-        Routes routes;
-        for (const Bytes spelling : firstSpellings) {
-            m_server.passQueryTime();
-            for (const int key : m_server.shopAfter(m_server.visibleCommits()).keysReachedFrom(keyOf(spelling), role)) {
-                routes.canonicalPairs.emplace_back(spelling, canonicalOf(role, key));
-            }
-        }
-        routes.position = positionOf(m_server.m_log.size());
-        return routes;
-    }
-
     CountedKeys count(const std::shared_ptr<const JoinPlan> &, std::span<const WantedKey> keys,
-                      LogPosition read) override
+                      std::span<const WantedRows> rows, LogPosition read) override
     {
         m_hasFailed = m_server.m_isLocked || fails();
         if (m_hasFailed) {
@@ -114,24 +50,31 @@ public:
         const PreciseTime started = now();
         const size_t snapshot = m_server.visibleCommits();
         const bool isSnapshot = m_server.m_habits.hasSnapshots && positionOf(snapshot) >= read;
-        const auto fanout = [&](int role, int key) {
+        const auto queried = [&]() -> const ModelTables & {
             m_server.passQueryTime();
-            return m_server.shopAfter(isSnapshot ? snapshot : m_server.visibleCommits()).fanout(role, key);
+            return m_server.tablesAfter(isSnapshot ? snapshot : m_server.visibleCommits());
         };
 
         CountedKeys counted;
         for (size_t index = 0; index < keys.size(); ++index) {
             if (!fails()) {
                 const std::pair key(keys[index].role, keyOf(keys[index].spelling));
-                counted.counts.push_back({index, fanout(key.first, key.second), started, isSnapshot});
+                counted.counts.push_back({index, queried().fanout(key.first, key.second), started, isSnapshot});
                 m_server.m_repeatedCounts += m_server.m_countedKeys.insert(key).second ? 0 : 1;
             }
         }
+        for (const WantedRows &wanted : rows) {
+            FoundRows &found = counted.rows.emplace_back(FoundRows{.started = started, .isInSnapshot = isSnapshot});
+            if (!wanted.spellings.empty()) {
+                findRows(queried(), wanted, found);
+            }
+        }
         auto pass = std::make_shared<FullPass>();
-        if (const int role = keys.front().role; fails()) {
-            for (int key = 0; key < itemIds; ++key) {
-                if (const int documents = fanout(role, key)) {
-                    pass->add(canonicalOf(role, key), documents);
+        if (!keys.empty() && fails()) {
+            const int role = keys.front().role;
+            for (int key = 0; key < m_server.m_first.keyCount(role); ++key) {
+                if (const int documents = queried().fanout(role, key)) {
+                    pass->add(m_server.canonicalOf(role, key), documents);
                 }
             }
             counted.passes.resize(ModelRoleCount);
@@ -146,6 +89,32 @@ public:
 private:
     bool fails() { return m_server.m_habits.failsLookUps && !m_server.m_isCalm && m_server.m_random.bounded(4) == 0; }
 
+    void findRows(const ModelTables &tables, const WantedRows &wanted, FoundRows &found)
+    {
+        for (const Bytes spelling : wanted.spellings) {
+            if (!found.isReadable.empty() && fails()) {
+                return;
+            }
+            found.isReadable.push_back(!m_server.m_habits.refusesRows || m_server.m_random.bounded(10) > 0);
+            for (const ModelRow &row : tables.rows(wanted.role) | std::views::values) {
+                const bool hasNull = std::ranges::any_of(wanted.joins, [&](int join) { return row.keys[join] < 0; });
+                if (found.isReadable.back() && row.passes && !hasNull
+                    && row.keys[wanted.soughtJoin] == keyOf(spelling)) {
+                    addRow(row, wanted, found);
+                }
+            }
+        }
+    }
+
+    void addRow(const ModelRow &row, const WantedRows &wanted, FoundRows &found)
+    {
+        found.counts.push_back(1);
+        for (const int join : wanted.joins) {
+            found.keys.push_back(
+                {m_server.spellingOf(join, row.keys[join]), m_server.canonicalOf(join, row.keys[join])});
+        }
+    }
+
     ModelServer &m_server;
     bool m_hasFailed = false;
 };
@@ -153,112 +122,121 @@ private:
 ModelServer::ModelServer(quint32 seed, const Habits &habits)
     : m_random(seed)
     , m_habits(habits)
-    , m_plan(modelPlan())
-    , m_statistics(std::make_shared<JoinStatistics>(JoinStatistics{.meanFanout = 3, .documents = itemIds}))
-{
-    for (int id = 0; id < itemIds; ++id) {
-        if (id % 3 != 0) {
-            m_first.items[id] = {m_random.bounded(keysPerJoin), m_random.bounded(keysPerJoin)};
-        }
-        for (int links = m_random.bounded(4); links > 0; --links) {
-            m_first.tagsOfItem.emplace(id, m_random.bounded(keysPerJoin));
-        }
-    }
-    for (int seller = 1; seller < keysPerJoin; ++seller) {
-        m_first.cityOfSeller[seller] = m_random.bounded(keysPerJoin);
-    }
-}
+    , m_layout(habits.hasRandomLayout ? randomLayout(m_random) : shopLayout())
+    , m_plan(planOf(m_layout))
+    , m_statistics(std::make_shared<JoinStatistics>(JoinStatistics{.meanFanout = 3, .documents = ModelTables::itemIds}))
+    , m_first(m_layout, m_random)
+{}
 
 std::unique_ptr<FanoutCounter> ModelServer::makeCounter(const CountedSpan &span, size_t maxKeys)
 {
     return std::make_unique<FanoutCounter>(std::make_unique<Queries>(*this),
-                                           CountingSettings{"model", visibilityMargin, m_habits.hasSnapshots, maxKeys},
+                                           CountingSettings{.serverIdentity = "model",
+                                                            .visibilityMargin = visibilityMargin,
+                                                            .hasSnapshots = m_habits.hasSnapshots,
+                                                            .maxKeys = maxKeys,
+                                                            .maxIdleRows = 8},
                                            span);
 }
 
-std::string ModelServer::spellingOf(int role, int key)
+std::string ModelServer::canonicalOf(int join, int key) const
 {
-    if (role != Brands) {
-        return canonicalOf(role, key);
-    }
     std::string packed;
-    const char letter = static_cast<char>((m_random.bounded(2) == 0 ? 'a' : 'A') + key);
-    appendKeyPart(packed, {.form = Value::Form::Text, .text = {&letter, 1}, .charset = "ascii"});
+    const std::string text = 'k' + std::to_string(key);
+    appendKeyPart(packed,
+                  m_layout[join].hasTextKey ? Value{.form = Value::Form::Binary, .text = text} : Value{.integer = key});
     return packed;
 }
 
-void ModelServer::moveItem(Commit &commit, int id, int rows, bool isHidden)
+std::string ModelServer::spellingOf(int join, int key)
 {
-    const ModelShop::Item &item = commit.after.items.at(id);
-    for (const auto &[role, key] : {std::pair(Sellers, item.seller), {Links, id}, {Brands, item.brand}}) {
-        appendStep(commit.steps, isHidden && role != Links ? Step{Step::Kind::UnseenMoves, role, {}}
-                                                           : Step{Step::Kind::Move, role, spellingOf(role, key), rows});
+    if (key == ModelRow::null || !m_layout[join].hasTextKey) {
+        return key == ModelRow::null ? std::string() : canonicalOf(join, key);
+    }
+    std::string packed;
+    const std::string text = (m_random.bounded(2) == 0 ? 'k' : 'K') + std::to_string(key);
+    appendKeyPart(packed, {.form = Value::Form::Text, .text = text, .charset = "ascii"});
+    return packed;
+}
+
+/// Makes the steps that a reader of the binlog would. Here an image is unset if it does not pass the filter.
+void ModelServer::logRow(Commit &commit, int role, const Image &before, const Image &after)
+{
+    const bool hidesForeignKeys = m_habits.hidesMoves && m_random.bounded(8) == 0;
+    const std::vector<int> children = m_plan->childrenOf(role);
+    RelinkingWriter relinking;
+    relinking.begin(before && after);
+    for (const Image *image : {&before, &after}) {
+        relinking.beginImage(*image ? Passes::Yes : Passes::No, *image ? children.size() + 1 : 0);
+        if (!*image) {
+            continue;
+        }
+        relinking.addKey(role == 0 ? std::string() : spellingOf(role, (*image)->keys[role]));
+        for (const int child : children) {
+            const bool isHidden = hidesForeignKeys && image == &before && !m_layout[child].refersToParentsId;
+            const std::string spelling = isHidden ? std::string() : spellingOf(child, (*image)->keys[child]);
+            relinking.addKey(isHidden ? RowKeys::Key() : spelling);
+            if (!m_plan->dependsOnOtherJoins(child) && (isHidden || !spelling.empty())) {
+                appendStep(commit.steps,
+                           {Step::Kind::Move, static_cast<quint8>(child), spelling, image == &before ? -1 : 1});
+            }
+        }
+    }
+    const auto stepRole = static_cast<quint8>(role);
+    appendStep(commit.steps, {Step::Kind::Row, stepRole, relinking.packed()});
+    if (role > 0 && before) {
+        appendStep(commit.steps, {Step::Kind::Change, stepRole, spellingOf(role, before->keys[role])});
+    }
+    if (role > 0 && after) {
+        appendStep(commit.steps, {before ? Step::Kind::ChangeOfNewKey : Step::Kind::Change, stepRole,
+                                  spellingOf(role, after->keys[role])});
     }
 }
 
-void ModelServer::changeItem(Commit &commit)
+void ModelServer::change(Commit &commit, int role, int id, const Image &after)
 {
-    const int id = m_random.bounded(itemIds);
-    const bool existed = commit.after.items.contains(id);
-    if (existed) {
-        moveItem(commit, id, -1, m_habits.hidesMoves && m_random.bounded(8) == 0);
-        commit.after.items.erase(id);
-    }
-    if (!existed || m_random.bounded(2) == 0) {
-        commit.after.items[id] = {m_random.bounded(keysPerJoin), m_random.bounded(keysPerJoin)};
-        moveItem(commit, id, 1, false);
-    }
-}
-
-void ModelServer::addChange(Commit &commit, ModelRole role, int key)
-{
-    appendStep(commit.steps, {Step::Kind::Change, role, spellingOf(role, key)});
+    const auto ifPassing = [](const Image &image) {
+        return image && image->passes ? image : std::nullopt;
+    };
+    logRow(commit, role, ifPassing(commit.after.find(role, id)), ifPassing(after));
+    const quint32 heldBefore = role == 0 ? 0 : commit.after.documentsHolding(role, id);
+    commit.after.set(role, id, after);
+    commit.documents += role == 0 ? 0 : std::popcount(heldBefore | commit.after.documentsHolding(role, id));
     commit.table = role;
-    commit.documents += commit.after.fanout(role, key);
 }
 
-void ModelServer::relink(Commit &commit)
+void ModelServer::changeAtRandom(Commit &commit, int role)
 {
-    const bool isSeller = m_random.bounded(2) == 0;
-    const int key = m_random.bounded(isSeller ? keysPerJoin : itemIds);
-    std::multimap<int, int> &links = commit.after.tagsOfItem;
-    if (isSeller) {
-        commit.after.cityOfSeller[key] = m_random.bounded(keysPerJoin);
-    } else if (links.contains(key) && m_random.bounded(2) == 0) {
-        links.erase(links.find(key));
-    } else {
-        links.emplace(key, m_random.bounded(keysPerJoin));
+    const int first = m_random.bounded(m_first.idCount(role));
+    const int end = std::min(first + 1 + m_random.bounded(3), m_first.idCount(role));
+    for (int id = first; id < end; ++id) {
+        const bool keepsKeys = role > 0 && (!m_habits.relinks || m_random.bounded(2) == 0);
+        const Image changed = m_random.bounded(4) == 0 ? Image() : commit.after.randomRow(role, id, m_random);
+        change(commit, role, id, keepsKeys ? commit.after.find(role, id) : changed);
     }
-    appendStep(commit.steps, {Step::Kind::Relink, isSeller ? Cities : Tags, spellingOf(Sellers, key)});
-    addChange(commit, isSeller ? Sellers : Links, key);
 }
 
 void ModelServer::commit()
 {
-    Commit next{.after = shopAfter(m_log.size())};
+    Commit next{.after = tablesAfter(m_log.size())};
     const int choice = m_random.bounded(100);
     if (choice < 1 && m_habits.replacesTable) {
-        std::erase_if(next.after.items, [this](const auto &) { return m_random.bounded(2) == 0; });
-        appendStep(next.steps, {Step::Kind::UnseenMoves, Items, {}, Step::anyNumber});
-    } else if (choice < 4 && m_habits.relinks) {
-        relink(next);
-    } else if (choice < 40) {
-        changeItem(next);
-    } else {
-        const auto role = static_cast<ModelRole>(m_random.bounded(static_cast<int>(Sellers), ModelRoleCount));
-        const int first = m_random.bounded(role == Links ? itemIds : keysPerJoin);
-        const int end = first + 1 + m_random.bounded(3);
-        for (int key = first; key < end; ++key) {
-            addChange(next, role, key);
+        for (int id = 0; id < ModelTables::itemIds; ++id) {
+            next.after.set(Items, id, m_random.bounded(2) == 0 ? Image() : next.after.find(Items, id));
         }
+        appendStep(next.steps, {Step::Kind::UnseenMoves, Items, {}, Step::anyNumber});
+    } else {
+        changeAtRandom(next, choice < 30 ? Items : m_random.bounded(1, static_cast<int>(ModelRoleCount)));
     }
     append(std::move(next));
 }
 
-void ModelServer::touch(ModelRole role, int key)
+void ModelServer::touch(ModelRole role)
 {
-    Commit next{.after = shopAfter(m_log.size())};
-    addChange(next, role, key);
+    Commit next{.after = tablesAfter(m_log.size())};
+    const auto &[id, row] =
+        *std::ranges::find(m_first.rows(role), true, [](const auto &one) { return one.second.passes; });
+    change(next, role, id, row);
     append(std::move(next));
 }
 

@@ -122,8 +122,8 @@ private slots:
 
         server.root().exec("UPDATE sellers SET city = 'rome' WHERE id = 2");
         Counted rerouted(server, tables, Counted::lookBack());
-        QVERIFY(rerouted.waitUntilFinished().counts("countries").guessed > 0);
-        VERIFY_MARKED(rerouted, Quality::Estimated, "change of path");
+        QCOMPARE(rerouted.waitUntilFinished().counts("countries").triggered, 16);
+        VERIFY_EXACT(rerouted);
     }
 
     void handlesTwelveSecondaryTablesInTwoDatabases()
