@@ -1,4 +1,4 @@
-#include "tests/integration/counting/counting_fixture.h"
+#include "tests/integration/counting/counting_suite.h"
 #include "tests/support/suite.h"
 
 #include <QFileInfo>
@@ -9,13 +9,11 @@ using namespace joinwatch::test;
 using lab::Flavour;
 
 /// What servers can put in a binlog: each count is right, or is marked with its cause.
-class BinlogFormatsTest : public QObject
+class BinlogFormatsTest : public CountingSuite
 {
     Q_OBJECT
 
     // From MySQL 9.5 GTIDs are on by default, and they forbid some of these statements.
-    SharedServers m_servers{{"--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF"}};
-    Flavour m_flavour{};
     lab::MysqlServer *m_server = nullptr;
     std::optional<Counted> m_counted;
 
@@ -29,16 +27,12 @@ class BinlogFormatsTest : public QObject
         return m_counted.emplace(*m_server, tables, Counted::lookBack()).waitUntilFinished();
     }
 
+public:
+    BinlogFormatsTest()
+        : CountingSuite({"--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF"})
+    {}
+
 private slots:
-    void initTestCase_data() { lab::addFlavourRows(); }
-
-    void init()
-    {
-        QFETCH_GLOBAL(Flavour, flavour);
-        LAB_REQUIRE_MYSQL(flavour);
-        m_flavour = flavour;
-    }
-
     void cleanup() { m_counted.reset(); }
 
     void leavesOutWorkThatWasRolledBack()

@@ -1,4 +1,4 @@
-#include "tests/integration/counting/counting_fixture.h"
+#include "tests/integration/counting/counting_suite.h"
 #include "tests/support/suite.h"
 
 #include <thread>
@@ -8,23 +8,11 @@ using namespace joinwatch::test;
 using lab::Flavour;
 
 /// N for each shape of join. The expected values are worked out by hand from the rows in each test.
-class FanoutTest : public QObject
+class FanoutTest : public CountingSuite
 {
     Q_OBJECT
 
-    SharedServers m_servers;
-    Flavour m_flavour{};
-
 private slots:
-    void initTestCase_data() { lab::addFlavourRows(); }
-
-    void init()
-    {
-        QFETCH_GLOBAL(Flavour, flavour);
-        LAB_REQUIRE_MYSQL(flavour);
-        m_flavour = flavour;
-    }
-
     void usesNAsItWasAtEachChange()
     {
         auto &server = m_servers.withShop(m_flavour);

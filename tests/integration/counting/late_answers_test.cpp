@@ -1,6 +1,6 @@
 #include "app/fanout/piecewise_count.h"
 #include "app/mysql/connection.h"
-#include "tests/integration/counting/counting_fixture.h"
+#include "tests/integration/counting/counting_suite.h"
 #include "tests/support/lab_login.h"
 #include "tests/support/suite.h"
 
@@ -11,12 +11,9 @@ using namespace joinwatch::test;
 using lab::Flavour;
 
 /// Keys that cannot be counted at once: they show as a range, and are corrected. Small doubts stay small.
-class LateAnswersTest : public QObject
+class LateAnswersTest : public CountingSuite
 {
     Q_OBJECT
-
-    SharedServers m_servers;
-    Flavour m_flavour{};
 
     /// Seller 1 has 20,000 items.
     static QString bigSellerSql()
@@ -28,15 +25,6 @@ class LateAnswersTest : public QObject
     static qint64 most(const TableCounts &counts) { return counts.triggered + counts.atMostMore; }
 
 private slots:
-    void initTestCase_data() { lab::addFlavourRows(); }
-
-    void init()
-    {
-        QFETCH_GLOBAL(Flavour, flavour);
-        LAB_REQUIRE_MYSQL(flavour);
-        m_flavour = flavour;
-    }
-
     void countsAKeyOnceItsTableIsUnlocked()
     {
         auto &server = m_servers.withShop(m_flavour, bigSellerSql());

@@ -1,4 +1,4 @@
-#include "tests/integration/counting/counting_fixture.h"
+#include "tests/integration/counting/counting_suite.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>
@@ -39,9 +39,8 @@ class RandomLayoutTest : public CountingSuite
     {
         m_tables = {{.isFiltered = oneIn(2)}};
         for (int index = 1; index < tableCount; ++index) {
-            Table table{.parent = oneIn(2) ? index - 1 : m_random.bounded(index),
-                        .isInner = oneIn(3),
-                        .isOneToMany = oneIn(2)};
+            Table table{
+                .parent = oneIn(2) ? index - 1 : m_random.bounded(index), .isInner = oneIn(3), .isOneToMany = oneIn(2)};
             table.refersToParentsId = table.isOneToMany && !oneIn(3);
             table.hasUniquePairs = table.isOneToMany && oneIn(2);
             table.isFiltered = oneIn(2);
@@ -99,17 +98,21 @@ class RandomLayoutTest : public CountingSuite
     {
         QString toml = "census = true\n";
         for (int index = 0; const Table &table : m_tables) {
-            toml += index == 0 ? "[primary]\n"
-                               : QString("[[secondary]]\nparent = 'r%1'\nforeign_key = ['%2']\nkey = ['%3']\ninner = %4\n")
-                                     .arg(table.parent)
-                                     .arg(foreignKeyOf(index).join("', '"), keyOf(index).join("', '"),
-                                          table.isInner ? "true" : "false");
+            toml += index == 0
+                        ? "[primary]\n"
+                        : QString("[[secondary]]\nparent = 'r%1'\nforeign_key = ['%2']\nkey = ['%3']\ninner = %4\n")
+                              .arg(table.parent)
+                              .arg(foreignKeyOf(index).join("', '"), keyOf(index).join("', '"),
+                                   table.isInner ? "true" : "false");
             toml += QString("table = 'r%1'\nfilter = '%2'\n").arg(index++).arg(table.isFiltered ? "live=1" : "");
         }
         return toml;
     }
 
-    QString filterOf(int index) const { return m_tables[index].isFiltered ? QString("r%1.live = 1").arg(index) : "TRUE"; }
+    QString filterOf(int index) const
+    {
+        return m_tables[index].isFiltered ? QString("r%1.live = 1").arg(index) : "TRUE";
+    }
 
     /// For after FROM, as a user would write it: the table and all that is joined below it.
     QString joinsFrom(int index) const
@@ -172,14 +175,13 @@ class RandomLayoutTest : public CountingSuite
                 .split(',', Qt::SkipEmptyParts);
         };
         QStringList holding = documents();
-        if (client.number("SELECT COUNT(*) FROM " + row) == 0) {
-            client.exec(QString("INSERT IGNORE r%1 SET id = %2, %3").arg(index).arg(id).arg(randomValues(index, false)));
-        } else if (oneIn(5)) {
-            client.exec("DELETE FROM " + row);
-        } else {
-            client.exec("UPDATE IGNORE " + QString(row).replace("WHERE", "SET " + randomValues(index, true) + " WHERE"));
-        }
-        if (client.number("SELECT ROW_COUNT()") > 0 && index > 0) {
+        const QString change =
+            client.number("SELECT COUNT(*) FROM " + row) == 0
+                ? QString("INSERT IGNORE r%1 SET id = %2, %3").arg(index).arg(id).arg(randomValues(index, false))
+            : oneIn(5)
+                ? "DELETE FROM " + row
+                : "UPDATE IGNORE " + QString(row).replace("WHERE", "SET " + randomValues(index, true) + " WHERE");
+        if (client.exec(change) > 0 && index > 0) {
             holding += documents();
             holding.removeDuplicates();
             m_tables[index].triggered += holding.size();
@@ -215,7 +217,10 @@ private slots:
         for (int index = 0; index < tableCount; ++index) {
             sql += creationOf(index);
             for (int id = 0; id < idCount(index) * 2; ++id) {
-                sql += QString("INSERT IGNORE r%1 SET id = %2, %3;").arg(index).arg(id / 2).arg(randomValues(index, false));
+                sql += QString("INSERT IGNORE r%1 SET id = %2, %3;")
+                           .arg(index)
+                           .arg(id / 2)
+                           .arg(randomValues(index, false));
             }
         }
         auto &server = m_servers.withShop(m_flavour, sql);
@@ -232,12 +237,11 @@ private slots:
         for (const Counted *counted : {&live.finish(), &past.waitUntilFinished()}) {
             for (int index = 1; index < tableCount; ++index) {
                 const qint64 triggered = counted->counts(QString("r%1").arg(index)).triggered;
-                QVERIFY2(triggered == m_tables[index].triggered,
-                         qPrintable(QString("r%1: %2, not %3, in %4. %5")
-                                        .arg(index)
-                                        .arg(triggered)
-                                        .arg(m_tables[index].triggered)
-                                        .arg(joinsFrom(0), counted->notes())));
+                QVERIFY2(triggered == m_tables[index].triggered, qPrintable(QString("r%1: %2, not %3, in %4. %5")
+                                                                                .arg(index)
+                                                                                .arg(triggered)
+                                                                                .arg(m_tables[index].triggered)
+                                                                                .arg(joinsFrom(0), counted->notes())));
             }
             VERIFY_EXACT(*counted);
         }

@@ -1,17 +1,13 @@
-#include "tests/integration/counting/counting_fixture.h"
+#include "tests/integration/counting/counting_suite.h"
 #include "tests/support/suite.h"
 
 using namespace joinwatch;
 using namespace joinwatch::test;
-using lab::Flavour;
 
 /// What the freshness probe is told of changed rows. No test makes more changes to a join than one second's quota.
-class RowSamplesTest : public QObject
+class RowSamplesTest : public CountingSuite
 {
     Q_OBJECT
-
-    SharedServers m_servers;
-    Flavour m_flavour{};
 
     /// "1 update 2 name:south>x", where ? is a value that the log lacks.
     static QString textOf(const RowChange &change)
@@ -37,15 +33,6 @@ class RowSamplesTest : public QObject
     }
 
 private slots:
-    void initTestCase_data() { lab::addFlavourRows(); }
-
-    void init()
-    {
-        QFETCH_GLOBAL(Flavour, flavour);
-        LAB_REQUIRE_MYSQL(flavour);
-        m_flavour = flavour;
-    }
-
     void tellsOfEachKindOfChangeThatSearchCanShow()
     {
         QCOMPARE(samplesOf("UPDATE sellers SET visits = 1; UPDATE sellers SET name = '北方', visits = 2 WHERE id = 3;"

@@ -1,4 +1,4 @@
-#include "tests/integration/counting/counting_fixture.h"
+#include "tests/integration/counting/counting_suite.h"
 #include "tests/lab/machine.h"
 #include "tests/support/suite.h"
 
@@ -9,11 +9,9 @@ using namespace joinwatch::test;
 using lab::Flavour;
 
 /// Servers whose binlog is off, closed to the account, or blind to some changes.
-class ServerSetupsTest : public QObject
+class ServerSetupsTest : public CountingSuite
 {
     Q_OBJECT
-
-    Flavour m_flavour{};
 
     static QString problemOf(Counted &counted)
     {
@@ -31,15 +29,6 @@ class ServerSetupsTest : public QObject
     }
 
 private slots:
-    void initTestCase_data() { lab::addFlavourRows(); }
-
-    void init()
-    {
-        QFETCH_GLOBAL(Flavour, flavour);
-        LAB_REQUIRE_MYSQL(flavour);
-        m_flavour = flavour;
-    }
-
     void estimatesFromCountersWhenTheBinlogIsClosed()
     {
         SharedServers servers({"--performance-schema=ON"});
