@@ -46,7 +46,7 @@ joinwatch_test_folder(app joinwatch_backend joinwatch_lab joinwatch_scoreboard)
 joinwatch_test_folder(ui joinwatch_ui)
 joinwatch_test_folder(integration joinwatch_backend joinwatch_lab)
 joinwatch_test_folder(main joinwatch_backend joinwatch_ui joinwatch_lab)
-target_sources(test_main PRIVATE app/main/setup_controller.cpp)
+target_sources(test_main PRIVATE app/main/plan_controller.cpp app/main/setup_controller.cpp)
 
 # Benchmarks print figures and pass no judgement on them, so CTest does not run them: tests/bench/run does.
 add_executable(bench tests/support/main.cpp)

@@ -8,6 +8,7 @@
 #include "app/monitor/background_watch.h"
 #include "app/plan/pricing.h"
 #include "app/plan/script.h"
+#include "app/recording/automatic.h"
 #include "models/core/text.h"
 #include "models/plan/plan_report.h"
 
@@ -22,7 +23,7 @@ namespace joinwatch {
 namespace {
 
 /// Enough for the probe to compare search once. The load comes from the look-back.
-constexpr Seconds liveTimeOfPlan{3};
+constexpr Seconds liveTimeOfPlan{2};
 
 QString statementFrom(const Invocation &invocation)
 {
@@ -50,6 +51,23 @@ void requireOwnFileForScript(const Invocation &invocation)
         if (!invocation.scriptFile.isEmpty() && resolvedPathOf(invocation.scriptFile) == resolvedPathOf(input)) {
             throw Error(Text::tr("--script would overwrite %1. Choose another file.").arg(input));
         }
+    }
+}
+
+/// A sync's own speed shows only while it has a backlog, which the window may have recorded in the last day that it
+/// ran.
+std::optional<Capacity> recordedCapacityOf(const Pipeline &pipeline)
+{
+    if (pipeline.limits.enforced || !pipeline.search) {
+        return std::nullopt;
+    }
+    try {
+        const Observed recorded = observe({.source = automaticRecordingPath(automaticRecordingFolder(), pipeline),
+                                           .lookBack = std::chrono::hours(1)});
+        const Capacity capacity = analyseAsPast(recorded.observation, recorded.window).capacity;
+        return capacity.origin == Capacity::Origin::Observed ? std::optional(capacity) : std::nullopt;
+    } catch (const Error &) {
+        return std::nullopt; // There may be none. The plan then says that it goes by the limits.
     }
 }
 
@@ -85,6 +103,7 @@ ChangePlan planFor(const Invocation &invocation, const Pipeline &pipeline, const
         return priceStatement(login, pipeline, statement, stop.get_token());
     });
     watch.start();
+    const std::optional<Capacity> recorded = recordedCapacityOf(pipeline);
     loop.exec();
     if (stop.stop_requested()) {
         throw Error(Text::tr("Stopped before the plan was made."));
@@ -92,9 +111,12 @@ ChangePlan planFor(const Invocation &invocation, const Pipeline &pipeline, const
 
     const TimeRange seen = observation.timeline.extent();
     const Time end = seen.isEmpty() ? secondOf(localNow()) : seen.to;
-    return planChange(
-        std::make_shared<const Price>(price.get()),
-        analyse(observation, {end - Watch::historyForStatus, end}, end, invocation.zone(), invocation.masking));
+    Analysis analysis =
+        analyse(observation, {end - Watch::historyForStatus, end}, end, invocation.zone(), invocation.masking);
+    if (recorded && analysis.capacity.origin == Capacity::Origin::Assumed) {
+        analysis.capacity = *recorded;
+    }
+    return planChange(std::make_shared<const Price>(price.get()), analysis);
 }
 
 } // namespace

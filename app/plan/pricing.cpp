@@ -13,7 +13,7 @@
 namespace joinwatch {
 namespace {
 
-/// Takes on what the server's sql_mode says of values, so that the conditions mean here what they will mean there.
+/// Takes on what the server's settings say of values, so that the conditions mean here what they will mean there.
 UpdateSettings adoptServerSettings(Connection &connection, const VettedStatement &statement)
 {
     const QStringList modes = QString::fromUtf8(connection.value("SELECT @@GLOBAL.sql_mode")).split(u',');
@@ -22,7 +22,9 @@ UpdateSettings adoptServerSettings(Connection &connection, const VettedStatement
                         "PAD_CHAR_TO_FULL_LENGTH", "EMPTY_STRING_IS_NULL", "TIME_TRUNCATE_FRACTIONAL",
                         "TIME_ROUND_FRACTIONAL",   "ALLOW_INVALID_DATES",  "IGNORE_SPACE"};
     adopted.removeIf([&modes](const QString &mode) { return !modes.contains(mode); });
-    connection.execute("SET SESSION sql_mode = " + quoteLiteral(adopted.join(u',')));
+    connection.execute("SET SESSION character_set_connection = utf8mb4, div_precision_increment = DEFAULT,"
+                       " group_concat_max_len = DEFAULT, sql_mode = "
+                       + quoteLiteral(adopted.join(u',')));
     return {.assignsInOrder = !statement.change().joins() && !modes.contains("SIMULTANEOUS_ASSIGNMENT"),
             .logsWholeRows = readSettings(connection).rowImage != u"MINIMAL"};
 }

@@ -43,13 +43,13 @@ void findRows(GentleReader &reader, const Target &target, const RowQuery &query,
               const MatchHandler &onRows)
 {
     Connection &connection = reader.connection();
-    if (target.table.estimatedRows > mostRowsAtOnce && query.followsKey() && !isServerBusy(connection)) {
+    if (target.table.estimatedRows > mostRowsAtOnce && !query.rangeColumns().isEmpty() && !isServerBusy(connection)) {
         if (const std::optional<std::vector<MatchedRow>> rows = rowsAtOnce(connection, query, limit)) {
             onRows(*rows, 1);
             return;
         }
     }
-    IndexWalk ranges(target.table, nullptr, query.followsKey() ? target.key : QStringList());
+    IndexWalk ranges(target.table, nullptr, query.rangeColumns());
     ranges.setAlias(target.qualifier);
     std::vector<MatchedRow> rows;
     reader.walk(

@@ -60,6 +60,15 @@ RowQuery::RowQuery(const ResolvedStatement &resolved, const Target &target, cons
     std::ranges::transform(target.key, std::back_inserter(m_outerKey), before);
 }
 
+QStringList RowQuery::rangeColumns() const
+{
+    const std::vector<IndexSchema> &indexes = m_target.table.indexes;
+    if (m_target.key.isEmpty() && !indexes.empty() && !m_resolved.change().limit) {
+        return indexes.front().columns.first(1);
+    }
+    return m_followsKey ? m_target.key : QStringList();
+}
+
 QByteArray RowQuery::passedOn(const QByteArray &sql)
 {
     if (!m_inner.contains(sql)) {

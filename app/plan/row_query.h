@@ -43,8 +43,8 @@ public:
     /// Gives the rows in the order of the key.
     QByteArray selectSql(const QByteArray &range, std::optional<qint64> limit, const QByteArray &hint = {}) const;
     MatchedRow rowFrom(std::span<const std::string_view> fields) const;
-    /// Whether it can be run range by range. Another order with LIMIT needs the whole table at once.
-    bool followsKey() const { return m_followsKey; }
+    /// Those by whose ranges it can be run. None if LIMIT follows another order, which needs the whole table at once.
+    QStringList rangeColumns() const;
     const std::vector<int> &roles() const { return m_roles; }
 
 private:

@@ -94,16 +94,37 @@ private:
         return {};
     }
 
+    bool selectsAnyRowOfGroup(const sql::Select &select) const
+    {
+        static const QStringList aggregates{"AVG", "BIT_AND", "BIT_OR", "BIT_XOR", "COUNT",   "MAX",
+                                            "MIN", "STD",     "STDDEV", "SUM",     "VARIANCE"};
+        QByteArrayList groups;
+        for (const sql::Ordering &group : select.groupBy) {
+            groups.append(m_resolved.statement.sqlOf(group.value.span));
+        }
+        bool isGrouped = !groups.isEmpty();
+        bool hasLooseColumn = false;
+        const auto visit = [&](const sql::Expression &part) {
+            const bool isAggregate = part.kind == sql::Expression::Kind::Call && aggregates.contains(part.text);
+            isGrouped |= isAggregate;
+            if (isAggregate || part.select || groups.contains(m_resolved.statement.sqlOf(part.span))) {
+                return false;
+            }
+            hasLooseColumn |= part.kind == sql::Expression::Kind::Column || part.kind == sql::Expression::Kind::Star;
+            return true;
+        };
+        qsizetype position = 0;
+        for (const sql::SelectItem &item : select.items) {
+            if (!groups.contains(QByteArray::number(++position)) && !groups.contains(item.alias.toUtf8())) {
+                sql::walk(item.value, visit);
+            }
+        }
+        return isGrouped && hasLooseColumn;
+    }
+
     bool leavesChoice(const sql::Select &select) const
     {
-        const auto isGrouped = [&select](const sql::SelectItem &item) {
-            return item.value.kind != sql::Expression::Kind::Column
-                   || std::ranges::any_of(select.groupBy, [&item](const sql::Ordering &group) {
-                          return group.value.kind == sql::Expression::Kind::Number
-                                 || group.value.text == item.value.text || group.value.text == item.alias;
-                      });
-        };
-        if (!select.groupBy.empty() && !std::ranges::all_of(select.items, isGrouped)) {
+        if (selectsAnyRowOfGroup(select)) {
             return true;
         }
         const bool isPlain = select.from.size() == 1 && select.others.empty() && select.groupBy.empty();
@@ -126,9 +147,11 @@ private:
                 return true;
             });
         }
-        return readsOther && m_change.joins()
-                   ? Text::tr("One assignment reads what another writes, and with a join the server may make "
-                              "them in any order.")
+        // The server may turn a subquery into a join.
+        return readsOther && m_resolved.tables.size() > 1
+                   ? Text::tr(
+                         "One assignment reads what another writes, and with a join or subquery the server may make "
+                         "them in any order.")
                    : QString();
     }
 

@@ -117,8 +117,12 @@ QStringList keyParagraphs(const ChangePlan &plan, Masking masking)
     for (size_t index = 0; index < std::min(heaviest.size(), mostListed); ++index) {
         listed.append(QStringLiteral("%1 (%2)").arg(nameOfKey(index), formatExact(documentsOf(heaviest[index].work))));
     }
-    QStringList paragraphs{
-        listed.isEmpty() ? QString() : Text::tr("Heaviest keys, with their documents: %1.").arg(listed.join(", "))};
+    QStringList paragraphs;
+    if (!listed.isEmpty()) {
+        paragraphs.append(
+            joinSentences({Text::tr("Heaviest keys, with their documents: %1.").arg(listed.join(", ")),
+                           masking == Masking::Masked ? Text::tr("--unmask shows their values.") : QString()}));
+    }
     for (const OversizedKey &key : plan.oversized) {
         paragraphs.append(Text::tr("No pace helps %1: its %2 documents alone put search %3 behind.")
                               .arg(nameOfKey(key.index), formatExact(documentsOf(heaviest[key.index].work)),

@@ -64,8 +64,8 @@ PlanDialog::PlanDialog(QWidget *parent)
     layout->addWidget(m_editor);
     layout->addLayout(newPriceRow());
     layout->addWidget(m_headline);
-    layout->addWidget(newScroller(m_details), 2);
-    layout->addWidget(m_chartPanel, 3);
+    layout->addWidget(newScroller(m_details), 1);
+    layout->addWidget(m_chartPanel, 1);
     layout->addWidget(m_scriptState);
     layout->addLayout(newButtonRow());
     resize(QSize(920, 680).boundedTo(screen()->availableSize() * 0.95));
@@ -147,7 +147,7 @@ void PlanDialog::showPlan(const ChangePlan &plan, const Scene &scene)
     setState(State::Priced);
     const PlanWording wording = wordingOf(plan, scene.masking);
     m_headline->setText(wording.headline, wording.tone);
-    m_details->setText(wording.details.join(u'\n'));
+    m_details->setText(wording.details.join("\n\n"));
     m_chart->setPlot(plotOf(plan, scene, buckets), scene.zone);
     m_saveScript->setEnabled(plan.paced.has_value());
 }

@@ -8,19 +8,7 @@
 #include "tests/support/mysql_client.h"
 #include "tests/support/scenario.h"
 
-#include <QTest>
-
 namespace joinwatch::test {
-
-inline void addRowForEachFlavour()
-{
-    QTest::addColumn<lab::Flavour>("flavour");
-    for (const lab::Flavour flavour : {lab::Flavour::MariaDb, lab::Flavour::MySql}) {
-        if (lab::MysqlServer::isInstalled(flavour)) {
-            QTest::newRow(qPrintable(lab::MysqlServer::nameOf(flavour))) << flavour;
-        }
-    }
-}
 
 /// `tables` holds the [primary] and [[secondary]] sections.
 inline std::shared_ptr<const Price> priceOn(const lab::MysqlServer &server, const QString &tables,
@@ -36,7 +24,7 @@ inline std::shared_ptr<const Price> priceOn(const lab::MysqlServer &server, cons
 inline QByteArray hastyScriptOf(const std::shared_ptr<const Price> &price)
 {
     Pipeline slow = Scenario::shop();
-    slow.limits = {.combinedTps = 3, .triggeredTps = 12, .sourceBytesPerSecond = 150};
+    slow.limits = {.combinedTps = 3, .triggeredTps = 12, .sourceBytesPerSecond = 100};
     Scenario idle(slow);
     idle.run(Seconds(10), {});
     ChangePlan plan = planChange(price, idle.analysis());

@@ -232,10 +232,11 @@ class PlanRandomTest : public QObject
     int m_split = 0;
 
 private slots:
-    void pricesAndScriptsAgreeWithTheStatement_data() { addRowForEachFlavour(); }
+    void pricesAndScriptsAgreeWithTheStatement_data() { lab::addFlavourRows(); }
     void pricesAndScriptsAgreeWithTheStatement()
     {
         QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
         const int firstSeed = qEnvironmentVariableIntValue("JOINWATCH_FIRST_SEED") + 1000 * static_cast<int>(flavour);
         const int seeds = std::max(qEnvironmentVariableIntValue("JOINWATCH_SEEDS"), 2);
         int statements = m_exact = m_split = 0;

@@ -23,10 +23,11 @@ class PlanTest : public QObject
     SharedServers m_servers;
 
 private slots:
-    void refusesToSplitWhereChunksCouldDiffer_data() { addRowForEachFlavour(); }
+    void refusesToSplitWhereChunksCouldDiffer_data() { lab::addFlavourRows(); }
     void refusesToSplitWhereChunksCouldDiffer()
     {
         QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
         const lab::MysqlServer &server = m_servers.withShop(flavour, smallShopSql + R"(
             CREATE TABLE slots (id INT PRIMARY KEY, place INT, label VARCHAR(9), made DATETIME DEFAULT CURRENT_TIMESTAMP,
                                 lowered VARCHAR(9) AS (LOWER(label)) STORED, note INT, UNIQUE KEY one_each (place), UNIQUE KEY named (lowered));
@@ -57,6 +58,12 @@ private slots:
             {"UPDATE items i JOIN items o ON o.id = i.id + 1 SET i.price = o.seller_id", ""},
             {"DELETE i FROM items i JOIN items o ON o.id = i.id - 1", "reads what it writes"},
             {"UPDATE items SET price = price + 1 WHERE price < 5", ""},
+            {"UPDATE sellers JOIN (SELECT seller_id, price FROM items GROUP BY seller_id) t ON id = seller_id SET "
+             "visits = price",
+             "A subquery leaves the choice"},
+            {"UPDATE sellers JOIN (SELECT seller_id, MAX(price) + 1 top FROM items GROUP BY 1) t ON id = seller_id SET "
+             "visits = top",
+             ""},
             {"DELETE FROM tree", "foreign key to_parent"},
             {"DELETE FROM a WHERE id < (SELECT COUNT(*) FROM c)", "foreign key b_to_a"},
             {"DELETE FROM a WHERE id < 5", ""},
@@ -68,10 +75,11 @@ private slots:
         }
     }
 
-    void aTriggerStopsTheScriptWhoeverSeesIt_data() { addRowForEachFlavour(); }
+    void aTriggerStopsTheScriptWhoeverSeesIt_data() { lab::addFlavourRows(); }
     void aTriggerStopsTheScriptWhoeverSeesIt()
     {
         QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
         lab::MysqlServer &server = m_servers.withShop(
             flavour, smallShopSql + "CREATE TRIGGER t BEFORE UPDATE ON sellers FOR EACH ROW SET NEW.name = NOW()");
         const QString statement = "UPDATE sellers SET visits = 1";
@@ -114,6 +122,38 @@ private slots:
         QCOMPARE(documents, 3);
     }
 
+    void pricesValuesAsTheServerWouldStoreThem_data() { lab::addFlavourRows(); }
+    void pricesValuesAsTheServerWouldStoreThem()
+    {
+        QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
+        lab::MysqlServer &server = m_servers.withShop(flavour, smallShopSql + R"(
+            CREATE TABLE odd (k VARBINARY(4), d DATE, t TIME(1), j JSON, b BIT(3), s SET('a', 'b'), y YEAR, g GEOMETRY, name VARCHAR(9),
+                              at TIMESTAMP NULL ON UPDATE CURRENT_TIMESTAMP, PRIMARY KEY (d, k));
+            INSERT INTO odd VALUES (x'00ff', '2027-01-01', '1:00', '[1]', 1, 'a', 2001, POINT(1, 1), '2001', NULL),
+                (x'27', '2027-01-01', '2:00', '{}', 2, 'b', 2002, NULL, 'b', NULL), ('', '2027-01-02', NULL, NULL, NULL, 'a,b', NULL, NULL, NULL, NULL);
+            CREATE TABLE heap (a INT, b INT, KEY (a)) SELECT NULLIF(n % 7, 0) a, n b FROM )"
+                                                                   + numbersSql(11'000));
+        for (const char *statement :
+             {"UPDATE odd SET t = '01:00:00.04'", "UPDATE odd SET j = '[1]'", "UPDATE odd SET b = b'10'",
+              "UPDATE odd SET s = 3", "UPDATE odd SET y = '2002'", "UPDATE odd SET g = POINT(1, 1)",
+              "UPDATE odd SET j = JSON_SET(j, '$.a', 1)", "UPDATE odd SET name = 'x', name = IF(name = 'x', 'b', 'c')",
+              "DELETE FROM odd WHERE name = CAST(y AS CHAR)", "DELETE FROM odd ORDER BY d DESC, k LIMIT 2",
+              "UPDATE shop.odd SET shop.odd.y = 2002", "UPDATE heap SET a = 3", "DELETE FROM heap LIMIT 0",
+              "UPDATE heap SET b = 0 ORDER BY b DESC LIMIT 9"}) {
+            const qint64 priced = priceOn(server, smallShopTables, statement)->rows;
+            const qint64 changed = server.root().exec(QString("BEGIN;") + statement);
+            server.root().exec("ROLLBACK");
+            QVERIFY2(priced == changed, statement);
+        }
+        const QByteArray script =
+            hastyScriptOf(priceOn(server, smallShopTables, "UPDATE odd SET name = CONCAT_WS('', name, '!')"));
+        QVERIFY_MENTIONS(script, "Chunk 3.");
+        QVERIFY_MENTIONS(script, "sets at to the time of each chunk");
+        QCOMPARE(MysqlClient(server, script).errors(), "");
+        QCOMPARE(server.root().value("SELECT GROUP_CONCAT(name ORDER BY d, k) FROM odd"), "2001!,b!,!");
+    }
+
     void saysWhenNoSyncedColumnIsSet()
     {
         const lab::MysqlServer &server = m_servers.withShop(lab::Flavour::MariaDb);
@@ -123,10 +163,11 @@ private slots:
         QVERIFY(!priceOn(server, smallShopTables, "UPDATE sellers SET visits = 1")->setsNoSyncedColumn);
     }
 
-    void countsTheBytesOfAnUnwatchedTable_data() { addRowForEachFlavour(); }
+    void countsTheBytesOfAnUnwatchedTable_data() { lab::addFlavourRows(); }
     void countsTheBytesOfAnUnwatchedTable()
     {
         QFETCH(lab::Flavour, flavour);
+        LAB_REQUIRE_MYSQL(flavour);
         lab::MysqlServer &server = m_servers.withShop(
             flavour, smallShopSql
                          + "CREATE TABLE logs (id BIGINT PRIMARY KEY, at DATETIME(3), sum DECIMAL(12, 2), body TEXT);"
