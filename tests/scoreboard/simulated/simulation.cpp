@@ -1,6 +1,5 @@
 #include "tests/scoreboard/simulated/simulation.h"
 
-#include "models/timeline/observation.h"
 #include "tests/scoreboard/judge/readings_text.h"
 #include "tests/scoreboard/simulated/binlog_feed.h"
 #include "tests/scoreboard/simulated/looks.h"
@@ -66,6 +65,8 @@ public:
         m_observation.apply(update);
     }
 
+    const Observation &observation() const { return m_observation; }
+
     Answer answer(Seconds shown, bool keepsReadings) const
     {
         Answer answer = answerOf(m_observation, simulatedOrigin, preciseTimeOf(m_world.now()), shown);
@@ -108,6 +109,16 @@ private:
 };
 
 } // namespace
+
+Observation watchUntil(World &world, int second)
+{
+    SimulatedWatch watch(world);
+    while (world.now() < second) {
+        world.runUntil(static_cast<int>(world.now()) + 1);
+        watch.catchUp(false);
+    }
+    return watch.observation();
+}
 
 Outcome simulate(const Scenario &scenario, bool keepsReadings)
 {

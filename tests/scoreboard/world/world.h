@@ -37,6 +37,11 @@ public:
     double ordinaryDemand() const;
 
     void runUntil(int second);
+    /// An update besides those of the scenario.
+    void update(Table table, int key)
+    {
+        m_database.commit({.committed = now(), .key = key, .table = table, .kind = Change::Update});
+    }
     /// The two halves of a step, for a caller that copies the writes to a real index, which refreshes by itself.
     void work();
     void endStep(bool refreshes);
