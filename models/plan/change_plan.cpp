@@ -32,15 +32,15 @@ std::vector<Chunk> chunksOf(const Price &price, const SyncState &sync)
     return chunks;
 }
 
-/// Each chunk starts when the one before has had its time. A large one, which is a single row, also waits until the
-/// chunks before it have left the judging period, as far as it needs their room. Returns the end of the last.
+/// Each chunk starts when the one before has had its time, and when the judging period that ends with it keeps to the
+/// safe pace too. So a large chunk, which is a single row, has a pause on both sides. Returns the end of the last.
 FractionalSeconds schedule(std::vector<Chunk> &chunks, const SyncState &sync, FractionalSeconds start)
 {
     FractionalSeconds inPeriod{};
     auto oldest = chunks.begin();
     for (auto chunk = chunks.begin(); chunk != chunks.end(); ++chunk) {
         const FractionalSeconds length = sync.timeFor(chunk->work);
-        for (inPeriod += length; inPeriod > mostWorkInPeriod && oldest != chunk; ++oldest) {
+        for (inPeriod += length; inPeriod > judgingPeriod && oldest != chunk; ++oldest) {
             start = std::max(start, oldest->after + judgingPeriod);
             inPeriod -= sync.timeFor(oldest->work);
         }

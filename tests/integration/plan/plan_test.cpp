@@ -128,6 +128,7 @@ private slots:
         QFETCH(lab::Flavour, flavour);
         LAB_REQUIRE_MYSQL(flavour);
         lab::MysqlServer &server = m_servers.withShop(flavour, smallShopSql + R"(
+            SET NAMES utf8mb4;
             CREATE TABLE odd (k VARBINARY(4), d DATE, t TIME(1), j JSON, b BIT(3), s SET('a', 'b'), y YEAR, g GEOMETRY, name VARCHAR(9),
                               at TIMESTAMP NULL ON UPDATE CURRENT_TIMESTAMP, PRIMARY KEY (d, k));
             INSERT INTO odd VALUES (x'00ff', '2027-01-01', '1:00', '[1]', 1, 'a', 2001, POINT(1, 1), '2001', NULL),
