@@ -2,6 +2,8 @@
 
 #include "app/fanout/index_walk.h"
 
+#include <QHash>
+
 namespace joinwatch {
 namespace {
 
