@@ -25,15 +25,16 @@ NOT_CODE = re.compile(
     r"""//.*|/\*[\s\S]*?\*/|R"(\w*)\([\s\S]*?\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|#\s*include.*""")
 WORD = r"\w+"
 TYPE_DEFINED = (r"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:final\s*)?(?:\{|:[^:])"
-                r"|\b(?:using|concept)\s+(\w+)\s*=|\btypedef\b[^;]*?\b([A-Z]\w*);|\bnamespace (?:\w+::)*(\w+)")
+                r"|\b(?:using|concept)\s+(\w+)\s*=|\btypedef\b[^;]*?\b([A-Z]\w*);"
+                r"|(?<=namespace )(\w+)|(?<=namespace joinwatch::)(\w+)")
 ENUMERATORS = r"\benum\b[^;{]*\{([^}]*)\}"
 # clang-format indents whatever is not directly in a namespace.
 OUTER_VALUE_DECLARED = r"(?m)^(?!namespace|enum|class|struct)\w[^(={;\n]*?(?<![\w:])(\w+) ?[(={]"
 # A word that follows a type names a variable, a parameter or a member.
 VALUE_DECLARED = r"(?:\b(?!return\b|else\b|emit\b|throw\b|new\b|case\b)\w+|(?<![ -])>) [&*]*(?=([a-z]\w*)\b(?!::))"
 # Not a member, and not a type that is only pointed at, for which a declaration ahead will do.
-USED_FREELY = r"(?:\bstd::|(?<![\w.:])(?<!->)(?<!class )(?<!struct ))(\w+)\b(?! [*&][\w,)>])"
-QUALIFIER = r"(?<![\w:])(\w+)::"
+USED_FREELY = r"(?<![\w.:])(?<!->)(?<!class )(?<!struct )(\w+)\b(?! [*&][\w,)>])"
+SCOPE_OR_STANDARD_TYPE = r"\bstd::(\w+)\b(?!\()|(?<![\w:])(\w+)::"
 CALLED_OR_QUALIFIED = r"\b(\w+)\(|::(\w+)\b(?! \{)"
 
 
@@ -72,7 +73,7 @@ def doubtful_names(file, included, everything):
 
     used = found(USED_FREELY, file) - own
     used -= among(used, members_of, (header for header in included if ROOT in header.parents))
-    used |= found(QUALIFIER, file) - definitions_of(file)
+    used |= found(SCOPE_OR_STANDARD_TYPE, file) - definitions_of(file)
     undefined = among(used - among(used, definitions_of, included), definitions_of, others)
 
     # A library's functions, and the members of a class that is only declared ahead, show by not being mentioned at all.
