@@ -134,7 +134,7 @@ class PlanSimulatedBench : public QObject
         if (plan.paced) {
             playScript(scenario, statement, *plan.paced, trial);
         }
-        if (qEnvironmentVariableIsSet("JOINWATCH_VERBOSE")) {
+        if (qEnvironmentVariableIsSet("JOINWATCH_TRACE")) {
             qInfo("seed %llu %s: speed %.0f, taken as %.0f; load %.0f, taken as %.0f; backlog %.0f; delay %.0f s, "
                   "predicted %.0f s; used %.2f%s",
                   seed, qPrintable(nameOf(scenario.sync)), scenario.speed, plan.capacity.high, world.ordinaryDemand(),
@@ -147,9 +147,8 @@ class PlanSimulatedBench : public QObject
 private slots:
     void delayAndScript()
     {
-        const int first = qEnvironmentVariableIntValue("JOINWATCH_FIRST_SEED");
-        const int seeds =
-            qEnvironmentVariableIsSet("JOINWATCH_SEEDS") ? qEnvironmentVariableIntValue("JOINWATCH_SEEDS") : 200;
+        const int first = qEnvironmentVariable("JOINWATCH_FIRST_SEED", "1000000").toInt();
+        const int seeds = qEnvironmentVariable("JOINWATCH_SEEDS", "200").toInt();
         std::map<SyncKind, std::vector<Trial>> trials;
         for (int seed = first; seed < first + seeds; ++seed) {
             trials[scenarioOf(seed).sync].push_back(trialOf(seed));

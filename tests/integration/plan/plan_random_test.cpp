@@ -135,10 +135,11 @@ class PlanRandomTest : public QObject
         toml += join("sellers", "seller_id") + sometimes("filter = 'level > 0'");
         toml += sometimes("inner = true");
         toml += join("regions", "region_id") + "parent = 'sellers'\n" + sometimes("filter = 'is_open = 1'");
+        toml += sometimes("inner = true");
         toml += join("users", "buyer_id") + "alias = 'buyer'\n" + sometimes("filter = 'points != null'");
         toml += join("users", "owner_id") + "alias = 'owner'\n" + join("brands", "brand");
         toml += join("item_tags", "id") + "key = 'item_id'\n" + sometimes("filter = 'weight >= 2'");
-        return toml + join("tags", "tag_id") + "parent = 'item_tags'\n";
+        return toml + join("tags", "tag_id") + "parent = 'item_tags'\n" + sometimes("inner = true");
     }
 
     QString randomStatement(const Table &table)
