@@ -12,12 +12,23 @@ BacklogReader::BacklogReader(const Moment &moment, const Asked &asked, const Evi
 
 std::optional<std::pair<Time, double>> BacklogReader::lastMeasuredSpeed() const
 {
-    for (int second = m_last; second >= 0; --second) {
-        if (const std::optional<double> speed = speedAt(second); speed > 0) {
-            return std::pair(m_asked.timeOf(second), *speed);
+    int last = m_last;
+    while (last >= 0 && speedAt(last).value_or(0) <= 0) {
+        --last;
+    }
+    if (last < 0) {
+        return std::nullopt;
+    }
+    // Searches lag behind the writes, so the last readings of a backlog that is over take in time with nothing to do.
+    const int minute = last < m_last ? 60 : 0;
+    std::vector<double> speeds;
+    for (int second = std::max(0, last - minute); second <= last; ++second) {
+        if (const double speed = speedAt(second).value_or(0); speed > 0) {
+            speeds.push_back(speed);
         }
     }
-    return std::nullopt;
+    std::ranges::sort(speeds);
+    return std::pair(m_asked.timeOf(last), speeds[speeds.size() * 3 / 4]);
 }
 
 Backlog BacklogReader::present() const
