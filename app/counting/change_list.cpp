@@ -15,13 +15,13 @@ void ChangeList::add(int role, KeyTable::Key key, bool isAvoidable)
 {
     const KeyTable &table = m_cache.table(role);
     const bool isKnown = m_end == LogEnd::Later && table.isExact(key);
-    append({.drift = table.drift().at(m_end),
-            .firstKey = key,
-            .value = table.moves()[key].sum.at(m_end) + (isKnown ? table[key].base : 0),
-            .count = 1,
-            .role = static_cast<quint8>(role),
-            .kind = isKnown ? Run::Kind::Known : Run::Kind::Waiting,
-            .isAvoidable = isAvoidable});
+    append(Run{.drift = table.drift().at(m_end),
+               .firstKey = key,
+               .value = table.moves()[key].sum.at(m_end) + (isKnown ? table[key].base : 0),
+               .count = 1,
+               .role = static_cast<quint8>(role),
+               .kind = isKnown ? Run::Kind::Known : Run::Kind::Waiting,
+               .isAvoidable = isAvoidable});
 }
 
 Journal::Change ChangeList::addTraced(int role, const TracedChange &change, bool isAvoidable)
@@ -29,13 +29,13 @@ Journal::Change ChangeList::addTraced(int role, const TracedChange &change, bool
     if (!m_traced) {
         m_traced = std::make_shared<std::deque<TracedChange>>();
     }
-    append({.drift = 0,
-            .firstKey = change.key,
-            .value = static_cast<qint32>(m_traced->size()),
-            .count = 1,
-            .role = static_cast<quint8>(role),
-            .kind = Run::Kind::Traced,
-            .isAvoidable = isAvoidable});
+    append(Run{.drift = 0,
+               .firstKey = change.key,
+               .value = static_cast<qint32>(m_traced->size()),
+               .count = 1,
+               .role = static_cast<quint8>(role),
+               .kind = Run::Kind::Traced,
+               .isAvoidable = isAvoidable});
     return {m_traced, &m_traced->emplace_back(change)};
 }
 
