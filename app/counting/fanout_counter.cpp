@@ -307,7 +307,6 @@ void FanoutCounter::replay(const Batch &batch, size_t index, Front &front, Pendi
     const Remarks *remarks = transaction.remarks < 0 ? nullptr : &batch.remarks[transaction.remarks];
     const std::optional<Time> second = countedSecond(transaction, front);
     if (second) {
-        m_firstCounted = std::min(m_firstCounted.value_or(transaction.start), transaction.start);
         entry.batch.beginTransaction(index, *second, batch);
     }
     applySteps(transaction.steps.of(batch.steps), front.end, visible, second ? &entry.batch : nullptr);

@@ -31,7 +31,6 @@ public:
 
     /// Ends the counted span here, if it does not end sooner.
     void endAt(LogPosition position, Time second);
-    void endAtLastRead() { endAt(m_read, secondOf(m_later.clock)); }
     /// Reports every change that still waits with the best that is known, and its doubt.
     void closeAll();
     void setBlindSpot(const Cause &cause);
@@ -55,8 +54,6 @@ public:
     LogPosition until() const { return m_later.span.until; }
     qint64 bytesRead() const { return m_bytesRead; }
     TimeRange covered() const { return m_later.covered; }
-    /// Every counted transaction is at or after this.
-    LogPosition firstCounted() const { return m_firstCounted.value_or(m_countedUpTo); }
     Checkpoint checkpoint() const;
 
 private:
@@ -104,7 +101,6 @@ private:
     QString m_file;
     LogPosition m_read;
     LogPosition m_countedUpTo;
-    std::optional<LogPosition> m_firstCounted;
     qint64 m_bytesRead = 0;
     bool m_isServerClockBehind;
     bool m_hasReachedPresent;
