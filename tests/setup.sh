@@ -9,12 +9,13 @@ declare -A packages=(
     [build]="g++ cmake ninja-build pkgconf mold ccache dpkg-dev file
              qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qtkeychain-qt6-dev
              qt6-tools-dev qt6-tools-dev-tools qt6-l10n-tools qt6-translations-l10n libqt6sql6-sqlite qt6-qpa-plugins
-             libmariadb-dev libtomlplusplus-dev libyaml-cpp-dev libzstd-dev libdeflate-dev libabsl-dev
+             libmariadb-dev libtomlplusplus-dev libyaml-cpp-dev libzstd-dev libdeflate-dev libabsl-dev libsimdjson-dev
              mariadb-client-core ca-certificates fonts-inter fonts-wqy-microhei"
     [lab]="mariadb-server-core"
     [tests]="dbus-daemon openssl xvfb xauth faketime galera-4"
     [checks]="python3 clang-19 libclang-rt-19-dev clang-tools-19 clang-tidy-19 clang-format-19 shellcheck"
     [bench]="sysbench time"
+    [npm]="npm"
     [tsan]="dpkg-dev libglib2.0-dev libicu-dev libpcre2-dev libdouble-conversion-dev libb2-dev libssl-dev"
 )
 
@@ -104,7 +105,13 @@ install_servers() {
     else
         install_server "mysql-$version" mysqld MySQL "mysql-server=$version" "mysql-client=$version"
     fi
-    install_server opensearch opensearch "the search side" opensearch=3.5
+    version=${JOINWATCH_LAB_OPENSEARCH:-3.5}
+    if [[ $version == 3.5 ]]; then
+        install_server opensearch opensearch "the search side" opensearch=3.5
+    else
+        # Version 2 needs the security manager, which Java 24 has dropped.
+        install_server "opensearch-$version" opensearch "the search side" "opensearch=$version" openjdk=21
+    fi
 }
 
 configure=(cmake -S "$root" --preset release --log-level=WARNING)

@@ -8,14 +8,21 @@
 namespace joinwatch::lab {
 namespace {
 
+/// tests/setup.sh chooses the same.
+QString openSearchFolder()
+{
+    const QString version = qEnvironmentVariable("JOINWATCH_LAB_OPENSEARCH", "3.5");
+    return serversFolder() + (version == "3.5" ? QString("/opensearch") : "/opensearch-" + version);
+}
+
 QString openSearchPath(const QString &path)
 {
-    return serversFolder() + "/opensearch/libexec/opensearch/" + path;
+    return openSearchFolder() + "/libexec/opensearch/" + path;
 }
 
 QString javaProgram()
 {
-    return serversFolder() + "/opensearch/lib/jvm/bin/java";
+    return openSearchFolder() + "/lib/jvm/bin/java";
 }
 
 } // namespace
@@ -41,21 +48,23 @@ bool OpenSearchServer::isInstalled()
 /// Starts Java itself, because OpenSearch's script runs two more JVMs first and asks for a server's resources.
 void OpenSearchServer::start()
 {
-    const QStringList arguments{"-Xms512m",
-                                "-Xmx512m",
-                                "-XX:+UseSerialGC",
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:-UsePerfData",
-                                "-Djava.io.tmpdir=" + m_home.filePath("tmp"),
-                                "-Djava.net.preferIPv4Stack=true",
-                                "-Dlog4j2.disable.jmx=true",
-                                "-Dopensearch.path.home=" + m_home.path(),
-                                "-Dopensearch.path.conf=" + m_home.filePath("config"),
-                                "-Dopensearch.distribution.type=tar",
-                                "-javaagent:" + openSearchPath("agent/opensearch-agent.jar"),
-                                "-cp",
-                                openSearchPath("lib/*"),
-                                "org.opensearch.bootstrap.OpenSearch"};
+    QStringList arguments{"-Xms512m",
+                          "-Xmx512m",
+                          "-XX:+UseSerialGC",
+                          "-XX:TieredStopAtLevel=1",
+                          "-XX:-UsePerfData",
+                          "-Djava.io.tmpdir=" + m_home.filePath("tmp"),
+                          "-Djava.net.preferIPv4Stack=true",
+                          "-Dlog4j2.disable.jmx=true",
+                          "-Dopensearch.path.home=" + m_home.path(),
+                          "-Dopensearch.path.conf=" + m_home.filePath("config"),
+                          "-Dopensearch.distribution.type=tar",
+                          "-cp",
+                          openSearchPath("lib/*"),
+                          "org.opensearch.bootstrap.OpenSearch"};
+    // Version 3 guards itself with an agent, and version 2 with Java's security manager.
+    const QString agent = openSearchPath("agent/opensearch-agent.jar");
+    arguments.prepend(QFileInfo::exists(agent) ? "-javaagent:" + agent : QString("-Djava.security.manager=allow"));
     // OpenSearch refuses to run as root.
     m_process = std::make_unique<ChildProcess>(javaProgram(), arguments, m_home.filePath("server.log"),
                                                ChildProcess::User::Unprivileged);

@@ -11,6 +11,7 @@ namespace joinwatch::lab {
 class ChildProcess;
 
 /// A throwaway single node on a loopback port, without TLS or login. It is ready when constructed.
+/// JOINWATCH_LAB_OPENSEARCH chooses the version: 2.19 or 3.5 (the default).
 class OpenSearchServer
 {
 public:

@@ -8,8 +8,9 @@
 
 namespace joinwatch::lab {
 
-PacedLoop::PacedLoop(const MysqlServer &server, Step step)
+PacedLoop::PacedLoop(const MysqlServer &server, Step step, QString database)
     : m_socketPath(server.socketPath())
+    , m_database(std::move(database))
     , m_step(std::move(step))
     , m_thread([this](const std::stop_token &stop) { run(stop); })
 {}
@@ -32,7 +33,7 @@ void PacedLoop::run(const std::stop_token &stop)
         const Clock::time_point now = Clock::now();
         try {
             if (!sql) {
-                sql.emplace(m_socketPath, "shop");
+                sql.emplace(m_socketPath, m_database);
             }
             m_step(*sql, std::min(std::chrono::duration<double>(now - previous).count(), longestStepSeconds));
         } catch (const LabError &error) {

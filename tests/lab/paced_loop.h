@@ -37,7 +37,7 @@ public:
     /// `seconds` is the time since the previous step began.
     using Step = std::function<void(SqlClient &sql, double seconds)>;
 
-    PacedLoop(const MysqlServer &server, Step step);
+    PacedLoop(const MysqlServer &server, Step step, QString database = "shop");
 
     /// Empty if no step has failed.
     QString lastError() const;
@@ -46,6 +46,7 @@ private:
     void run(const std::stop_token &stop);
 
     QString m_socketPath;
+    QString m_database;
     Step m_step;
     mutable std::mutex m_mutex;
     QString m_lastError;
