@@ -155,9 +155,12 @@ void RoleReader::addChange(Step::Kind kind, const RowImage &image, OpenWork &wor
 
 void RoleReader::sample(const ChangedRow &row, RowSampler &sampler)
 {
-    m_describer.offer(
-        {m_passesBefore == Passes::No ? nullptr : row.before, m_passesAfter == Passes::No ? nullptr : row.after},
-        sampler);
+    m_describer.offer(synced(row), sampler);
+}
+
+ChangedRow RoleReader::synced(const ChangedRow &row) const
+{
+    return {m_passesBefore == Passes::No ? nullptr : row.before, m_passesAfter == Passes::No ? nullptr : row.after};
 }
 
 } // namespace joinwatch

@@ -18,6 +18,7 @@ public:
     bool read(const ChangedRow &row, OpenWork &work);
     /// After a read() that returned true: offers the row for the freshness probe.
     void sample(const ChangedRow &row, RowSampler &sampler);
+    void tell(const ChangedRow &row, const RowListener &listener) { m_describer.tell(synced(row), listener); }
 
     int role() const { return m_role; }
     Placement placement() const { return m_placement; }
@@ -32,6 +33,8 @@ private:
         bool isDirect;
     };
 
+    /// Without the images that fail the filter.
+    ChangedRow synced(const ChangedRow &row) const;
     KeyState packKey(std::vector<ColumnDecoder> &columns, const RowImage &image);
     void addChange(Step::Kind kind, const RowImage &image, OpenWork &work);
     void addMove(int rows, Child &child, const RowImage *image, Passes passes, OpenWork &work);

@@ -38,7 +38,10 @@ PrintedCell printedCell(ColumnDecoder &column, const RowImage &image)
     if (cell.state != Cell::State::Present || cell.size > maxProbedValueBytes) {
         return {.isKnown = cell.state == Cell::State::Null};
     }
-    std::optional<QString> text = column.decode(cell.bytes()).printed();
+    const Value value = column.decode(cell.bytes());
+    std::optional<QString> text = value.form == Value::Form::Binary
+                                      ? QString::fromLatin1(QByteArrayView(value.text).toByteArray().toHex())
+                                      : value.printed();
     return {text.has_value(), std::move(text)};
 }
 
@@ -53,6 +56,7 @@ RowDescriber::RowDescriber(const JoinPlan &plan, int role, const TableSchema &sc
     const QStringList &synced = plan.pipeline.roles[role].columns;
     for (const ColumnSchema &column : schema.columns) {
         const ColumnDecoder decoder = binding.decoderOf(column.name);
+        m_names.emplace_back(decoder.position(), column.name);
         const std::optional<RowChange::Column::Kind> kind = probedKindOf(column.kind);
         const bool isSynced = synced.isEmpty() || synced.contains(column.name, Qt::CaseInsensitive);
         if (isSynced && decoder.position() >= 0 && kind) {
@@ -85,12 +89,9 @@ void RowDescriber::offer(ChangedRow row, RowSampler &sampler)
                                             : Delete,
                      .database = m_database,
                      .table = m_table};
-    for (ColumnDecoder &column : m_key) {
-        const PrintedCell part = printedCell(column, keyed);
-        if (!part.text) {
-            return;
-        }
-        change.key.append(*part.text);
+    change.key = printedKey(keyed).value_or(QStringList());
+    if (change.key.isEmpty()) {
+        return;
     }
     change.columns = row.isUpdate() ? changedColumns(row) : someColumns(row);
     if (!row.isUpdate() || !change.columns.empty()) {
@@ -98,12 +99,49 @@ void RowDescriber::offer(ChangedRow row, RowSampler &sampler)
     }
 }
 
+void RowDescriber::tell(const ChangedRow &row, const RowListener &listener)
+{
+    using enum RowChange::Kind;
+    TouchedRow touched{.role = m_role, .kind = row.isUpdate() ? Update : row.after ? Insert : Delete};
+    const bool keepsKey = row.isUpdate() && !row.changesAnyOf(m_key);
+    for (const RowImage *image : {row.before, keepsKey ? nullptr : row.after}) {
+        const std::optional<QStringList> key = image ? printedKey(*image) : QStringList();
+        if (!key) {
+            listener({.role = m_role, .kind = touched.kind});
+        } else if (!key->isEmpty()) {
+            touched.keys.append(*key);
+        }
+    }
+    for (const auto &[position, name] : m_names) {
+        if (row.isUpdate() && row.changes(position)) {
+            touched.changedColumns.append(name);
+        }
+    }
+    if (!touched.keys.isEmpty()) {
+        listener(touched);
+    }
+}
+
+/// Empty if it holds a NULL, and unset if the log does not tell.
+std::optional<QStringList> RowDescriber::printedKey(const RowImage &image)
+{
+    QStringList key;
+    for (ColumnDecoder &column : m_key) {
+        const PrintedCell part = printedCell(column, image);
+        if (!part.text) {
+            return part.isKnown ? std::optional(QStringList()) : std::nullopt;
+        }
+        key.append(*part.text);
+    }
+    return key;
+}
+
 std::optional<size_t> RowDescriber::hashOfKey(const RowImage &image) const
 {
     std::optional<size_t> hash;
     for (const ColumnDecoder &column : m_key) {
         const Cell &cell = image[column.position()];
-        if (cell.state != Cell::State::Present || column.schema().kind == ColumnKind::Binary) {
+        if (cell.state != Cell::State::Present) {
             return std::nullopt;
         }
         hash = qHashBits(cell.data, cell.size, hash.value_or(0));

@@ -7,7 +7,18 @@
 
 namespace joinwatch {
 
-/// Spells out the sampled rows of one table for the freshness probe.
+/// A changed row, for a reader that wants to know of every one.
+struct TouchedRow
+{
+    int role = 0;
+    RowChange::Kind kind = RowChange::Kind::Update;
+    QList<QStringList> keys; ///< Before and after the change, if they differ. None for a key that the log leaves out.
+    QStringList changedColumns;
+};
+
+using RowListener = std::function<void(const TouchedRow &)>;
+
+/// Spells out the rows of one table, for the freshness probe and for verify. A binary key is in hexadecimal.
 class RowDescriber
 {
 public:
@@ -16,6 +27,7 @@ public:
 
     /// Gives the row to the sampler, unless search cannot show it. An image that fails the filter is null.
     void offer(ChangedRow row, RowSampler &sampler);
+    void tell(const ChangedRow &row, const RowListener &listener);
 
 private:
     struct SyncedColumn
@@ -25,6 +37,7 @@ private:
         bool isKey;
     };
 
+    std::optional<QStringList> printedKey(const RowImage &image);
     std::optional<size_t> hashOfKey(const RowImage &image) const;
     std::vector<RowChange::Column> changedColumns(const ChangedRow &row);
     std::vector<RowChange::Column> someColumns(const ChangedRow &row);
@@ -34,6 +47,7 @@ private:
     QString m_table;
     std::vector<ColumnDecoder> m_key;
     std::vector<SyncedColumn> m_columns;
+    std::vector<std::pair<int, QString>> m_names; ///< Of all columns, with their positions.
 };
 
 } // namespace joinwatch

@@ -131,7 +131,7 @@ void TableReader::skipPartialJsonHeader(ByteReader &rows) const
 }
 
 qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std::span<RowSampler> samplers,
-                         OpenWork &work)
+                         const RowListener &listener, OpenWork &work)
 {
     const RowsFormat format = formatOf(event.type);
     ByteReader rows(event.body);
@@ -185,6 +185,9 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std:
                                           endsStatement && rows.atEnd()};
             if (!samplers.empty() && samplers[role.role()].wants(place)) [[unlikely]] {
                 role.sample(row, samplers[role.role()]);
+            }
+            if (listener) [[unlikely]] {
+                role.tell(row, listener);
             }
         }
         counter += passes ? 1 : 0;

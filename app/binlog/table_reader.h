@@ -18,7 +18,8 @@ public:
 
     const std::vector<RoleReader> &roles() const { return m_roles; }
     /// Returns the number of rows in the event. There is a sampler for each role, or none.
-    qint64 read(const LogEvent &event, Decompressor &decompressor, std::span<RowSampler> samplers, OpenWork &work);
+    qint64 read(const LogEvent &event, Decompressor &decompressor, std::span<RowSampler> samplers,
+                const RowListener &listener, OpenWork &work);
 
 private:
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,

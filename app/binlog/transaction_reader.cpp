@@ -258,7 +258,7 @@ void TransactionReader::readRows(const LogEvent &event)
     m_touchesSource |= table.isInSourceDatabase;
     m_foreignBytes += table.isInSourceDatabase ? 0 : event.size;
     if (table.reader) {
-        m_statementRows += table.reader->read(event, m_decompressor, m_samplers, m_work);
+        m_statementRows += table.reader->read(event, m_decompressor, m_samplers, m_context.onRow, m_work);
         m_work.offerStatement(m_statement, m_statementRows);
         notePlacements(*table.reader);
     }

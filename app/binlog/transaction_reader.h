@@ -17,6 +17,7 @@ struct ReadingContext
     bool samplesRows = false; ///< For the freshness probe.
     Time skipBefore;          ///< Rows of earlier transactions are not decoded.
     bool isLive = false;      ///< Then a plan that could be read only after a retry is taken over.
+    RowListener onRow; ///< If set, it is told of every row as it is read, which is before its transaction commits.
 };
 
 /// Turns binlog events into batches of committed transactions.
@@ -28,6 +29,8 @@ public:
     /// An event that cannot be read makes its transaction incomplete; it does not throw.
     void consume(const LogEvent &event, const QString &file);
     bool isInTransaction() const { return m_isOpen; }
+    LogPosition transactionStart() const { return m_transaction.start; }
+    PreciseTime logClock() const { return m_batch.latest; }
     qint64 bytesInBatch() const { return m_batch.bytesRead; }
     Batch takeBatch();
 
