@@ -52,8 +52,9 @@ Remedy openSearchRole(const SearchSettings &search)
                                          : QJsonObject{{u"users"_s, QJsonArray{search.user}}};
     return {isSigned ? Text::tr("As the domain's master user, send these with the ARN of the key's IAM role:")
                      : Text::tr("As an administrator, send these to OpenSearch:"),
-            requestText(put.arg(u"roles"), {{u"index_permissions"_s, QJsonArray{permission}}}) + u'\n'
-                + requestText(put.arg(u"rolesmapping"), holders)};
+            requestText(put.arg(u"roles"), {{u"cluster_permissions"_s, QJsonArray{u"indices:data/read/scroll*"_s}},
+                                            {u"index_permissions"_s, QJsonArray{permission}}})
+                + u'\n' + requestText(put.arg(u"rolesmapping"), holders)};
 }
 
 Remedy elasticsearchRole(const SearchSettings &search)

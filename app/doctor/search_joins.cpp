@@ -83,15 +83,28 @@ Findings differencesIn(const Comparer &comparer)
              Text::tr("If the sync leaves such rows out, say which it takes in `filter` under [primary]. "
                       "Otherwise search is behind, or has lost them.")});
     }
+    const auto nameOf = [&comparer](compare::ColumnId column) -> QString {
+        return comparer.tables().plan().pipeline.roles[column.role].label() + u'.'
+               + comparer.tables().layout()[column.role].columns[column.position].name;
+    };
+    QStringList filtering;
+    for (const compare::LeftOut &rule : comparer.fields().leftOut) {
+        filtering.append(nameOf(rule.column));
+    }
+    filtering.removeDuplicates();
+    if (!filtering.isEmpty()) {
+        findings.push_back(
+            {Level::Note, freshnessTopic(),
+             Text::tr("The sync seems to filter rows by %1, so such rows raise no alarm.").arg(filtering.join(u", ")),
+             Text::tr("They are still counted as changes until the pipeline has the same `filter`.")});
+    }
     for (const auto &[column, fit] : comparer.fields().fits) {
         if (fit.differing == 0 || fit.trust == compare::FieldFit::Trust::Named) {
             continue;
         }
-        const QString name = comparer.tables().plan().pipeline.roles[column.role].label() + u'.'
-                             + comparer.tables().layout()[column.role].columns[column.position].name;
         const QString text =
             Text::tr("The field %1 differs from %2 in %3 of %4 documents.")
-                .arg(onOneLine(fit.field), name, formatExact(fit.differing), formatExact(fit.compared));
+                .arg(onOneLine(fit.field), nameOf(column), formatExact(fit.differing), formatExact(fit.compared));
         findings.push_back(
             {Level::Note, freshnessTopic(), text,
              fit.trust == compare::FieldFit::Trust::Exact

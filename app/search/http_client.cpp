@@ -170,8 +170,13 @@ HttpReply HttpClient::send(const HttpRequest &request)
     const bool isExposed = request.url.scheme() != u"https" && request.headers.contains("authorization");
     m_network->setProxy(isExposed || isLoopbackHost(request.url.host()) ? QNetworkProxy::NoProxy
                                                                         : QNetworkProxy::DefaultProxy);
-    QNetworkReply *reply =
-        request.method == "POST" ? m_network->post(outgoing, request.body) : m_network->get(outgoing);
+    if (isLoopbackHost(request.url.host())) {
+        // Compressing would cost the server more than sending.
+        outgoing.setRawHeader("accept-encoding", "identity");
+    }
+    QNetworkReply *reply = request.method == "GET"    ? m_network->get(outgoing)
+                           : request.method == "POST" ? m_network->post(outgoing, request.body)
+                                                      : m_network->sendCustomRequest(outgoing, request.method, request.body);
     return Exchange(reply, m_trust.fingerprint).await(m_timeout, m_stop);
 }
 

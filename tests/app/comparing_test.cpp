@@ -1,5 +1,6 @@
-#include "app/search/compare/field_learning.h"
-#include "app/search/compare/judging.h"
+#include "app/search/compare/computed_fields.h"
+#include "app/search/compare/identity.h"
+#include "app/search/compare/left_out.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
@@ -30,7 +31,7 @@ class ComparingTest : public QObject
     {
         return {{.names = {"items"},
                  .columns = {{"id", Kind::Number},
-                             {"seller_id", Kind::Number},
+                             {.name = "seller_id", .kind = Kind::Number, .isLink = true},
                              {"name"},
                              {"price", Kind::Number},
                              {"active", Kind::Number},
@@ -157,7 +158,111 @@ private slots:
         QFETCH(QByteArray, json);
         QFETCH(Likeness, likeness);
         const auto document = compare::Document::ofJson("1", QJsonDocument::fromJson("{\"f\": " + json + "}").object());
-        QCOMPARE(document.fields.value("f").likenessTo(Scalar::ofColumn(kind, valueOf(column))), likeness);
+        QCOMPARE(document.valueOf("f").likenessTo(Scalar::ofColumn(kind, valueOf(column))), likeness);
+    }
+
+    void aChildTablesValuesAreASetInAnyForm_data()
+    {
+        QTest::addColumn<Kind>("kind");
+        QTest::addColumn<QStringList>("rows");
+        QTest::addColumn<QByteArray>("json");
+        QTest::addColumn<bool>("isSame");
+        const auto add = [](Kind kind, const QStringList &rows, bool isSame, const QByteArrayList &fields) {
+            for (const QByteArray &json : fields) {
+                QTest::addRow("%s and %s", qPrintable(rows.join('+')), json.constData())
+                    << kind << rows << json << isSame;
+            }
+        };
+        add(Kind::Text, {"red, dark", "sky blue"}, true,
+            {R"(["sky blue", "red, dark"])", R"(["sky blue", "red, dark", "sky blue"])", R"("sky blue,red, dark")",
+             R"("sky blue | red, dark")",
+             "\"[\\\"sky blue\\\", \\\"red, dark\\\"]\"" /* NOLINT: moc misreads this as a raw string. */});
+        add(Kind::Text, {"red, dark", "sky blue"}, false,
+            {R"(["sky blue"])", R"("sky blue")", R"(["sky blue", "red, dark", "x"])", R"(["sky", "blue red", "dark"])",
+             "null", "[]"});
+        add(Kind::Number, {"10.50", "9.00", "NULL"}, true,
+            {"[9, 10.5]", "[null, 10.5, 9]", "[0, 9, 10.5]", R"("9 10.5")"});
+        add(Kind::Number, {"10.50", "9.00"}, false, {"[0, 9, 10.5]", "[9, 10.6]", "9", "2"});
+        add(Kind::Temporal, {"2026-03-04 05:06:07", "2026-03-04"}, true, {"[1772600767000, 1772582400000]"});
+        add(Kind::Text, {"NULL"}, true, {"[]", "[null]", R"("[null]")", "null"});
+        add(Kind::Text, {"NULL"}, false, {R"([null, "x"])"});
+    }
+
+    void aChildTablesValuesAreASetInAnyForm()
+    {
+        QFETCH(Kind, kind);
+        QFETCH(QStringList, rows);
+        QFETCH(QByteArray, json);
+        QFETCH(bool, isSame);
+        Scalar column;
+        for (const QString &row : rows) {
+            column.append(Scalar::ofColumn(kind, valueOf(row)));
+        }
+        const auto document = compare::Document::ofJson("1", QJsonDocument::fromJson("{\"f\": " + json + "}").object());
+        QCOMPARE(document.valueOf("f").likenessTo(column), isSame ? Likeness::Same : Likeness::Different);
+    }
+
+    void aBinaryKeyIsSpeltAsSyncsSpellIt_data()
+    {
+        using enum compare::Identity::Spelling;
+        QTest::addColumn<compare::Identity::Spelling>("spelling");
+        QTest::addColumn<QString>("id");
+        // The UUIDs are those of MySQL's BIN_TO_UUID() with and without its flag, and the last is of base64(1).
+        QTest::newRow("upper") << UpperHex << "1026BABA6CCD780C95645B8C656024DB";
+        QTest::newRow("uuid") << Uuid << "1026baba-6ccd-780c-9564-5b8c656024db";
+        QTest::newRow("swapped") << SwappedUuid << "6ccd780c-baba-1026-9564-5b8c656024db";
+        QTest::newRow("base64") << Base64 << "ECa6umzNeAyVZFuMZWAk2w==";
+    }
+
+    void aBinaryKeyIsSpeltAsSyncsSpellIt()
+    {
+        QFETCH(compare::Identity::Spelling, spelling);
+        QFETCH(QString, id);
+        const compare::TableLayout table{.columns = {{.name = "id", .isBinary = true}}, .key = {0}};
+        const compare::Key key{"1026baba6ccd780c95645b8c656024db"};
+        const compare::Identity identity{.spelling = spelling};
+        QCOMPARE(identity.nameOf(table, key), QStringList{id});
+        QCOMPARE(identity.keysOf(table, {id}), QList<compare::Key>{key});
+    }
+
+    void aFilterOfTheSyncIsLearntButNoLossIsTakenForOne()
+    {
+        for (unsigned seed = 1; seed <= 10; ++seed) {
+            const auto leftOutWithout = [seed](const std::function<bool(const compare::TableRow &)> &lacksDocument) {
+                std::vector<compare::Example> shown;
+                std::vector<compare::JoinedRow> others;
+                for (const compare::Example &example : examples(seed)) {
+                    lacksDocument(example.rows[0]) ? others.push_back(example.rows) : shown.push_back(example);
+                }
+                return compare::learnLeftOut(shop(), shown, others, {});
+            };
+            const auto filtered =
+                leftOutWithout([](const compare::TableRow &item) { return item.values[5].text() == "used"; });
+            QCOMPARE(filtered.size(), 1);
+            QCOMPARE(filtered[0].value.text(), "used");
+            QVERIFY(leftOutWithout([](const compare::TableRow &item) { return item.key[0].toInt() % 3 == 0; }).empty());
+            QVERIFY(leftOutWithout([](const compare::TableRow &item) { return item.values[1].text() == "7"; }).empty());
+        }
+    }
+
+    void withoutOldValuesOnlyARunOfDifferencesSaysThatADoubtfulFieldIsBehind()
+    {
+        constexpr compare::ColumnId price{0, 3};
+        const compare::FieldMap map{.fits = {{price, {.trust = Trust::Doubtful, .compared = 100, .differing = 25}}}};
+        const auto waitingIn = [&](const QString &shown) {
+            std::vector<RowChange> changes;
+            std::vector<compare::ArrivalState> states;
+            for (const QChar sign : shown) {
+                changes.push_back(
+                    {.committed = PreciseTime(1s * (changes.size() + 1)), .key = {QString::number(changes.size())}});
+                compare::ArrivalState &state = states.emplace_back();
+                (sign == '+' ? state.holdingLaterValues : state.holdingOtherValues).push_back(price);
+            }
+            compare::ComputedFields().judge(map, changes, states);
+            return std::ranges::count(states, Arrival::Waiting, &compare::ArrivalState::arrival);
+        };
+        QCOMPARE(waitingIn("-++-+---++--"), 0);
+        QCOMPARE(waitingIn("-++-+-----"), 5);
     }
 
     void fieldsAreLearntByTheirValuesAndNeverByChance()
@@ -219,7 +324,7 @@ private slots:
                 example.rows[0].values[2] = example.rows[1].values[1];
                 example.document.fields = {};
                 for (const QString &field : fields) {
-                    example.document.fields[field] = example.rows[1].values[1];
+                    example.document.fields.push_back({field, example.rows[1].values[1]});
                 }
             }
             return textOf(compare::learnFields(layout, twins, {}));
@@ -240,7 +345,8 @@ private slots:
         QCOMPARE(compare::judgeDocument(shop(), map, rows, &document).outcome, Same);
         QCOMPARE(compare::judgeDocument(shop(), map, rows, nullptr).outcome, Missing);
 
-        document.fields["shop.title"] = Scalar::ofField("Another");
+        std::ranges::find(document.fields, QString("shop.title"), &compare::Document::Field::path)->value =
+            Scalar::ofText("Another");
         const compare::DocumentState stale = compare::judgeDocument(shop(), map, rows, &document);
         QCOMPARE(stale.outcome, Stale);
         QVERIFY((stale.differing == std::vector<compare::ColumnId>{{1, 1}}));

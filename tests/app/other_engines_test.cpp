@@ -158,7 +158,7 @@ private slots:
         opensearch::Client client(settingsFor(server, {}), {}, {});
         const std::vector<compare::Document> found = opensearch::Documents(client).find({.keys = {{"7"}}});
         QCOMPARE(found.size(), 1);
-        QCOMPARE(found.front().fields.value("a").text(), "2");
+        QCOMPARE(found.front().valueOf("a").text(), "2");
     }
 
     void eachOfAlibabasServicesHasAPrivateHostOfItsOwn()

@@ -566,7 +566,8 @@ private slots:
                  test::TestAuthority::fingerprint(authority.certificate("server"), "sha256"));
         addToSection("[search]", firstFix());
         QCOMPARE(firstFix(), "PUT /_plugins/_security/api/roles/joinwatch_items\n"
-                             R"({"index_permissions":[{"allowed_actions":["indices:monitor/stats",)"
+                             R"({"cluster_permissions":["indices:data/read/scroll*"],)"
+                             R"("index_permissions":[{"allowed_actions":["indices:monitor/stats",)"
                              R"("indices:monitor/settings/get","read"],)"
                              R"("index_patterns":["items"]}]})"
                              "\nPUT /_plugins/_security/api/rolesmapping/joinwatch_items\n"

@@ -242,11 +242,19 @@ private slots:
         QCOMPARE(watch.joins[Publishers].fields.value("name"), "imprint.label");
     }
 
+    void aFieldThatTheSyncComputesForSomeRowsRaisesNoAlarm_data()
+    {
+        QTest::addColumn<QString>("image");
+        QTest::newRow("full") << "FULL";
+        QTest::newRow("minimal") << "MINIMAL";
+    }
+
     void aFieldThatTheSyncComputesForSomeRowsRaisesNoAlarm()
     {
+        QFETCH(QString, image);
         const QString discounted = "IF(b.id % 4 = 0, b.cost * 0.8 + b.id, b.cost)";
         createLibrary(lab::Flavour::MariaDb);
-        m_sql->exec("UPDATE books SET cost = cost + 3 WHERE id <= 200");
+        m_sql->exec("SET binlog_row_image = " + image + "; UPDATE books SET cost = cost + 3 WHERE id <= 200");
         sync("TRUE", "b.id", discounted);
         Watching watch(pipeline());
         QVERIFY(watch.sees(
@@ -254,6 +262,66 @@ private slots:
         const JoinReading &reading = watch.latest[Books];
         QCOMPARE(reading.waiting.count + reading.passedOver.count + reading.differing, 0);
         QVERIFY_MENTIONS(doctorOn(pipeline()), "The field price differs from books.cost in ");
+    }
+
+    void rowsThatTheSyncFiltersOutRaiseNoAlarm()
+    {
+        createLibrary(lab::Flavour::MariaDb);
+        m_sql->exec("UPDATE books SET cost = cost + 3 WHERE NOT in_print; UPDATE books SET cost = 5 WHERE id = 7");
+        sync("b.in_print");
+        Watching watch(pipeline());
+        QVERIFY(watch.sees(Books, [](const JoinReading &reading) { return reading.compared > 50; }));
+        const JoinReading &reading = watch.latest[Books];
+        QCOMPARE(reading.waiting.count + reading.passedOver.count + reading.differing, 0);
+        QVERIFY_MENTIONS(doctorOn(pipeline()), "The sync seems to filter rows by books.in_print");
+    }
+
+    void aLinkTableAndTheTableBelowItAreFollowed_data()
+    {
+        QTest::addColumn<int>("role");
+        QTest::addColumn<QString>("statement");
+        QTest::newRow("a new link") << 1 << "INSERT INTO book_topics VALUES (4, 30)";
+        QTest::newRow("the last link goes") << 1 << "DELETE FROM book_topics WHERE book = 5";
+        QTest::newRow("a renamed topic") << 2 << "UPDATE topics SET name = 'Renamed' WHERE id = 3";
+    }
+
+    void aLinkTableAndTheTableBelowItAreFollowed()
+    {
+        QFETCH(int, role);
+        QFETCH(QString, statement);
+        createLibrary(lab::Flavour::MariaDb);
+        m_sql->exec(R"(SET sql_log_bin = 0; CREATE TABLE topics (id INT PRIMARY KEY, name VARCHAR(40));
+            INSERT INTO topics SELECT n, SHA1(n) FROM numbers WHERE n <= 30;
+            CREATE TABLE book_topics (book INT, topic INT, PRIMARY KEY (book, topic), KEY (topic));
+            INSERT INTO book_topics SELECT id, (id + d * 7) % 29 + 1 FROM books, digits WHERE d < id % 4;
+            SET sql_log_bin = 1)");
+        const auto syncTopics = [this] {
+            sync("TRUE", "b.id",
+                 "b.cost, 'about', (SELECT JSON_ARRAYAGG(t.name) FROM book_topics JOIN topics t ON t.id = topic "
+                 "WHERE book = b.id)");
+        };
+        syncTopics();
+        m_sql->exec(statement);
+        Watching watch(
+            pipeline("table = 'books'\n[[secondary]]\ntable = 'book_topics'\nforeign_key = 'id'\nkey = 'book'\n"
+                     "[[secondary]]\ntable = 'topics'\nparent = 'book_topics'\nforeign_key = 'topic'"));
+        QVERIFY(watch.sees(role, isWaiting));
+        syncTopics();
+        QVERIFY(watch.sees(role, hasArrived));
+    }
+
+    void aRowWithABinaryKeyIsFollowed()
+    {
+        createLibrary(lab::Flavour::MariaDb);
+        m_sql->exec(
+            "SET sql_log_bin = 0; ALTER TABLE books ADD code BINARY(16); UPDATE books SET code = UNHEX(MD5(id));"
+            "ALTER TABLE books DROP PRIMARY KEY, ADD PRIMARY KEY (code); SET sql_log_bin = 1");
+        sync("TRUE", "HEX(b.code)");
+        m_sql->exec("UPDATE books SET name = 'Renamed' WHERE id = 7");
+        Watching watch(pipeline());
+        QVERIFY(watch.sees(Books, isWaiting));
+        sync("TRUE", "HEX(b.code)");
+        QVERIFY(watch.sees(Books, hasArrived));
     }
 
     void documentsAreFoundHoweverTheyAreIdentified_data()

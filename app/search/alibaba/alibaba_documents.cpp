@@ -55,6 +55,13 @@ std::vector<compare::Document> Documents::find(const compare::DocumentQuery &que
     return documents;
 }
 
+void Documents::scan(const QStringList & /*fields*/, qsizetype /*mostPerPage*/,
+                     const std::function<void(Page)> & /*onPage*/)
+{
+    throw SearchError(Text::tr("Alibaba Cloud's search API does not list an application's documents."),
+                      SearchError::Kind::Rejected);
+}
+
 void Documents::search(const QStringList &terms, const std::optional<QStringList> &fields,
                        std::vector<compare::Document> &documents)
 {
@@ -64,10 +71,12 @@ void Documents::search(const QStringList &terms, const std::optional<QStringList
         query[u"fetch_fields"_s] =
             (fields->contains(m_idField) ? *fields : *fields + QStringList{m_idField}).join(u';');
     }
+    ++m_metering.searchesMade;
+    m_metering.keysPerSearch = std::max<qint64>(m_metering.keysPerSearch, terms.size());
     const QJsonObject reply = m_client.search(query);
     const QJsonValue items = reply[u"result"][u"items"];
     if (!items.isArray()) {
-        throw Error(Text::tr("The reply to the freshness search is not a search result."));
+        throw Error(Text::tr("The reply to a search is not a search result."));
     }
     for (const QJsonValue item : items.toArray()) {
         if (item[m_idField].isUndefined()) {

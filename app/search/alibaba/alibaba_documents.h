@@ -20,6 +20,8 @@ public:
 
     std::vector<compare::Document> find(const compare::DocumentQuery &query) override;
     std::optional<std::vector<compare::Document>> someDocuments(int /*count*/) override { return std::nullopt; }
+    void scan(const QStringList &fields, qsizetype mostPerPage, const std::function<void(Page)> &onPage) override;
+    std::optional<Metering> metering() const override { return m_metering; }
 
 private:
     void search(const QStringList &terms, const std::optional<QStringList> &fields,
@@ -28,6 +30,7 @@ private:
     Client &m_client;
     QString m_idField;
     QString m_idIndex;
+    Metering m_metering;
 };
 
 } // namespace joinwatch::alibaba

@@ -1,6 +1,7 @@
 #include "app/search/compare/comparer.h"
 
 #include "app/search/compare/field_names.h"
+#include "app/search/compare/left_out.h"
 #include "models/causes/search_cause.h"
 
 namespace joinwatch::compare {
@@ -11,7 +12,7 @@ bool judgesAlike(const FieldMap &first, const FieldMap &second)
     const auto essence = [](const std::pair<const ColumnId, FieldFit> &entry) {
         return std::tuple(entry.first, entry.second.field, entry.second.trust == FieldFit::Trust::Named);
     };
-    return first.outerJoins == second.outerJoins && std::ranges::equal(first.fits, second.fits, {}, essence, essence);
+    return first.outerJoins == second.outerJoins && first.leftOut.size() == second.leftOut.size() && std::ranges::equal(first.fits, second.fits, {}, essence, essence);
 }
 
 const Document *documentOf(const QHash<Key, Document> &documents, const RowPlace &place)
@@ -20,10 +21,19 @@ const Document *documentOf(const QHash<Key, Document> &documents, const RowPlace
     return found == documents.cend() ? nullptr : &*found;
 }
 
+RowReader::Limits limitsOf(Rigour rigour)
+{
+    return rigour == Rigour::Audit ? RowReader::Limits{.longestText = 65'536, .childRows = 500'000}
+                                   : RowReader::Limits();
+}
+
 } // namespace
 
-Comparer::Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &index, const ChangeLog &log)
+Comparer::Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &index, const ChangeLog &log, Rigour rigour)
     : m_tables(session, pipeline)
+    , m_rigour(rigour)
+    , m_reader(m_tables, limitsOf(rigour), RowReader::Memory::Forget)
+    , m_scanReader(m_tables, limitsOf(rigour), RowReader::Memory::Keep)
     , m_index(index)
     , m_log(log)
 {}
@@ -40,7 +50,7 @@ bool Comparer::learn(int documents)
             places.push_back(place);
         }
     }
-    const std::vector<JoinedRow> rows = readJoined(places, true);
+    const std::vector<JoinedRow> rows = m_reader.read(places, std::nullopt);
     std::vector<Example> examples = examplesOf(places, rows);
 
     const std::optional<Identity> identityBefore = m_identity;
@@ -49,26 +59,30 @@ bool Comparer::learn(int documents)
         const std::vector<Document> some = m_index.someDocuments(documentsToIdentify).value_or(std::vector<Document>());
         const std::vector<Example> discovered = discoverIdentity(some);
         if (m_identity) {
-            examples = m_identity == Identity() ? examples : examplesOf(places, rows);
+            examples = m_identity == Identity::expectedOf(m_tables.layout().front()) ? examples : examplesOf(places, rows);
             examples = examples.size() < discovered.size() ? discovered : examples;
         }
         m_hasForeignDocuments = !some.empty() && examples.empty();
     }
     if (!examples.empty()) {
-        m_identity = m_identity.value_or(Identity());
+        m_identity = identity();
         m_hasForeignDocuments = false;
     }
 
     std::erase_if(examples, [](const Example &example) { return !example.rows.front().isPresent(); });
     const FieldMap before = std::exchange(m_fields, learnFields(m_tables.layout(), examples, m_log, m_fields));
-    m_sample = {};
+    std::vector<JoinedRow> withoutDocument;
     for (size_t index = 0; index < randomPlaces; ++index) {
         const bool isFound = std::ranges::any_of(
             examples, [&](const Example &example) { return example.rows.front().key == places[index].key; });
-        const DocumentState without = judgeDocument(m_tables.layout(), m_fields, rows[index], nullptr);
-        ++m_sample.rows;
-        m_sample.missing += !isFound && without.outcome == DocumentState::Outcome::Missing ? 1 : 0;
+        const FieldMap unfiltered{.outerJoins = m_fields.outerJoins};
+        const DocumentState without = judgeDocument(m_tables.layout(), unfiltered, rows[index], nullptr);
+        if (!isFound && without.outcome == DocumentState::Outcome::Missing) {
+            withoutDocument.push_back(rows[index]);
+        }
     }
+    m_sample = {.rows = static_cast<int>(randomPlaces), .missing = static_cast<int>(withoutDocument.size())};
+    m_fields.leftOut = learnLeftOut(m_tables.layout(), examples, withoutDocument, m_fields.leftOut);
     return m_identity != identityBefore || !judgesAlike(before, m_fields);
 }
 
@@ -113,32 +127,28 @@ std::vector<Example> Comparer::examplesOf(const std::vector<RowPlace> &places, c
 std::vector<Example> Comparer::discoverIdentity(const std::vector<Document> &documents)
 {
     const TableLayout &primary = m_tables.layout().front();
-    const std::vector<Identity> identities = possibleIdentities(primary, documents);
-    std::vector<RowPlace> places;
-    for (const Identity &identity : identities) {
-        for (const Document &document : documents) {
-            places.push_back({identity.keyOf(document, std::ssize(primary.key)).value_or(Key())});
-        }
-    }
-    const std::vector<JoinedRow> rows = readJoined(places, true);
-
     std::vector<Example> best;
     int bestAgreement = 0;
-    auto row = rows.begin();
-    for (const Identity &identity : identities) {
-        std::vector<Example> examples;
+    for (const Identity &form : possibleIdentities(primary, documents)) {
+        std::vector<Subject> subjects;
+        subjects.reserve(documents.size());
         for (const Document &document : documents) {
-            if (const JoinedRow &joined = *row++; joined.front().isPresent()) {
-                examples.push_back({joined, document});
+            subjects.push_back({form.nameOf(document).value_or(Name())});
+        }
+        const std::vector<JoinedRow> rows = readNamed(m_reader, form, subjects, std::nullopt).rows;
+        std::vector<Example> examples;
+        for (size_t index = 0; index < documents.size(); ++index) {
+            if (rows[index].front().isPresent()) {
+                examples.push_back({rows[index], documents[index]});
             }
         }
         // Any field of small numbers names some rows, so without agreeing values it must be named like the key.
         const int agreement = agreementOf(m_tables.layout(), examples);
-        const bool isLikely = identity.keyFields.isEmpty()
-                              || nameFitOf(primary, primary.key.front(), identity.keyFields.first()) >= NameFit::Bare;
+        const bool isLikely = form.keyFields.isEmpty()
+                              || nameFitOf(primary, primary.key.front(), form.keyFields.first()) >= NameFit::Bare;
         if ((agreement > 0 || isLikely)
             && std::pair(agreement, examples.size()) > std::pair(bestAgreement, best.size())) {
-            m_identity = identity;
+            m_identity = form;
             bestAgreement = agreement;
             best = std::move(examples);
         }
@@ -158,7 +168,7 @@ Cause Comparer::obstacle() const
     return m_hasForeignDocuments ? Cause(SearchCause::DocumentsNameNoRow, {table}) : Cause();
 }
 
-Cause Comparer::whyNotMeasured(int role, bool hasFields) const
+Cause Comparer::whyNotMeasured(int role) const
 {
     const JoinPlan &plan = m_tables.plan();
     const QString table = plan.pipeline.roles[role].label();
@@ -176,14 +186,16 @@ Cause Comparer::whyNotMeasured(int role, bool hasFields) const
             return {SearchCause::JoinNotIndexed, {plan.pipeline.roles[step].label()}};
         }
     }
-    for (const QString &column : plan.roles[role].key) {
-        if (plan.roles[role].tables.front().column(column).kind == ColumnKind::Binary) {
-            return {SearchCause::BinaryKey, {table}};
-        }
-    }
     if (!m_identity) {
         return role == 0 ? Cause() : Cause(SearchCause::NoDocumentYet);
     }
+    // The changes of a link table show in the fields of the tables below it.
+    const std::vector<int> shown = m_tables.layout()[role].isSet ? plan.subtreeOf(role) : std::vector{role};
+    const bool hasFields = std::ranges::any_of(m_fields.fits, [&](const auto &entry) {
+        const auto &[column, fit] = entry;
+        return std::ranges::count(shown, column.role) > 0 && fit.trust != FieldFit::Trust::Named
+               && std::ranges::count(m_tables.layout()[column.role].key, column.position) == 0;
+    });
     return hasFields ? Cause() : Cause(SearchCause::NoFieldFits, {table});
 }
 
@@ -193,18 +205,16 @@ std::vector<JoinCoverage> Comparer::coverage() const
     for (int role = 0; role < std::ssize(m_tables.layout()); ++role) {
         const TableLayout &table = m_tables.layout()[role];
         JoinCoverage &join = joins.emplace_back();
-        bool hasFields = false;
         for (int position = 0; position < std::ssize(table.columns); ++position) {
             const bool isKey = std::ranges::count(table.key, position) > 0;
             const auto fit = m_fields.fits.find({role, position});
             if (fit != m_fields.fits.end() && fit->second.trust != FieldFit::Trust::Named) {
                 join.fields[table.columns[position].name] = fit->second.field;
-                hasFields |= !isKey;
             } else if (!isKey) {
                 join.notCompared.append(table.columns[position].name);
             }
         }
-        join.notMeasured = whyNotMeasured(role, hasFields);
+        join.notMeasured = whyNotMeasured(role);
     }
     return joins;
 }
@@ -212,15 +222,81 @@ std::vector<JoinCoverage> Comparer::coverage() const
 std::vector<Comparer::Compared> Comparer::compare(const std::vector<RowPlace> &places)
 {
     // Rows first, so that the sync has the time between the two reads on its side.
-    std::vector<JoinedRow> rows = readJoined(places, false);
+    std::vector<JoinedRow> rows = m_reader.read(places, learntColumns());
     const Documents documents = find(places, false);
     std::vector<Compared> compared;
     for (size_t index = 0; index < places.size(); ++index) {
         DocumentState state =
-            judgeDocument(m_tables.layout(), m_fields, rows[index], documentOf(documents, places[index]));
+            judgeDocument(m_tables.layout(), m_fields, rows[index], documentOf(documents, places[index]), m_rigour);
         compared.push_back({std::move(rows[index]), std::move(state)});
     }
     return compared;
+}
+
+Comparer::Named Comparer::readNamed(RowReader &reader, const Identity &form, std::span<const Subject> subjects,
+                                    const std::optional<std::set<ColumnId>> &columns) const
+{
+    const Layout &layout = m_tables.layout();
+    Named named{.firstPlaces = {0}};
+    named.places.reserve(subjects.size());
+    for (const Subject &subject : subjects) {
+        for (const Key &key : subject.name.isEmpty() ? QList<Key>() : form.keysOf(layout.front(), subject.name)) {
+            named.places.push_back({key, 0, subject.shard});
+        }
+        named.firstPlaces.push_back(named.places.size());
+    }
+    std::vector<JoinedRow> rows = reader.read(named.places, columns);
+    named.rows.reserve(subjects.size());
+    for (size_t subject = 0; subject < subjects.size(); ++subject) {
+        const std::span ofName =
+            std::span(rows).first(named.firstPlaces[subject + 1]).subspan(named.firstPlaces[subject]);
+        const auto found = std::ranges::find_if(
+            ofName, [](const JoinedRow &joined) { return joined.front().state != TableRow::State::Absent; });
+        named.rows.push_back(found == ofName.end() ? JoinedRow(layout.size(), {TableRow::State::Absent})
+                                                   : std::move(*found));
+    }
+    return named;
+}
+
+std::vector<Comparer::Examined> Comparer::examine(std::span<const Subject> subjects)
+{
+    Named named = readNamed(m_reader, identity(), subjects, learntColumns());
+    QList<Name> names;
+    std::ranges::transform(subjects, std::back_inserter(names), &Subject::name);
+    const QHash<Name, std::vector<Document>> found = findNamed(names, false);
+
+    std::vector<Examined> all(subjects.size());
+    for (size_t index = 0; index < subjects.size(); ++index) {
+        Examined &examined = all[index];
+        examined.rows = std::move(named.rows[index]);
+        examined.documents = found.value(subjects[index].name);
+        const Document *document = examined.documents.empty() ? nullptr : &examined.documents.front();
+        examined.state = judgeDocument(m_tables.layout(), m_fields, examined.rows, document, m_rigour);
+        if (examined.state.outcome == DocumentState::Outcome::Same && examined.documents.size() <= 1) {
+            continue;
+        }
+        for (size_t place = named.firstPlaces[index]; place < named.firstPlaces[index + 1]; ++place) {
+            examined.keys.unite(m_reader.keysBehind(named.places[place]));
+        }
+    }
+    return all;
+}
+
+std::vector<bool> Comparer::areSame(std::span<const Document> documents)
+{
+    const Identity form = identity();
+    std::vector<Subject> subjects;
+    subjects.reserve(documents.size());
+    for (const Document &document : documents) {
+        subjects.push_back({form.nameOf(document).value_or(Name())});
+    }
+    const std::vector<JoinedRow> rows = readNamed(m_scanReader, form, subjects, learntColumns()).rows;
+    std::vector<bool> same(documents.size());
+    for (size_t index = 0; index < documents.size(); ++index) {
+        const DocumentState state = judgeDocument(m_tables.layout(), m_fields, rows[index], &documents[index], m_rigour);
+        same[index] = state.outcome == DocumentState::Outcome::Same && !state.isPartial;
+    }
+    return same;
 }
 
 std::vector<ArrivalState> Comparer::arrivalsOf(std::span<const RowChange> changes)
@@ -240,7 +316,7 @@ std::vector<ArrivalState> Comparer::arrivalsOf(std::span<const RowChange> change
     std::vector<Sighting> sightings(changes.size(), {.rows = JoinedRow(m_tables.layout().size())});
     std::vector<ArrivalState> states(changes.size());
     std::vector<size_t> open;
-    std::vector<RowReader::Request> requests;
+    std::vector<RowPlace> requests;
     for (size_t index = 0; index < changes.size(); ++index) {
         const RowChange &change = changes[index];
         Sighting &sighting = sightings[index];
@@ -250,13 +326,13 @@ std::vector<ArrivalState> Comparer::arrivalsOf(std::span<const RowChange> change
             }
         }
         const bool hasDocuments = !sighting.documents.empty();
-        if (!hasDocuments && (change.role > 0 || (change.kind == RowChange::Kind::Delete && !m_identity))) {
+        if (m_tables.layout()[change.role].isSet || (!hasDocuments && (change.role > 0 || (change.kind == RowChange::Kind::Delete && !m_identity)))) {
             continue;
         }
         states[index] = judgeArrival(m_tables.layout(), m_fields, m_log, change, sighting);
         if (states[index].arrival != Arrival::Arrived || sighting.documents.size() > 1) {
             open.push_back(index);
-            requests.push_back({changed[index], !hasDocuments});
+            requests.push_back(changed[index]);
         }
     }
     std::vector<JoinedRow> rows = m_reader.read(requests, learntColumns());
@@ -265,52 +341,75 @@ std::vector<ArrivalState> Comparer::arrivalsOf(std::span<const RowChange> change
         sightings[index].rows = std::move(rows[request]);
         states[index] = judgeArrival(m_tables.layout(), m_fields, m_log, changes[index], sightings[index]);
     }
+    judgeSets(changes, joined, documents, states);
+    m_computedFields.judge(m_fields, changes, states);
     return states;
+}
+
+/// A change in a child table is judged by the whole sets of its documents, of which the worst counts.
+void Comparer::judgeSets(std::span<const RowChange> changes, const std::vector<std::vector<RowPlace>> &joined,
+                         const Documents &documents, std::vector<ArrivalState> &states)
+{
+    std::vector<size_t> owners;
+    std::vector<RowPlace> places;
+    for (size_t index = 0; index < changes.size(); ++index) {
+        for (const RowPlace &place : joined[index]) {
+            if (m_tables.layout()[changes[index].role].isSet && documents.contains(place.key)) {
+                owners.push_back(index);
+                places.push_back(place);
+            }
+        }
+    }
+    const std::vector<JoinedRow> rows = m_reader.read(places, learntColumns());
+    for (size_t place = 0; place < places.size(); ++place) {
+        ArrivalState state = judgeArrivalInSet(m_tables.layout(), m_fields, m_log, changes[owners[place]], rows[place],
+                                               *documentOf(documents, places[place]));
+        if (states[owners[place]].arrival == Arrival::Unclear || state.arrival == Arrival::Waiting) {
+            states[owners[place]] = std::move(state);
+        }
+    }
 }
 
 Comparer::Documents Comparer::find(const std::vector<RowPlace> &places, bool withAllFields)
 {
-    QSet<Key> keys;
+    const Identity form = identity();
+    QHash<Name, Key> keys;
     for (const RowPlace &place : places) {
-        keys.insert(place.key);
-    }
-    if (keys.isEmpty()) {
-        return {};
-    }
-    const Identity identity = m_identity.value_or(Identity());
-    DocumentQuery query = identity.queryFor(keys.values());
-    if (!withAllFields) {
-        query.fields = identity.keyFields;
-        for (const auto &[column, fit] : m_fields.fits) {
-            query.fields->append(fit.field);
-        }
-        query.fields->removeDuplicates();
-    }
-
-    // An id is not split again, since a key may hold the separator.
-    QHash<QStringList, Key> keysAsAsked;
-    for (const Key &key : std::as_const(keys)) {
-        keysAsAsked[identity.queryFor({key}).keys.first()] = key;
+        keys[form.nameOf(m_tables.layout().front(), place.key)] = place.key;
     }
     Documents documents;
-    for (Document &document : m_index.find(query)) {
-        const std::optional<Key> asAsked =
-            identity.keyFields.isEmpty() ? Key{document.id} : identity.keyOf(document, identity.keyFields.size());
-        if (asAsked && keysAsAsked.contains(*asAsked)) {
-            documents[keysAsAsked[*asAsked]] = std::move(document);
+    for (auto [name, found] : findNamed(keys.keys(), withAllFields).asKeyValueRange()) {
+        if (keys.contains(name)) {
+            documents[keys[name]] = std::move(found.back());
         }
     }
     return documents;
 }
 
-std::vector<JoinedRow> Comparer::readJoined(const std::vector<RowPlace> &places, bool withAllColumns)
+QHash<Name, std::vector<Document>> Comparer::findNamed(const QList<Name> &names, bool withAllFields)
 {
-    std::vector<RowReader::Request> requests;
-    requests.reserve(places.size());
-    for (const RowPlace &place : places) {
-        requests.push_back({place});
+    QHash<Name, std::vector<Document>> documents;
+    if (names.isEmpty()) {
+        return documents;
     }
-    return m_reader.read(requests, withAllColumns ? std::nullopt : std::optional(learntColumns()));
+    const Identity form = identity();
+    const DocumentQuery query{form.keyFields, names, withAllFields ? std::nullopt : std::optional(neededFields())};
+    for (Document &document : m_index.find(query)) {
+        if (const std::optional<Name> name = form.nameOf(document)) {
+            documents[*name].push_back(std::move(document));
+        }
+    }
+    return documents;
+}
+
+QStringList Comparer::neededFields() const
+{
+    QStringList fields = identity().keyFields;
+    for (const auto &[column, fit] : m_fields.fits) {
+        fields.append(fit.field);
+    }
+    fields.removeDuplicates();
+    return fields;
 }
 
 std::set<ColumnId> Comparer::learntColumns() const
@@ -318,6 +417,9 @@ std::set<ColumnId> Comparer::learntColumns() const
     std::set<ColumnId> columns;
     for (const auto &[column, fit] : m_fields.fits) {
         columns.insert(column);
+    }
+    for (const LeftOut &rule : m_fields.leftOut) {
+        columns.insert(rule.column);
     }
     return columns;
 }

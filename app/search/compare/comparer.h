@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/search/compare/computed_fields.h"
 #include "app/search/compare/field_learning.h"
 #include "app/search/compare/identity.h"
 #include "app/search/compare/judging.h"
@@ -19,6 +20,21 @@ public:
         DocumentState state;
     };
 
+    /// A document that may or may not exist.
+    struct Subject
+    {
+        Name name;
+        int shard = -1; ///< Of its primary row, if that is known.
+    };
+
+    struct Examined
+    {
+        JoinedRow rows;
+        DocumentState state;
+        std::vector<Document> documents; ///< More than one are too many.
+        QSet<RoleKey> keys;              ///< Unless it is the same: those whose changes can reach it.
+    };
+
     /// What the last learn() saw.
     struct Sample
     {
@@ -27,7 +43,8 @@ public:
     };
 
     /// Reads the schema. What it is given must outlive it.
-    Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &index, const ChangeLog &log);
+    Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &index, const ChangeLog &log,
+             Rigour rigour = Rigour::Alarm);
     Q_DISABLE_COPY_MOVE(Comparer)
 
     /// Learns from about `documents` of them how they are identified, and which field holds which column.
@@ -43,9 +60,18 @@ public:
     std::vector<RowPlace> randomRows(int count) { return m_chooser.atRandom(count); }
     /// One for each primary row, with one search.
     std::vector<Compared> compare(const std::vector<RowPlace> &places);
+    /// One for each subject, from both sides as they are now.
+    std::vector<Examined> examine(std::span<const Subject> subjects);
+    /// For documents that are already at hand, as in a scan: whether each is the same as its rows. A joined row may
+    /// be one that an earlier call read. It does not search, so another thread may use the index meanwhile.
+    std::vector<bool> areSame(std::span<const Document> documents);
     /// One for each change, with one search.
     std::vector<ArrivalState> arrivalsOf(std::span<const RowChange> changes);
 
+    Identity identity() const { return m_identity.value_or(Identity::expectedOf(m_tables.layout().front())); }
+    /// Those that a document needs in order to be compared.
+    QStringList neededFields() const;
+    SourceTables &tables() { return m_tables; }
     const SourceTables &tables() const { return m_tables; }
     const FieldMap &fields() const { return m_fields; }
     const Sample &sample() const { return m_sample; }
@@ -53,16 +79,30 @@ public:
 private:
     using Documents = QHash<Key, Document>;
 
+    /// The rows of some subjects.
+    struct Named
+    {
+        std::vector<JoinedRow> rows;
+        std::vector<RowPlace> places;    ///< Each that a name could stand for,
+        std::vector<size_t> firstPlaces; ///< and where those of each subject begin, and the last end.
+    };
+
     std::vector<RowPlace> loggedRows(int most);
     std::vector<Example> examplesOf(const std::vector<RowPlace> &places, const std::vector<JoinedRow> &rows);
     std::vector<Example> discoverIdentity(const std::vector<Document> &documents);
     Documents find(const std::vector<RowPlace> &places, bool withAllFields);
-    std::vector<JoinedRow> readJoined(const std::vector<RowPlace> &places, bool withAllColumns);
+    QHash<Name, std::vector<Document>> findNamed(const QList<Name> &names, bool withAllFields);
+    Named readNamed(RowReader &reader, const Identity &form, std::span<const Subject> subjects,
+                    const std::optional<std::set<ColumnId>> &columns) const;
+    void judgeSets(std::span<const RowChange> changes, const std::vector<std::vector<RowPlace>> &joined,
+                   const Documents &documents, std::vector<ArrivalState> &states);
     std::set<ColumnId> learntColumns() const;
-    Cause whyNotMeasured(int role, bool hasFields) const;
+    Cause whyNotMeasured(int role) const;
 
     SourceTables m_tables;
-    RowReader m_reader{m_tables};
+    Rigour m_rigour;
+    RowReader m_reader;
+    RowReader m_scanReader;
     RowChooser m_chooser{m_tables};
     DocumentIndex &m_index;
     const ChangeLog &m_log;
@@ -70,6 +110,7 @@ private:
     std::optional<Identity> m_identity;
     bool m_hasForeignDocuments = false; ///< The index is not empty, yet no document names a row.
     FieldMap m_fields;
+    ComputedFields m_computedFields;
     Sample m_sample;
 };
 

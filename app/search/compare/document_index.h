@@ -2,7 +2,7 @@
 
 #include "app/search/compare/scalar.h"
 
-#include <QHash>
+#include <functional>
 
 class QJsonObject;
 
@@ -10,11 +10,24 @@ namespace joinwatch::compare {
 
 struct Document
 {
+    struct Field
+    {
+        QString path; ///< "seller.name"
+        Scalar value;
+    };
+
     QString id;
-    QHash<QString, Scalar> fields; ///< By path: "seller.name".
+    std::vector<Field> fields;
 
     /// Objects become paths. The objects of an array give one field for each of their keys, with all its values.
     static Document ofJson(const QString &id, const QJsonObject &source);
+
+    /// NULL if there is no such field.
+    const Scalar &valueOf(const QString &path) const
+    {
+        const auto found = std::ranges::find(fields, path, &Field::path);
+        return found == fields.end() ? Scalar::null() : found->value;
+    }
 };
 
 /// Asks for the documents that have one of some keys.
@@ -30,12 +43,27 @@ struct DocumentQuery
 class DocumentIndex
 {
 public:
+    /// Gives the documents of one page of a scan. That takes time, and any thread may spend it.
+    using Page = std::function<std::vector<Document>()>;
+
+    /// What searching costs where it is paid for.
+    struct Metering
+    {
+        qint64 searchesMade = 0;
+        qint64 keysPerSearch = 1; ///< The most so far.
+    };
+
     virtual ~DocumentIndex() = default;
 
     /// Every such document, and perhaps others.
     virtual std::vector<Document> find(const DocumentQuery &query) = 0;
     /// Any few, with all their fields. Unset where the engine cannot be asked for that.
     virtual std::optional<std::vector<Document>> someDocuments(int count) = 0;
+    /// Every document as it was at the start, with at least those fields.
+    /// Where the engine will not list them, the error is a SearchError that is Rejected or Denied.
+    virtual void scan(const QStringList &fields, qsizetype mostPerPage, const std::function<void(Page)> &onPage) = 0;
+    /// Unset where searches cost nothing.
+    virtual std::optional<Metering> metering() const { return std::nullopt; }
 };
 
 } // namespace joinwatch::compare

@@ -20,6 +20,7 @@ struct ColumnValue
     size_t example = 0;
     Scalar now;
     std::vector<Scalar> logged; ///< Others that its row is known to have had.
+    bool lacksOldValue = false; ///< It is known to have changed, but not from what.
 
     bool isHeldBy(const Scalar &field) const
     {
@@ -68,7 +69,7 @@ public:
     {
         constexpr size_t mostLearntFields = 1000;
         for (size_t example = 0; example < examples.size(); ++example) {
-            for (const auto &[field, value] : examples[example].document.fields.asKeyValueRange()) {
+            for (const auto &[field, value] : examples[example].document.fields) {
                 if (m_fields.size() < mostLearntFields || m_fields.contains(field)) {
                     m_fields.try_emplace(field, examples.size()).first->second[example] = value;
                 }
@@ -85,7 +86,10 @@ public:
 
     FieldMap learn(const FieldMap &known) const
     {
-        FieldMap map{.outerJoins = known.outerJoins};
+        FieldMap map{.outerJoins = known.outerJoins, .leftOut = known.leftOut};
+        for (const auto &[field, held] : m_fields) {
+            map.seenFields.insert(field);
+        }
         std::ranges::copy_if(known.fits, std::inserter(map.fits, map.fits.end()),
                              [](const auto &entry) { return entry.second.trust == Trust::Exact; });
         const std::vector<Candidate> chosen = choose(candidates(), map);
@@ -137,6 +141,7 @@ private:
                 if (logged == change->columns.end()) {
                     continue;
                 }
+                value.lacksOldValue |= change->kind == RowChange::Kind::Update && !logged->hasBefore;
                 for (const std::optional<QString> &text : {logged->before, logged->after}) {
                     if (text) {
                         value.logged.push_back(Scalar::ofColumn(column.kind, text));
@@ -242,7 +247,7 @@ private:
             for (const ColumnValue &value : m_columns.at(candidate.column)) {
                 if (held[value.example].likenessTo(value.now) == Likeness::Different) {
                     differing.push_back(&value);
-                } else if (!value.now.isNull()) {
+                } else if (!value.now.isNull() && !m_layout[role].isSet) {
                     shownRight.insert(m_examples[value.example].rows[role].key);
                 }
             }
@@ -273,18 +278,17 @@ private:
             fit.whenNull = heldForNull.first();
         }
 
-        int alike = 0;
         int unexplained = 0;
         for (const ColumnValue &value : values) {
             const Likeness likeness = fit.likenessIn(m_examples[value.example].document, value.now);
             ++fit.compared;
-            alike += likeness == Likeness::Alike ? 1 : 0;
+            fit.alike += likeness == Likeness::Alike ? 1 : 0;
             if (likeness == Likeness::Different) {
                 ++fit.differing;
-                unexplained += stale.contains({value.example, candidate.column.role}) ? 0 : 1;
+                unexplained += value.lacksOldValue || stale.contains({value.example, candidate.column.role}) ? 0 : 1;
             }
         }
-        fit.isRewritten = alike * 5 > fit.compared;
+        fit.isRewritten = fit.alike * 5 > fit.compared;
         const bool hasSupport = candidate.isSignificant || candidate.share >= 0.1;
         fit.trust = !hasSupport ? Trust::Named : unexplained > 0 ? Trust::Doubtful : Trust::Exact;
         return fit;

@@ -23,11 +23,30 @@ struct FieldFit
     std::optional<QString> whenNull; ///< What the sync writes for NULL, if not a usual default.
     int compared = 0;                ///< In the sample that it was learnt from.
     int differing = 0;
+    int alike = 0;
+
+    /// Whether the sync is seen to alter some values, so that being alike is all that can be asked of the field.
+    bool isLoose() const { return alike * 100 > compared; }
 
     Likeness likenessIn(const Document &document, const Scalar &value) const
     {
-        const Scalar held = document.fields.value(field);
+        const Scalar &held = document.valueOf(field);
         return value.isNull() && held.text() == whenNull ? Likeness::Same : held.likenessTo(value);
+    }
+};
+
+/// Rows that the sync seems to filter out, though the pipeline does not: none of them was seen with a document.
+struct LeftOut
+{
+    ColumnId column;
+    bool isAnyValue = false; ///< All but NULL, as of the time of a deletion.
+    Scalar value;
+
+    bool covers(const JoinedRow &rows) const
+    {
+        const Scalar &held = rows[column.role].valueAt(column.position);
+        return rows[column.role].isPresent()
+               && (isAnyValue ? !held.isNull() : held.isNull() == value.isNull() && held.text() == value.text());
     }
 };
 
@@ -36,6 +55,8 @@ struct FieldMap
 {
     std::map<ColumnId, FieldFit> fits;
     std::set<int> outerJoins; ///< Roles without whose row a document was seen to exist.
+    std::vector<LeftOut> leftOut;
+    std::set<QString> seenFields;
 };
 
 } // namespace joinwatch::compare

@@ -26,6 +26,8 @@ struct TableLayout
         ValueKind kind = ValueKind::Text;
         bool isCompared = true; ///< Otherwise it is read only as part of a key.
         QString statedField;    ///< From the pipeline's `fields`.
+        bool isBinary = false;  ///< It is read in hexadecimal.
+        bool isLink = false;    ///< It is part of the table's key, or of a foreign key in it.
     };
 
     QStringList names; ///< What a field's name may call it: its own name, its alias, and its foreign key's.
@@ -33,7 +35,17 @@ struct TableLayout
     std::vector<int> key;
     int parent = -1;
     std::vector<int> foreignKey; ///< Positions in the parent.
+    bool isInner = false;        ///< A row of the parent counts only with a row here.
+    bool isSet = false;          ///< One document can show many of its rows: it is a child table, or lies below one.
+    std::vector<int> children;
+    std::optional<QString> idPrefix;
+    std::optional<QString> idSeparator;
 
+    bool statesId() const { return idPrefix || idSeparator; }
+    bool hasBinaryKey() const
+    {
+        return std::ranges::any_of(key, [this](int position) { return columns[position].isBinary; });
+    }
     /// -1 if there is none.
     int positionOf(const QString &name) const
     {
@@ -46,22 +58,37 @@ struct TableLayout
 /// By role.
 using Layout = std::vector<TableLayout>;
 
+inline bool isAtOrBelow(const Layout &layout, int role, int above)
+{
+    return role == above || (role > above && isAtOrBelow(layout, layout[role].parent, above));
+}
+
 struct TableRow
 {
     enum class State {
         Unknown, ///< It was not read.
-        Absent,  ///< There is none, or it does not pass the filter.
+        Absent,  ///< There is none that passes the filter and has a row in each of its inner joins.
         Present,
     };
 
     State state = State::Unknown;
     Key key;
-    std::vector<Scalar> values; ///< By position.
+    QList<Scalar> values; ///< By position. With TableLayout::isSet each is a list, and there is no key.
 
     bool isKnown() const { return state != State::Unknown; }
     bool isPresent() const { return state == State::Present; }
     /// NULL for an absent row, as in an outer join.
-    Scalar valueAt(int position) const { return isPresent() ? values[position] : Scalar(); }
+    const Scalar &valueAt(int position) const { return isPresent() ? values[position] : Scalar::null(); }
+};
+
+/// The rows of a role that have one key.
+struct RoleKey
+{
+    int role = 0;
+    Key key;
+
+    bool operator==(const RoleKey &) const = default;
+    friend size_t qHash(const RoleKey &rows, size_t seed = 0) { return qHashMulti(seed, rows.role, rows.key); }
 };
 
 /// The rows that make one document, by role.

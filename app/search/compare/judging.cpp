@@ -3,15 +3,23 @@
 namespace joinwatch::compare {
 namespace {
 
-/// Whether the sync surely makes a document of these rows.
-bool mustHaveDocument(const FieldMap &fields, const JoinedRow &rows)
+bool decidesExistence(const Layout &layout, int role)
 {
-    for (int role = 1; role < std::ssize(rows); ++role) {
-        if (rows[role].state == TableRow::State::Absent && !fields.outerJoins.contains(role)) {
+    return role == 0 || (layout[role].isInner && decidesExistence(layout, layout[role].parent));
+}
+
+/// Whether the sync surely makes a document of these rows. It may have inner joins and filters that the pipeline lacks.
+bool mustHaveDocument(const Layout &layout, const FieldMap &fields, const JoinedRow &rows, Rigour rigour)
+{
+    for (int role = 0; role < std::ssize(rows); ++role) {
+        const bool mayBeInner = rigour == Rigour::Alarm && !fields.outerJoins.contains(role);
+        if (decidesExistence(layout, role) ? !rows[role].isPresent()
+                                           : mayBeInner && rows[role].state == TableRow::State::Absent) {
             return false;
         }
     }
-    return rows.front().isPresent();
+    return rigour == Rigour::Audit
+           || std::ranges::none_of(fields.leftOut, [&rows](const LeftOut &rule) { return rule.covers(rows); });
 }
 
 /// The field of a foreign key may be filled from the joined row's own key, and is then empty when that row is absent.
@@ -36,7 +44,7 @@ bool showsOtherRow(const Layout &layout, const FieldMap &fields, const Document 
             continue;
         }
         const Scalar value = Scalar::ofColumn(table.columns[table.key[part]].kind, key[part]);
-        if (!document.fields.value(fit->second.field).isNull()
+        if (!document.valueOf(fit->second.field).isNull()
             && fit->second.likenessIn(document, value) == Likeness::Different) {
             return true;
         }
@@ -109,10 +117,7 @@ Shows whatItShows(const Document &document, const FieldFit &fit, const ColumnHis
     if (earlier != later && std::max(earlier, later) >= enough) {
         return later > earlier ? Shows::LaterValue : Shows::OldValue;
     }
-    // A field that the sync may compute is behind only if it holds an old value. A minimal row image has none to show.
-    const bool isTrusted =
-        fit.trust == FieldFit::Trust::Exact || (fit.trust == FieldFit::Trust::Doubtful && !history.knowsOldValue);
-    return later == Likeness::Different && history.keepsOwnValue && isTrusted ? Shows::OtherValue : Shows::Nothing;
+    return later == Likeness::Different && history.keepsOwnValue ? Shows::OtherValue : Shows::Nothing;
 }
 
 ArrivalState judgeByValues(const Layout &layout, const FieldMap &fields, const ChangeLog &log, const RowChange &change,
@@ -135,9 +140,17 @@ ArrivalState judgeByValues(const Layout &layout, const FieldMap &fields, const C
             }
             const Shows shows = whatItShows(*document, fit, history);
             hasArrived |= shows == Shows::LaterValue;
-            isWaiting |= shows == Shows::OldValue || shows == Shows::OtherValue;
+            // A field that the sync may compute is surely behind only if it holds an old value, or any of a row that is
+            // gone.
+            const bool isSure = fit.trust == FieldFit::Trust::Exact
+                                || (change.kind == RowChange::Kind::Delete && !history.knowsOldValue);
+            isWaiting |= shows == Shows::OldValue || (shows == Shows::OtherValue && isSure);
             if (shows == Shows::OldValue) {
                 state.holdingOldValues.push_back(id);
+            } else if (shows == Shows::LaterValue) {
+                state.holdingLaterValues.push_back(id);
+            } else if (shows == Shows::OtherValue && fit.trust == FieldFit::Trust::Doubtful && !history.knowsOldValue) {
+                state.holdingOtherValues.push_back(id);
             }
         }
     }
@@ -155,35 +168,45 @@ bool wasLatelyInserted(const RowChange &change, const ChangeLog &log)
 
 } // namespace
 
+bool isJudgedBy(const Layout &layout, ColumnId column, const FieldFit &fit, Rigour rigour)
+{
+    const bool isBeyondQuestion =
+        fit.differing == 0 || !layout[column.role].columns[column.position].statedField.isEmpty();
+    return fit.trust != FieldFit::Trust::Named || (rigour == Rigour::Audit && isBeyondQuestion);
+}
+
 DocumentState judgeDocument(const Layout &layout, const FieldMap &fields, const JoinedRow &rows,
-                            const Document *document)
+                            const Document *document, Rigour rigour)
 {
     using enum DocumentState::Outcome;
     if (!rows.front().isPresent()) {
         return {!rows.front().isKnown() ? Unknown : document ? Extra : Same};
     }
     if (!document) {
-        return {mustHaveDocument(fields, rows) ? Missing : Unknown};
+        return {mustHaveDocument(layout, fields, rows, rigour) ? Missing : Unknown};
     }
 
-    // Where the document still shows another row, the change that it lacks is that of the table above.
-    std::vector<bool> isComparable;
-    for (int role = 0; role < std::ssize(layout); ++role) {
-        const bool isLinked =
-            role == 0
-            || (isComparable[layout[role].parent] && !showsOtherRow(layout, fields, *document, role, rows[role].key));
-        isComparable.push_back(isLinked && rows[role].isKnown());
-    }
     DocumentState state;
     for (const auto &[column, fit] : fields.fits) {
-        if (!isComparable[column.role] || fit.trust == FieldFit::Trust::Named
-            || (document->fields.value(fit.field).isNull() && pointsAtAbsentRow(layout, rows, column))) {
+        if (!isJudgedBy(layout, column, fit, rigour)) {
             continue;
         }
-        if (fit.likenessIn(*document, rows[column.role].valueAt(column.position)) == Likeness::Different) {
-            state.outcome = Stale;
-            state.differing.push_back(column);
+        if (!rows[column.role].isKnown()) {
+            state.isPartial = true;
+            continue;
         }
+        const Likeness enough = rigour == Rigour::Audit && !fit.isLoose() ? Likeness::Same : Likeness::Alike;
+        if (fit.likenessIn(*document, rows[column.role].valueAt(column.position)) >= enough
+            || (document->valueOf(fit.field).isNull() && pointsAtAbsentRow(layout, rows, column))) {
+            continue;
+        }
+        // Where the document still shows another row, the change that it lacks is that of the table above.
+        bool isRelinked = false;
+        for (int role = column.role; role > 0; role = layout[role].parent) {
+            isRelinked |= showsOtherRow(layout, fields, *document, role, rows[role].key);
+        }
+        (isRelinked ? state.following : state.differing).push_back(column);
+        state.outcome = Stale;
     }
     return state;
 }
@@ -196,14 +219,73 @@ ArrivalState judgeArrival(const Layout &layout, const FieldMap &fields, const Ch
         return judgeByValues(layout, fields, log, change, sighting);
     }
     if (change.kind != RowChange::Kind::Delete) {
-        return {hasDocument                               ? Arrival::Arrived
-                : mustHaveDocument(fields, sighting.rows) ? Arrival::Waiting
-                                                          : Arrival::Unclear};
+        return {hasDocument                                                      ? Arrival::Arrived
+                : mustHaveDocument(layout, fields, sighting.rows, Rigour::Alarm) ? Arrival::Waiting
+                                                                                 : Arrival::Unclear};
     }
     if (hasDocument) {
         return {sighting.rows.front().state == TableRow::State::Absent ? Arrival::Waiting : Arrival::Unclear};
     }
     return {wasLatelyInserted(change, log) ? Arrival::Unclear : Arrival::Arrived};
+}
+
+ArrivalState judgeArrivalInSet(const Layout &layout, const FieldMap &fields, const ChangeLog &log,
+                               const RowChange &change, const JoinedRow &rows, const Document &document)
+{
+    const TableLayout &table = layout[change.role];
+    bool movesRows = change.kind != RowChange::Kind::Update;
+    bool showsChange = false;
+    ArrivalState state;
+    for (const RowChange::Column &logged : change.columns) {
+        const ColumnId id{change.role, table.positionOf(logged.name)};
+        if (id.position < 0 || !rows[change.role].isKnown()) {
+            continue;
+        }
+        movesRows |= table.columns[id.position].isLink;
+        const auto fit = fields.fits.find(id);
+        if (fit == fields.fits.end() || fit->second.trust == FieldFit::Trust::Named) {
+            continue;
+        }
+        // Only a value that the set has gained or lost by the change can show it.
+        const Scalar &now = rows[change.role].valueAt(id.position);
+        const Scalar &held = document.valueOf(fit->second.field);
+        const Scalar before = Scalar::ofColumn(logged.kind, logged.before);
+        const Scalar after = Scalar::ofColumn(logged.kind, logged.after);
+        const bool isGained = !after.isNull() && now.holds(after);
+        const bool isLost = !before.isNull() && !now.holds(before);
+        if (fit->second.likenessIn(document, now) != Likeness::Different) {
+            showsChange |= isGained || isLost;
+        } else if (isLost && held.holds(before)) {
+            state.holdingOldValues.push_back(id);
+            state.arrival = Arrival::Waiting;
+        } else if (isGained && !held.holds(after) && fit->second.trust == FieldFit::Trust::Exact) {
+            state.arrival = Arrival::Waiting;
+        }
+    }
+    if (state.arrival == Arrival::Waiting || !movesRows) {
+        state.arrival = state.arrival == Arrival::Unclear && showsChange ? Arrival::Arrived : state.arrival;
+        return state;
+    }
+
+    // A link has no field of its own. It shows in the sets of the tables below, as do later changes of the same key.
+    const DocumentState whole = judgeDocument(layout, fields, rows, &document);
+    const auto isBelow = [&](ColumnId column) {
+        return isAtOrBelow(layout, column.role, change.role);
+    };
+    const bool isShown = std::ranges::any_of(fields.fits, [&](const auto &fit) {
+        return isBelow(fit.first) && fit.second.trust != FieldFit::Trust::Named && rows[fit.first.role].isKnown();
+    });
+    const bool isLatest = std::ranges::none_of(log.changesOf(change.role, change.key), [&](const RowChange *other) {
+        return other->committed > change.committed;
+    });
+    if (isShown && whole.outcome != DocumentState::Outcome::Extra && std::ranges::none_of(whole.differing, isBelow)) {
+        state.arrival = Arrival::Arrived;
+    } else if (isLatest && std::ranges::any_of(whole.differing, [&](ColumnId column) {
+                   return isBelow(column) && fields.fits.at(column).trust == FieldFit::Trust::Exact;
+               })) {
+        state.arrival = Arrival::Waiting;
+    }
+    return state;
 }
 
 } // namespace joinwatch::compare

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t mostShardsPerSample = 8;
 constexpr size_t mostShardsPerLook = 64;
 constexpr size_t mostDocumentsPerRow = 4;
-constexpr Seconds memory{10};
+constexpr Seconds choicesLast{10};
 
 /// With a filter, this many rows are read for each that is wanted.
 int overreadOf(const PlannedRole &role)
@@ -106,7 +106,7 @@ void RowChooser::readRanges(const std::vector<int> &shards)
 {
     if (m_rangesExpire.hasExpired()) {
         m_ranges.clear();
-        m_rangesExpire.setRemainingTime(memory);
+        m_rangesExpire.setRemainingTime(choicesLast);
     }
     const PlannedRole &primary = m_tables.plan().roles.front();
     Selects selects;
@@ -186,7 +186,7 @@ std::vector<std::vector<RowPlace>> RowChooser::joinedTo(const std::vector<RowPla
 {
     if (m_joinedExpire.hasExpired()) {
         m_joined.clear();
-        m_joinedExpire.setRemainingTime(memory);
+        m_joinedExpire.setRemainingTime(choicesLast);
     }
     Referrers reached;
     for (const RowPlace &row : rows) {

@@ -1,8 +1,8 @@
 #include "app/search/compare/scalar.h"
 
-#include <QDateTime>
-#include <QJsonArray>
-#include <QVariant>
+#include "app/search/compare/text_forms.h"
+
+#include <QStringTokenizer>
 
 #include <cmath>
 
@@ -11,137 +11,133 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Reads a date or a time as MySQL prints it, or in ISO 8601.
-std::optional<Milliseconds> timeIn(QString text)
-{
-    constexpr qsizetype longestTime = 40;
-    if (text.size() < 10 || text.size() > longestTime || !text[0].isDigit() || (text[4] != u'-' && text[4] != u'/')) {
-        return std::nullopt;
-    }
-    text.replace(u'/', u'-');
-    if (text.size() == 10) {
-        text += u"T00:00:00";
-    }
-    const QStringView clock = QStringView(text).mid(10);
-    if (!clock.endsWith(u'Z') && !clock.contains(u'+') && !clock.contains(u'-')) {
-        text += u'Z';
-    }
-    const QDateTime time = QDateTime::fromString(text, Qt::ISODateWithMs);
-    return time.isValid() ? std::optional(Milliseconds(time.toMSecsSinceEpoch())) : std::nullopt;
-}
-
-QString gistOf(QStringView text)
-{
-    QString gist;
-    for (qsizetype at = 0; at < text.size(); ++at) {
-        const qsizetype tagEnd = text[at] == u'<' ? text.indexOf(u'>', at) : -1;
-        if (tagEnd >= 0) {
-            at = tagEnd;
-        } else if (text[at].isLetterOrNumber()) {
-            gist += text[at].toCaseFolded();
-        }
-    }
-    return gist;
-}
-
-QString withoutTrailingSpaces(QString text)
-{
-    while (text.endsWith(u' ')) {
-        text.chop(1);
-    }
-    return text;
-}
-
-/// A SET column, or text with commas, is often indexed as an array.
-QString textOfField(const QJsonValue &json)
-{
-    if (json.isBool()) {
-        return QString::number(json.toBool() ? 1 : 0);
-    }
-    if (!json.isArray()) {
-        return json.toVariant().toString();
-    }
-    QStringList items;
-    for (const QJsonValue item : json.toArray()) {
-        items.append(textOfField(item));
-    }
-    return items.join(u',');
-}
-
-std::optional<bool> truthOf(const QString &gist)
-{
-    static const QHash<QString, bool> words{{"1", true},    {"y", true},  {"t", true},      {"yes", true},
-                                            {"true", true}, {"0", false}, {"n", false},     {"f", false},
-                                            {"no", false},  {"on", true}, {"false", false}, {"off", false}};
-    const auto word = words.constFind(gist);
-    return word == words.cend() ? std::nullopt : std::optional(*word);
-}
+/// Lies between the items of a list.
+constexpr QChar unitSeparator = u'\x1f';
 
 } // namespace
 
-Scalar Scalar::ofColumn(ValueKind kind, const std::optional<QString> &text)
+Scalar Scalar::ofColumn(ValueKind kind, std::optional<QString> text, bool isCut)
 {
-    if (!text || (kind == ValueKind::Temporal && text->startsWith(u"0000-00-00"))) {
-        return {};
-    }
     Scalar value;
-    value.m_isNull = false;
     value.m_kind = kind;
-    value.m_text = withoutTrailingSpaces(text->left(longestComparedText));
-    value.m_gist = gistOf(value.m_text);
-    value.m_time = timeIn(value.m_text);
-    value.readNumber();
+    if (!text || (kind == ValueKind::Temporal && text->startsWith(u"0000-00-00"))) {
+        value.m_form = Form::Words; // Nothing is left to parse, so threads can share it.
+        return value;
+    }
+    value.m_isNull = false;
+    value.m_isCut = isCut;
+    value.m_text = std::move(*text);
+    while (value.m_text.endsWith(u' ')) {
+        value.m_text.chop(1);
+    }
     return value;
 }
 
-Scalar Scalar::ofField(const QJsonValue &json)
+Scalar Scalar::ofBoolean(bool truth)
 {
-    if (json.isNull() || json.isUndefined()) {
-        return {};
-    }
-    Scalar value = ofColumn(json.isDouble() ? ValueKind::Number : ValueKind::Text, textOfField(json));
-    value.m_isBoolean = json.isBool() || value.m_text == u"true" || value.m_text == u"false";
+    Scalar value = ofText(truth ? QStringLiteral("1") : QStringLiteral("0"));
+    value.m_isTruth = true;
     return value;
 }
 
-void Scalar::readNumber()
+const Scalar &Scalar::null()
 {
-    bool isNumber = false;
-    if (const double number = m_text.toDouble(&isNumber); isNumber && std::isfinite(number)) {
-        m_number = number;
-        const qsizetype point = m_text.indexOf(u'.');
-        m_decimals = point < 0 ? 0 : static_cast<int>(m_text.size() - point - 1);
+    static const Scalar value = ofColumn(ValueKind::Text, std::nullopt);
+    return value;
+}
+
+void Scalar::append(const Scalar &item)
+{
+    m_isList = true;
+    m_form = Form::Unread;
+    if (item.m_isNull) {
+        m_hasNullItem = true;
+        return;
     }
-    if (const qint64 whole = m_text.toLongLong(&isNumber); isNumber) {
-        m_whole = whole;
+    if (!m_isNull) {
+        m_text += unitSeparator;
     }
+    m_text += item.m_text;
+    m_isNull = false;
+    m_kind = item.m_kind;
+    m_isTruth = item.m_isTruth;
+    m_isCut = m_isCut || item.m_isCut;
+}
+
+Scalar::Form Scalar::form() const
+{
+    if (m_form != Form::Unread) {
+        return m_form;
+    }
+    m_form = Form::Words;
+    if (const std::optional<Milliseconds> moment = timeIn(m_text)) {
+        m_whole = moment->count();
+        m_number = static_cast<double>(m_whole);
+        m_form = Form::Time;
+    } else if (mayBeNumber(m_text)) {
+        bool isRead = false;
+        if (m_whole = m_text.toLongLong(&isRead); isRead) {
+            m_number = static_cast<double>(m_whole);
+            m_form = Form::Whole;
+        } else if (m_number = m_text.toDouble(&isRead); isRead && std::isfinite(m_number)) {
+            m_form = Form::Fraction;
+        }
+    }
+    return m_form;
+}
+
+bool Scalar::isBoolean() const
+{
+    return m_isTruth || m_text == u"true" || m_text == u"false";
+}
+
+bool Scalar::isDefault() const
+{
+    return m_text.isEmpty() || m_text == u"false" || (form() != Form::Words && m_number == 0);
+}
+
+int Scalar::decimals() const
+{
+    const qsizetype point = m_text.indexOf(u'.');
+    return point < 0 ? 0 : static_cast<int>(m_text.size() - point - 1);
+}
+
+std::optional<Milliseconds> Scalar::time() const
+{
+    return form() == Form::Time ? std::optional(Milliseconds(m_whole)) : std::nullopt;
 }
 
 bool Scalar::isDistinctive() const
 {
-    return m_kind == ValueKind::Text && !m_number && !truthOf(m_gist) && m_gist.size() >= 3;
+    return m_kind == ValueKind::Text && !m_isTruth && !isNumber() && !truthOf(m_text) && lettersIn(m_text) >= 3;
 }
 
 Likeness Scalar::likenessTo(const Scalar &column) const
 {
     if (column.m_isNull) {
-        const bool isDefault = m_text.isEmpty() || m_number == 0 || m_text == u"false" || m_time == 0ms;
-        return isDefault ? Likeness::Same : Likeness::Different;
+        const bool mayBeList = m_isList || m_text.startsWith(u'[');
+        return isDefault() || (mayBeList && itemsBetween(unitSeparator, false).empty()) ? Likeness::Same : Likeness::Different;
     }
-    if (m_text == column.m_text) {
+    if (m_text == column.m_text || (column.m_isCut && !column.m_isList && m_text.startsWith(column.m_text))) {
         return Likeness::Same;
+    }
+    if (m_isList || column.m_isList) {
+        return setLikenessTo(column);
     }
     if (m_isNull) {
         return Likeness::Different;
     }
-    if (m_isBoolean) {
-        const std::optional<bool> truth = column.m_number ? *column.m_number != 0 : truthOf(column.m_gist);
-        return truth == truthOf(m_gist) ? Likeness::Same : Likeness::Different;
+    if (isBoolean()) {
+        const std::optional<bool> truth = column.isNumber() ? column.m_number != 0 : truthOf(column.m_text);
+        return truth == truthOf(m_text) ? Likeness::Same : Likeness::Different;
     }
-    if (m_number && column.m_number) {
+    if (isNumber() && column.isNumber()) {
         return numberLikenessTo(column);
     }
-    return m_time || column.m_time ? timeLikenessTo(column) : textLikenessTo(column);
+    if (time() || column.time()) {
+        return timeLikenessTo(column);
+    }
+    return haveSameGist(m_text, column.m_text) ? Likeness::Alike : Likeness::Different;
 }
 
 Likeness Scalar::numberLikenessTo(const Scalar &column) const
@@ -149,38 +145,38 @@ Likeness Scalar::numberLikenessTo(const Scalar &column) const
     // Of two texts, "007" is not quite "7".
     const Likeness equal =
         column.m_kind == ValueKind::Text && m_kind == ValueKind::Text ? Likeness::Alike : Likeness::Same;
-    if (m_whole && column.m_whole) {
+    if (form() == Form::Whole && column.form() == Form::Whole) {
         return m_whole == column.m_whole ? equal : Likeness::Different;
     }
     constexpr double floatPrecision = 2e-7;
-    const double distance = std::abs(*m_number - *column.m_number);
+    const double distance = std::abs(m_number - column.m_number);
     if (distance == 0) {
         return equal;
     }
-    if (distance <= floatPrecision * std::abs(*column.m_number)) {
+    if (distance <= floatPrecision * std::abs(column.m_number)) {
         // A float has about seven digits. Where the column's own last digit differs, it may be another value.
-        return distance < std::pow(10.0, -column.m_decimals) / 2 || column.m_decimals > 6 ? equal : Likeness::Alike;
+        return distance < std::pow(10.0, -column.decimals()) / 2 || column.decimals() > 6 ? equal : Likeness::Alike;
     }
-    const bool isRounded = m_decimals < column.m_decimals && distance < std::pow(10.0, -m_decimals) * (1 - 1e-6);
+    const bool isRounded = decimals() < column.decimals() && distance < std::pow(10.0, -decimals()) * (1 - 1e-6);
     return isRounded ? Likeness::Alike : Likeness::Different;
 }
 
 std::optional<Milliseconds> Scalar::timeNear(Milliseconds near) const
 {
-    if (m_time || !m_number) {
-        return m_time;
+    if (!isNumber()) {
+        return time();
     }
     constexpr double millisecondsPerUnit[] = {86'400'000, 1000, 1, 1e-3, 1e-6};
     const auto distanceIn = [&](double unit) {
-        return std::abs(*m_number * unit - static_cast<double>(near.count()));
+        return std::abs(m_number * unit - static_cast<double>(near.count()));
     };
-    const double time = *m_number * std::ranges::min(millisecondsPerUnit, {}, distanceIn);
-    return std::abs(time) < 1e15 ? std::optional(Milliseconds(std::llround(time))) : std::nullopt;
+    const double moment = m_number * std::ranges::min(millisecondsPerUnit, {}, distanceIn);
+    return std::abs(moment) < 1e15 ? std::optional(Milliseconds(std::llround(moment))) : std::nullopt;
 }
 
 Likeness Scalar::timeLikenessTo(const Scalar &column) const
 {
-    const std::optional<Milliseconds> exact = column.timeNear(m_time.value_or(0ms));
+    const std::optional<Milliseconds> exact = column.timeNear(time().value_or(0ms));
     const std::optional<Milliseconds> held = exact ? timeNear(*exact) : std::nullopt;
     if (!held) {
         return Likeness::Different;
@@ -192,21 +188,87 @@ Likeness Scalar::timeLikenessTo(const Scalar &column) const
     if (std::chrono::abs(*held - *exact - zone) <= precision && std::chrono::abs(zone) <= 14h) {
         return zone == 0h ? Likeness::Same : Likeness::Alike;
     }
-    return m_time && column.m_text.startsWith(m_text) ? Likeness::Alike : Likeness::Different;
+    return time() && column.m_text.startsWith(m_text) ? Likeness::Alike : Likeness::Different;
 }
 
-Likeness Scalar::textLikenessTo(const Scalar &column) const
+/// Orders the forms of one value alike, so that two sets can be compared item by item.
+bool Scalar::sortsBefore(const Scalar &other) const
 {
-    constexpr qsizetype shortestExcerpt = 40;
-    const bool isExcerpt = std::min(m_gist.size(), column.m_gist.size()) >= shortestExcerpt
-                           && (column.m_gist.startsWith(m_gist) || m_gist.startsWith(column.m_gist));
-    return m_gist == column.m_gist || isExcerpt ? Likeness::Alike : Likeness::Different;
+    const bool hasSize = form() != Form::Words;
+    if (hasSize != (other.form() != Form::Words)) {
+        return hasSize;
+    }
+    if (hasSize && std::pair(m_number, m_whole) != std::pair(other.m_number, other.m_whole)) {
+        return std::pair(m_number, m_whole) < std::pair(other.m_number, other.m_whole);
+    }
+    const int order = m_text.compare(other.m_text, Qt::CaseInsensitive);
+    return order == 0 ? m_text < other.m_text : order < 0;
+}
+
+std::vector<Scalar> Scalar::itemsBetween(QChar separator, bool withDefaults) const
+{
+    const QString text = m_isList ? m_text : itemsOfJsonArray(m_text, unitSeparator).value_or(m_text);
+    std::vector<Scalar> items;
+    for (const QStringView whole : qTokenize(text, unitSeparator)) {
+        for (const QStringView part : qTokenize(whole, separator)) {
+            Scalar item = ofColumn(m_kind, part.trimmed().toString(), m_isCut);
+            item.m_isTruth = m_isTruth;
+            if (!item.m_text.isEmpty() && (withDefaults || !item.isDefault())) {
+                items.push_back(std::move(item));
+            }
+        }
+    }
+    std::ranges::sort(items, &Scalar::sortsBefore);
+    items.erase(std::ranges::unique(items, {}, &Scalar::text).begin(), items.end());
+    return items;
+}
+
+QString Scalar::separators() const
+{
+    QString possible = unitSeparator;
+    if (!m_isList && m_kind == ValueKind::Text) {
+        std::ranges::copy_if(QStringView(u",;|\t\n /#:，、"), std::back_inserter(possible),
+                             [this](QChar separator) { return m_text.contains(separator); });
+    }
+    return possible;
+}
+
+/// An item may hold the separator itself, so both sides are split at it.
+Likeness Scalar::setLikenessTo(const Scalar &column) const
+{
+    const bool withDefaults = !column.m_hasNullItem;
+    Likeness best = Likeness::Different;
+    for (const QChar separator : m_isList ? column.separators() : separators()) {
+        const std::vector<Scalar> held = itemsBetween(separator, withDefaults);
+        const std::vector<Scalar> wanted = column.itemsBetween(separator, withDefaults);
+        Likeness worst = held.size() == wanted.size() ? Likeness::Same : Likeness::Different;
+        for (size_t item = 0; item < held.size() && worst != Likeness::Different; ++item) {
+            worst = std::min(worst, held[item].likenessTo(wanted[item]));
+        }
+        best = std::max(best, worst);
+        if (best == Likeness::Same) {
+            break;
+        }
+    }
+    return best;
+}
+
+bool Scalar::holds(const Scalar &item) const
+{
+    return std::ranges::any_of(separators(), [&](QChar separator) {
+        const std::vector<Scalar> held = itemsBetween(separator, true);
+        return std::ranges::all_of(item.itemsBetween(separator, true), [&held](const Scalar &part) {
+            return std::ranges::any_of(held,
+                                       [&part](const Scalar &each) { return each.likenessTo(part) == Likeness::Same; });
+        });
+    });
 }
 
 bool Scalar::isBefore(const Scalar &column) const
 {
-    const std::optional<Milliseconds> held = column.m_time ? timeNear(*column.m_time) : std::nullopt;
-    return held && held < column.m_time;
+    const std::optional<Milliseconds> exact = column.time();
+    const std::optional<Milliseconds> held = exact ? timeNear(*exact) : std::nullopt;
+    return held && held < exact;
 }
 
 } // namespace joinwatch::compare

@@ -2,14 +2,9 @@
 
 #include "models/timeline/samples.h"
 
-#include <QJsonValue>
-
 namespace joinwatch::compare {
 
 using ValueKind = RowChange::Column::Kind;
-
-/// Longer text is read from MySQL, and compared, only up to here.
-constexpr qsizetype longestComparedText = 1025;
 
 enum class Likeness {
     Different,
@@ -17,15 +12,24 @@ enum class Likeness {
     Same,
 };
 
-/// The value of a column or a field, parsed once into each form in which people would compare it.
+/// The value of a column or a field, compared as people would compare it. It can also be a list: an array, or a
+/// column of several rows of a child table. Most values equal each other as text, so it is parsed only when needed,
+/// which makes it unfit for two threads at once.
 class Scalar
 {
 public:
     /// NULL, or an absent field.
     Scalar() = default;
-    /// As MySQL prints it.
-    static Scalar ofColumn(ValueKind kind, const std::optional<QString> &text);
-    static Scalar ofField(const QJsonValue &json);
+    /// As MySQL prints it. `isCut` says that only its beginning was read.
+    static Scalar ofColumn(ValueKind kind, std::optional<QString> text, bool isCut = false);
+    static Scalar ofText(QString text) { return ofColumn(ValueKind::Text, std::move(text)); }
+    static Scalar ofNumber(QString digits) { return ofColumn(ValueKind::Number, std::move(digits)); }
+    static Scalar ofBoolean(bool truth);
+    /// One that any thread may use.
+    static const Scalar &null();
+
+    /// Makes this a list, and adds an item to it. A list of nothing but NULLs is NULL.
+    void append(const Scalar &item);
 
     bool isNull() const { return m_isNull; }
     const QString &text() const { return m_text; }
@@ -33,27 +37,44 @@ public:
     bool isDistinctive() const;
 
     /// How well this field shows a column's value. NULL is the same as an absent field, "", 0 and false.
+    /// A list is a set, which a field may hold as an array, as JSON text or as text with separators.
     Likeness likenessTo(const Scalar &column) const;
+    /// Whether this is a list, in any of those forms, with that item.
+    bool holds(const Scalar &item) const;
     /// Whether this field holds an earlier time than the column.
     bool isBefore(const Scalar &column) const;
 
 private:
-    void readNumber();
+    enum class Form : quint8 { Unread, Words, Whole, Fraction, Time };
+
+    Form form() const;
+    bool isNumber() const { return form() == Form::Whole || form() == Form::Fraction; }
+    bool isBoolean() const;
+    bool isDefault() const;
+    int decimals() const;
+    std::optional<Milliseconds> time() const;
+    /// A number is read as epoch time, in the unit that brings it closest to `near`.
+    std::optional<Milliseconds> timeNear(Milliseconds near) const;
+    bool sortsBefore(const Scalar &other) const;
+    /// Sorted, and each of them once.
+    std::vector<Scalar> itemsBetween(QChar separator, bool withDefaults) const;
+    /// Those that may lie between its items.
+    QString separators() const;
+
     Likeness numberLikenessTo(const Scalar &column) const;
     Likeness timeLikenessTo(const Scalar &column) const;
-    Likeness textLikenessTo(const Scalar &column) const;
-    /// A whole number is read as epoch time, in the unit that brings it closest to `near`.
-    std::optional<Milliseconds> timeNear(Milliseconds near) const;
+    Likeness setLikenessTo(const Scalar &column) const;
 
-    bool m_isNull = true;
-    bool m_isBoolean = false;
-    ValueKind m_kind = ValueKind::Text;
     QString m_text;
-    QString m_gist; ///< Its letters and digits, in one case and outside markup.
-    std::optional<qint64> m_whole;
-    std::optional<double> m_number;
-    int m_decimals = 0;
-    std::optional<Milliseconds> m_time; ///< Since the epoch. Without a zone it is taken as UTC.
+    ValueKind m_kind = ValueKind::Text;
+    bool m_isNull : 1 = true;
+    bool m_isCut : 1 = false;
+    bool m_isTruth : 1 = false;
+    bool m_isList : 1 = false;
+    bool m_hasNullItem : 1 = false;
+    mutable Form m_form = Form::Unread;
+    mutable qint64 m_whole = 0; ///< Of a time, the milliseconds since the epoch. Without a zone it is taken as UTC.
+    mutable double m_number = 0;
 };
 
 } // namespace joinwatch::compare

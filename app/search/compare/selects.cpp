@@ -1,12 +1,51 @@
 #include "app/search/compare/selects.h"
 
+#include "app/binlog/value.h"
 #include "app/mysql/comparing.h"
 #include "app/mysql/connection.h"
-#include "app/search/compare/scalar.h"
 
 #include <QRegularExpression>
 
 namespace joinwatch::compare {
+namespace {
+
+/// A server reads a run of consecutive integers several times as fast as it looks each of them up.
+/// Unset if some key is no such integer.
+std::optional<QByteArray> hasIntegerSql(const QString &column, const QList<QStringList> &keys)
+{
+    std::vector<qint64> numbers;
+    numbers.reserve(keys.size());
+    for (const QStringList &key : keys) {
+        bool isNumber = false;
+        numbers.push_back(key.value(0).toLongLong(&isNumber));
+        if (!isNumber) {
+            return std::nullopt;
+        }
+    }
+    std::ranges::sort(numbers);
+    constexpr size_t shortestRun = 4;
+    QByteArrayList alternatives;
+    QByteArrayList singles;
+    for (size_t first = 0, end = 1; first < numbers.size(); first = end++) {
+        while (end < numbers.size() && numbers[end - 1] < numbers[end] && numbers[end - 1] + 1 == numbers[end]) {
+            ++end;
+        }
+        if (end - first >= shortestRun) {
+            alternatives.append(columnSql(column) + " BETWEEN " + QByteArray::number(numbers[first]) + " AND "
+                                + QByteArray::number(numbers[end - 1]));
+            continue;
+        }
+        for (size_t single = first; single < end; ++single) {
+            singles.append(QByteArray::number(numbers[single]));
+        }
+    }
+    if (!singles.isEmpty()) {
+        alternatives.append(columnSql(column) + " IN (" + singles.join(',') + ')');
+    }
+    return alternatives.isEmpty() ? "FALSE" : '(' + alternatives.join(" OR ") + ')';
+}
+
+} // namespace
 
 void Selects::add(QByteArrayList fields, QByteArray rest, OnRow onRow)
 {
@@ -16,48 +55,58 @@ void Selects::add(QByteArrayList fields, QByteArray rest, OnRow onRow)
 void Selects::run(Connection &connection) const
 {
     constexpr size_t selectsPerStatement = 256;
-    for (size_t first = 0; first < m_selects.size(); first += selectsPerStatement) {
-        const auto part = std::span(m_selects).subspan(first, std::min(selectsPerStatement, m_selects.size() - first));
-        qsizetype width = 0;
-        for (const Select &select : part) {
-            width = std::max(width, select.fields.size());
+    constexpr qsizetype bytesPerStatement = 1'000'000;
+    for (std::span rest = m_selects; !rest.empty();) {
+        size_t count = 0;
+        for (qsizetype bytes = 0; count < std::min(rest.size(), selectsPerStatement) && bytes < bytesPerStatement;) {
+            bytes += rest[count++].rest.size();
         }
-        QByteArray sql = "SELECT -1, @@server_id" + QByteArray(", NULL").repeated(width - 1);
-        for (size_t number = 0; number < part.size(); ++number) {
-            sql += " UNION ALL (SELECT " + QByteArray::number(static_cast<qulonglong>(number));
-            for (const QByteArray &field : part[number].fields) {
-                sql += ", CAST(" + field + " AS CHAR)";
-            }
-            sql +=
-                QByteArray(", NULL").repeated(width - part[number].fields.size()) + " FROM " + part[number].rest + ')';
-        }
-        for (const QByteArrayList &row : connection.rows(sql)) {
-            const auto number = static_cast<size_t>(row.value(0).toLongLong());
-            if (number >= part.size()) {
-                connection.requireOwnAnswer(row.value(1).toUInt());
-                continue;
-            }
-            Texts texts;
-            for (qsizetype field = 1; field <= part[number].fields.size(); ++field) {
-                const QByteArray text = row.value(field);
-                texts.push_back(text.isNull() ? std::nullopt : std::optional(QString::fromUtf8(text)));
-            }
-            part[number].onRow(std::move(texts));
-        }
+        runTogether(connection, rest.first(count));
+        rest = rest.subspan(count);
     }
+}
+
+void Selects::runTogether(Connection &connection, std::span<const Select> selects)
+{
+    qsizetype width = 0;
+    for (const Select &select : selects) {
+        width = std::max(width, select.fields.size());
+    }
+    QByteArray sql = "SELECT -1, @@server_id" + QByteArray(", NULL").repeated(width - 1);
+    for (size_t number = 0; number < selects.size(); ++number) {
+        const Select &select = selects[number];
+        sql += " UNION ALL (SELECT " + QByteArray::number(static_cast<qulonglong>(number));
+        for (const QByteArray &field : select.fields) {
+            sql += ", CAST(" + field + " AS CHAR)";
+        }
+        sql += QByteArray(", NULL").repeated(width - select.fields.size()) + " FROM " + select.rest + ')';
+    }
+    connection.query(sql, [&](std::span<const std::string_view> row) {
+        const auto number = static_cast<size_t>(Value::ofDigits(row[0]).integer);
+        if (number >= selects.size()) {
+            connection.requireOwnAnswer(static_cast<quint32>(Value::ofDigits(row[1]).integer));
+            return;
+        }
+        Texts texts;
+        texts.reserve(selects[number].fields.size());
+        for (const std::string_view text : row.subspan(1, selects[number].fields.size())) {
+            texts.push_back(text.data() ? std::optional(fromUtf8(text)) : std::nullopt);
+        }
+        selects[number].onRow(std::move(texts));
+    });
 }
 
 QByteArray tableByIndexSql(const TableSchema &table, const IndexSchema &index)
 {
-    return table.quoted() + " t FORCE INDEX (" + quoteName(index.name) + ')';
+    return table.quoted() + " t0 FORCE INDEX (" + quoteName(index.name) + ')';
 }
 
 QByteArray columnSql(const QString &name)
 {
-    return "t." + quoteName(name);
+    return "t0." + quoteName(name);
 }
 
-QByteArray printedSql(const ColumnSchema &column)
+QByteArray printedSql(const ColumnSchema &column, qsizetype longestText)
 {
     const QByteArray value = columnSql(column.name);
     switch (column.kind) {
@@ -67,7 +116,7 @@ QByteArray printedSql(const ColumnSchema &column)
     case ColumnKind::Float:
         return value + " + 0e0"; // A FLOAT prints only six digits.
     case ColumnKind::Text:
-        return "LEFT(" + value + ", " + QByteArray::number(longestComparedText) + ')';
+        return "LEFT(" + value + ", " + QByteArray::number(longestText) + ')';
     case ColumnKind::Binary:
         return "LOWER(HEX(" + value + "))";
     case ColumnKind::Timestamp:
@@ -109,6 +158,11 @@ QByteArray hasKeySql(const TableSchema &table, const QStringList &columns, const
 {
     // Row constructors in an IN list do not use an index on every version; equalities do.
     const bool isSingle = columns.size() == 1;
+    if (isSingle && table.column(columns[0]).kind == ColumnKind::Integer) {
+        if (const std::optional<QByteArray> sql = hasIntegerSql(columns[0], keys)) {
+            return *sql;
+        }
+    }
     QByteArrayList alternatives;
     for (const QStringList &key : keys) {
         QByteArrayList parts;

@@ -44,8 +44,14 @@ TableLayout layoutOf(const JoinPlan &plan, int index)
         links += other.parent == index ? other.foreignKey : QStringList();
     }
 
-    TableLayout table{.names = QStringList{plan.pipeline.patternOf(index).table, role.alias} + role.foreignKey,
-                      .parent = role.parent};
+    TableLayout table{
+        .names = QStringList{plan.pipeline.patternOf(index).table, role.alias} + role.foreignKey,
+        .parent = role.parent,
+        .isInner = role.inner,
+        .isSet = std::ranges::any_of(plan.pathTo(index), [&plan](int step) { return plan.roles[step].isOneToMany(); }),
+        .children = plan.childrenOf(index),
+        .idPrefix = role.idPrefix,
+        .idSeparator = role.idSeparator};
     for (const ColumnSchema &column : planned.tables.front().columns) {
         const auto isAmong = [&column](const QStringList &names) {
             return names.contains(column.name, Qt::CaseInsensitive);
@@ -58,9 +64,9 @@ TableLayout layoutOf(const JoinPlan &plan, int index)
         }
         // A secondary row's key is its parent's foreign key, which has the first claim to the field.
         const std::optional<ValueKind> kind = comparedKindOf(column.kind);
-        const bool isCompared = kind && (index == 0 || !isAmong(planned.key));
-        table.columns.push_back(
-            {column.name, kind.value_or(ValueKind::Text), isCompared, role.fields.value(column.name)});
+        const bool isCompared = kind && !isAmong(role.notCompared) && (index == 0 || !isAmong(planned.key));
+        table.columns.push_back({column.name, kind.value_or(ValueKind::Text), isCompared,
+                                 role.fields.value(column.name), column.kind == ColumnKind::Binary, isAmong(links)});
     }
     table.key = positionsIn(table, planned.key);
     return table;
@@ -112,16 +118,23 @@ QByteArrayList SourceTables::keyAndFilterSql(int role, const TableSchema &shard)
     for (const QString &column : m_plan.roles[role].key) {
         fields.append(printedSql(shard.column(column)));
     }
-    return fields << "(TRUE" + filterSql(m_plan.roles[role], "t") + ')';
+    return fields << "(TRUE" + filterSql(m_plan.roles[role], "t0") + ')';
 }
 
 std::optional<Key> SourceTables::keyIn(const Selects::Texts &texts)
 {
-    if (texts.back() != u"1" || !std::ranges::all_of(texts, &std::optional<QString>::has_value)) {
-        return std::nullopt;
-    }
+    return texts.back() == u"1" ? wholeKeyIn(std::span(texts).first(texts.size() - 1)) : std::nullopt;
+}
+
+std::optional<Key> SourceTables::wholeKeyIn(std::span<const std::optional<QString>> texts)
+{
     Key key;
-    std::transform(texts.begin(), texts.end() - 1, std::back_inserter(key), [](const auto &text) { return *text; });
+    for (const std::optional<QString> &text : texts) {
+        if (!text) {
+            return std::nullopt;
+        }
+        key.append(*text);
+    }
     return key;
 }
 

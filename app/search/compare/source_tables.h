@@ -45,6 +45,8 @@ public:
     QByteArrayList keyAndFilterSql(int role, const TableSchema &shard) const;
     /// From such fields. Unset for a row that does not pass, or whose key holds a NULL.
     static std::optional<Key> keyIn(const Selects::Texts &texts);
+    /// From the key's fields alone.
+    static std::optional<Key> wholeKeyIn(std::span<const std::optional<QString>> texts);
 
     /// Blocks, and throws Error.
     void run(const Selects &selects);

@@ -9,6 +9,14 @@
 #include <QJsonDocument>
 
 namespace joinwatch::opensearch {
+namespace {
+
+TlsTrust trustOf(const SearchSettings &settings)
+{
+    return {expandHome(settings.tlsCa), settings.tlsFingerprint};
+}
+
+} // namespace
 
 QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
 {
@@ -33,28 +41,71 @@ QUrl urlOf(const SearchSettings &settings, const QByteArray &action)
     }
     const QByteArray base = server.toEncoded(QUrl::RemoveQuery | QUrl::RemoveFragment);
     const QByteArray separator = base.endsWith('/') ? "" : "/";
-    return QUrl::fromEncoded(base + separator + QUrl::toPercentEncoding(settings.index) + '/' + action);
+    const QByteArray path =
+        action.startsWith('/') ? action.sliced(1) : QUrl::toPercentEncoding(settings.index) + '/' + action;
+    return QUrl::fromEncoded(base + separator + path);
 }
 
 Client::Client(const SearchSettings &settings, SecretProvider secret, const std::stop_token &stop)
     : m_settings(settings)
-    , m_http({expandHome(settings.tlsCa), settings.tlsFingerprint}, HttpClient::defaultTimeout, stop)
+    , m_http(trustOf(settings), HttpClient::defaultTimeout, stop)
     , m_secret(std::move(secret))
     , m_stop(stop)
 {}
 
 QJsonObject Client::call(const QByteArray &action, const QJsonObject &body)
 {
-    HttpRequest request{.url = urlOf(m_settings, action), .headers = {{"accept", "application/json"}}};
+    const QJsonDocument document = QJsonDocument::fromJson(send(body.isEmpty() ? "GET" : "POST", action, body));
+    if (!document.isObject()) {
+        throw Error(tr("The reply is not OpenSearch's JSON. Check that the url is that of its REST API."));
+    }
+    const QJsonObject json = document.object();
+    const QJsonValue shards = json[u"_shards"];
+    if (const int failed = shards[u"failed"].toInt(); failed > 0 && !onlyReplicasFailed(json)) {
+        throw failedShards(failed, shards[u"total"].toInt());
+    }
+    return json;
+}
+
+QByteArray Client::send(const QByteArray &method, const QByteArray &action, const QJsonObject &body)
+{
+    HttpReply reply = m_http.send(requestFor(method, action, body));
+    if (reply.status != 200) {
+        const SearchError error = errorOf(reply, action);
+        if (error.kind == SearchError::Kind::LoginRefused) {
+            m_password.reset();
+        }
+        throw SearchError(error);
+    }
+    return std::move(reply.body);
+}
+
+void Client::sendLast(const QByteArray &method, const QByteArray &action, const QJsonObject &body) noexcept
+{
+    constexpr Milliseconds patience{400};
+    try {
+        HttpClient(trustOf(m_settings), patience, {}).send(requestFor(method, action, body));
+    } catch (const std::exception &) {
+        return; // What could not be tidied up expires on the server.
+    }
+}
+
+Error Client::failedShards(qint64 failed, qint64 all) const
+{
+    return Error(tr("%1 of the %2 shards of %3 failed to answer.")
+                     .arg(QString::number(failed), QString::number(all), m_settings.index));
+}
+
+HttpRequest Client::requestFor(const QByteArray &method, const QByteArray &action, const QJsonObject &body)
+{
+    HttpRequest request{
+        .method = method, .url = urlOf(m_settings, action), .headers = {{"accept", "application/json"}}};
     if (!body.isEmpty()) {
-        request.method = "POST";
         request.headers["content-type"] = "application/json";
         request.body = QJsonDocument(body).toJson(QJsonDocument::Compact);
     }
     addLogin(request);
-    const HttpReply reply = m_http.send(request);
-    m_lastReplySize = reply.body.size();
-    return jsonOf(reply, action);
+    return request;
 }
 
 void Client::addLogin(HttpRequest &request)
@@ -76,32 +127,11 @@ void Client::addLogin(HttpRequest &request)
     }
 }
 
-QJsonObject Client::jsonOf(const HttpReply &reply, const QByteArray &action)
-{
-    if (reply.status != 200) {
-        const SearchError error = errorOf(reply, action);
-        if (error.kind == SearchError::Kind::LoginRefused) {
-            m_password.reset();
-        }
-        throw SearchError(error);
-    }
-    const QJsonDocument document = QJsonDocument::fromJson(reply.body);
-    if (!document.isObject()) {
-        throw Error(tr("The reply is not OpenSearch's JSON. Check that the url is that of its REST API."));
-    }
-    const QJsonObject json = document.object();
-    const QJsonValue shards = json[u"_shards"];
-    if (const int failed = shards[u"failed"].toInt(); failed > 0 && !onlyReplicasFailed(json)) {
-        throw Error(tr("%1 of the %2 shards of %3 failed to answer.")
-                        .arg(QString::number(failed), QString::number(shards[u"total"].toInt()), m_settings.index));
-    }
-    return json;
-}
-
 /// Each engine words a refusal in its own way, which says whose fix is needed. None is quoted: Amazon's repeats the
 /// request, security token included.
-SearchError Client::refusalIn(const HttpReply &reply, bool isStatistics) const
+SearchError Client::refusalIn(const HttpReply &reply, const QByteArray &action) const
 {
+    const bool isStatistics = action.startsWith("_stats");
     using Kind = SearchError::Kind;
     using Fault = SearchError::Fault;
     const QString &index = m_settings.index;
@@ -126,6 +156,10 @@ SearchError Client::refusalIn(const HttpReply &reply, bool isStatistics) const
         return SearchError(tr("Amazon's access policy denies access to %1.").arg(index), Kind::Denied,
                            Fault::AwsPolicy);
     }
+    if (reply.status == 403 && action.startsWith('/')) {
+        return SearchError(tr("OpenSearch denies scrolling. Grant the cluster permission indices:data/read/scroll*."),
+                           Kind::Denied, Fault::Permission);
+    }
     if (reply.status == 403) {
         const QString permission = QString::fromLatin1(isStatistics ? "indices:monitor/stats" : "read");
         return SearchError(tr("OpenSearch denies access to %1. Grant the permission %2 on it.").arg(index, permission),
@@ -149,11 +183,12 @@ SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) co
     // The error's type only: its reason can quote the values that were searched for.
     const QString type = QJsonDocument::fromJson(reply.body)[u"error"][u"type"].toString().left(80);
     const QString &index = m_settings.index;
-    const QString endpoint = QString::fromLatin1(action).section(u'?', 0, 0).section(u'/', 0, 0);
+    const QString endpoint =
+        QString::fromLatin1(action).section(u'?', 0, 0).section(u'/', 0, 0, QString::SectionSkipEmpty);
     const bool isStatistics = endpoint == u"_stats";
 
     if (reply.status == 401 || reply.status == 403) {
-        return refusalIn(reply, isStatistics);
+        return refusalIn(reply, action);
     }
     if (reply.status == 429) {
         return SearchError(tr("OpenSearch is rejecting requests as overloaded."), Kind::Throttled,
@@ -165,15 +200,19 @@ SearchError Client::errorOf(const HttpReply &reply, const QByteArray &action) co
     if (type == u"index_closed_exception") {
         return SearchError(tr("The index %1 is closed.").arg(index), Kind::Passing, Fault::ClosedIndex);
     }
-    if (isStatistics && (reply.status == 404 || reply.status == 405 || reply.status == 410)) {
+    const bool isNotOffered = reply.status == 404 || reply.status == 405 || reply.status == 410;
+    if (isStatistics && isNotOffered) {
         return SearchError(tr("The server has no statistics API (HTTP %1), so delivered writes are unknown. Serverless "
                               "offerings have none; otherwise check the url.")
                                .arg(reply.status),
                            Kind::Rejected);
     }
+    // A scroll that has expired is not found either, but that error has a type.
+    const bool isRejected =
+        (reply.status == 400 && !isStatistics) || (action.contains("scroll") && isNotOffered && type.isEmpty());
     const QString status = QStringLiteral("%1 %2").arg(QString::number(reply.status), type).trimmed();
     return SearchError(tr("OpenSearch answered %1 with HTTP %2.").arg(endpoint, status),
-                       reply.status == 400 && !isStatistics ? Kind::Rejected : Kind::Passing);
+                       isRejected ? Kind::Rejected : Kind::Passing);
 }
 
 } // namespace joinwatch::opensearch

@@ -7,7 +7,8 @@
 
 namespace joinwatch::opensearch {
 
-/// `action` follows the index, and is already encoded. Throws Error for settings that are not safe to use.
+/// `action` is already encoded, and follows the index unless it begins with a slash. Throws Error for settings that are
+/// not safe to use.
 QUrl urlOf(const SearchSettings &settings, const QByteArray &action);
 
 /// Calls the REST API of one index, alias or pattern, and turns each way of failing into a message.
@@ -20,19 +21,23 @@ public:
 
     /// With a body it is a POST. Blocks, and throws Error.
     QJsonObject call(const QByteArray &action, const QJsonObject &body = {});
-    qsizetype lastReplySize() const { return m_lastReplySize; }
+    /// The same, with a reply that is left as it came.
+    QByteArray send(const QByteArray &method, const QByteArray &action, const QJsonObject &body);
+    /// For tidying up: it is sent even after a stop request, waits only briefly, and throws nothing.
+    void sendLast(const QByteArray &method, const QByteArray &action, const QJsonObject &body) noexcept;
+    /// For a reply that says so.
+    Error failedShards(qint64 failed, qint64 all) const;
 
 private:
+    HttpRequest requestFor(const QByteArray &method, const QByteArray &action, const QJsonObject &body);
     void addLogin(HttpRequest &request);
-    SearchError refusalIn(const HttpReply &reply, bool isStatistics) const;
-    QJsonObject jsonOf(const HttpReply &reply, const QByteArray &action);
+    SearchError refusalIn(const HttpReply &reply, const QByteArray &action) const;
     SearchError errorOf(const HttpReply &reply, const QByteArray &action) const;
 
     SearchSettings m_settings;
     HttpClient m_http;
     SecretProvider m_secret;
     std::stop_token m_stop;
-    qsizetype m_lastReplySize = 0;
     std::optional<QString> m_password;
 };
 

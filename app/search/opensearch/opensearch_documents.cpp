@@ -4,6 +4,7 @@
 #include "models/core/text.h"
 
 #include <QJsonArray>
+#include <QScopeGuard>
 
 namespace joinwatch::opensearch {
 namespace {
@@ -15,6 +16,7 @@ constexpr qsizetype mostClauses = 900;
 constexpr qsizetype mostKeys = 1000;
 /// Behind an alias, or with ids that the engine makes up, a row can have several.
 constexpr qsizetype mostDocumentsPerKey = 8;
+constexpr qsizetype comfortableReply = 2'000'000;
 
 QJsonObject clause(const QString &name, const QJsonValue &content)
 {
@@ -54,6 +56,11 @@ QJsonObject queryFor(const QStringList &keyFields, const QList<QStringList> &key
                                : holding(keyFields.first(), values);
 }
 
+QJsonValue sourceOf(const QStringList &fields)
+{
+    return fields.isEmpty() ? QJsonValue(false) : QJsonArray::fromStringList(fields);
+}
+
 } // namespace
 
 std::vector<compare::Document> Documents::find(const compare::DocumentQuery &query)
@@ -61,7 +68,7 @@ std::vector<compare::Document> Documents::find(const compare::DocumentQuery &que
     std::vector<compare::Document> documents;
     for (qsizetype first = 0; first < query.keys.size();) {
         qsizetype most = query.keyFields.size() > 1 ? mostClauses / (2 * query.keyFields.size() + 1) : mostKeys;
-        most = query.fields ? most : std::min(most, m_wholeDocumentsPerSearch);
+        most = std::min(most, std::max<qsizetype>(comfortableReply / m_bytesPerDocument, query.fields ? 100 : 10));
         const QList<QStringList> keys = query.keys.mid(first, most);
         first += keys.size();
 
@@ -70,16 +77,11 @@ std::vector<compare::Document> Documents::find(const compare::DocumentQuery &que
             {u"query"_s, clause(u"constant_score"_s, clause(u"filter"_s, queryFor(query.keyFields, keys)))},
             {u"size"_s, size}};
         if (query.fields) {
-            body[u"_source"] = query.fields->isEmpty() ? QJsonValue(false) : QJsonArray::fromStringList(*query.fields);
+            body[u"_source"] = sourceOf(*query.fields);
         }
-        std::vector<compare::Document> found = search(body);
+        std::vector<compare::Document> found = search(body, query.fields);
         if (std::ssize(found) == size) {
             throw Error(Text::tr("The index holds many documents for one row, so they cannot be compared."));
-        }
-        if (!query.fields && !found.empty()) {
-            constexpr qsizetype comfortableReply = 2'000'000;
-            m_wholeDocumentsPerSearch =
-                std::max<qsizetype>(10, comfortableReply * std::ssize(found) / m_client.lastReplySize());
         }
         std::ranges::move(found, std::back_inserter(documents));
     }
@@ -92,25 +94,70 @@ std::optional<std::vector<compare::Document>> Documents::someDocuments(int count
     constexpr int scoredPerShard = 10'000;
     return search({{u"query"_s, clause(u"function_score"_s, clause(u"random_score"_s, QJsonObject()))},
                    {u"terminate_after"_s, scoredPerShard},
-                   {u"size"_s, count}});
+                   {u"size"_s, count}},
+                  std::nullopt);
 }
 
-std::vector<compare::Document> Documents::search(QJsonObject body)
+/// A scroll, which unlike a point in time is the same on every version of both engines.
+void Documents::scan(const QStringList &fields, qsizetype mostPerPage, const std::function<void(Page)> &onPage)
+{
+    const QString keepAlive = u"3m"_s;
+    const QByteArray scrollAction = "/_search/scroll";
+    QJsonObject first{{u"size"_s, std::clamp<qsizetype>(comfortableReply / m_bytesPerDocument, 10, mostPerPage)},
+                      {u"sort"_s, QJsonArray{u"_doc"_s}}};
+    // To pick fields the server must parse each document, which for a small one costs more than to send all of it.
+    constexpr qsizetype smallDocument = 2000;
+    if (m_bytesPerDocument > smallDocument || fields.isEmpty()) {
+        first[u"_source"] = sourceOf(fields);
+    }
+
+    QString scrollId;
+    const auto release = qScopeGuard([&] {
+        if (!scrollId.isEmpty()) {
+            m_client.sendLast("DELETE", scrollAction, {{u"scroll_id"_s, QJsonArray{scrollId}}});
+        }
+    });
+    QByteArray reply = m_client.send("POST", "_search?scroll=" + keepAlive.toLatin1(), first);
+    for (qint64 hits = 0;;) {
+        const SearchOutcome outcome = outcomeOfSearch(reply);
+        scrollId = outcome.scrollId;
+        requireWhole(outcome);
+        hits += outcome.hits;
+        if (outcome.hits > 0) {
+            onPage([page = std::move(reply), fields]() mutable { return hitsOfSearch(page, fields); });
+        }
+
+        // Qt, or a proxy, repeats a request whose connection broke. The server then answers with the page after.
+        if (outcome.hits == 0 && hits < outcome.totalHits) {
+            throw Error(Text::tr("A page of the index's documents was lost on the way."));
+        }
+        if (outcome.hits == 0) {
+            return;
+        }
+        reply = m_client.send("POST", scrollAction, {{u"scroll"_s, keepAlive}, {u"scroll_id"_s, scrollId}});
+    }
+}
+
+std::vector<compare::Document> Documents::search(QJsonObject body, const std::optional<QStringList> &fields)
 {
     body[u"timeout"] = u"2s"_s;
-    const QJsonObject reply = m_client.call("_search", body);
-    if (reply[u"timed_out"].toBool()) {
-        throw Error(Text::tr("The freshness search timed out on the server."));
-    }
-    const QJsonValue hits = reply[u"hits"][u"hits"];
-    if (!hits.isArray()) {
-        throw Error(Text::tr("The reply to the freshness search is not a search result."));
-    }
-    std::vector<compare::Document> documents;
-    for (const QJsonValue hit : hits.toArray()) {
-        documents.push_back(compare::Document::ofJson(hit[u"_id"].toString(), hit[u"_source"].toObject()));
+    QByteArray reply = m_client.send("POST", "_search", body);
+    requireWhole(outcomeOfSearch(reply));
+    std::vector<compare::Document> documents = hitsOfSearch(reply, fields);
+    if (!fields && !documents.empty()) {
+        m_bytesPerDocument = reply.size() / std::ssize(documents);
     }
     return documents;
+}
+
+void Documents::requireWhole(const SearchOutcome &outcome) const
+{
+    if (outcome.unansweredShards > 0) {
+        throw m_client.failedShards(outcome.unansweredShards, outcome.shards);
+    }
+    if (outcome.hasTimedOut) {
+        throw Error(Text::tr("A search timed out on the server."));
+    }
 }
 
 } // namespace joinwatch::opensearch
