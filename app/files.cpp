@@ -30,11 +30,13 @@ QString resolvedPathOf(const QString &path)
     return file.exists() ? file.canonicalFilePath() : file.absoluteFilePath();
 }
 
-void replaceFile(const QString &path, const QByteArray &content)
+void replaceFile(const QString &path, const QByteArray &content, Readers readers)
 {
     QSaveFile file(path);
+    const bool isOpen = file.open(QIODevice::WriteOnly)
+                        && (readers == Readers::AsUsual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner));
     // Qt 6.4's commit() does not notice a failure to write what is still buffered.
-    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush() || !file.commit()) {
+    if (!isOpen || file.write(content) != content.size() || !file.flush() || !file.commit()) {
         throw Error(Text::tr("Cannot write %1: %2.").arg(path, file.errorString()));
     }
 }

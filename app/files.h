@@ -15,7 +15,9 @@ Pipeline readPipeline(const QString &path);
 /// One name for a file, whatever symbolic link it is reached through. It need not exist.
 QString resolvedPathOf(const QString &path);
 
+enum class Readers { AsUsual, OwnerOnly };
+
 /// A reader sees the old content or the new, never a part; a failure leaves the old.
-void replaceFile(const QString &path, const QByteArray &content);
+void replaceFile(const QString &path, const QByteArray &content, Readers readers = Readers::AsUsual);
 
 } // namespace joinwatch

@@ -1,12 +1,94 @@
 #include "app/commands/commands.h"
 
+#include "app/commands/ask_secrets.h"
+#include "app/commands/stopping.h"
+#include "app/commands/terminal.h"
+#include "app/files.h"
+#include "app/verify/verify_job.h"
 #include "models/core/error.h"
+#include "models/core/text.h"
+#include "models/verify/verify_report.h"
+
+#include <QDeadlineTimer>
+#include <QEventLoop>
+#include <QSaveFile>
 
 namespace joinwatch {
+namespace {
 
-ExitCode runVerify(const Invocation &)
+/// Before the work, which may take hours.
+void requireIdsCanBeWritten(const Invocation &invocation)
 {
-    throw Error("verify is not built yet.");
+    if (resolvedPathOf(invocation.idsFile) == resolvedPathOf(invocation.source)) {
+        throw Error(Text::tr("--ids would overwrite the pipeline, %1.").arg(invocation.source));
+    }
+    if (QSaveFile trial(invocation.idsFile); !trial.open(QIODevice::WriteOnly)) {
+        throw Error(Text::tr("Cannot write %1: %2.").arg(invocation.idsFile, trial.errorString()));
+    }
+}
+
+Verification awaitVerification(VerifyJob &job)
+{
+    constexpr Seconds progressInterval{10};
+    QEventLoop loop;
+    const StopRequest stop;
+    Verification result;
+    QString failure;
+    QString quota;
+    QDeadlineTimer progressDue(progressInterval);
+    QObject::connect(&stop, &StopRequest::received, &job, &VerifyJob::cancel);
+    QObject::connect(&job, &VerifyJob::progressed, &loop, [&](const VerifyProgress &progress) {
+        if (std::exchange(quota, progress.quota) != progress.quota) {
+            printMessage(quota);
+        }
+        if (progressDue.hasExpired()) {
+            printMessage(progressText(progress));
+            progressDue.setRemainingTime(progressInterval);
+        }
+    });
+    QObject::connect(&job, &VerifyJob::finished, &loop, [&](const Verification &found) {
+        result = found;
+        loop.exit(EXIT_SUCCESS);
+    });
+    QObject::connect(&job, &VerifyJob::failed, &loop, [&](const QString &message) {
+        failure = message;
+        loop.exit(EXIT_FAILURE);
+    });
+    if (loop.exec() != EXIT_SUCCESS) {
+        throw Error(failure);
+    }
+    return result;
+}
+
+} // namespace
+
+ExitCode runVerify(const Invocation &invocation)
+{
+    const Pipeline pipeline = pipelineFor(invocation);
+    if (!invocation.idsFile.isEmpty()) {
+        requireIdsCanBeWritten(invocation);
+    }
+    VerifyJob job(pipeline, {invocation.changedSince, invocation.sample, invocation.fullSpeed}, secretsFor(pipeline));
+    const Verification result = awaitVerification(job);
+
+    if (!invocation.idsFile.isEmpty()) {
+        replaceFile(invocation.idsFile, result.ids, Readers::OwnerOnly);
+    }
+    const bool isJson = invocation.format == OutputFormat::Json;
+    printResult(isJson ? verifyJson(result, invocation.masking)
+                       : verifyText(result, invocation.zone(), invocation.masking));
+    switch (result.verdict()) {
+    case Verification::Verdict::Same:
+        return ExitOk;
+    case Verification::Verdict::Differs:
+        return ExitCritical;
+    case Verification::Verdict::CannotTell:
+        break;
+    }
+    if (isJson) { // A script that reads JSON may show only stderr.
+        printMessage(result.cutShort.isEmpty() ? headlineOf(result) : result.cutShort);
+    }
+    return ExitUnknown;
 }
 
 } // namespace joinwatch

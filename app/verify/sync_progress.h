@@ -1,0 +1,86 @@
+#pragma once
+
+#include "app/search/probe/freshness_probe.h"
+#include "app/verify/log_moment.h"
+#include "models/pipeline/pipeline.h"
+
+#include <deque>
+#include <map>
+
+namespace joinwatch::verify {
+
+/// Tells a change that is late from one that is lost, by how far the sync has come. Pure: looks and time are passed in.
+///
+///     sampled changes:  ✓ ✓ ✗ ✓ ✓ ✓ · · ✗ ✗ ✗ now
+///                           ↑     ↑     └─ lag ─┘
+///                         lost  front
+///
+/// A sync that re-reads rows shows some changes early, and one with partitions some late. So a change must also be
+/// clearly older than the lag, and than any change that was lately seen to arrive after all.
+class SyncProgress
+{
+public:
+    using Look = std::function<std::vector<Arrival>(std::span<const RowChange>)>;
+
+    SyncProgress(size_t roles, const Limits &limits);
+
+    /// Every change, in the order of the log.
+    void noteChange(int role, const QStringList &key, LogPosition position);
+    /// The log has been read up to where it ended at that time.
+    void noteLogRead(PreciseTime time) { m_logRead = time; }
+    /// After noteChange() for it, and in the same order.
+    void add(const RowChange &sample, LogMoment moment);
+    /// Looks for a few of the changes beyond each role's front.
+    void look(const Look &arrivalsOf, PreciseTime now);
+    /// A document that differed has become right by a change of that time.
+    void noteArrival(PreciseTime changed, PreciseTime now);
+    void noteIndexWrite(PreciseTime now) { m_lastIndexWrite = now; }
+
+    /// Whether a change of that role would have arrived by now, had the sync not lost it.
+    bool hasPassed(int role, LogMoment change, PreciseTime now) const;
+    /// Without a binlog: by its age alone.
+    bool isOverdue(PreciseTime changed, PreciseTime now) const;
+
+private:
+    struct Sample
+    {
+        RowChange change;
+        LogMoment moment;
+        LogPosition previous; ///< Its row has no other change after this.
+        std::optional<Arrival> arrival;
+        std::optional<PreciseTime> seenWaiting; ///< For the first time.
+    };
+
+    struct Line
+    {
+        std::deque<Sample> samples; ///< Those after the front.
+        std::optional<LogMoment> front;
+
+        const Sample *oldestWaiting() const;
+    };
+
+    /// The last two changes of the rows that share a hash.
+    struct Recent
+    {
+        LogPosition last;
+        LogPosition previous;
+    };
+
+    Recent &recentOf(int role, const QStringList &key);
+    void advance(Line &line, PreciseTime now);
+    bool isClearlyOlder(Milliseconds age, Milliseconds delay) const;
+    Milliseconds worstDelay(PreciseTime now) const;
+
+    Milliseconds m_warning;
+    Milliseconds m_critical;
+
+    PreciseTime m_logRead;
+    PreciseTime m_lookedUpTo;
+    PreciseTime m_lastIndexWrite;
+    PreciseTime m_lastWaiting; ///< The time of the newest change that was seen to wait.
+    std::vector<Recent> m_recent;
+    std::vector<Line> m_lines;             ///< By role.
+    std::map<Time, Milliseconds> m_delays; ///< The worst of each second.
+};
+
+} // namespace joinwatch::verify
