@@ -6,7 +6,6 @@
 #include "models/core/text.h"
 
 #include <QCommandLineParser>
-#include <QLocale>
 
 #include <array>
 
@@ -197,9 +196,8 @@ void readTicketChoices(const QCommandLineParser &parser, Invocation &invocation)
         .option =
             chosenOption<TicketOption>(parser, "option", {{"raise", TicketOption::Raise}, {"cap", TicketOption::Cap}}),
         .triggeredTps = parsedOption(parser, "tps", parseCount)};
-    const Language local = QLocale().language() == QLocale::Chinese ? Language::Chinese : Language::English;
-    invocation.language =
-        chosenOption<Language>(parser, "lang", {{"en", Language::English}, {"zh", Language::Chinese}}).value_or(local);
+    invocation.language = chosenOption<Language>(parser, "lang", {{"en", Language::English}, {"zh", Language::Chinese}})
+                              .value_or(localLanguage());
 }
 
 void readVerifyChoices(const QCommandLineParser &parser, Invocation &invocation)

@@ -8,7 +8,7 @@
 
 namespace joinwatch {
 
-enum class Command { Window, Check, Ticket, Screenshot, Record, Doctor, Import, Verify, Plan };
+enum class Command { Window, Check, Ticket, Screenshot, Report, Record, Doctor, Import, Verify, Plan };
 enum class OutputFormat { Text, Json, Csv, Prometheus, Markdown };
 
 /// As monitoring plugins use them.

@@ -46,6 +46,12 @@ std::vector<CommandUsage> commandUsages()
          "SOURCE --output FILE",
          Text::tr("Renders the dashboard, with no display needed."),
          {"screenshot shop.toml --output shop.png", "screenshot shop.jwrec --output shop.pdf --size 1920x1080"}},
+        {Command::Report,
+         "report",
+         "SOURCE",
+         Text::tr("Writes the post-mortem of the latest incident."),
+         {"report shop.jwrec --output post-mortem.pdf",
+          "report shop.jwrec --from 2027-01-02T01:00Z --to 2027-01-02T02:00Z --lang zh"}},
         {Command::Record,
          "record",
          "PIPELINE --output FILE",
@@ -83,10 +89,10 @@ std::vector<CommandUsage> commandUsages()
 std::vector<OptionUsage> optionUsages()
 {
     using enum Command;
-    const QList watching{Window, Check, Ticket, Screenshot, Record};
-    const QList reading{Window, Check, Ticket, Screenshot};
-    const QList reporting{Check, Ticket, Screenshot};
-    const QList printing{Check, Ticket, Screenshot, Verify, Plan};
+    const QList watching{Window, Check, Ticket, Screenshot, Report, Record};
+    const QList reading{Window, Check, Ticket, Screenshot, Report};
+    const QList reporting{Check, Ticket, Screenshot, Report};
+    const QList printing{Check, Ticket, Screenshot, Report, Verify, Plan};
     return {
         {"format", "text|json|csv|prometheus", {Check}, Text::tr("Default: text.")},
         {"format", "text|markdown|json", {Ticket}, Text::tr("Default: text.")},
@@ -97,11 +103,12 @@ std::vector<OptionUsage> optionUsages()
                   "that is further behind.")},
         {"option", "raise|cap", {Ticket}, Text::tr("Draft this option, whatever is recommended.")},
         {"tps", "NUMBER", {Ticket}, Text::tr("Ask for this limit of triggered writes.")},
-        {"lang", "en|zh", {Ticket}, Text::tr("Default: zh in a Chinese locale, else en.")},
+        {"lang", "en|zh", {Ticket, Report}, Text::tr("Default: zh in a Chinese locale, else en.")},
         {"output", "FILE", {Screenshot}, Text::tr("A .png, .svg or .pdf file.")},
         {"size", "WIDTHxHEIGHT", {Screenshot}, Text::tr("Default: 1366x768.")},
         {"scale", "1|2|3", {Screenshot}, Text::tr("Pixels of a PNG per unit of size. Default: 1.")},
         {"theme", "light|dark", {Screenshot}, Text::tr("Default: light.")},
+        {"output", "FILE", {Report}, Text::tr("A .md or .pdf file. Default: Markdown on stdout.")},
         {"output", "FILE", {Record}, Text::tr("The recording to create or add to.")},
         {"metrics-file", "FILE", {Record}, Text::tr("Keep this Prometheus text file current.")},
         {"webhook-env", "VARIABLE", {Record}, Text::tr("Post each change of status to the URL in it.")},

@@ -2,7 +2,7 @@
 #include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/main/desktop.h"
-#include "app/main/screenshot.h"
+#include "app/main/drawn_commands.h"
 #include "app/monitor/background_watch.h"
 #include "models/core/text.h"
 
@@ -47,7 +47,7 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext &, const QSt
 
 std::unique_ptr<QCoreApplication> newGuiApplication(Command command, char **argv)
 {
-    if (command == Command::Screenshot) {
+    if (command != Command::Window) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME");
     }
@@ -70,6 +70,8 @@ ExitCode run(const Invocation &invocation)
         return runTicket(invocation);
     case Command::Screenshot:
         return runScreenshot(invocation);
+    case Command::Report:
+        return runReport(invocation);
     case Command::Record:
         return runRecord(invocation);
     case Command::Doctor:
@@ -102,7 +104,7 @@ int main(int argc, char *argv[])
             printResult(invocation.reply.toUtf8());
             return ExitOk;
         }
-        if (invocation.command == Command::Window || invocation.command == Command::Screenshot) {
+        if (QList{Command::Window, Command::Screenshot, Command::Report}.contains(invocation.command)) {
             application.reset();
             application = newGuiApplication(invocation.command, argv);
             installTranslations();

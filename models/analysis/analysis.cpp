@@ -118,6 +118,7 @@ Analysis analyse(const Observation &observation, TimeRange range, PreciseTime no
     analysis.basis = basisOf(observation, moment.counted);
     analysis.problem = moment.problem;
     analysis.limits = limits;
+    analysis.refreshInterval = moment.refreshInterval;
     analysis.combined = {.kind = LimitKind::Combined, .limit = limits.combinedTps};
     analysis.triggered = {.kind = LimitKind::Triggered, .limit = limits.triggeredTps};
     analysis.sourceVolume = {.kind = LimitKind::SourceBytes, .limit = limits.sourceBytesPerSecond};

@@ -245,6 +245,7 @@ struct Analysis
     QString problem; ///< Why current changes cannot be counted; empty when they can.
 
     Limits limits; ///< As they stood at the end of the range.
+    FractionalSeconds refreshInterval{};
     RateFigure combined;
     RateFigure triggered;
     FanoutFigure fanout;

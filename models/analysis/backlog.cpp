@@ -100,7 +100,7 @@ void learnCapacity(Capacity &capacity, double speed, const Limits &limits, doubl
 /// With no limit to go by, nothing says how long a burst takes until the sync has been seen at work on it.
 QString doubtAboutABurst(const Timeline &timeline, const Moment &moment, const Backlog &backlog, TimeRange unpassed)
 {
-    const bool isWatched = timeline.deliveryCoverage().seenLength(moment.last(judgingPeriod)) > Seconds();
+    const bool isWatched = timeline.deliveryCoverage().seenLength(moment.last(judgingPeriod)) > inFlight;
     const double burst = isWatched ? backlog.queued.sum() : timeline.peak({Metric::Demand}, unpassed).value;
     const double fastest =
         std::max(moment.limits.triggeredTps, timeline.peak({Metric::Delivered}, moment.last(neededHistory)).value);

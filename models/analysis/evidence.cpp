@@ -198,6 +198,18 @@ void fillUnpolledSeconds(Evidence &evidence, const Observation &observation, con
 
 } // namespace
 
+JoinReading::Witnesses Evidence::Join::losses() const
+{
+    JoinReading::Witnesses all;
+    for (const auto &[some, areLost] :
+         {std::pair(reading.waiting, isDropped), {reading.passedOver, isLeaking}, {reading.lost, true}}) {
+        if (areLost) {
+            all = {all.count + some.count, std::max(all.age, some.age)};
+        }
+    }
+    return all;
+}
+
 Evidence evidenceOf(const Observation &observation, const Moment &moment, const Asked &asked)
 {
     Evidence evidence{.seconds = std::vector<Second>(asked.length())};

@@ -20,6 +20,7 @@ struct Evidence
         BySide<int> inDoubtFrom{never, never}; ///< Arrivals from this second on prove nothing.
         BySide<float> delay{-1, -1};           ///< As measured. Negative where it was not.
         float written = 0;                     ///< Delivered and no-ops; where search was not polled, the sync's speed.
+        float lostFor = 0;                     ///< See BacklogPoint.
         bool isPolled = false;
         bool isProbed = false;
         bool isAhead = false;       ///< The sync wrote clearly more than was newly asked.
@@ -36,6 +37,10 @@ struct Evidence
         JoinReading reading;
         bool isDropped = false; ///< Its waiting changes are lost, not late: the sync has gone on without them.
         bool isLeaking = false; ///< So are those that it has passed over.
+
+        /// One missing change may be a row that the sync leaves out on purpose, and this many are a fault.
+        static constexpr int several = 3;
+        JoinReading::Witnesses losses() const;
     };
 
     std::vector<Second> seconds;

@@ -118,6 +118,7 @@ private:
             const Survey survey = surveyJoins();
             for (Join &join : m_joins) {
                 judgeLosses(join, survey);
+                addLosses(m_evidence.seconds[m_second], join);
             }
             addBounds(m_evidence.seconds[m_second]);
             allowForSkips(m_evidence.seconds[m_second], survey);
@@ -182,6 +183,16 @@ private:
             join.isLeaking = join.leaking.follow(!isQueued);
         } else {
             join.isLeaking = join.leaking.forget();
+        }
+    }
+
+    void addLosses(Evidence::Second &now, const Join &join) const
+    {
+        if (stands(join) && (join.isDropped || join.isLeaking || join.reading->lost.count > 0)) {
+            const auto [count, age] = Evidence::Join{*join.reading, join.isDropped, join.isLeaking}.losses();
+            if (count >= Evidence::Join::several) {
+                now.lostFor = std::max(now.lostFor, static_cast<float>(FractionalSeconds(age).count()));
+            }
         }
     }
 

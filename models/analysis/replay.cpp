@@ -116,6 +116,7 @@ private:
         m_done = done;
 
         BacklogPoint point{.measuredDelay = now.delay,
+                           .lostFor = now.lostFor,
                            .isKnown = m_model.capacity || now.isProbed || now.showsAQueueAt(second)};
         const BySide<double> least = leastDone(m_asked, now);
         catchUpWithMeasurement(released, least, most, second);

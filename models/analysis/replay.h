@@ -10,6 +10,7 @@ struct BacklogPoint
     BySide<double> documents;
     BySide<float> delay;                 ///< The age of the oldest write that is not done, in seconds.
     BySide<float> measuredDelay{-1, -1}; ///< Negative where it was not measured.
+    float lostFor = 0;                   ///< The age of the oldest among several changes that are lost.
     bool isKnown = false;                ///< Otherwise neither a limit nor a measurement says what was done.
     bool isIdle = false;                 ///< Nothing is queued at any stage.
 };

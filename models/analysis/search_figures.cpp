@@ -140,18 +140,15 @@ double differencesToExpect(const Analysis &analysis, const Observation &observat
 
 Loss lossOf(const Analysis &analysis, const Observation &observation, const Moment &moment, const Evidence &evidence)
 {
-    // One missing change may be a row that the sync leaves out on purpose, and several are a fault.
-    constexpr int several = 3;
+    constexpr int several = Evidence::Join::several;
     constexpr double criticalShare = 0.1;
     std::vector<std::pair<int, Loss>> losses;
-    for (const auto &[reading, isDropped, isLeaking] : evidence.joins) {
-        Loss loss{.isTotal = isDropped && reading.waiting.count >= several, .compared = reading.compared};
-        Milliseconds age{};
-        for (const auto &[witnesses, areLost] :
-             {std::pair(reading.waiting, isDropped), {reading.passedOver, isLeaking}, {reading.lost, true}}) {
-            loss.changes += areLost ? witnesses.count : 0;
-            age = areLost ? std::max(age, witnesses.age) : age;
-        }
+    for (const Evidence::Join &join : evidence.joins) {
+        const JoinReading &reading = join.reading;
+        const auto [changes, age] = join.losses();
+        Loss loss{.isTotal = join.isDropped && reading.waiting.count >= several,
+                  .changes = changes,
+                  .compared = reading.compared};
         if (loss.changes > 0) {
             loss.since = secondOf(reading.time - age);
             loss.status = std::min(moment.statusOf(age), loss.changes >= several ? Status::Critical : Status::Warning);

@@ -2,6 +2,7 @@
 
 #include "models/core/format.h"
 #include "models/core/joining.h"
+#include "models/incidents/incidents.h"
 #include "models/ticket/ticket.h"
 
 #include <QJsonArray>
@@ -164,9 +165,8 @@ QJsonObject searchJson(const Analysis &analysis)
     return json;
 }
 
-QJsonValue causeJson(const Analysis &analysis, Masking masking)
+QJsonValue causeJson(const std::optional<Suspect> &suspect, const Analysis &analysis, Masking masking)
 {
-    const std::optional<Suspect> &suspect = analysis.verdict.suspect;
     if (!suspect) {
         return {};
     }
@@ -175,6 +175,24 @@ QJsonValue causeJson(const Analysis &analysis, Masking masking)
                        {"key", toJson(suspect->keyText(masking))},
                        {"documents", suspect->documents > 0 ? suspect->documents : QJsonValue()},
                        {"account", QJsonValue()}};
+}
+
+QJsonArray incidentsJson(const Observation &observation, const Analysis &analysis, Masking masking)
+{
+    QJsonArray incidents;
+    for (const auto &[period, diagnosis, suspect] : incidentsOf(observation, analysis)) {
+        const bool isOngoing = period.end == StalePeriod::End::Ongoing;
+        incidents.append(QJsonObject{
+            {"from", toJson(period.range.from)},
+            {"to", isOngoing ? QJsonValue() : toJson(period.range.to)},
+            {"recovered", period.end == StalePeriod::End::Recovered},
+            {"status", idOf(period.status)},
+            {"diagnosis", idOf(diagnosis)},
+            {"worst_delay_s", period.worstDelay ? toJson(period.worstDelay->value) : QJsonValue()},
+            {"basis", idOf(period.isDelayMeasured || !period.worstDelay ? Basis::Measured : Basis::Modelled)},
+            {"cause", causeJson(suspect, analysis, masking)}});
+    }
+    return incidents;
 }
 
 void addCulprits(QJsonObject &json, const Culprits &culprits, const QStringList &names)
@@ -228,7 +246,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"status", idOf(analysis.status)},
         {"diagnosis", idOf(analysis.verdict.diagnosis)},
         {"verdict", joinSentences({analysis.verdict.headline, analysis.verdict.detail})},
-        {"cause", causeJson(analysis, masking)},
+        {"cause", causeJson(analysis.verdict.suspect, analysis, masking)},
         {"action", toJson(analysis.verdict.action)},
         {"method", toJson(idOf(analysis.method))},
         {"complete", analysis.complete},
@@ -251,6 +269,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"backlog", backlogJson(analysis)},
         {"search", searchJson(analysis)},
         {"breaches", breaches},
+        {"incidents", incidentsJson(observation, analysis, masking)},
         {"masked", masking == Masking::Masked},
     };
     constexpr int mostCulprits = 10;

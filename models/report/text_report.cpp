@@ -2,6 +2,7 @@
 
 #include "models/core/format.h"
 #include "models/core/text.h"
+#include "models/incidents/incidents.h"
 
 namespace joinwatch {
 namespace {
@@ -190,6 +191,16 @@ QStringList lastBreaches(const Analysis &analysis, const QTimeZone &zone)
     return lines;
 }
 
+QStringList incidentLines(const Observation &observation, const Analysis &analysis, const QTimeZone &zone)
+{
+    QStringList lines;
+    for (const auto &[period, diagnosis, suspect] : incidentsOf(observation, analysis)) {
+        const QString table = suspect ? QStringLiteral(" (%1)").arg(analysis.table(suspect->table).name) : QString();
+        lines.append(Text::tr("%1: %2").arg(labelOf(diagnosis) + table, describe(period, zone)));
+    }
+    return lines;
+}
+
 } // namespace
 
 QByteArray textReport(const Observation &observation, const Analysis &analysis, const QTimeZone &zone, Masking masking)
@@ -216,6 +227,7 @@ QByteArray textReport(const Observation &observation, const Analysis &analysis, 
         text += u'\n'
                 + culpritBlocks(culpritsOf(observation, analysis, mostCulprits, masking), observation.pipeline.tables(),
                                 zone);
+        text += listBlock(Text::tr("Incidents"), incidentLines(observation, analysis, zone));
         text += listBlock(Text::tr("Breaches"), lastBreaches(analysis, zone));
     }
     QStringList notes = analysis.notes;

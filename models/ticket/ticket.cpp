@@ -3,6 +3,8 @@
 #include "models/core/format.h"
 #include "models/ticket/ticket_template.h"
 
+#include <QLocale>
+
 namespace joinwatch {
 namespace {
 
@@ -49,9 +51,7 @@ private:
 
     QString duration(std::optional<FractionalSeconds> duration) const
     {
-        const DurationUnits units{m_wording.word("seconds"), m_wording.word("minutes"), m_wording.word("hours"),
-                                  m_wording.word("days")};
-        return duration ? formatDuration(*duration, units) : QString();
+        return duration ? m_wording.duration(*duration) : QString();
     }
 
     void addRequest(const Advice &advice)
@@ -256,11 +256,22 @@ private:
 
 } // namespace
 
+Language localLanguage()
+{
+    return QLocale().language() == QLocale::Chinese ? Language::Chinese : Language::English;
+}
+
+TicketFacts ticketFactsOf(const Observation &observation, const Analysis &analysis, const Advice &advice,
+                          const TicketTemplate &wording, const TicketStyle &style)
+{
+    return FactFinder(observation, analysis, wording, style).find(advice);
+}
+
 Ticket draftTicket(const Observation &observation, const Analysis &analysis, const Advice &advice,
                    const TicketStyle &style)
 {
     const TicketTemplate wording(style.language);
-    const TicketFacts facts = FactFinder(observation, analysis, wording, style).find(advice);
+    const TicketFacts facts = ticketFactsOf(observation, analysis, advice, wording, style);
     const QString title = wording.render(facts, Markup::PlainText).section(u'\n', 0, 0);
     return {advice.option, advice.proposedTps, title, wording.render(facts, style.markup)};
 }

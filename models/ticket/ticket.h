@@ -8,6 +8,9 @@ namespace joinwatch {
 enum class Language { English, Chinese };
 enum class Markup { PlainText, Markdown };
 
+/// Chinese in a Chinese locale, else English.
+Language localLanguage();
+
 struct TicketStyle
 {
     Language language = Language::English;

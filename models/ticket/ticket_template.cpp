@@ -73,9 +73,23 @@ void TicketFacts::flag(const QString &name, bool holds)
     }
 }
 
-TicketTemplate::TicketTemplate(Language language)
+TicketTemplate::TicketTemplate(Language language, const QString &name)
 {
-    QFile file(language == Language::Chinese ? ":/templates/ticket.zh.md" : ":/templates/ticket.en.md");
+    load(QStringLiteral("ticket"), language);
+    if (name != u"ticket") {
+        m_lines.clear();
+        load(name, language);
+    }
+}
+
+QString TicketTemplate::duration(FractionalSeconds length) const
+{
+    return formatDuration(length, {word("seconds"), word("minutes"), word("hours"), word("days")});
+}
+
+void TicketTemplate::load(const QString &name, Language language)
+{
+    QFile file(":/templates/" + name + (language == Language::Chinese ? ".zh.md" : ".en.md"));
     if (!file.open(QFile::ReadOnly | QFile::Text)) {
         throw Error(file.fileName() + ": " + file.errorString());
     }

@@ -26,9 +26,11 @@ struct TicketFacts
 class TicketTemplate
 {
 public:
-    explicit TicketTemplate(Language language);
+    /// Every template can use the words that the ticket's defines.
+    explicit TicketTemplate(Language language, const QString &name = QStringLiteral("ticket"));
 
     QString word(const QString &name) const { return m_words.value(name); }
+    QString duration(FractionalSeconds length) const;
     /// Values stay text in either markup.
     QString render(const TicketFacts &facts, Markup markup) const;
 
@@ -39,8 +41,13 @@ private:
         QString text;
     };
 
+    void load(const QString &name, Language language);
+
     QHash<QString, QString> m_words;
     std::vector<Line> m_lines;
 };
+
+TicketFacts ticketFactsOf(const Observation &observation, const Analysis &analysis, const Advice &advice,
+                          const TicketTemplate &wording, const TicketStyle &style);
 
 } // namespace joinwatch

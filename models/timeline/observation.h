@@ -6,6 +6,7 @@
 
 namespace joinwatch {
 
+struct IncidentCauses;
 struct SettledHours;
 
 /// All that is known about one pipeline: the sum of its Updates.
@@ -27,6 +28,8 @@ struct Observation
     std::vector<OpenTransaction> openTransactions;
     /// The analysis keeps its replay of the older hours here, so that a redraw need not repeat it.
     mutable std::shared_ptr<const SettledHours> settledHours;
+    /// Likewise for the causes of past incidents.
+    mutable std::shared_ptr<const IncidentCauses> incidentCauses;
 };
 
 } // namespace joinwatch

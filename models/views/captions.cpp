@@ -187,6 +187,8 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
             notices.push_back({text, Tone::Neutral, isStanding ? Dismiss : None});
         }
     }
+    std::ranges::stable_partition(notices, &DashboardNotice::isPressing);
+    std::ranges::stable_partition(notices, [](const DashboardNotice &notice) { return notice.tone == Tone::Critical; });
     return notices;
 }
 

@@ -50,6 +50,8 @@ struct DashboardNotice
     Action action = Action::None;
     std::optional<double> progress;
 
+    /// It is a warning, or there is something to do about it. The others take no line until they are asked for.
+    bool isPressing() const { return tone != Tone::Neutral || (action != Action::None && action != Action::Dismiss); }
     bool operator==(const DashboardNotice &) const = default;
 };
 

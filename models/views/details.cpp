@@ -11,6 +11,7 @@ namespace joinwatch {
 namespace {
 
 constexpr int mostRankedRows = 100;
+constexpr qint64 fewestDocumentsOfNote = 100;
 constexpr int mostEventRows = 1000;
 constexpr qsizetype longestCellText = 2000;
 
@@ -39,7 +40,9 @@ TableCell timeCell(const Scene &scene, Time time)
 TableCell fanoutCell(const Scene &scene, std::optional<double> fanout)
 {
     TableCell cell = figureCell(fanout, formatNumber);
-    cell.tone = fanout > scene.analysis.fanout.limit ? Tone::Warning : Tone::Neutral;
+    // Some tables are always above the limit, so they are marked only while it matters.
+    const bool matters = scene.judged().status != Status::Ok;
+    cell.tone = matters && fanout > scene.analysis.fanout.limit ? Tone::Warning : Tone::Neutral;
     return cell;
 }
 
@@ -125,6 +128,9 @@ std::vector<TableRow> transactionRows(const Scene &scene)
     const QStringList tables = scene.observation->pipeline.tables();
     for (const Transaction &transaction :
          scene.observation->timeline.largestTransactions(scene.range, mostRankedRows)) {
+        if (documentsOf(transaction) < fewestDocumentsOfNote) {
+            break;
+        }
         QStringList names;
         for (const Transaction::Part &part : transaction.parts) {
             names << tables.value(part.table);
@@ -180,6 +186,39 @@ std::vector<TableRow> eventRows(const Scene &scene)
     return rows;
 }
 
+TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect)
+{
+    if (!suspect) {
+        return textCell({});
+    }
+    const QString table = scene.analysis.table(suspect->table).name;
+    const QString documents = formatCount(static_cast<double>(suspect->documents));
+    if (suspect->transaction) {
+        return textCell(Text::tr("One transaction on %1: %2 documents").arg(table, documents));
+    }
+    return textCell(suspect->key ? Text::tr("Key %2 of %1").arg(table, suspect->keyText(scene.masking)) : table);
+}
+
+std::vector<TableRow> incidentRows(const Scene &scene)
+{
+    std::vector<TableRow> rows;
+    for (const auto &[period, diagnosis, suspect] : incidentsOf(*scene.observation, scene.analysis)) {
+        TableCell end = timeCell(scene, period.range.to);
+        if (period.end != StalePeriod::End::Recovered) {
+            end.text = Text::tr("after %1").arg(end.text);
+        }
+        TableCell delay = figureCell(period.worstDelay ? std::optional(period.worstDelay->value) : std::nullopt,
+                                     [](double seconds) { return formatDuration(FractionalSeconds(seconds)); });
+        delay.explanation = describe(period, scene.zone);
+        rows.push_back(
+            {.id = QString::number(period.range.from.time_since_epoch().count()),
+             .cells = {timeCell(scene, period.range.from), end, delay,
+                       TableCell{.text = labelOf(diagnosis), .tone = toneOf(period.status)}, causeCell(scene, suspect)},
+             .time = period.tellingAt});
+    }
+    return rows;
+}
+
 } // namespace
 
 DetailLayout layoutOf(DetailKind kind)
@@ -229,7 +268,16 @@ DetailLayout layoutOf(DetailKind kind)
                  {Text::tr("GTID or position"), {}, Label, 9},
                  {Text::tr("Statement"), Text::tr("Shown where the server logs it."), Label, 15}},
                 3,
-                Text::tr("No transaction was seen in this range.")};
+                Text::tr("No transaction in this range caused %1 documents or more.").arg(fewestDocumentsOfNote)};
+    case DetailKind::Incidents:
+        return {Text::tr("Incidents"),
+                {{Text::tr("Began"), Text::tr("When the first change was made that came late."), Label, 5},
+                 {Text::tr("Ended"), {}, Label, 5},
+                 {Text::tr("Worst delay"), {}, Number, 4},
+                 {Text::tr("Diagnosis"), {}, Label, 6},
+                 {Text::tr("Cause"), {}, Label, 20}},
+                0,
+                Text::tr("Search was not seen to be stale in this range.")};
     case DetailKind::Events:
         break;
     }
@@ -248,6 +296,8 @@ std::vector<TableRow> rowsOf(const Scene &scene, DetailKind kind)
         return hotKeyRows(scene);
     case DetailKind::Transactions:
         return transactionRows(scene);
+    case DetailKind::Incidents:
+        return incidentRows(scene);
     case DetailKind::Events:
         break;
     }

@@ -8,10 +8,10 @@ namespace joinwatch {
 
 struct Scene;
 
-enum class DetailKind { Tables, HotKeys, Transactions, Events };
+enum class DetailKind { Tables, HotKeys, Transactions, Events, Incidents };
 
 inline constexpr std::array detailKinds{DetailKind::Tables, DetailKind::HotKeys, DetailKind::Transactions,
-                                        DetailKind::Events};
+                                        DetailKind::Events, DetailKind::Incidents};
 
 /// What never changes about one of the tables below the charts.
 struct DetailLayout

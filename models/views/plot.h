@@ -71,6 +71,7 @@ struct Plot
     double top = 2;
     std::vector<ClippedPeak> clipped; ///< Highest first.
     std::vector<TimeRange> gaps;
+    std::vector<TimeRange> stale;   ///< Shaded.
     std::vector<TimeRange> flagged; ///< Underlined, for the reason in `flag`.
     QString flag;
 

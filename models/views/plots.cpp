@@ -103,13 +103,33 @@ void stackTables(Plot &plot, const Scene &scene, Metric metric)
     markCoverage(plot, coverage);
 }
 
+/// A limit that nothing enforces must not flatten a load that is far below it.
+void fitRateAxis(Plot &plot, const Scene &scene, double limit, double mustShow = 0)
+{
+    std::vector<double> heights;
+    for (int bucket = 0; bucket < plot.buckets.count() && scene.leadsWithSearch(); ++bucket) {
+        if (const std::optional<double> height = plot.heightAt(bucket)) {
+            heights.push_back(*height);
+        }
+    }
+    if (!heights.empty()) {
+        const auto median = heights.begin() + std::ssize(heights) / 2;
+        std::ranges::nth_element(heights, median);
+        limit = std::min(limit, std::max({*median, mustShow / 3, 10.0}));
+    }
+    fitValueAxis(plot, limit);
+    if (plot.limit > plot.top) {
+        plot.limit.reset();
+    }
+}
+
 void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &figure)
 {
     plot.definition = definitionWithEffect(plot.definition, figure.kind);
     plot.limit = figure.limit;
     plot.textWhenEmpty = Text::tr("This pipeline has no secondary table.");
     stackTables(plot, scene, metric);
-    fitValueAxis(plot, plot.limit);
+    fitRateAxis(plot, scene, figure.limit);
 }
 
 /// The backlog of the seconds that a bucket covers.
@@ -184,7 +204,7 @@ void plotDelivery(Plot &plot, const Scene &scene)
         addPeaks(Text::tr("no-ops"), {Ink::Kind::OtherTables}, Trace::Style::DashedLine, Metric::NoOps);
     }
     markCoverage(plot, coverage);
-    fitValueAxis(plot, scene.analysis.limits.combinedTps);
+    fitRateAxis(plot, scene, scene.analysis.limits.combinedTps, scene.analysis.syncSpeed().value_or(0));
 }
 
 void plotFreshness(Plot &plot, const Scene &scene)
@@ -242,9 +262,18 @@ QString nameOf(PlotKind kind)
     return Text::tr("Freshness");
 }
 
+PlotKind shownInPlaceOf(PlotKind kind, const Scene &scene)
+{
+    const bool swaps = scene.leadsWithSearch() && (kind == PlotKind::Combined || kind == PlotKind::Delivery);
+    return !swaps ? kind : kind == PlotKind::Combined ? PlotKind::Delivery : PlotKind::Combined;
+}
+
 Plot plotOf(const Scene &scene, PlotKind kind, int mostBuckets)
 {
     Plot plot{.buckets = Buckets(scene.range, mostBuckets)};
+    for (const StalePeriod &period : scene.stalePeriods) {
+        addSpan(plot.stale, overlap(period.range, scene.range), plot.buckets.step());
+    }
     switch (kind) {
     case PlotKind::Combined:
         plot.title = Text::tr("Combined changes, rows/s");

@@ -31,10 +31,20 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
     , masking(shownMasking)
     , messageMask(masking == Masking::Masked ? std::optional(MessageMask(seen)) : std::nullopt)
     , analysis(analyseScene(seen, shown, now, shownZone, shownMasking))
+    , stalePeriods(stalePeriodsOf(analysis))
 {
-    for (QString *message : {&analysis.verdict.detail, &analysis.freshness.primary.notMeasured,
-                             &analysis.freshness.secondary.notMeasured}) {
-        *message = quote(*message);
+    const auto quoteMessages = [this](Analysis &some) {
+        for (QString *message :
+             {&some.verdict.detail, &some.freshness.primary.notMeasured, &some.freshness.secondary.notMeasured}) {
+            *message = quote(*message);
+        }
+    };
+    quoteMessages(analysis);
+    const bool isPresent = isLatest() && seen.mysql.link != Link::Ended;
+    if (const std::optional<StalePeriod> worst = worstOf(stalePeriods);
+        worst && !isPresent && worst->status > analysis.status) {
+        pastIncident = worst;
+        quoteMessages(m_ofIncident.emplace(analyseIncident(seen, *worst, zone, masking)));
     }
 }
 

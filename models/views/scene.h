@@ -2,6 +2,7 @@
 
 #include "models/analysis/analysis.h"
 #include "models/core/masking.h"
+#include "models/incidents/incidents.h"
 #include "models/timeline/message_mask.h"
 #include "models/views/tone.h"
 
@@ -17,6 +18,8 @@ struct Scene
 
     /// Whether it shows the present, or the end of a recording.
     bool isLatest() const { return now.has_value(); }
+    /// Where nothing enforces the limits, what search does matters more than how near they are.
+    bool leadsWithSearch() const { return observation->pipeline.search && !observation->pipeline.limits.enforced; }
     /// Without the empty time that a chart shows before the history starts.
     TimeRange rangeOfFigures() const { return overlap(range, {analysis.range.from, range.to}); }
     /// A source's message, masked if the scene is.
@@ -29,6 +32,15 @@ struct Scene
     Masking masking;
     std::optional<MessageMask> messageMask;
     Analysis analysis;
+    std::vector<StalePeriod> stalePeriods;
+    /// The worst of them, where a range in the past ends better than that.
+    std::optional<StalePeriod> pastIncident;
+
+    /// What the verdict and the tiles show: that incident at its telling moment, or else the end of the range.
+    const Analysis &judged() const { return m_ofIncident ? *m_ofIncident : analysis; }
+
+private:
+    std::optional<Analysis> m_ofIncident;
 };
 
 /// The time that a live window can show: what was seen, and the growing gap after it when data stops coming.

@@ -60,10 +60,10 @@ Tile fanoutTile(const FanoutFigure &figure)
               .unit = Text::tr("/ %1 weighted").arg(formatNumber(figure.limit)),
               .tone = toneOf(figure.status),
               .shareOfLimit = figure.value.value_or(0) / figure.limit};
-    tile.badge = figure.status == Status::Warning ? Text::tr("Over") : badgeAgainstLimit(figure.status, 0);
+    tile.badge = badgeAgainstLimit(figure.status, *tile.shareOfLimit);
     if (figure.status == Status::Ok && figure.atRisk) {
         tile.badge = Text::tr("At risk");
-        tile.tone = Tone::Warning;
+        tile.tone = Tone::Neutral; // It is true of the schema, and so for ever.
     }
     if (figure.worstKey) {
         tile.detail = Text::tr("worst key %1").arg(formatCount(static_cast<double>(*figure.worstKey)));
@@ -101,7 +101,7 @@ Tile volumeTile(const RateFigure &source, const RateFigure &engine)
 
 Tile backlogTile(const Scene &scene)
 {
-    const Backlog &backlog = scene.analysis.backlog;
+    const Backlog &backlog = scene.judged().backlog;
     Tile tile{.title = Text::tr("Backlog"),
               .definition = joinSentences(
                   {Text::tr("Documents that were asked for and are not written yet, and the time until none "
@@ -189,21 +189,69 @@ Tile freshnessTile(const Analysis &analysis)
     return tile;
 }
 
+Tile speedTile(const Analysis &analysis)
+{
+    const std::optional<double> &speed = analysis.backlog.speed;
+    const std::optional<double> written = speed ? speed : analysis.delivery.perSecond;
+    Tile tile{.title = Text::tr("Sync speed"),
+              .definition =
+                  Text::tr("Documents written each second, against the steady load that is asked. Only a sync "
+                           "with a backlog shows how fast it can be."),
+              .value = written ? formatNumber(*written) : noFigure(),
+              .badge = Text::tr("Not measured")};
+    if (!written) {
+        return tile;
+    }
+    const Backlog &backlog = analysis.backlog;
+    tile.unit = Text::tr("/ %1 asked").arg(formatNumber(analysis.load.primary + analysis.load.triggered));
+    tile.basis = labelOf(Basis::Measured);
+    tile.tone = backlog.isLate() && !backlog.clearsIn ? toneOf(backlog.status) : Tone::Neutral;
+    tile.badge = !backlog.isLate()      ? QString()
+                 : backlog.stoppedSince ? Text::tr("Stopped")
+                 : backlog.clearsIn     ? Text::tr("Gaining")
+                                        : Text::tr("Outrun");
+    const std::optional<double> known = speed ? std::nullopt : analysis.syncSpeed();
+    tile.detail = known ? Text::tr("can do %1/s").arg(formatNumber(*known)) : Text::tr("documents/s");
+    return tile;
+}
+
+/// A figure that is within its threshold is good news only where it is the whole story.
+Tile muted(Tile tile)
+{
+    if (tile.tone == Tone::Good) {
+        tile.tone = Tone::Neutral;
+        tile.badge = Text::tr("Within");
+    }
+    return tile;
+}
+
 } // namespace
 
 std::array<Tile, tileCount> tilesOf(const Scene &scene)
 {
-    const Analysis &analysis = scene.analysis;
-    return {rateTile(Text::tr("Combined"), analysis.combined,
-                     Text::tr("Rows inserted, updated or deleted in all watched tables each second, as a mean of the "
-                              "last 10 s. The peak is the busiest second of the range.")),
-            rateTile(Text::tr("Triggered"), analysis.triggered,
-                     Text::tr("Documents rewritten each second because a secondary row changed, as a mean of the "
-                              "last 10 s. The peak is the busiest second of the range.")),
-            fanoutTile(analysis.fanout),
-            volumeTile(analysis.sourceVolume, analysis.engineVolume),
-            backlogTile(scene),
-            freshnessTile(analysis)};
+    const Analysis &analysis = scene.judged();
+    const Tile combined =
+        rateTile(Text::tr("Combined"), analysis.combined,
+                 Text::tr("Rows inserted, updated or deleted in all watched tables each second, as a mean of the "
+                          "last 10 s. The peak is the busiest second of the range."));
+    const Tile triggered =
+        rateTile(Text::tr("Triggered"), analysis.triggered,
+                 Text::tr("Documents rewritten each second because a secondary row changed, as a mean of the "
+                          "last 10 s. The peak is the busiest second of the range."));
+    const Tile fanout = fanoutTile(analysis.fanout);
+    const Tile volume = volumeTile(analysis.sourceVolume, analysis.engineVolume);
+    std::array tiles{combined, triggered, fanout, volume, backlogTile(scene), freshnessTile(analysis)};
+    if (scene.leadsWithSearch()) {
+        // Only the combined rate and the volume are of the source as a whole, so the worse of them has that place.
+        const bool isVolumeWorse = volume.tone == Tone::Warning && combined.tone != Tone::Warning;
+        tiles = {freshnessTile(analysis), backlogTile(scene),
+                 speedTile(analysis),     muted(isVolumeWorse ? volume : combined),
+                 muted(triggered),        muted(fanout)};
+    }
+    if (analysis.status != Status::Ok || scene.pastIncident) {
+        std::ranges::transform(tiles, tiles.begin(), muted);
+    }
+    return tiles;
 }
 
 } // namespace joinwatch

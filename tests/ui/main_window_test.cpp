@@ -171,6 +171,8 @@ private slots:
         Update update = driver.incident.calm({SyntheticIncident::end - 60s, SyntheticIncident::end});
         update.mysql->advice = {"Add an index."};
         driver.feed(update);
+        QVERIFY(!driver.shows("Add an index."));
+        driver.click("1 note");
         QVERIFY(driver.shows("Add an index."));
         driver.click("Dismiss");
         driver.feed({.mysql = update.mysql});

@@ -36,6 +36,7 @@ struct WindowDriver
         : incident(data)
         , window(data.pipeline, origin, [this] { return now; })
     {
+        window.setWindowState(Qt::WindowNoState);
         window.resize(1366, 768);
         window.show();
     }

@@ -5,6 +5,8 @@
 #include <QResizeEvent>
 #include <QTabBar>
 
+#include <span>
+
 namespace joinwatch {
 namespace {
 
@@ -40,18 +42,39 @@ ChartStack::ChartStack(QWidget *parent)
     m_tabs->setAccessibleName(tr("Third chart"));
     m_tabs->setUsesScrollButtons(false);
     m_charts[sharedPlace]->setHeading(m_tabs);
-    connect(m_tabs, &QTabBar::currentChanged, this, &ChartStack::outdated);
+    connect(m_tabs, &QTabBar::currentChanged, this,
+            [this](int tab) { chooseThirdChart(plotKinds.at(sharedPlace + tab)); });
 }
 
 void ChartStack::setScene(const Scene &scene)
 {
     for (size_t index = 0; index < m_charts.size(); ++index) {
         TimeChart *chart = m_charts[index];
+        const QString name = nameOf(shownInPlaceOf(plotKinds[index], scene));
+        if (const int tab = static_cast<int>(index) - sharedPlace; tab >= 0 && m_tabs->tabText(tab) != name) {
+            m_tabs->setTabText(tab, name);
+            m_tabs->adjustSize();
+        }
         if (!chart->isHidden()) {
-            const PlotKind kind = index == sharedPlace && !m_tabs->isHidden() ? thirdChart() : plotKinds[index];
-            chart->setPlot(plotOf(scene, kind, chart->bucketsThatFit()), scene.zone);
+            const bool isShared = index == sharedPlace && !m_tabs->isHidden();
+            chart->setPlot(isShared ? sharedPlot(scene)
+                                    : plotOf(scene, shownInPlaceOf(plotKinds[index], scene), chart->bucketsThatFit()),
+                           scene.zone);
         }
     }
+}
+
+/// Until the user chooses, a backlog that is not measured gives way to a chart that is never empty.
+Plot ChartStack::sharedPlot(const Scene &scene)
+{
+    const auto plotIn = [&](PlotKind place) {
+        const QSignalBlocker notByTheUser(m_tabs);
+        m_tabs->setCurrentIndex(static_cast<int>(place) - sharedPlace);
+        return plotOf(scene, shownInPlaceOf(place, scene), m_charts[sharedPlace]->bucketsThatFit());
+    };
+    Plot plot = plotIn(m_thirdChart);
+    const bool isDefault = m_thirdChart == PlotKind::Backlog && !m_isThirdChartChosen;
+    return plot.traces.empty() && isDefault ? plotIn(PlotKind::Delivery) : plot;
 }
 
 void ChartStack::setOpened(Time opened)
@@ -61,14 +84,18 @@ void ChartStack::setOpened(Time opened)
     }
 }
 
-PlotKind ChartStack::thirdChart() const
-{
-    return plotKinds.at(sharedPlace + m_tabs->currentIndex());
-}
-
 void ChartStack::setThirdChart(PlotKind kind)
 {
-    m_tabs->setCurrentIndex(static_cast<int>(kind) - sharedPlace);
+    if (std::ranges::count(std::span(plotKinds).subspan(sharedPlace), kind) > 0) {
+        m_thirdChart = kind;
+        emit outdated();
+    }
+}
+
+void ChartStack::chooseThirdChart(PlotKind kind)
+{
+    m_isThirdChartChosen = true;
+    setThirdChart(kind);
 }
 
 void ChartStack::resizeEvent(QResizeEvent *event)

@@ -19,8 +19,11 @@ public:
 
     void setScene(const Scene &scene);
     void setOpened(Time opened);
-    PlotKind thirdChart() const;
+    PlotKind thirdChart() const { return m_thirdChart; }
+    /// The backlog gives way to another while it is empty.
     void setThirdChart(PlotKind kind);
+    /// The user's own choice stays, even so.
+    void chooseThirdChart(PlotKind kind);
 
 signals:
     /// It needs setScene() again.
@@ -33,10 +36,13 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
+    Plot sharedPlot(const Scene &scene);
     void shareMarks();
 
     std::array<TimeChart *, plotKinds.size()> m_charts{};
     QTabBar *m_tabs;
+    PlotKind m_thirdChart = PlotKind::Backlog;
+    bool m_isThirdChartChosen = false;
     TimeChart::Marks m_marks;
 };
 

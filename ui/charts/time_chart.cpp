@@ -91,6 +91,11 @@ void TimeChart::drawForeground(QPainter *painter, const QRectF & /*exposed*/)
 {
     const Theme &theme = themeOf(palette());
     const QRectF area = plotArea();
+    QColor shade = theme.critical;
+    shade.setAlphaF(0.07F);
+    for (const TimeRange &period : m_plot.stale) {
+        painter->fillRect(bandOf(period).toAlignedRect(), shade);
+    }
     drawHeading(*painter);
     drawTimeAxis(*painter);
     if (m_plot.traces.empty()) {

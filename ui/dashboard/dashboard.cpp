@@ -78,6 +78,9 @@ Dashboard::Dashboard(Use use, QWidget *parent)
     m_header->addStretch();
     m_header->addWidget(m_present);
     m_present->hide();
+    if (use == Use::Window) {
+        m_header->addWidget(m_notices->unfoldButton());
+    }
 
     std::array tileGroups{new QWidget, new QWidget};
     for (QWidget *group : tileGroups) {
@@ -181,8 +184,10 @@ void Dashboard::resizeEvent(QResizeEvent * /*event*/)
         }
     }
 
-    constexpr int heightForEachRow = 170;
-    const int rows = std::max(height() < 640 ? 2 : 3, height() / heightForEachRow - 1);
+    // The tables get their five rows before a taller window's room goes to more charts.
+    constexpr int heightWithoutRows = 430;
+    constexpr int heightForEachRow = 50;
+    const int rows = std::clamp((height() - heightWithoutRows) / heightForEachRow, 2, std::max(5, height() / 200));
     const int details = m_detailsHeight > 0 ? m_detailsHeight : m_details->heightForRows(rows);
     m_splitter->setSizes({m_splitter->height() - panelGap - details, details});
 }

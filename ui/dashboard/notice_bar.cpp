@@ -90,6 +90,7 @@ NoticeBar::NoticeBar(bool hasButtons, QWidget *parent)
 {
     setAccessibleName(tr("Notices"));
     m_more->setCheckable(true);
+    m_more->hide();
     m_rowLayout->setSpacing(2);
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins(panelPadding + 2, 3, 4, 3);
@@ -109,6 +110,11 @@ void NoticeBar::setNotices(std::vector<DashboardNotice> notices)
     }
 }
 
+QWidget *NoticeBar::unfoldButton() const
+{
+    return m_more;
+}
+
 void NoticeBar::actOn(const DashboardNotice &notice)
 {
     if (notice.action == DashboardNotice::Action::Dismiss && notice.tone == Tone::Neutral) {
@@ -120,7 +126,8 @@ void NoticeBar::actOn(const DashboardNotice &notice)
 void NoticeBar::showNotices()
 {
     constexpr size_t mostInPicture = 2;
-    const size_t whenFolded = m_hasButtons ? 1 : mostInPicture;
+    const bool isPressing = !m_notices.empty() && m_notices.front().isPressing();
+    const size_t whenFolded = !m_hasButtons ? mostInPicture : isPressing ? 1 : 0;
     const size_t shown = m_more->isChecked() ? m_notices.size() : std::min(m_notices.size(), whenFolded);
     while (m_rows.size() < shown) {
         NoticeRow *row = m_rows.emplace_back(new NoticeRow);
@@ -133,7 +140,8 @@ void NoticeBar::showNotices()
             m_rows[index]->setNotice(m_notices[index], m_hasButtons);
         }
     }
-    m_more->setText(m_more->isChecked() ? tr("Fewer") : tr("%1 more").arg(m_notices.size() - shown));
+    const size_t folded = m_notices.size() - shown;
+    m_more->setText(m_more->isChecked() ? tr("Hide notes") : folded == 1 ? tr("1 note") : tr("%1 notes").arg(folded));
     m_more->setVisible(m_notices.size() > whenFolded);
     setVisible(shown > 0);
 }

@@ -33,7 +33,7 @@ private:
     QPushButton *m_button;
 };
 
-/// The most pressing notice, and the others on request. Hidden when there is none.
+/// The most pressing notice if any is, and the others on request. Hidden when there is none.
 class NoticeBar : public Panel
 {
     Q_OBJECT
@@ -43,6 +43,8 @@ public:
     explicit NoticeBar(bool hasButtons, QWidget *parent = nullptr);
 
     void setNotices(std::vector<DashboardNotice> notices);
+    /// It unfolds the bar, so a window keeps it elsewhere.
+    QWidget *unfoldButton() const;
 
 signals:
     void actedOn(const joinwatch::DashboardNotice &notice);

@@ -1,6 +1,7 @@
 #include "ui/dashboard/verdict_banner.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/views/scene.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
@@ -46,24 +47,34 @@ VerdictBanner::VerdictBanner(QWidget *parent)
 
 void VerdictBanner::setScene(const Scene &scene)
 {
-    const Analysis &analysis = scene.analysis;
-    m_headline->setText(analysis.verdict.headline);
-    m_detail->setText(analysis.verdict.detail);
+    const Analysis &analysis = scene.judged();
+    Verdict verdict = analysis.verdict;
+    Status status = analysis.status;
+    if (const std::optional<StalePeriod> &incident = scene.pastIncident) {
+        status = incident->status;
+        verdict.detail = joinSentences(
+            {tr("At %1:").arg(formatClock(analysis.judgedAt, scene.zone)), verdict.headline, verdict.detail});
+        verdict.headline = describe(*incident, scene.zone);
+        verdict.action.clear();
+    }
+    m_headline->setText(verdict.headline);
+    m_detail->setText(verdict.detail);
+    m_action->setText(verdict.action);
+    m_action->setVisible(!verdict.action.isEmpty());
     const bool isPresent = scene.isLatest() && scene.observation->mysql.link != Link::Ended;
-    m_action->setText(analysis.verdict.action);
-    m_action->setVisible(!analysis.verdict.action.isEmpty());
+    const Time judgedAt = scene.pastIncident ? analysis.judgedAt : scene.range.to;
     const QString moment =
-        isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(scene.range.to, scene.zone));
+        isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(judgedAt, scene.zone));
     // A lone headline is centred, unless the moment takes the second line.
-    const bool hasSecondLine = !analysis.verdict.detail.isEmpty() || !moment.isEmpty();
+    const bool hasSecondLine = !verdict.detail.isEmpty() || !moment.isEmpty();
     if (m_detail->isHidden() == hasSecondLine) {
         m_detail->setVisible(hasSecondLine);
         update();
     }
-    if (m_status != labelOf(analysis.status) || m_moment != moment) {
-        m_status = labelOf(analysis.status);
+    if (m_status != labelOf(status) || m_moment != moment) {
+        m_status = labelOf(status);
         m_moment = moment;
-        m_tone = toneOf(analysis.status);
+        m_tone = toneOf(status);
         setAccessibleName(tr("Status: %1").arg(m_status));
         update();
     }

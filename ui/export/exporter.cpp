@@ -5,6 +5,7 @@
 #include "models/core/recording_suffix.h"
 #include "models/report/report.h"
 #include "ui/export/picture_dialog.h"
+#include "ui/export/post_mortem_file.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -105,6 +106,24 @@ void Exporter::saveAll(const Scene &scene, const PictureOptions &options, const 
         });
     });
     dialog->open();
+}
+
+void Exporter::saveReport(const Scene &scene)
+{
+    QFileDialog *dialog = askForFile(tr("Save the report, as .pdf or .md"), scene, "pdf");
+    dialog->setNameFilter("*.pdf *.md");
+    connect(dialog, &QFileDialog::fileSelected, this, [this, scene](const QString &path) {
+        try {
+            const TicketStyle style{.language = localLanguage(), .zone = scene.zone, .masking = scene.masking};
+            const PostMortem report =
+                postMortemOf(*scene.observation, scene.analysis, worstOf(scene.stalePeriods), style);
+            const QByteArray content =
+                isPdfName(path) ? renderPostMortem(*scene.observation, report, style) : report.markdown.toUtf8();
+            writeInBackground([=] { return writeExport(path, content); });
+        } catch (const Error &error) {
+            emit reported(error.message(), Tone::Critical);
+        }
+    });
 }
 
 void Exporter::chooseIncidentFile(const Scene &scene)

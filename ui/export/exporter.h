@@ -31,6 +31,8 @@ public:
     void saveSeries(const Scene &scene);
     /// The ticket, picture and series, in a new folder.
     void saveAll(const Scene &scene, const PictureOptions &options, const TicketFile &ticket);
+    /// Of the worst incident of the range, in the language of the interface.
+    void saveReport(const Scene &scene);
     void chooseIncidentFile(const Scene &scene);
 
 signals:

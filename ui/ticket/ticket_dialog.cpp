@@ -86,7 +86,7 @@ QLayout *TicketDialog::newTextColumn()
     styles->addWidget(newSegments(m_markup, {tr("Plain text"), tr("Markdown")}));
     styles->addStretch();
     styles->addWidget(m_masked);
-    const Language language = QLocale().language() == QLocale::Chinese ? Language::Chinese : Language::English;
+    const Language language = localLanguage();
     m_language->button(static_cast<int>(language))->setChecked(true);
     m_markup->button(static_cast<int>(Markup::PlainText))->setChecked(true);
 

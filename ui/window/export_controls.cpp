@@ -29,6 +29,7 @@ ExportControls::ExportControls(const WindowActions &actions, const Dashboard *da
     onExport(m_actions.savePicture,
              [this](const Scene &scene) { m_exporter->choosePicture(scene, pictureOptions(scene)); });
     onExport(m_actions.saveSeries, [this](const Scene &scene) { m_exporter->saveSeries(scene); });
+    onExport(m_actions.saveReport, [this](const Scene &scene) { m_exporter->saveReport(scene); });
     onExport(m_actions.saveIncident, [this](const Scene &scene) { m_exporter->chooseIncidentFile(scene); });
     connect(m_actions.saveAll, &QAction::triggered, this, [this] {
         refreshTicket();

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "models/views/plots.h"
 #include "models/views/urgency.h"
 #include "ui/charts/chart_stack.h"
 #include "ui/dashboard/dashboard.h"
@@ -141,6 +142,9 @@ void MainWindow::refresh()
     m_dashboard->setScene(shown, m_messages);
     m_statusLine->setScene(shown);
     showStatus(shown);
+    for (QAction *action : std::as_const(m_actions.thirdCharts)) {
+        action->setText(nameOf(shownInPlaceOf(static_cast<PlotKind>(action->data().toInt()), shown)));
+    }
     const QAction *tool = actionFor(shown.analysis.verdict);
     m_dashboard->verdict()->setButton(tool != nullptr && tool->isEnabled() ? tool->iconText() : QString());
     m_actions.lookFurtherBack->setEnabled(m_observation.lookBack.hasOlderLog && !m_observation.lookBack.running);
@@ -199,7 +203,7 @@ void MainWindow::connectRequests()
     }
     for (QAction *action : std::as_const(m_actions.thirdCharts)) {
         connect(action, &QAction::triggered, this, [this, action] {
-            m_dashboard->charts()->setThirdChart(static_cast<PlotKind>(action->data().toInt()));
+            m_dashboard->charts()->chooseThirdChart(static_cast<PlotKind>(action->data().toInt()));
         });
     }
 }
@@ -208,7 +212,12 @@ void MainWindow::restoreLayout()
 {
     const QSettings settings;
     if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
-        resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+        const QSize roomy(1366, 768);
+        const QSize withFrame = roomy + QSize(20, 60);
+        resize(roomy.boundedTo(screen()->availableSize()));
+        if (withFrame.boundedTo(screen()->availableSize()) != withFrame) {
+            setWindowState(Qt::WindowMaximized);
+        }
     }
     m_dashboard->setDetailsHeight(settings.value("window/detailsHeight").toInt());
     m_dashboard->details()->setCurrent(static_cast<DetailKind>(settings.value("window/details").toInt()));

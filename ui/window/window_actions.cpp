@@ -110,7 +110,8 @@ void WindowActions::addViewMenu(QMainWindow *window)
     QMenu *menu = window->menuBar()->addMenu(Text::tr("&View"));
     int key = Qt::Key_1;
     for (const DetailKind kind : detailKinds) {
-        details << menu->addAction(layoutOf(kind).title, Qt::CTRL | static_cast<Qt::Key>(key++));
+        const auto itsKey = static_cast<Qt::Key>(kind == DetailKind::Incidents ? Qt::Key_I : key++);
+        details << menu->addAction(layoutOf(kind).title, Qt::CTRL | itsKey);
     }
     menu->addSeparator();
     for (const PlotKind kind : {PlotKind::Backlog, PlotKind::Delivery, PlotKind::Freshness}) {
@@ -141,6 +142,7 @@ void WindowActions::addExportMenu(QMainWindow *window)
     savePicture = exportMenu->addAction(Text::tr("Save a &picture…"), Qt::CTRL | Qt::Key_E);
     saveSeries = exportMenu->addAction(Text::tr("Save the &series as CSV…"));
     saveAll = exportMenu->addAction(Text::tr("Save ticket, picture &and CSV…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+    saveReport = exportMenu->addAction(Text::tr("Save a post-mortem &report…"));
     saveIncident = exportMenu->addAction(Text::tr("Save &incident…"), QKeySequence::Save);
     exportMenu->addSeparator();
     // Never remembered: every window starts out masking.

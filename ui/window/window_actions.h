@@ -42,6 +42,7 @@ struct WindowActions
     QAction *savePicture = nullptr;
     QAction *saveSeries = nullptr;
     QAction *saveAll = nullptr;
+    QAction *saveReport = nullptr;
     QAction *saveIncident = nullptr;
     QAction *mask = nullptr;
 

@@ -4,7 +4,9 @@
 
 namespace joinwatch {
 
-/// Needs a QApplication, for which the offscreen platform will do. Throws Error.
+// These need a QApplication, for which the offscreen platform will do. They throw Error.
+
 ExitCode runScreenshot(const Invocation &invocation);
+ExitCode runReport(const Invocation &invocation);
 
 } // namespace joinwatch

@@ -1,0 +1,130 @@
+#include "models/incidents/post_mortem.h"
+#include "models/report/report.h"
+#include "models/views/scene.h"
+#include "models/views/tiles.h"
+#include "tests/support/expected_file.h"
+#include "tests/support/scenario.h"
+#include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace joinwatch {
+
+using namespace std::chrono_literals;
+using test::Scenario;
+
+class IncidentsTest : public QObject
+{
+    Q_OBJECT
+
+    static Scenario::Traffic usual() { return {.primary = 9, .triggered = 8}; }
+
+    static constexpr Time burst = Scenario::start + 10min;
+    static constexpr Time stop = burst + 15min;
+
+    /// A burst that takes 46,600 / (250 − 17) = 200 s, and later a stop of 100 s.
+    static Scenario eventfulHour()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, usual(), 250);
+        scenario.commit(Scenario::brands, 420, 46'600, "UPDATE brands SET owner = 'Confidential'");
+        scenario.sync(15min, usual(), 250);
+        scenario.sync(100s, usual(), 0);
+        scenario.sync(10min, usual(), 250);
+        return scenario;
+    }
+
+    static bool isAbout(Time time, Time expected) { return std::chrono::abs(time - expected) <= 3s; }
+
+private slots:
+    void eachStalePeriodIsListedWithItsOwnCause()
+    {
+        const Scenario scenario = eventfulHour();
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.status, Status::Ok);
+        for (int time = 0; time < 2; ++time) { // The second takes the causes that were kept.
+            const std::vector<Incident> incidents = incidentsOf(scenario.observation, analysis);
+            QCOMPARE(incidents.size(), 2);
+            QVERIFY(isAbout(incidents[0].period.range.from, burst));
+            QVERIFY(isAbout(incidents[0].period.range.to, burst + 200s));
+            QCOMPARE(qRound(incidents[0].period.worstDelay->value / 10), 19); // 46,600 at 250 a second.
+            QCOMPARE(incidents[0].diagnosis, Diagnosis::ThrottledByFanout);
+            QCOMPARE(incidents[0].suspect->table, Scenario::brands);
+            QVERIFY(isAbout(incidents[1].period.range.from, stop));
+            QCOMPARE(incidents[1].diagnosis, Diagnosis::SyncStopped);
+            QCOMPARE(incidents[1].period.end, StalePeriod::End::Recovered);
+        }
+    }
+
+    void oneThatGoesOnHasNoEnd()
+    {
+        Scenario scenario = eventfulHour();
+        scenario.sync(90s, usual(), 0);
+        const QJsonValue last =
+            QJsonDocument::fromJson(jsonReport(scenario.observation, scenario.analysis()))["incidents"][2];
+        QCOMPARE(last["diagnosis"], "sync_stopped");
+        QVERIFY(last["to"].isNull());
+        QCOMPARE(qRound(last["worst_delay_s"].toDouble() / 10), 9);
+    }
+
+    void lostChangesAreAnIncidentButNoDelay()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, usual(), 250);
+        for (const Time lost = scenario.now; scenario.now < lost + 2min;) {
+            scenario.sync(1s, usual(), 250);
+            scenario.observation.apply({.readings = {{.time = scenario.now,
+                                                      .role = Scenario::sellers,
+                                                      .arrived = {3, 1s},
+                                                      .lost = {4, scenario.now - lost}}}});
+        }
+        scenario.sync(5min, usual(), 250);
+        const std::vector<Incident> incidents = incidentsOf(scenario.observation, scenario.analysis());
+        QCOMPARE(incidents.size(), 1);
+        QCOMPARE(incidents[0].diagnosis, Diagnosis::ChangesLost);
+        QVERIFY(!incidents[0].period.worstDelay);
+    }
+
+    void aRangeThatHoldsOneIsDescribedByItAndThePresentIsNot()
+    {
+        const Scenario scenario = eventfulHour();
+        const auto sceneOf = [&](TimeRange range, std::optional<PreciseTime> now) {
+            return Scene(scenario.observation, range, now, QTimeZone::utc(), Masking::Masked);
+        };
+        const Scene past = sceneOf({burst - 5min, burst + 10min}, std::nullopt);
+        QCOMPARE(past.judged().verdict.diagnosis, Diagnosis::ThrottledByFanout);
+        QVERIFY(std::ranges::none_of(tilesOf(past), [](const Tile &tile) { return tile.tone == Tone::Good; }));
+        QCOMPARE(sceneOf({burst + 5min, burst + 10min}, std::nullopt).judged().status, Status::Ok);
+        QCOMPARE(sceneOf({Scenario::start, scenario.now}, scenario.now).judged().status, Status::Ok);
+    }
+
+    void postMortemsReadAsExpected()
+    {
+        const auto reportOf = [](const Scenario &scenario, std::size_t incident, Language language) {
+            const Analysis analysis = scenario.analysis();
+            const std::vector<StalePeriod> periods = stalePeriodsOf(analysis);
+            const auto period = incident < periods.size() ? std::optional(periods[incident]) : std::nullopt;
+            return postMortemOf(scenario.observation, analysis, period, {.language = language}).markdown;
+        };
+        const Scenario selfHosted = eventfulHour();
+        QCOMPARE_EXPECTED(reportOf(selfHosted, 0, Language::English), "burst.en.md");
+        QCOMPARE_EXPECTED(reportOf(selfHosted, 0, Language::Chinese), "burst.zh.md");
+        QCOMPARE_EXPECTED(reportOf(selfHosted, 1, Language::English), "stop.en.md");
+
+        Scenario raised = Scenario::brandsJob();
+        raised.observation.pipeline.limits.earlier = {{raised.now - 5min, 1500, 1000}};
+        raised.observation.pipeline.limits.triggeredTps = 2000;
+        QCOMPARE_EXPECTED(reportOf(raised, 0, Language::English), "raised.en.md");
+
+        Scenario calm;
+        calm.run(5min, {.primary = 100});
+        QVERIFY(reportOf(calm, 0, Language::English).startsWith("# No incident found"));
+    }
+};
+
+JOINWATCH_SUITE(IncidentsTest)
+
+} // namespace joinwatch
+
+#include "incidents_test.moc"
