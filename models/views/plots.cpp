@@ -115,7 +115,7 @@ void fitRateAxis(Plot &plot, const Scene &scene, double limit, double mustShow =
     if (!heights.empty()) {
         const auto median = heights.begin() + std::ssize(heights) / 2;
         std::ranges::nth_element(heights, median);
-        limit = std::min(limit, std::max({*median, mustShow / 3, 10.0}));
+        limit = std::min(limit, std::max({*median, mustShow / 2, 10.0}));
     }
     fitValueAxis(plot, limit);
     if (plot.limit > plot.top) {

@@ -103,6 +103,17 @@ private slots:
         QVERIFY(run("ticket rising --tps 1000").messages.contains("--tps 1,000 does not fit"));
     }
 
+    void aReportIsMarkdownOrPdf()
+    {
+        QCOMPARE(run("report rising --lang en --output report.md").exitCode, 0);
+        QCOMPARE(run("report rising --output report.pdf").exitCode, 0);
+        for (const auto &[name, start] : {std::pair("report.md", "# Search was stale"), {"report.pdf", "%PDF"}}) {
+            QFile file(m_folder.filePath(name));
+            QVERIFY(file.open(QIODevice::ReadOnly));
+            QVERIFY2(file.readAll().startsWith(start), name);
+        }
+    }
+
     void aScreenshotHasTheSizeThatWasAskedFor()
     {
         QCOMPARE(run("screenshot rising --output shot.png --size 1280x720 --scale 2").exitCode, 0);
@@ -127,6 +138,7 @@ private slots:
         row("check rising --binlog binlog.000001", "--binlog needs a pipeline");
         row("doctor rising", "needs a pipeline");
         row("screenshot rising --output shot.bmp", ".png");
+        row("report rising --output rising", ".md or .pdf");
         row("screenshot rising --output nowhere/shot.png", "folder does not exist");
         row("record down.toml --output down.toml", "not a JoinWatch recording");
         row("record down.toml --output new.jwrec --metrics-file rising", "would overwrite rising");

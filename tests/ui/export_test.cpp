@@ -3,6 +3,7 @@
 #include "tests/ui/window_driver.h"
 #include "ui/export/picture.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
@@ -65,9 +66,12 @@ private slots:
         QCOMPARE(dark.size(), QSize(2400, 1400));
         options.theme = ThemeChoice::Light;
         const QImage light = renderImage(m_observation, hour, options);
-        for (const QPoint inChartAndTable : {QPoint(40, 700), QPoint(1200, 1120), QPoint(4, 4)}) {
-            QVERIFY(dark.pixelColor(inChartAndTable).lightness() < 60);
-            QVERIFY(light.pixelColor(inChartAndTable).lightness() > 200);
+        for (const QRect chartOrTable : {QRect(40, 600, 1200, 200), QRect(40, 1150, 2200, 150), QRect(0, 0, 8, 8)}) {
+            const auto meanOf = [&](const QImage &image) {
+                return image.copy(chartOrTable).scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+            };
+            QVERIFY(meanOf(dark).pixelColor(0, 0).lightness() < 80);
+            QVERIFY(meanOf(light).pixelColor(0, 0).lightness() > 200);
         }
     }
 
@@ -186,6 +190,21 @@ private slots:
         chooseFile(driver, folder.filePath("事故 1"));
         QTRY_VERIFY(driver.shows("Saved"));
         QCOMPARE(QImage(folder.filePath("事故 1.png")).size(), QSize(1366, 768));
+    }
+
+    void savesThePostMortemOfTheRange()
+    {
+        const QTemporaryDir folder;
+        WindowDriver driver;
+        driver.feed(driver.incident.history());
+        const auto actions = driver.window.findChildren<QAction *>();
+        (*std::ranges::find(actions, "Save a post-mortem &report…", &QAction::text))->trigger();
+        chooseFile(driver, folder.filePath("report.md"));
+        QTRY_VERIFY(driver.shows("Saved"));
+        QFile file(folder.filePath("report.md"));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QByteArray report = file.readAll();
+        QVERIFY(report.contains("6,000 rows of brands") && !report.contains(SyntheticIncident::secretLiteral));
     }
 
     void aFailedSaveSaysWhy()

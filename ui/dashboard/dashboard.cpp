@@ -186,7 +186,7 @@ void Dashboard::resizeEvent(QResizeEvent * /*event*/)
 
     // The tables get their five rows before a taller window's room goes to more charts.
     constexpr int heightWithoutRows = 430;
-    constexpr int heightForEachRow = 50;
+    constexpr int heightForEachRow = 60;
     const int rows = std::clamp((height() - heightWithoutRows) / heightForEachRow, 2, std::max(5, height() / 200));
     const int details = m_detailsHeight > 0 ? m_detailsHeight : m_details->heightForRows(rows);
     m_splitter->setSizes({m_splitter->height() - panelGap - details, details});

@@ -247,7 +247,7 @@ void MainWindow::showStatus(const Scene &scene)
 {
     const bool isBehind = m_origin == Origin::Live && !scene.isLatest();
     if (!isBehind) {
-        announce(scene.analysis);
+        announce(m_origin == Origin::Live ? scene.analysis : scene.judged());
     } else if (m_statusJudgedAt != secondOf(now())) {
         const Time end = m_time->viewport().extent().to;
         announce(Scene(m_observation, {end - Seconds(60), end}, now(), zone(), Masking::Masked).analysis);
