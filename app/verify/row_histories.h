@@ -4,6 +4,7 @@
 
 #include <QSet>
 
+#include <span>
 #include <unordered_map>
 
 namespace joinwatch::verify {

@@ -6,6 +6,7 @@
 
 #include <QJsonDocument>
 
+#include <atomic>
 #include <deque>
 #include <random>
 
