@@ -2,6 +2,25 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN" sourcelanguage="en">
 <context>
+    <name>Text</name>
+    <message>
+        <source>The statement changes %1, which is not one of its tables.</source>
+        <translation>该语句变更了 %1，但它不在语句的表中。</translation>
+    </message>
+    <message>
+        <source>No table of the statement has a column &quot;%1&quot;.</source>
+        <translation>语句中没有哪张表有“%1”列。</translation>
+    </message>
+    <message>
+        <source>Several tables of the statement have a column &quot;%1&quot;. Say which.</source>
+        <translation>语句中有多张表含“%1”列，请指明是哪一张。</translation>
+    </message>
+    <message>
+        <source>A brace is not closed.</source>
+        <translation>花括号没有闭合。</translation>
+    </message>
+</context>
+<context>
     <name>joinwatch::ChartStack</name>
     <message>
         <source>Third chart</source>
@@ -128,6 +147,10 @@
     <message>
         <source>Saved %1</source>
         <translation>已保存 %1</translation>
+    </message>
+    <message>
+        <source>Save the report, as .pdf or .md</source>
+        <translation>保存报告（.pdf 或 .md）</translation>
     </message>
 </context>
 <context>
@@ -332,12 +355,16 @@
         <translation>通知</translation>
     </message>
     <message>
-        <source>Fewer</source>
-        <translation>收起</translation>
+        <source>Hide notes</source>
+        <translation>收起提示</translation>
     </message>
     <message>
-        <source>%1 more</source>
-        <translation>还有 %1 条</translation>
+        <source>1 note</source>
+        <translation>1 条提示</translation>
+    </message>
+    <message>
+        <source>%1 notes</source>
+        <translation>%1 条提示</translation>
     </message>
 </context>
 <context>
@@ -451,6 +478,49 @@
     <message>
         <source>&amp;Save…</source>
         <translation>保存(&amp;S)…</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::PlanDialog</name>
+    <message>
+        <source>Statement</source>
+        <translation>语句</translation>
+    </message>
+    <message>
+        <source>&amp;Price it</source>
+        <translation>评估(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>&amp;Save the paced script…</source>
+        <translation>保存限速脚本(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>Plan an UPDATE or DELETE</source>
+        <translation>评估 UPDATE 或 DELETE</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>The statement is never sent. Only its conditions are, in read-only queries.</source>
+        <translation>语句本身不会发送，只有其条件会用于只读查询。</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>已取消。</translation>
+    </message>
+    <message>
+        <source>Finding its rows: %1 so far.</source>
+        <translation>正在查找涉及的行：已找到 %1 行。</translation>
+    </message>
+    <message>
+        <source>Save the paced script</source>
+        <translation>保存限速脚本</translation>
     </message>
 </context>
 <context>
@@ -1310,10 +1380,6 @@
         <translation>检查配置，并给出每项问题的修复方法。</translation>
     </message>
     <message>
-        <source>Prints the pipeline of an Alibaba Cloud application.</source>
-        <translation>输出阿里云应用对应的链路。</translation>
-    </message>
-    <message>
         <source>Default: text.</source>
         <translation>默认：text。</translation>
     </message>
@@ -1358,10 +1424,6 @@ that is further behind.</source>
     <message>
         <source>Keep this Prometheus text file current.</source>
         <translation>持续更新此 Prometheus 文本文件。</translation>
-    </message>
-    <message>
-        <source>Such as cn-hangzhou.</source>
-        <translation>如 cn-hangzhou。</translation>
     </message>
     <message>
         <source>Without it, the applications are listed.</source>
@@ -1938,10 +2000,6 @@ page instead of exiting.</source>
         <translation>无法搜索含有 &amp;&amp; 的键。</translation>
     </message>
     <message>
-        <source>The reply to the freshness search is not a search result.</source>
-        <translation>时效探测的响应不是搜索结果。</translation>
-    </message>
-    <message>
         <source>The application has no index on the field %1 alone.</source>
         <translation>该应用没有单独建在字段 %1 上的索引。</translation>
     </message>
@@ -2144,10 +2202,6 @@ page instead of exiting.</source>
     <message>
         <source>The [search] section names no index.</source>
         <translation>[search] 节未指定索引。</translation>
-    </message>
-    <message>
-        <source>The freshness search timed out on the server.</source>
-        <translation>时效探测在服务器上超时。</translation>
     </message>
     <message>
         <source>%1 exists already. Replace it?</source>
@@ -3144,10 +3198,6 @@ page instead of exiting.</source>
     <message>
         <source>Shown where the server logs it.</source>
         <translation>服务器有记录时才显示。</translation>
-    </message>
-    <message>
-        <source>No transaction was seen in this range.</source>
-        <translation>此范围内未见事务。</translation>
     </message>
     <message>
         <source>Events</source>
@@ -4496,10 +4546,6 @@ server. Default: 8GB.</source>
         <translation>%1 的变更没有到达搜索端。</translation>
     </message>
     <message>
-        <source>None has arrived since %1, while later changes to other tables have.</source>
-        <translation>自 %1 起一条都未到达，而其他表更晚的变更已经到达。</translation>
-    </message>
-    <message>
         <source>Some changes to %1 never reached search.</source>
         <translation>%1 的部分变更始终未到达搜索端。</translation>
     </message>
@@ -4518,10 +4564,6 @@ server. Default: 8GB.</source>
     <message>
         <source>%1 of %2 documents chosen at random are stale, which no queued change explains.</source>
         <translation>随机选取的 %2 个文档中有 %1 个已过时，且无法用积压解释。</translation>
-    </message>
-    <message>
-        <source>Find why the sync drops changes to %1, then reindex their documents. Waiting will not help.</source>
-        <translation>请排查同步任务丢弃 %1 变更的原因，然后重建相关文档。等待无济于事。</translation>
     </message>
     <message>
         <source>Check the set-up, with “joinwatch doctor”.</source>
@@ -4578,10 +4620,6 @@ server. Default: 8GB.</source>
     <message>
         <source>The cause was recorded by a newer JoinWatch.</source>
         <translation>该原因由更新版本的 JoinWatch 记录。</translation>
-    </message>
-    <message>
-        <source>N may have been different at the time, because the binlog does not show every move since: after a schema change, a cascade, a partial row image, a gap or a change of path in a chain of joins.</source>
-        <translation>当时的 N 可能不同，因为 binlog 未能体现此后的每次变动：如表结构变更、级联、不完整的行镜像、数据缺口，或关联链中的路径改变。</translation>
     </message>
     <message>
         <source>Some changes count with the mean N, because their keys have not been counted yet.</source>
@@ -4815,6 +4853,1226 @@ server. Default: 8GB.</source>
         <source>For measured and modelled delay alike. The index&apos;s refresh interval is allowed on top.</source>
         <translation>同时适用于实测和模型推算的延迟。索引的刷新间隔另计。</translation>
     </message>
+    <message>
+        <source>import takes one of FILE, --view NAME and --region REGION. See joinwatch import --help.</source>
+        <translation>import 需要 FILE、--view NAME 和 --region REGION 三者之一。请参阅 joinwatch import --help。</translation>
+    </message>
+    <message>
+        <source>--server is missing: a pipeline file whose [mysql] says where the tables are.</source>
+        <translation>缺少 --server：需要一个链路文件，其 [mysql] 指明表的位置。</translation>
+    </message>
+    <message>
+        <source>--changed-since and --sample both say which documents to compare. Give one of them.</source>
+        <translation>--changed-since 和 --sample 都用于指定要比对的文档，请只给出其中一个。</translation>
+    </message>
+    <message>
+        <source>--webhook-env is missing: the environment variable that holds the URL.</source>
+        <translation>缺少 --webhook-env：保存 URL 的环境变量。</translation>
+    </message>
+    <message>
+        <source>%1 is not UTF-8.</source>
+        <translation>%1 不是 UTF-8 编码。</translation>
+    </message>
+    <message>
+        <source>--script would overwrite %1. Choose another file.</source>
+        <translation>--script 会覆盖 %1，请另选文件。</translation>
+    </message>
+    <message>
+        <source>Stopped before the plan was made.</source>
+        <translation>评估尚未完成即已停止。</translation>
+    </message>
+    <message>
+        <source>The webhook took the test message.</source>
+        <translation>Webhook 已接收测试消息。</translation>
+    </message>
+    <message>
+        <source>The last alert has not reached the webhook.</source>
+        <translation>最后一条告警未能送达 Webhook。</translation>
+    </message>
+    <message>
+        <source>The webhook&apos;s host is not known.</source>
+        <translation>无法解析 Webhook 的主机名。</translation>
+    </message>
+    <message>
+        <source>The webhook&apos;s certificate is not trusted.</source>
+        <translation>Webhook 的证书不受信任。</translation>
+    </message>
+    <message>
+        <source>The webhook cannot be reached.</source>
+        <translation>无法连接 Webhook。</translation>
+    </message>
+    <message>
+        <source>The webhook did not answer in time, or sent a redirect, which is not followed.</source>
+        <translation>Webhook 未及时应答，或返回了重定向（不会跟随）。</translation>
+    </message>
+    <message>
+        <source>--webhook-env takes the name of an environment variable, since the URL is a secret.</source>
+        <translation>--webhook-env 接受的是环境变量的名称，因为 URL 属于机密。</translation>
+    </message>
+    <message>
+        <source>The environment variable %1 must hold the webhook&apos;s URL, from https:// on.</source>
+        <translation>环境变量 %1 必须是 Webhook 的 URL，以 https:// 开头。</translation>
+    </message>
+    <message>
+        <source>%1 is set, but only the formats dingtalk and feishu are signed.</source>
+        <translation>已设置 %1，但只有 dingtalk 和 feishu 格式需要签名。</translation>
+    </message>
+    <message>
+        <source>The webhook takes messages again.</source>
+        <translation>Webhook 已恢复接收消息。</translation>
+    </message>
+    <message>
+        <source>An alert could not be posted for an hour, and is given up.</source>
+        <translation>一条告警一小时内都未能发出，已放弃。</translation>
+    </message>
+    <message>
+        <source>Writes the post-mortem of the latest incident.</source>
+        <translation>生成最近一次故障的复盘报告。</translation>
+    </message>
+    <message>
+        <source>Prints the pipeline for a SELECT, a view, a Canal or
+Logstash file, or an Alibaba Cloud application.</source>
+        <translation>根据 SELECT、视图、Canal 或 Logstash 文件，
+或阿里云应用输出链路。</translation>
+    </message>
+    <message>
+        <source>Compares the index with MySQL.</source>
+        <translation>比对索引与 MySQL。</translation>
+    </message>
+    <message>
+        <source>Prices an UPDATE or DELETE without running it.</source>
+        <translation>评估 UPDATE 或 DELETE 的代价，不执行它。</translation>
+    </message>
+    <message>
+        <source>A .md or .pdf file. Default: Markdown on stdout.</source>
+        <translation>.md 或 .pdf 文件。默认：Markdown 写到标准输出。</translation>
+    </message>
+    <message>
+        <source>Post each change of status to the URL in it.</source>
+        <translation>每次状态变化都发送到该变量中的 URL。</translation>
+    </message>
+    <message>
+        <source>Default: json.</source>
+        <translation>默认：json。</translation>
+    </message>
+    <message>
+        <source>Post a test message, and record nothing.</source>
+        <translation>发送一条测试消息，不录制。</translation>
+    </message>
+    <message>
+        <source>Its [mysql] says where the tables are. That and
+any [search] are carried over.</source>
+        <translation>其 [mysql] 指明表的位置。该节和
+[search] 节（如有）会被沿用。</translation>
+    </message>
+    <message>
+        <source>Import this view, in place of FILE.</source>
+        <translation>导入此视图，代替 FILE。</translation>
+    </message>
+    <message>
+        <source>Import from Alibaba Cloud, such as cn-hangzhou.</source>
+        <translation>从阿里云导入，例如 cn-hangzhou。</translation>
+    </message>
+    <message>
+        <source>Only the documents that the binlog has touched.</source>
+        <translation>只比对 binlog 涉及的文档。</translation>
+    </message>
+    <message>
+        <source>Only so many, chosen at random.</source>
+        <translation>只随机比对这么多条。</translation>
+    </message>
+    <message>
+        <source>List the wrong documents there, for a repair job.</source>
+        <translation>将有误的文档列入该文件，供修复任务使用。</translation>
+    </message>
+    <message>
+        <source>Do not pause to spare the servers.</source>
+        <translation>不为减轻服务器负担而暂停。</translation>
+    </message>
+    <message>
+        <source>It is never sent. @FILE reads it from a file.</source>
+        <translation>不会发送该语句。@FILE 表示从文件读取。</translation>
+    </message>
+    <message>
+        <source>Write the same change there, in paced chunks.</source>
+        <translation>将同样的变更分批限速写入该文件。</translation>
+    </message>
+    <message>
+        <source>verify exits 0 when all is the same, 2 for differences and 3 when cut short.</source>
+        <translation>verify 在全部一致时退出码为 0，有差异时为 2，中断时为 3。</translation>
+    </message>
+    <message>
+        <source>plan exits 0 when the statement is fine as it is, and 1 when it should be paced.</source>
+        <translation>plan 在语句可直接执行时退出码为 0，需要限速时为 1。</translation>
+    </message>
+    <message>
+        <source>--ids would overwrite the pipeline, %1.</source>
+        <translation>--ids 会覆盖链路文件 %1。</translation>
+    </message>
+    <message>
+        <source>The sync seems to filter rows by %1, so such rows raise no alarm.</source>
+        <translation>同步任务似乎按 %1 过滤行，因此这类行不会触发告警。</translation>
+    </message>
+    <message>
+        <source>They are still counted as changes until the pipeline has the same `filter`.</source>
+        <translation>在链路设置相同的 `filter` 之前，它们仍计为变更。</translation>
+    </message>
+    <message>
+        <source>Saved %1. It is no longer one transaction: each chunk commits.</source>
+        <translation>已保存 %1。它不再是单个事务：每一批分别提交。</translation>
+    </message>
+    <message>
+        <source>Saved %1. Only you can read it.</source>
+        <translation>已保存 %1，只有您可以读取。</translation>
+    </message>
+    <message>
+        <source>No index on (%1) serves the inner join to %2, so N of the other joins comes from a paced pass over the table.</source>
+        <translation>(%1) 上没有可用于内连接 %2 的索引，因此其他关联的 N 来自对该表的限速扫描。</translation>
+    </message>
+    <message>
+        <source>The assignments build on each other too often to be priced.</source>
+        <translation>各赋值之间的依赖层数过多，无法评估。</translation>
+    </message>
+    <message>
+        <source>%1 is not in the pipeline, but its binlog counts against the source&apos;s byte limit.</source>
+        <translation>%1 不在链路中，但其 binlog 会计入源库的字节上限。</translation>
+    </message>
+    <message>
+        <source>%1 is not in a database of the pipeline, so the sync passes over it.</source>
+        <translation>%1 不在链路的任何数据库中，同步任务会跳过它。</translation>
+    </message>
+    <message>
+        <source>It moves documents between the keys that it changes, so their N depends on the order of the rows. Today&apos;s is used.</source>
+        <translation>该语句会在所变更的键之间移动文档，因此这些键的 N 取决于行的顺序。这里使用当前值。</translation>
+    </message>
+    <message>
+        <source>The server computes %1, which decides what is synced. Today&apos;s value is used.</source>
+        <translation>%1 由服务器计算，且决定哪些行被同步。这里使用当前值。</translation>
+    </message>
+    <message>
+        <source>%1 has no primary key, so a row that the join matches twice counts twice.</source>
+        <translation>%1 没有主键，因此被连接匹配两次的行会计两次。</translation>
+    </message>
+    <message>
+        <source>A foreign key cascades from %1 into watched tables, and those rows are not priced. Before MySQL 9.6 the binlog omits them, so search will miss their changes.</source>
+        <translation>外键会从 %1 级联到被监控的表，这些行未计入评估。MySQL 9.6 之前的 binlog 不记录它们，因此搜索端会漏掉这些变更。</translation>
+    </message>
+    <message>
+        <source>What the triggers of %1 change is not priced.</source>
+        <translation>%1 的触发器所做的变更未计入评估。</translation>
+    </message>
+    <message>
+        <source>Its LIMIT may take other rows than those that were priced.</source>
+        <translation>其 LIMIT 实际选中的行可能与评估的不同。</translation>
+    </message>
+    <message>
+        <source>Its join gives one row several new values. The first was priced.</source>
+        <translation>其连接使同一行得到多个新值。这里按第一个评估。</translation>
+    </message>
+    <message>
+        <source>%1 may have another value when the statement is run.</source>
+        <translation>执行语句时 %1 的值可能不同。</translation>
+    </message>
+    <message>
+        <source>It changes %1 under two names, which were priced apart.</source>
+        <translation>该语句以两个名称变更 %1，二者是分别评估的。</translation>
+    </message>
+    <message>
+        <source>Finding its rows takes longer than a query may, even in the smallest piece. Look for a subquery, join or ORDER BY that no index serves, or a table with no primary key.</source>
+        <translation>即使按最小的范围，查找涉及的行也超过了查询时限。请检查是否有无索引可用的子查询、连接或 ORDER BY，或没有主键的表。</translation>
+    </message>
+    <message>
+        <source>Written by JoinWatch for the load at %1. Rows: %2. Chunks: %3. It takes about %4.</source>
+        <translation>由 JoinWatch 按 %1 的负载生成。行数：%2。批数：%3。约需 %4。</translation>
+    </message>
+    <message>
+        <source>This is no longer one transaction. Each chunk commits, and others see it at once.</source>
+        <translation>这不再是单个事务。每一批分别提交，其他会话立即可见。</translation>
+    </message>
+    <message>
+        <source>Run it as mysql &lt; FILE, which stops at the first error. Then go on from that chunk.</source>
+        <translation>请用 mysql &lt; FILE 执行，它会在第一个错误处停止，之后从该批继续。</translation>
+    </message>
+    <message>
+        <source>It names the rows that LIMIT took at that time.</source>
+        <translation>脚本列出的是 LIMIT 在当时选中的行。</translation>
+    </message>
+    <message>
+        <source>The server sets %1 to the time of each chunk.</source>
+        <translation>服务器会把 %1 设为每一批的执行时间。</translation>
+    </message>
+    <message>
+        <source>A read-only account sees no triggers, so this stops the script if the table has one.</source>
+        <translation>只读账号看不到触发器，因此如果该表有触发器，下面的语句会终止脚本。</translation>
+    </message>
+    <message>
+        <source>Where the trigger does the same in any order and at any time, remove the next two lines.</source>
+        <translation>如果触发器的效果与顺序和时间无关，可删除下面两行。</translation>
+    </message>
+    <message>
+        <source>No script was written. %1</source>
+        <translation>未生成脚本。%1</translation>
+    </message>
+    <message>
+        <source>Chunk %1. Rows: %2. Documents: %3.</source>
+        <translation>第 %1 批。行数：%2。文档数：%3。</translation>
+    </message>
+    <message>
+        <source>It changes several tables, so one chunk could change what the next one joins. Write a statement for each.</source>
+        <translation>该语句变更多张表，前一批可能改变后一批的连接结果。请为每张表单独写一条语句。</translation>
+    </message>
+    <message>
+        <source>%1 has no primary key that can be cut into ranges.</source>
+        <translation>%1 没有可按范围切分的主键。</translation>
+    </message>
+    <message>
+        <source>It changes the key of %1, so a row could move into a later chunk.</source>
+        <translation>该语句变更 %1 的键，行可能移入后面的批次。</translation>
+    </message>
+    <message>
+        <source>It can change the unique key %1, where a duplicate depends on the order of the rows and would stop the script half-way.</source>
+        <translation>该语句可能变更唯一键 %1，是否重复取决于行的顺序，可能使脚本中途停止。</translation>
+    </message>
+    <message>
+        <source>%1 can give each chunk another value. Write a literal in its place.</source>
+        <translation>%1 在每一批中的值可能不同，请改用字面量。</translation>
+    </message>
+    <message>
+        <source>Its LIMIT leaves the choice of rows to the server. End its ORDER BY with %1.</source>
+        <translation>其 LIMIT 把选哪些行交给了服务器。请让 ORDER BY 以 %1 结尾。</translation>
+    </message>
+    <message>
+        <source>A subquery leaves the choice of rows to the server, which may choose anew for each chunk. With LIMIT, order one table by a unique key; with GROUP BY, select only grouped columns and aggregates.</source>
+        <translation>子查询把选哪些行交给了服务器，每一批的选择可能不同。使用 LIMIT 时，请对单张表按唯一键排序；使用 GROUP BY 时，请只选择分组列和聚合值。</translation>
+    </message>
+    <message>
+        <source>Its join gives one row several new values, and the server may take any of them.</source>
+        <translation>其连接使同一行得到多个新值，服务器可能取其中任意一个。</translation>
+    </message>
+    <message>
+        <source>One assignment reads what another writes, and with a join or subquery the server may make them in any order.</source>
+        <translation>一个赋值读取了另一个赋值写入的列，而带连接或子查询时服务器可按任意顺序赋值。</translation>
+    </message>
+    <message>
+        <source>A join or subquery reads what it writes to %1, so each chunk would see those before it.</source>
+        <translation>连接或子查询读取了该语句写入 %1 的内容，每一批都会看到之前各批的结果。</translation>
+    </message>
+    <message>
+        <source>Through the foreign key %1, one chunk changes or constrains rows that the next one reads.</source>
+        <translation>通过外键 %1，前一批会变更或约束后一批读取的行。</translation>
+    </message>
+    <message>
+        <source>%1 has a trigger, whose effect can depend on the order and the time of the changes.</source>
+        <translation>%1 有触发器，其效果可能取决于变更的顺序和时间。</translation>
+    </message>
+    <message>
+        <source>The pipeline has no one default database. Write %1 with its own.</source>
+        <translation>该链路没有唯一的默认数据库，请为 %1 写明数据库。</translation>
+    </message>
+    <message>
+        <source>The view %1 is refused. What it reads and calls cannot be checked, so name the tables behind it.</source>
+        <translation>不接受视图 %1。无法检查它读取和调用的内容，请直接写出其背后的表。</translation>
+    </message>
+    <message>
+        <source>Alibaba Cloud&apos;s search API does not list an application&apos;s documents.</source>
+        <translation>阿里云的搜索 API 不能列出应用的全部文档。</translation>
+    </message>
+    <message>
+        <source>The reply to a search is not a search result.</source>
+        <translation>搜索请求的应答不是搜索结果。</translation>
+    </message>
+    <message>
+        <source>A page of the index&apos;s documents was lost on the way.</source>
+        <translation>索引的一页文档在传输中丢失。</translation>
+    </message>
+    <message>
+        <source>A search timed out on the server.</source>
+        <translation>搜索在服务器上超时。</translation>
+    </message>
+    <message>
+        <source>This account cannot read the definition of the view %1.%2. Import its SELECT from a file, or grant SHOW VIEW on it.</source>
+        <translation>此账号无法读取视图 %1.%2 的定义。请从文件导入其 SELECT，或授予 SHOW VIEW 权限。</translation>
+    </message>
+    <message>
+        <source>the pipeline</source>
+        <translation>链路</translation>
+    </message>
+    <message>
+        <source>The file that statement_filepath names is not here. Put %1 in %2, or import that file itself.</source>
+        <translation>statement_filepath 指定的文件不在这里。请把 %1 放到 %2，或直接导入该文件。</translation>
+    </message>
+    <message>
+        <source>This pipeline needs an edit before it can be watched. %1</source>
+        <translation>此链路需要修改后才能监控。%1</translation>
+    </message>
+    <message>
+        <source>No database is named. Set database in [mysql], or write &quot;database.view&quot;.</source>
+        <translation>未指定数据库。请在 [mysql] 中设置 database，或写成“数据库.视图”。</translation>
+    </message>
+    <message>
+        <source>There is no view %1.%2, or this account lacks SELECT on it.</source>
+        <translation>不存在视图 %1.%2，或此账号对它没有 SELECT 权限。</translation>
+    </message>
+    <message>
+        <source>The pipeline has method = &quot;counters&quot;, so the binlog is not read.</source>
+        <translation>链路设置了 method = &quot;counters&quot;，因此不读取 binlog。</translation>
+    </message>
+    <message>
+        <source>The field %1 is named like %2, but hardly any document holds that value. If it should, name it in `fields`. If the sync computes it, list the column in `not_compared`.</source>
+        <translation>字段 %1 与 %2 名称相近，但几乎没有文档含有该值。如果应当一致，请在 `fields` 中指定；如果由同步任务计算得出，请把该列列入 `not_compared`。</translation>
+    </message>
+    <message>
+        <source>The field %1 differs from %2 in about %3 of the documents. If the sync computes it, list the column in `not_compared`.</source>
+        <translation>约 %3 的文档中，字段 %1 与 %2 不一致。如果由同步任务计算得出，请把该列列入 `not_compared`。</translation>
+    </message>
+    <message>
+        <source>It was cancelled.</source>
+        <translation>已取消。</translation>
+    </message>
+    <message>
+        <source>Missing documents that have no row in %1: %2. If the sync makes none without one, give that join inner = true before you repair them.</source>
+        <translation>在 %1 中没有对应行的缺失文档：%2。如果同步任务本就不为它们生成文档，请先为该关联设置 inner = true，再修复。</translation>
+    </message>
+    <message>
+        <source>Missing documents with a value in %1.%2 that no document was seen to have: %3. If the sync leaves such rows out, give the pipeline that filter before you repair them.</source>
+        <translation>%1.%2 的取值从未在任何文档中出现的缺失文档：%3。如果同步任务本就排除这类行，请先为链路设置该过滤条件，再修复。</translation>
+    </message>
+    <message>
+        <source>This will spend about %1 searches of the application&apos;s quota, and more to check differences again.</source>
+        <translation>这将消耗应用配额中约 %1 次搜索，复查差异时还会更多。</translation>
+    </message>
+    <message>
+        <source>So extra documents were not looked for. --changed-since finds those of the rows deleted in that time.</source>
+        <translation>因此未查找多余的文档。--changed-since 可以找出该时段内被删除的行所遗留的文档。</translation>
+    </message>
+    <message>
+        <source>The binlog reaches back only %1, so earlier changes were not checked.</source>
+        <translation>binlog 只能回溯 %1，更早的变更未检查。</translation>
+    </message>
+    <message>
+        <source>The binlog does not name the rows of every change, so only a verify of everything is sure.</source>
+        <translation>binlog 未记录每次变更涉及的行，因此只有全量比对才可靠。</translation>
+    </message>
+    <message>
+        <source>A sample is drawn from the rows, so it says nothing of extra documents.</source>
+        <translation>样本取自表中的行，因此无法说明是否有多余的文档。</translation>
+    </message>
+    <message>
+        <source>The sync is too far behind to tell late documents from wrong ones.</source>
+        <translation>同步滞后太多，无法区分延迟的文档和有误的文档。</translation>
+    </message>
+    <message>
+        <source>Without the binlog, a difference is called wrong once it has outlasted delay_critical_s, even if the sync has merely stopped.</source>
+        <translation>没有 binlog 时，差异持续超过 delay_critical_s 即判为有误，即使同步任务只是停止了。</translation>
+    </message>
+    <message>
+        <source>Documents whose joined rows could not all be read: %1. They have over 10,000 rows in a child table, or a join that no index can serve.</source>
+        <translation>关联行未能全部读取的文档：%1。它们在某张子表中超过 10,000 行，或某个关联没有可用的索引。</translation>
+    </message>
+    <message>
+        <source>Documents of some other kind, which lack the prefix or the fields that name a row: %1. They are not judged.</source>
+        <translation>缺少前缀或标识行的字段的其他类型文档：%1。未对它们作判断。</translation>
+    </message>
+    <message>
+        <source>Searches of the application&apos;s quota that this spent: %1.</source>
+        <translation>本次消耗的应用配额搜索次数：%1。</translation>
+    </message>
+    <message>
+        <source>The pipeline has no [search] section, so there is no index to compare.</source>
+        <translation>链路没有 [search] 节，因此没有可比对的索引。</translation>
+    </message>
+    <message>
+        <source>Alerts for this pipeline will arrive here. This message says nothing of its status.</source>
+        <translation>此链路的告警会发送到这里。本消息不代表其状态。</translation>
+    </message>
+    <message>
+        <source>Test</source>
+        <translation>测试</translation>
+    </message>
+    <message>
+        <source>Recovered</source>
+        <translation>已恢复</translation>
+    </message>
+    <message>
+        <source>The webhook refused the message with code %1: %2</source>
+        <translation>Webhook 拒绝了消息，错误码 %1：%2</translation>
+    </message>
+    <message>
+        <source>The webhook answered with HTTP status %1: %2</source>
+        <translation>Webhook 返回 HTTP 状态 %1：%2</translation>
+    </message>
+    <message>
+        <source>The webhook&apos;s reply is not that of this service. Check --webhook-format.</source>
+        <translation>Webhook 的应答不属于该服务。请检查 --webhook-format。</translation>
+    </message>
+    <message>
+        <source>Most of those sampled since %1 are missing, while later changes to other tables have arrived.</source>
+        <translation>自 %1 起抽样的变更大多缺失，而其他表之后的变更已到达。</translation>
+    </message>
+    <message>
+        <source>List the wrong documents with “joinwatch verify”, and find why the sync drops changes to %1. Waiting will not help.</source>
+        <translation>请用“joinwatch verify”列出有误的文档，并查明同步任务为何丢弃 %1 的变更。等待无济于事。</translation>
+    </message>
+    <message>
+        <source>In the last minute each secondary change rewrote %1 documents, and just before that more than the advised %2.</source>
+        <translation>最近一分钟，每次附表变更重写 %1 条文档，而此前不久曾超过建议的 %2。</translation>
+    </message>
+    <message>
+        <source>N may have been different at the time, because the binlog does not show every move since: after a schema change, a cascade, a partial row image or a gap, or where the rows around a relinked row could not be looked up.</source>
+        <translation>当时的 N 可能不同，因为 binlog 未体现此后的全部移动：发生过表结构变更、级联、不完整的行镜像或缺口，或无法查到改变关联的行周围的行。</translation>
+    </message>
+    <message>
+        <source>This Canal mapping has no sql under esMapping.</source>
+        <translation>此 Canal 映射的 esMapping 下没有 sql。</translation>
+    </message>
+    <message>
+        <source>The relations are left out. Parent and child documents share an index, but each kind needs a pipeline of its own.</source>
+        <translation>已略去 relations。父子文档共用一个索引，但每种文档需要各自的链路。</translation>
+    </message>
+    <message>
+        <source>This is not valid YAML, or is nested too deeply. Check the indentation and the quotes up to character %1.</source>
+        <translation>这不是有效的 YAML，或嵌套过深。请检查第 %1 个字符之前的缩进和引号。</translation>
+    </message>
+    <message>
+        <source>A document is not one row of any table. This one stands in as the primary table, so rows that share a document count apart</source>
+        <translation>文档不对应任何一张表的单行。这里以此表作为主表，因此属于同一文档的多行会分别计数</translation>
+    </message>
+    <message>
+        <source>No id is stated, so this is taken for the primary table. If that is wrong, call the id&apos;s column _id</source>
+        <translation>未指明 id，因此将此表视为主表。如果不对，请把 id 列命名为 _id</translation>
+    </message>
+    <message>
+        <source>The id is not a prefix followed by columns of %1 with one separator between them, so its form will be learned from the index, if it can be.</source>
+        <translation>id 不是“前缀加 %1 的若干列并以同一分隔符连接”的形式，因此会尽可能从索引中学习其形式。</translation>
+    </message>
+    <message>
+        <source>Left out, as no equal columns join it, so its changes are not counted</source>
+        <translation>已略去：没有等值列与之连接，因此其变更不计数</translation>
+    </message>
+    <message>
+        <source>Left out, as no join or filter can say it, so rows that fail it are counted too</source>
+        <translation>已略去：无法用关联或过滤条件表达，因此不满足它的行也会计数</translation>
+    </message>
+    <message>
+        <source>Taken for a polling cursor, which sees no deletes, and not for a filter</source>
+        <translation>视为轮询游标（看不到删除），而不是过滤条件</translation>
+    </message>
+    <message>
+        <source>Warning: the cursor does not cover this table, so its changes never arrive by themselves</source>
+        <translation>警告：游标未覆盖此表，因此其变更不会自行到达</translation>
+    </message>
+    <message>
+        <source>Warning: the cursor follows only this table&apos;s key, so its updates never arrive</source>
+        <translation>警告：游标只跟踪此表的键，因此其更新不会到达</translation>
+    </message>
+    <message>
+        <source>The sync writes to the index %1, which replaces %2.</source>
+        <translation>同步任务写入索引 %1，已用它替换 %2。</translation>
+    </message>
+    <message>
+        <source>[search] is left out, since neither it nor the sync names an index.</source>
+        <translation>已略去 [search]，因为它和同步任务都未指定索引。</translation>
+    </message>
+    <message>
+        <source>To measure freshness, add a [search] section with its url and index = &quot;%1&quot;.</source>
+        <translation>要测量时效，请添加 [search] 节，写明 url 和 index = &quot;%1&quot;。</translation>
+    </message>
+    <message>
+        <source>The sync connects to another database than %1, whose tables are used here.</source>
+        <translation>同步任务连接的不是 %1，而这里使用的是该数据库的表。</translation>
+    </message>
+    <message>
+        <source>This jdbc input has neither statement nor statement_filepath.</source>
+        <translation>此 jdbc 输入既没有 statement，也没有 statement_filepath。</translation>
+    </message>
+    <message>
+        <source>The SQL is in a file of its own. Notes on the SQL give the lines of that file.</source>
+        <translation>SQL 位于单独的文件中。关于 SQL 的说明使用该文件的行号。</translation>
+    </message>
+    <message>
+        <source>The index is left out, since its name is computed.</source>
+        <translation>已略去索引，因为其名称是计算得出的。</translation>
+    </message>
+    <message>
+        <source>This Logstash pipeline has no jdbc input.</source>
+        <translation>此 Logstash 管道没有 jdbc 输入。</translation>
+    </message>
+    <message>
+        <source>This jdbc input is left out, since a pipeline describes one. To import it, put it first.</source>
+        <translation>已略去此 jdbc 输入，因为一条链路只描述一个输入。要导入它，请把它放在最前面。</translation>
+    </message>
+    <message>
+        <source>What this filter does to events is left out, so the fields&apos; names will be learned from the index.</source>
+        <translation>已略去此 filter 对事件的处理，字段名将从索引中学习。</translation>
+    </message>
+    <message>
+        <source>Logstash&apos;s syntax needs %1 here.</source>
+        <translation>按 Logstash 的语法，这里应为 %1。</translation>
+    </message>
+    <message>
+        <source>The quote %1 is not closed.</source>
+        <translation>引号 %1 没有闭合。</translation>
+    </message>
+    <message>
+        <source>a name, a value or a closing bracket</source>
+        <translation>名称、值或右括号</translation>
+    </message>
+    <message>
+        <source>This is nested more than %1 deep.</source>
+        <translation>嵌套超过 %1 层。</translation>
+    </message>
+    <message>
+        <source>=&gt; or {</source>
+        <translation>=&gt; 或 {</translation>
+    </message>
+    <message>
+        <source>This is not UTF-8. Save the file as UTF-8.</source>
+        <translation>这不是 UTF-8 编码，请将文件另存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>View %1: %2</source>
+        <translation>视图 %1：%2</translation>
+    </message>
+    <message>
+        <source>A SELECT was expected. JoinWatch imports a SELECT, a CREATE VIEW, a Canal adapter mapping with esMapping, or a Logstash pipeline with a jdbc input.</source>
+        <translation>这里应为 SELECT。JoinWatch 可导入 SELECT、CREATE VIEW、含 esMapping 的 Canal 适配器映射，或含 jdbc 输入的 Logstash 管道。</translation>
+    </message>
+    <message>
+        <source>This SELECT reads no table.</source>
+        <translation>此 SELECT 未读取任何表。</translation>
+    </message>
+    <message>
+        <source>Left out, as only the first part of a UNION is imported</source>
+        <translation>已略去：UNION 只导入第一部分</translation>
+    </message>
+    <message>
+        <source>No database is named for %1. Set database in [mysql].</source>
+        <translation>未为 %1 指定数据库。请在 [mysql] 中设置 database。</translation>
+    </message>
+    <message>
+        <source>Every partition is counted, not only these</source>
+        <translation>所有分区都会计数，而不只是这些</translation>
+    </message>
+    <message>
+        <source>USING needs a column %1 on both sides.</source>
+        <translation>USING 要求两侧都有 %1 列。</translation>
+    </message>
+    <message>
+        <source>No table is called %1 here.</source>
+        <translation>这里没有名为 %1 的表。</translation>
+    </message>
+    <message>
+        <source>Left out, so every row is counted</source>
+        <translation>已略去，因此所有行都会计数</translation>
+    </message>
+    <message>
+        <source>The SQL has more than %L1 subqueries and joins.</source>
+        <translation>SQL 中的子查询和连接超过 %L1 个。</translation>
+    </message>
+    <message>
+        <source>With its views and stars written out, the SQL has more than %L1 parts.</source>
+        <translation>展开视图和星号后，SQL 的组成部分超过 %L1 个。</translation>
+    </message>
+    <message>
+        <source>The SQL is nested more than %1 deep.</source>
+        <translation>SQL 嵌套超过 %1 层。</translation>
+    </message>
+    <message>
+        <source>The SQL has more than %L1 conditions.</source>
+        <translation>SQL 中的条件超过 %L1 个。</translation>
+    </message>
+    <message>
+        <source>More than one table has a column %1.</source>
+        <translation>不止一张表有 %1 列。</translation>
+    </message>
+    <message>
+        <source>No table here has a column %1, or this account lacks SELECT on it.</source>
+        <translation>这里没有哪张表有 %1 列，或此账号对它没有 SELECT 权限。</translation>
+    </message>
+    <message>
+        <source>If this function reads other rows, their changes are not counted</source>
+        <translation>如果此函数读取其他行，那些行的变更不计数</translation>
+    </message>
+    <message>
+        <source>This is larger than %1 MB, which is the most that is imported.</source>
+        <translation>超过了可导入的上限 %1 MB。</translation>
+    </message>
+    <message>
+        <source>From %1 until at least %2, search lacked changes that the sync had lost.</source>
+        <translation>从 %1 起至少到 %2，搜索端缺少被同步任务丢失的变更。</translation>
+    </message>
+    <message>
+        <source>From %1 to %2, search was up to %3 behind (%4).</source>
+        <translation>从 %1 到 %2，搜索端最多滞后 %3（%4）。</translation>
+    </message>
+    <message>
+        <source>From %1 until at least %2, search was up to %3 behind (%4).</source>
+        <translation>从 %1 起至少到 %2，搜索端最多滞后 %3（%4）。</translation>
+    </message>
+    <message>
+        <source>Combined limit</source>
+        <translation>合计变更上限</translation>
+    </message>
+    <message>
+        <source>Byte limit</source>
+        <translation>字节上限</translation>
+    </message>
+    <message>
+        <source>Sync stopped</source>
+        <translation>同步已停止</translation>
+    </message>
+    <message>
+        <source>Sync too slow</source>
+        <translation>同步过慢</translation>
+    </message>
+    <message>
+        <source>Changes lost</source>
+        <translation>变更丢失</translation>
+    </message>
+    <message>
+        <source>Not explained</source>
+        <translation>原因不明</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not among this table&apos;s columns. List it there too.</source>
+        <translation>“%1”不在此表的 columns 中，请同时列在那里。</translation>
+    </message>
+    <message>
+        <source>A [mysql] section that says where the tables are is required.</source>
+        <translation>需要 [mysql] 节来指明表的位置。</translation>
+    </message>
+    <message>
+        <source>Each chunk repeats the statement, so the script would be over %1 MB. Put the long list into a table, and join that.</source>
+        <translation>每一批都会重复该语句，脚本将超过 %1 MB。请把长列表放入一张表，再与之连接。</translation>
+    </message>
+    <message>
+        <source>No pace keeps search fresh at present.</source>
+        <translation>目前任何速度都无法保持搜索端的时效。</translation>
+    </message>
+    <message>
+        <source>No pace is known to be safe while the present load is not known.</source>
+        <translation>当前负载未知，无法确定安全的速度。</translation>
+    </message>
+    <message>
+        <source>so far</source>
+        <translation>至今</translation>
+    </message>
+    <message>
+        <source>as it is (predicted)</source>
+        <translation>直接执行（预测）</translation>
+    </message>
+    <message>
+        <source>paced (predicted)</source>
+        <translation>限速执行（预测）</translation>
+    </message>
+    <message>
+        <source>more than %1</source>
+        <translation>超过 %1</translation>
+    </message>
+    <message>
+        <source>Fine as it is.</source>
+        <translation>可以直接执行。</translation>
+    </message>
+    <message>
+        <source>Pace it. As it is, search would fall %1 behind.</source>
+        <translation>请限速执行。直接执行会使搜索端滞后 %1。</translation>
+    </message>
+    <message>
+        <source>Pace it. As it is, it would breach the sync&apos;s limits.</source>
+        <translation>请限速执行。直接执行会超过同步上限。</translation>
+    </message>
+    <message>
+        <source>Not now. The sync has stopped.</source>
+        <translation>现在不行：同步已停止。</translation>
+    </message>
+    <message>
+        <source>Not now. The present load leaves the sync no room.</source>
+        <translation>现在不行：当前负载下同步任务没有余量。</translation>
+    </message>
+    <message>
+        <source>Cannot tell. It would be fine on a sync that keeps up, but that is not known.</source>
+        <translation>无法判断。如果同步跟得上则没有问题，但这一点未知。</translation>
+    </message>
+    <message>
+        <source>Rows changed in %1: %2. Documents rewritten: %3.</source>
+        <translation>%1 中变更的行数：%2。重写的文档数：%3。</translation>
+    </message>
+    <message>
+        <source>These are estimates.</source>
+        <translation>以上为估算值。</translation>
+    </message>
+    <message>
+        <source>Binlog: about %1 MB.</source>
+        <translation>Binlog：约 %1 MB。</translation>
+    </message>
+    <message>
+        <source>Rows that match but hold those values already: %1.</source>
+        <translation>符合条件但已是这些值的行数：%1。</translation>
+    </message>
+    <message>
+        <source>It sets no synced column. The documents still count, since the sync may not skip such updates.</source>
+        <translation>该语句不修改任何同步字段。文档仍然计入，因为同步任务未必会跳过这类更新。</translation>
+    </message>
+    <message>
+        <source>If the sync were restarted now, changes would wait up to %1.</source>
+        <translation>如果现在重启同步任务，变更最多等待 %1。</translation>
+    </message>
+    <message>
+        <source>As it is, changes would wait %1, and at this load the backlog would not clear within %2.</source>
+        <translation>直接执行时，变更将等待 %1，且按此负载积压在 %2 内无法消化。</translation>
+    </message>
+    <message>
+        <source>As it is, search would be more than %1 behind for %2, and would catch up after %3.</source>
+        <translation>直接执行时，搜索端滞后超过 %1 的时间将持续 %2，并在 %3 后追平。</translation>
+    </message>
+    <message>
+        <source>As it is, no change would wait more than %1.</source>
+        <translation>直接执行时，任何变更的等待都不超过 %1。</translation>
+    </message>
+    <message>
+        <source>There can be no script. %1</source>
+        <translation>无法生成脚本。%1</translation>
+    </message>
+    <message>
+        <source>Paced, it takes about %1 (chunks: %2), and no change waits more than %3.</source>
+        <translation>限速执行约需 %1（批数：%2），任何变更的等待都不超过 %3。</translation>
+    </message>
+    <message>
+        <source>The first %1 are a wait for the present backlog.</source>
+        <translation>最初的 %1 用于等待当前积压消化。</translation>
+    </message>
+    <message>
+        <source>It is then no longer one transaction.</source>
+        <translation>这样它就不再是单个事务。</translation>
+    </message>
+    <message>
+        <source>Modelled at the limits.</source>
+        <translation>按上限推算。</translation>
+    </message>
+    <message>
+        <source>Modelled at the sync&apos;s measured speed, %1 documents/s.</source>
+        <translation>按同步任务的实测速度推算：每秒 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>Modelled at the pipeline&apos;s capacity, %1 documents/s.</source>
+        <translation>按链路的写入能力推算：每秒 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>Modelled at the limits, since the sync&apos;s own speed shows only while it has a backlog. If you know it, set capacity_tps.</source>
+        <translation>按上限推算，因为同步任务自身的速度只在有积压时才能看出。如果您知道该速度，请设置 capacity_tps。</translation>
+    </message>
+    <message>
+        <source>Present load: %1 documents/s.</source>
+        <translation>当前负载：每秒 %1 条文档。</translation>
+    </message>
+    <message>
+        <source>The present load is not known, and is left out.</source>
+        <translation>当前负载未知，未计入。</translation>
+    </message>
+    <message>
+        <source>Present backlog: %1.</source>
+        <translation>当前积压：%1。</translation>
+    </message>
+    <message>
+        <source>The present backlog is not known, and is left out.</source>
+        <translation>当前积压未知，未计入。</translation>
+    </message>
+    <message>
+        <source>Heaviest keys, with their documents: %1.</source>
+        <translation>最重的键及其文档数：%1。</translation>
+    </message>
+    <message>
+        <source>--unmask shows their values.</source>
+        <translation>--unmask 可显示其值。</translation>
+    </message>
+    <message>
+        <source>No pace helps %1: its %2 documents alone put search %3 behind.</source>
+        <translation>限速对 %1 无效：仅它的 %2 条文档就会使搜索端滞后 %3。</translation>
+    </message>
+    <message>
+        <source>Lighter keys may be too large as well.</source>
+        <translation>更轻的键也可能过大。</translation>
+    </message>
+    <message>
+        <source>%1 is refused. %2</source>
+        <translation>不接受 %1。%2</translation>
+    </message>
+    <message>
+        <source>Only an UPDATE or a DELETE can be planned.</source>
+        <translation>只能评估 UPDATE 或 DELETE。</translation>
+    </message>
+    <message>
+        <source>An executable comment</source>
+        <translation>可执行注释</translation>
+    </message>
+    <message>
+        <source>What it does depends on the server. Write it as plain SQL.</source>
+        <translation>其作用取决于服务器，请写成普通 SQL。</translation>
+    </message>
+    <message>
+        <source>The SQL holds a zero byte. In a string, write it as \0.</source>
+        <translation>SQL 中含有零字节。在字符串中请写作 \0。</translation>
+    </message>
+    <message>
+        <source>A second statement</source>
+        <translation>第二条语句</translation>
+    </message>
+    <message>
+        <source>Plan one at a time.</source>
+        <translation>请每次评估一条。</translation>
+    </message>
+    <message>
+        <source>The character %1</source>
+        <translation>字符 %1</translation>
+    </message>
+    <message>
+        <source>It is not SQL.</source>
+        <translation>它不是 SQL。</translation>
+    </message>
+    <message>
+        <source>Its value belongs to another session. Write the value.</source>
+        <translation>它的值属于另一个会话，请直接写出该值。</translation>
+    </message>
+    <message>
+        <source>A locking clause</source>
+        <translation>加锁子句</translation>
+    </message>
+    <message>
+        <source>JoinWatch takes no locks. Leave it out.</source>
+        <translation>JoinWatch 不加锁，请去掉它。</translation>
+    </message>
+    <message>
+        <source>It writes, and JoinWatch only reads.</source>
+        <translation>它会写入，而 JoinWatch 只读。</translation>
+    </message>
+    <message>
+        <source>It may never end.</source>
+        <translation>它可能永不结束。</translation>
+    </message>
+    <message>
+        <source>Pricing would run it, and it is not known to be free of side effects.</source>
+        <translation>评估时会执行它，而无法确定它没有副作用。</translation>
+    </message>
+    <message>
+        <source>Only running it shows which rows it skips.</source>
+        <translation>只有实际执行才能知道它会跳过哪些行。</translation>
+    </message>
+    <message>
+        <source>A DELETE with a join must name the table that loses rows: DELETE t FROM ...</source>
+        <translation>带连接的 DELETE 必须指明要删除行的表：DELETE t FROM ...</translation>
+    </message>
+    <message>
+        <source>ORDER BY and LIMIT are refused in a statement with a join, as MySQL refuses them.</source>
+        <translation>与 MySQL 一样，带连接的语句不接受 ORDER BY 和 LIMIT。</translation>
+    </message>
+    <message>
+        <source>LIMIT takes one whole number.</source>
+        <translation>LIMIT 只接受一个整数。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s sql_mode is ORACLE, whose grammar JoinWatch does not read.</source>
+        <translation>服务器的 sql_mode 为 ORACLE，JoinWatch 不支持该语法。</translation>
+    </message>
+    <message>
+        <source>A double quote</source>
+        <translation>双引号</translation>
+    </message>
+    <message>
+        <source>The server&apos;s sql_mode has ANSI_QUOTES. Put names in backticks, and strings in single quotes.</source>
+        <translation>服务器的 sql_mode 含 ANSI_QUOTES。请用反引号括起名称，用单引号括起字符串。</translation>
+    </message>
+    <message>
+        <source>A backslash in a string</source>
+        <translation>字符串中的反斜杠</translation>
+    </message>
+    <message>
+        <source>The server&apos;s sql_mode has NO_BACKSLASH_ESCAPES. Write it as CHAR(92).</source>
+        <translation>服务器的 sql_mode 含 NO_BACKSLASH_ESCAPES，请写作 CHAR(92)。</translation>
+    </message>
+    <message>
+        <source>Incidents</source>
+        <translation>故障</translation>
+    </message>
+    <message>
+        <source>A comment is not closed.</source>
+        <translation>注释没有闭合。</translation>
+    </message>
+    <message>
+        <source>Line %1: %2</source>
+        <translation>第 %1 行：%2</translation>
+    </message>
+    <message>
+        <source>The SQL is longer than %L1 characters.</source>
+        <translation>SQL 超过 %L1 个字符。</translation>
+    </message>
+    <message>
+        <source>the end of the statement</source>
+        <translation>语句结尾</translation>
+    </message>
+    <message>
+        <source>The SQL ends where %1 was expected.</source>
+        <translation>SQL 在应为 %1 的位置结束了。</translation>
+    </message>
+    <message>
+        <source>Expected %1 at character %2.</source>
+        <translation>第 %2 个字符处应为 %1。</translation>
+    </message>
+    <message>
+        <source>Expected %1, but found %2.</source>
+        <translation>应为 %1，实际为 %2。</translation>
+    </message>
+    <message>
+        <source>a name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>a column or a value</source>
+        <translation>列或值</translation>
+    </message>
+    <message>
+        <source>missing</source>
+        <translation>缺失</translation>
+    </message>
+    <message>
+        <source>extra</source>
+        <translation>多余</translation>
+    </message>
+    <message>
+        <source>stale</source>
+        <translation>过期</translation>
+    </message>
+    <message>
+        <source>Checked in %1: %2 of %3 rows, chosen at random.</source>
+        <translation>用时 %1：从 %3 行中随机检查了 %2 行。</translation>
+    </message>
+    <message>
+        <source>Checked in %1: %2 of the %3 documents that changed in the last %4.</source>
+        <translation>用时 %1：最近 %4 内变更的 %3 条文档中，已检查 %2 条。</translation>
+    </message>
+    <message>
+        <source>Checked in %1: %2.</source>
+        <translation>用时 %1：已检查 %2 条。</translation>
+    </message>
+    <message>
+        <source>Checked in %1: %2 of about %3.</source>
+        <translation>用时 %1：约 %3 条中已检查 %2 条。</translation>
+    </message>
+    <message>
+        <source>With 95% confidence, between %1 and %2 of all documents are missing or stale.</source>
+        <translation>在 95% 置信度下，全部文档中有 %1 至 %2 缺失或过期。</translation>
+    </message>
+    <message>
+        <source>The losses cluster in one table: %1.</source>
+        <translation>丢失集中在一张表：%1。</translation>
+    </message>
+    <message>
+        <source>The losses cluster in one stretch of time: %1.</source>
+        <translation>丢失集中在一个时段：%1。</translation>
+    </message>
+    <message>
+        <source>Late, and not judged: %1. The sync was not seen to pass their changes: it is behind, or has stopped. Run verify again when it has caught up.</source>
+        <translation>延迟且未作判断：%1。未看到同步任务处理到这些变更：它已滞后或已停止。请在其追平后再次运行 verify。</translation>
+    </message>
+    <message>
+        <source>Different, but not checked again: %1. They may be merely late.</source>
+        <translation>不一致但未复查：%1。它们可能只是延迟。</translation>
+    </message>
+    <message>
+        <source>Late, since their rows keep changing: %1. The sync is following them.</source>
+        <translation>因行持续变更而延迟：%1。同步任务正在跟进。</translation>
+    </message>
+    <message>
+        <source>Learning the fields, and choosing the documents…</source>
+        <translation>正在学习字段并选取文档…</translation>
+    </message>
+    <message>
+        <source>Compared %1 of about %2…</source>
+        <translation>约 %2 条中已比对 %1 条…</translation>
+    </message>
+    <message>
+        <source>Wrong so far: %1. Waiting to see whether the sync still delivers %2 more…</source>
+        <translation>目前有误：%1。正在观察同步任务是否还会写入另外 %2 条…</translation>
+    </message>
+    <message>
+        <source>%1 missing, %2 extra, %3 stale</source>
+        <translation>缺失 %1，多余 %2，过期 %3</translation>
+    </message>
+    <message>
+        <source>Cut short, with %1 so far.</source>
+        <translation>已中断，目前为止：%1。</translation>
+    </message>
+    <message>
+        <source>1 document is wrong: %1.</source>
+        <translation>1 条文档有误：%1。</translation>
+    </message>
+    <message>
+        <source>%1 documents are wrong: %2.</source>
+        <translation>%1 条文档有误：%2。</translation>
+    </message>
+    <message>
+        <source>No wrong document was found.</source>
+        <translation>未发现有误的文档。</translation>
+    </message>
+    <message>
+        <source>Cannot tell: no wrong document was found, but not all could be judged.</source>
+        <translation>无法判断：未发现有误的文档，但有些文档无法判断。</translation>
+    </message>
+    <message>
+        <source>By table: %1.</source>
+        <translation>按表：%1。</translation>
+    </message>
+    <message>
+        <source>By field: %1.</source>
+        <translation>按字段：%1。</translation>
+    </message>
+    <message>
+        <source>Compared: %1.</source>
+        <translation>已比对：%1。</translation>
+    </message>
+    <message>
+        <source>Compared loosely, since the sync rewrites them: %1.</source>
+        <translation>因同步任务会改写而宽松比对：%1。</translation>
+    </message>
+    <message>
+        <source>Columns that no field holds: %1.</source>
+        <translation>没有字段对应的列：%1。</translation>
+    </message>
+    <message>
+        <source>Wrong documents</source>
+        <translation>有误的文档</translation>
+    </message>
+    <message>
+        <source>Id</source>
+        <translation>ID</translation>
+    </message>
+    <message>
+        <source>Fault</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Fields</source>
+        <translation>字段</translation>
+    </message>
+    <message>
+        <source>Lost change</source>
+        <translation>丢失的变更</translation>
+    </message>
+    <message>
+        <source>The last change in the binlog that the document should show.</source>
+        <translation>binlog 中该文档本应体现的最后一次变更。</translation>
+    </message>
+    <message>
+        <source>Wrong documents are listed here.</source>
+        <translation>有误的文档会列在这里。</translation>
+    </message>
+    <message>
+        <source>Lost changes: %1. The largest, with their documents (%2):</source>
+        <translation>丢失的变更：%1。其中最大的几个及其文档数（%2）：</translation>
+    </message>
+    <message>
+        <source>The first wrong documents. --ids FILE lists them all.</source>
+        <translation>前几条有误的文档。--ids FILE 可列出全部。</translation>
+    </message>
+    <message>
+        <source>One transaction on %1: %2 documents</source>
+        <translation>%1 上的一个事务：%2 条文档</translation>
+    </message>
+    <message>
+        <source>Key %2 of %1</source>
+        <translation>%1 的键 %2</translation>
+    </message>
+    <message>
+        <source>after %1</source>
+        <translation>%1 之后</translation>
+    </message>
+    <message>
+        <source>No transaction in this range caused %1 documents or more.</source>
+        <translation>此范围内没有产生 %1 条或更多文档写入的事务。</translation>
+    </message>
+    <message>
+        <source>Began</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>When the first change was made that came late.</source>
+        <translation>第一条延迟到达的变更发生的时间。</translation>
+    </message>
+    <message>
+        <source>Ended</source>
+        <translation>结束</translation>
+    </message>
+    <message>
+        <source>Worst delay</source>
+        <translation>最长延迟</translation>
+    </message>
+    <message>
+        <source>Diagnosis</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Cause</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>Search was not seen to be stale in this range.</source>
+        <translation>此范围内未发现搜索端滞后。</translation>
+    </message>
+    <message>
+        <source>Sync speed</source>
+        <translation>同步速度</translation>
+    </message>
+    <message>
+        <source>Documents written each second, against the steady load that is asked. Only a sync with a backlog shows how fast it can be.</source>
+        <translation>每秒写入的文档数，对比应写入的稳定负载。只有在有积压时才能看出同步任务最快有多快。</translation>
+    </message>
+    <message>
+        <source>/ %1 asked</source>
+        <translation>/ 应写入 %1</translation>
+    </message>
+    <message>
+        <source>Gaining</source>
+        <translation>追赶中</translation>
+    </message>
+    <message>
+        <source>Outrun</source>
+        <translation>跟不上</translation>
+    </message>
+    <message>
+        <source>can do %1/s</source>
+        <translation>可达 %1/秒</translation>
+    </message>
+    <message>
+        <source>documents/s</source>
+        <translation>条文档/秒</translation>
+    </message>
+    <message>
+        <source>Within</source>
+        <translation>未超</translation>
+    </message>
+    <message>
+        <source>The name of a report must end in .md or .pdf, and %1 does not.</source>
+        <translation>报告的文件名必须以 .md 或 .pdf 结尾，而 %1 不是。</translation>
+    </message>
+    <message>
+        <source>T&amp;ools</source>
+        <translation>工具(&amp;O)</translation>
+    </message>
+    <message>
+        <source>&amp;Find the wrong documents…</source>
+        <translation>查找有误的文档(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>&amp;Plan an UPDATE or DELETE…</source>
+        <translation>评估 UPDATE 或 DELETE(&amp;P)…</translation>
+    </message>
+    <message>
+        <source>Save a post-mortem &amp;report…</source>
+        <translation>保存复盘报告(&amp;R)…</translation>
+    </message>
+    <message>
+        <source>Find the wrong documents…</source>
+        <translation>查找有误的文档…</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>
@@ -4930,6 +6188,85 @@ server. Default: 8GB.</source>
     <message>
         <source>Status: %1</source>
         <translation>状态：%1</translation>
+    </message>
+    <message>
+        <source>At %1:</source>
+        <translation>%1 时：</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::VerifyDialog</name>
+    <message>
+        <source>Minutes of changes</source>
+        <translation>变更的分钟数</translation>
+    </message>
+    <message>
+        <source>Size of the sample</source>
+        <translation>样本大小</translation>
+    </message>
+    <message>
+        <source>&amp;Full speed</source>
+        <translation>全速(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Save the &amp;ids…</source>
+        <translation>保存 ID(&amp;I)…</translation>
+    </message>
+    <message>
+        <source>Find the wrong documents of %1</source>
+        <translation>查找 %1 中有误的文档</translation>
+    </message>
+    <message>
+        <source>Compare the index with MySQL</source>
+        <translation>比对索引与 MySQL</translation>
+    </message>
+    <message>
+        <source>JoinWatch only reads, and pauses to spare both servers. A document that differs is checked again once the sync has passed its change, so one that is merely late is not listed.</source>
+        <translation>JoinWatch 只读，并会暂停以减轻两端服务器的负担。不一致的文档会在同步任务处理过其变更后复查，因此只是延迟的文档不会被列出。</translation>
+    </message>
+    <message>
+        <source>Everything</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>Changed in the last</source>
+        <translation>最近变更过的</translation>
+    </message>
+    <message>
+        <source>A sample of</source>
+        <translation>随机抽样</translation>
+    </message>
+    <message>
+        <source> min</source>
+        <translation> 分钟</translation>
+    </message>
+    <message>
+        <source>Do not pause to spare the servers.</source>
+        <translation>不为减轻服务器负担而暂停。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>&amp;Cancel</source>
+        <translation>取消(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Start</source>
+        <translation>开始(&amp;S)</translation>
+    </message>
+    <message>
+        <source>The first %1 are shown. The file of ids has them all.</source>
+        <translation>仅显示前 %1 条，ID 文件中包含全部。</translation>
+    </message>
+    <message>
+        <source>Nothing was compared.</source>
+        <translation>未比对任何文档。</translation>
+    </message>
+    <message>
+        <source>Save the ids</source>
+        <translation>保存 ID</translation>
     </message>
 </context>
 <context>
@@ -5066,6 +6403,10 @@ server. Default: 8GB.</source>
     <message>
         <source>The server refused the API key in %1.</source>
         <translation>服务器拒绝了 %1 中的 API 密钥。</translation>
+    </message>
+    <message>
+        <source>OpenSearch denies scrolling. Grant the cluster permission indices:data/read/scroll*.</source>
+        <translation>OpenSearch 拒绝了 scroll 请求。请授予集群权限 indices:data/read/scroll*。</translation>
     </message>
 </context>
 </TS>

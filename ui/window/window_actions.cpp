@@ -128,6 +128,7 @@ void WindowActions::addToolsMenu(QMainWindow *window)
 {
     QMenu *menu = window->menuBar()->addMenu(Text::tr("T&ools"));
     verify = menu->addAction(Text::tr("&Find the wrong documents…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V);
+    verify->setIconText(Text::tr("Find the wrong documents…"));
     plan = menu->addAction(Text::tr("&Plan an UPDATE or DELETE…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P);
 }
 
