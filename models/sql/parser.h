@@ -62,6 +62,8 @@ private:
     TableReference tableFactor();
     void readTableName(TableReference &table);
     bool readJoin(TableReference &joined);
+    void readJoinCondition(TableReference &joined);
+    void readLateCondition(std::vector<TableReference> &tables);
 
     Expression finished(Expression node, const Span &first);
     Expression applied(const QString &name, Expression operand, const Span &first);

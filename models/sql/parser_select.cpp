@@ -222,12 +222,36 @@ bool Parser::readJoin(TableReference &joined)
     joined = tableFactor();
     joined.join = join;
     joined.natural = natural;
+    readJoinCondition(joined);
+    return true;
+}
+
+void Parser::readJoinCondition(TableReference &joined)
+{
     if (accept("ON")) {
         joined.on = expression();
     } else if (accept("USING")) {
         joined.usingColumns = namesInParentheses();
     }
-    return true;
+}
+
+/// `a LEFT JOIN b JOIN c ON x ON y` means `a LEFT JOIN (b JOIN c ON x) ON y`.
+void Parser::readLateCondition(std::vector<TableReference> &tables)
+{
+    auto first = std::prev(tables.end());
+    while (first != tables.begin() && (first->on || first->natural || !first->usingColumns.isEmpty())) {
+        --first;
+    }
+    if (first->join == TableReference::Join::Comma) {
+        throw unexpected(QStringLiteral("JOIN"));
+    }
+    Nested::check(++m_nesting, peek().span); // For good, since the depth of what is enclosed is not known here.
+    TableReference group{.kind = TableReference::Kind::Group, .span = spanFrom(first->span)};
+    group.join = std::exchange(first->join, TableReference::Join::Comma);
+    std::move(first, tables.end(), std::back_inserter(group.group));
+    tables.erase(first, tables.end());
+    readJoinCondition(group);
+    tables.push_back(std::move(group));
 }
 
 std::vector<TableReference> Parser::tableReferences()
@@ -240,6 +264,9 @@ std::vector<TableReference> Parser::tableReferences()
     }
     for (TableReference joined; readJoin(joined);) {
         tables.push_back(std::exchange(joined, {}));
+        while (peek().isOneOf({"ON", "USING"})) {
+            readLateCondition(tables);
+        }
     }
     return tables;
 }
