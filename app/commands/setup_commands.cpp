@@ -29,17 +29,14 @@ auto aboutFile(const QString &path, const Work &work)
     }
 }
 
-ImportedLayout importFromSql(const Invocation &invocation)
+ImportedLayout importFromSql(const Invocation &invocation, const MysqlSettings &mysql)
 {
-    const QString &serverFile = invocation.serverPipeline;
-    const Pipeline servers =
-        parseServers(readPipelineText(serverFile), {serverFile, QFileInfo(serverFile).absolutePath()});
-    const auto connect = [&servers] {
-        return Connection(resolveLogin(servers.mysql, *secretsFor(Pipeline{.mysql = servers.mysql})));
+    const auto connect = [&mysql] {
+        return Connection(resolveLogin(mysql, *secretsFor(Pipeline{.mysql = mysql})));
     };
     if (!invocation.view.isEmpty()) {
         Connection connection = connect();
-        return importView(connection, invocation.view, servers);
+        return importView(connection, invocation.view, mysql);
     }
     const QString &path = invocation.source;
     const QByteArray file = readPipelineText(path);
@@ -47,7 +44,7 @@ ImportedLayout importFromSql(const Invocation &invocation)
         aboutFile(path, [&] { return readSyncConfig(file, QFileInfo(path).absolutePath()); });
     Connection connection = connect();
     return aboutFile(config.sqlFile.isEmpty() ? path : config.sqlFile,
-                     [&] { return importConfig(connection, config, servers); });
+                     [&] { return importConfig(connection, config, mysql); });
 }
 
 ExitCode printLayout(const ImportedLayout &layout)
@@ -76,8 +73,11 @@ ExitCode runDoctorCommand(const Invocation &invocation)
 
 ExitCode runImport(const Invocation &invocation)
 {
-    if (!invocation.serverPipeline.isEmpty()) {
-        return printLayout(importFromSql(invocation));
+    if (const QString &path = invocation.serverPipeline; !path.isEmpty()) {
+        const Pipeline servers = parseServers(readPipelineText(path), {path, QFileInfo(path).absolutePath()});
+        ImportedLayout layout = importFromSql(invocation, servers.mysql);
+        addSearch(layout, servers.search);
+        return printLayout(layout);
     }
     const SearchSettings &settings = invocation.alibaba;
     const std::unique_ptr<Secrets> secrets = secretsFor(settings);

@@ -1,7 +1,9 @@
 #include "app/setup/discovery.h"
 
 #include "app/mysql/connection.h"
-#include "app/mysql/join_plan.h"
+#include "app/setup/join_sample.h"
+
+#include <QDeadlineTimer>
 
 #include <map>
 
@@ -27,8 +29,19 @@ void addKeyColumn(TableOutline &table, const QByteArrayList &row, const QString 
     table.foreignKeys.back().key.append(text(ReferencedColumn));
 }
 
+KeyType keyTypeOf(const QByteArray &type)
+{
+    if (type.endsWith("int") && !type.endsWith("point")) {
+        return KeyType::Integer;
+    }
+    if (type.endsWith("char") || type.endsWith("binary") || type == "uuid") {
+        return KeyType::Text;
+    }
+    return type == "decimal" ? KeyType::Integer : KeyType::None; // Schemas from Oracle keep their ids so.
+}
+
 /// Adds a role to the plan, even one that does not fit the schema, so that the later ones keep their places.
-JoinFacts measureNextRole(Connection &connection, JoinPlan &plan)
+JoinFacts measureNextRole(Connection &connection, JoinPlan &plan, bool takesSample)
 {
     const int role = static_cast<int>(plan.roles.size());
     try {
@@ -40,7 +53,10 @@ JoinFacts measureNextRole(Connection &connection, JoinPlan &plan)
         return {.problem = error.message()};
     }
     const bool hasRows = plan.roles[role].estimatedRows() > 0 && plan.roles.front().estimatedRows() > 0;
-    return {hasRows ? std::optional(plan.estimatedRatio(role)) : std::nullopt, plan.roles[role].indexed};
+    return {.ratio = hasRows ? std::optional(plan.estimatedRatio(role)) : std::nullopt,
+            .indexed = plan.roles[role].indexed,
+            .key = plan.roles[role].key,
+            .sample = takesSample ? sampleJoin(connection, plan, role) : JoinSample()};
 }
 
 } // namespace
@@ -66,10 +82,16 @@ SchemaOutline outlineSchema(Connection &connection, const QString &database)
                                                      + inDatabase + " AND TABLE_TYPE != 'VIEW'")) {
         byName[row[0]] = {.name = QString::fromUtf8(row[0]), .estimatedRows = row[1].toLongLong()};
     }
-    for (const QByteArrayList &row : connection.rows("SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS"
-                                                     + inDatabase + " ORDER BY ORDINAL_POSITION")) {
+    for (const QByteArrayList &row :
+         connection.rows("SELECT TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_KEY FROM information_schema.COLUMNS"
+                         + inDatabase + " ORDER BY ORDINAL_POSITION")) {
         if (const auto table = byName.find(row[0]); table != byName.end()) {
-            table->second.columns.append(QString::fromUtf8(row[1]));
+            const QString column = QString::fromUtf8(row[1]);
+            table->second.columns.append(column);
+            table->second.keyTypes.insert(column, keyTypeOf(row[2]));
+            if (row[3] == "UNI") {
+                table->second.uniqueColumns.append(column);
+            }
         }
     }
     for (const QByteArrayList &row : connection.rows(
@@ -94,12 +116,13 @@ std::vector<JoinFacts> measureJoins(Connection &connection, const Pipeline &pipe
 {
     JoinPlan plan{.pipeline = pipeline, .nameCase = tableNameCase(connection)};
     std::vector<JoinFacts> facts;
+    const QDeadlineTimer sampling(Seconds(5));
     for (const Role &role : pipeline.roles) {
         if (role.parent >= 0 && !facts[role.parent].problem.isEmpty()) {
             plan.roles.emplace_back();
             facts.push_back({.problem = facts[role.parent].problem});
         } else {
-            facts.push_back(measureNextRole(connection, plan));
+            facts.push_back(measureNextRole(connection, plan, role.parent >= 0 && !sampling.hasExpired()));
         }
     }
     return facts;

@@ -6,7 +6,7 @@ namespace joinwatch {
 
 class Connection;
 
-// These read only information_schema and table definitions, never a table's rows. They throw Error.
+// These throw Error.
 
 /// Those that the account can see, without the server's own.
 QStringList listDatabases(Connection &connection);
@@ -15,6 +15,7 @@ QStringList listDatabases(Connection &connection);
 SchemaOutline outlineSchema(Connection &connection, const QString &database);
 
 /// By Pipeline::roles. A role that does not fit the schema gets its cause, and does not hide the others' facts.
+/// Only this reads any rows: a sample for each join, for the first five seconds.
 std::vector<JoinFacts> measureJoins(Connection &connection, const Pipeline &pipeline);
 
 } // namespace joinwatch

@@ -99,7 +99,7 @@ SetupAnswer::Result saveDraft(SetupDraft draft, bool mayReplace)
     }
     const bool moves = !draft.originalPath.isEmpty() && file.absolutePath() != original.absolutePath();
     QDir().mkpath(file.absolutePath()); // If this fails, so does the write, and says why.
-    replaceFile(path, writePipeline((moves ? withAbsolutePaths(draft) : draft).pipeline()));
+    replaceFile(path, (moves ? withAbsolutePaths(draft) : draft).fileText());
     return SavedPipeline{path};
 }
 

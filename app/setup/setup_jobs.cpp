@@ -6,7 +6,11 @@
 #include "app/search/alibaba/import.h"
 #include "app/setup/discovery.h"
 #include "app/setup/draft_file.h"
+#include "app/setup/search_discovery.h"
+#include "app/setup/sql_import.h"
 #include "models/core/text.h"
+
+#include <QDir>
 
 namespace joinwatch {
 namespace {
@@ -28,6 +32,9 @@ SetupAnswer::Result askMysql(SetupJob job, const SetupDraft &draft, Secrets &sec
     }
     if (job == SetupJob::MeasureJoins) {
         return measureJoins(connection, withEveryJoin(draft));
+    }
+    if (job == SetupJob::ReadPasted) {
+        return importConfig(connection, readSyncConfig(draft.pasted.toUtf8(), QDir::homePath()), draft.mysql);
     }
     return ServerOutline{Text::tr("%1 at %2").arg(connection.version().text(), login.address()),
                          listDatabases(connection)};
@@ -56,6 +63,10 @@ SetupAnswer::Result resultOfJob(const SetupRequest &request, const Secrets &know
     switch (request.job) {
     case SetupJob::Check:
         return runDoctor(draft.pipeline(), *secrets, stop);
+    case SetupJob::ListIndexes:
+        return listIndexes(draft.openSearch, *secrets, stop);
+    case SetupJob::LearnFields:
+        return discoverFields(draft.pipeline(), *secrets, stop);
     case SetupJob::ListApplications:
     case SetupJob::Import:
         return askAlibaba(request.job, draft.alibaba, *secrets, stop);
@@ -70,9 +81,10 @@ std::map<QString, QString> secretsProvenBy(const SetupRequest &request)
     if (request.job == SetupJob::Check || request.job == SetupJob::Save) {
         return {};
     }
-    const bool askedAlibaba = request.job == SetupJob::ListApplications || request.job == SetupJob::Import;
+    const bool askedSearch = request.job == SetupJob::ListApplications || request.job == SetupJob::Import
+                             || request.job == SetupJob::ListIndexes;
     SetupDraft used = request.draft;
-    if (askedAlibaba) {
+    if (askedSearch) {
         used.secrets.mysqlPassword.clear();
     } else {
         used.searchKind.reset();

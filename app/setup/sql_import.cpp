@@ -85,7 +85,7 @@ importing::SyncConfig readSyncConfig(const QByteArray &file, const QString &fold
     return importing::readSyncConfig(importing::decodeConfig(file), readNamedFile);
 }
 
-ImportedLayout importConfig(Connection &connection, const importing::SyncConfig &config, const Pipeline &servers)
+ImportedLayout importConfig(Connection &connection, const importing::SyncConfig &config, const MysqlSettings &mysql)
 {
     std::map<std::pair<QString, QString>, std::optional<importing::KnownTable>> tables;
     const auto catalog = [&](const QString &database, const QString &name) {
@@ -95,16 +95,16 @@ ImportedLayout importConfig(Connection &connection, const importing::SyncConfig 
         }
         return table->second;
     };
-    ImportedLayout layout = importing::importSql(config, servers, catalog);
+    ImportedLayout layout = importing::importSql(config, mysql, catalog);
     if (const QString obstacle = obstacleTo(connection, layout); !obstacle.isEmpty()) {
         layout.notes.prepend(Text::tr("This pipeline needs an edit before it can be watched. %1").arg(obstacle));
     }
     return layout;
 }
 
-ImportedLayout importView(Connection &connection, const QString &name, const Pipeline &servers)
+ImportedLayout importView(Connection &connection, const QString &name, const MysqlSettings &mysql)
 {
-    const Pipeline named{.mysql = servers.mysql, .roles = {{.table = QString(name).remove(u'`')}}};
+    const Pipeline named{.mysql = mysql, .roles = {{.table = QString(name).remove(u'`')}}};
     const TablePattern view = named.patternOf(0);
     if (view.database.isEmpty()) {
         throw Error(Text::tr("No database is named. Set database in [mysql], or write \"database.view\"."));
@@ -115,7 +115,7 @@ ImportedLayout importView(Connection &connection, const QString &name, const Pip
             Text::tr("There is no view %1.%2, or this account lacks SELECT on it.").arg(view.database, view.table));
     }
     const QByteArray select = "SELECT * FROM " + quoteName(view.database) + '.' + quoteName(view.table);
-    ImportedLayout layout = importConfig(connection, {.sql = QString::fromUtf8(select)}, servers);
+    ImportedLayout layout = importConfig(connection, {.sql = QString::fromUtf8(select)}, mysql);
     layout.pipeline.name = view.table;
     return layout;
 }

@@ -12,9 +12,8 @@ class Connection;
 /// A file that the configuration names is looked for from `folder`, and else by its name alone in that folder.
 importing::SyncConfig readSyncConfig(const QByteArray &file, const QString &folder);
 
-/// The layout has the [mysql] and any [search] of `servers`.
-ImportedLayout importConfig(Connection &connection, const importing::SyncConfig &config, const Pipeline &servers);
+ImportedLayout importConfig(Connection &connection, const importing::SyncConfig &config, const MysqlSettings &mysql);
 /// For "view" or "database.view".
-ImportedLayout importView(Connection &connection, const QString &name, const Pipeline &servers);
+ImportedLayout importView(Connection &connection, const QString &name, const MysqlSettings &mysql);
 
 } // namespace joinwatch

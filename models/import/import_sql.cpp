@@ -3,8 +3,6 @@
 #include "models/core/text.h"
 #include "models/import/document_id.h"
 #include "models/import/join_tree.h"
-#include "models/pipeline/pipeline_file.h"
-#include "models/pipeline/pipeline_keys.h"
 
 #include <algorithm>
 #include <map>
@@ -196,34 +194,14 @@ private:
     std::vector<std::map<int, bool>> m_synced; ///< By role and position: whether a field holds the column as it is.
 };
 
-void takeIndex(ImportedLayout &layout)
-{
-    std::optional<SearchSettings> &search = layout.pipeline.search;
-    if (search && search->kind == SearchKind::OpenSearch && !layout.index.isEmpty()) {
-        if (!search->index.isEmpty() && search->index != layout.index) {
-            layout.notes.append(
-                Text::tr("The sync writes to the index %1, which replaces %2.").arg(layout.index, search->index));
-        }
-        search->index = layout.index;
-    } else if (search && search->kind == SearchKind::OpenSearch && search->index.isEmpty()) {
-        search.reset();
-        layout.notes.append(Text::tr("[search] is left out, since neither it nor the sync names an index."));
-    } else if (!search && !layout.index.isEmpty()) {
-        layout.notes.append(Text::tr("To measure freshness, add a [search] section with its url and index = \"%1\".")
-                                .arg(layout.index));
-    }
-}
-
 } // namespace
 
-ImportedLayout importSql(const SyncConfig &config, const Pipeline &server, const Catalog &catalog)
+ImportedLayout importSql(const SyncConfig &config, const MysqlSettings &mysql, const Catalog &catalog)
 {
-    const Query query =
-        readQuery(config, server.mysql.database.isEmpty() ? config.database : server.mysql.database, catalog);
+    const Query query = readQuery(config, mysql.database.isEmpty() ? config.database : mysql.database, catalog);
     const RoleWriter writer(query, config, documentIdOf(query, config));
 
-    ImportedLayout layout{
-        {.mysql = server.mysql, .roles = writer.roles(), .search = server.search}, writer.notes(), config.index};
+    ImportedLayout layout{{.mysql = mysql, .roles = writer.roles()}, writer.notes(), config.index};
     Pipeline &pipeline = layout.pipeline;
     pipeline.mysql.database = query.database;
     pipeline.name = config.index.isEmpty() ? pipeline.primary().table : config.index;
@@ -231,8 +209,6 @@ ImportedLayout importSql(const SyncConfig &config, const Pipeline &server, const
         layout.notes.append(
             Text::tr("The sync connects to another database than %1, whose tables are used here.").arg(query.database));
     }
-    takeIndex(layout);
-    pipeline.limits.enforced = keys::enforcedByDefault(pipeline.search);
     return layout;
 }
 

@@ -5,8 +5,8 @@
 
 namespace joinwatch::importing {
 
-/// The pipeline for a sync, with the [mysql] and any [search] of `server`. The SQL is parsed, and never run.
+/// The pipeline for a sync, with no search side. The SQL is parsed, and never run.
 /// Throws Error if it cannot be read; what is read but cannot be expressed becomes a note.
-ImportedLayout importSql(const SyncConfig &config, const Pipeline &server, const Catalog &catalog);
+ImportedLayout importSql(const SyncConfig &config, const MysqlSettings &mysql, const Catalog &catalog);
 
 } // namespace joinwatch::importing

@@ -12,6 +12,9 @@ struct ImportedLayout
     QString index;     ///< That the sync writes to, if it says so.
 };
 
+/// Gives the pipeline this search side with the sync's index, or a note on what it lacks for one.
+void addSearch(ImportedLayout &layout, std::optional<SearchSettings> search);
+
 /// The pipeline file, with the notes as comments at its top.
 QByteArray fileOf(const ImportedLayout &layout);
 

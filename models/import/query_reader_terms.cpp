@@ -97,6 +97,26 @@ bool isAlwaysTrue(const sql::Expression &condition)
                && condition.operands.front().text == condition.operands.back().text);
 }
 
+/// `(a, b) = (c, d)` as `a = c` and `b = d`. Empty for any other condition.
+std::vector<sql::Expression> equationsOfRows(const sql::Expression &condition)
+{
+    std::vector<sql::Expression> equations;
+    const auto isRow = [&](const sql::Expression &side) {
+        return side.kind == sql::Expression::Kind::List
+               && side.operands.size() == condition.operands.front().operands.size();
+    };
+    if (condition.isOperator("=") && std::ranges::all_of(condition.operands, isRow)) {
+        std::ranges::transform(condition.operands.front().operands, condition.operands.back().operands,
+                               std::back_inserter(equations), [&](const auto &left, const auto &right) {
+                                   return sql::Expression{.kind = condition.kind,
+                                                          .text = condition.text,
+                                                          .operands = {left, right},
+                                                          .span = condition.span};
+                               });
+    }
+    return equations;
+}
+
 Term equalityTerm(const Value &left, const Value &right)
 {
     Term term{.inputs = left.inputs};
@@ -119,6 +139,10 @@ void QueryReader::readCondition(const sql::Expression &condition, const Scope &s
             readCursor(*part, within);
         } else if (asksSubquery(*part) && !part->isOperator("NOT IN")) {
             subqueryValue(*part, within, block); // In the same block, it is an inner join.
+        } else if (const std::vector<sql::Expression> equations = equationsOfRows(*part); !equations.empty()) {
+            for (const sql::Expression &equation : equations) {
+                addTerm(termOf(equation, within), block, part->span, scope);
+            }
         } else if (!isAlwaysTrue(*part)) {
             addTerm(termOf(*part, within), block, part->span, scope);
         }
@@ -183,6 +207,10 @@ Term QueryReader::termOf(const sql::Expression &condition, const Scope &scope)
         }
         return whole;
     }
+    // MySQL prints `a IS TRUE` in a view as `(0 <> a) is true`.
+    if (condition.isOperator("IS TRUE") && condition.operands.front().isOperator("!=")) {
+        return termOf(condition.operands.front(), scope);
+    }
     const bool isOperation = condition.kind == sql::Expression::Kind::Operator || condition.isCall("ISNULL");
     if (!isOperation || asksSubquery(condition) || condition.operands.empty()) {
         const Value value = valueOf(condition, scope);
@@ -196,7 +224,13 @@ Term QueryReader::termOf(const sql::Expression &condition, const Scope &scope)
 
     std::vector<Value> operands = operandsOf(condition, scope);
     const Value whole = computedValue(condition, operands, scope);
-    Term term = condition.isOperator("=") ? equalityTerm(operands[0], operands[1]) : Term{.inputs = whole.inputs};
+    const auto isNeverNull = [this](const Value &value) {
+        return value.column
+               && m_query.tables[value.column->table].known.primaryKey.contains(m_query.nameOf(*value.column));
+    };
+    const bool isEquation =
+        condition.isOperator("=") || (condition.isOperator("<=>") && std::ranges::any_of(operands, isNeverNull));
+    Term term = isEquation ? equalityTerm(operands[0], operands[1]) : Term{.inputs = whole.inputs};
     term.readsClock = whole.readsClock;
     const bool isMirrored = sqlSigns().contains(condition.text) && !operands.front().column;
     if (isMirrored) {

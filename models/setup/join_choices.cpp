@@ -1,5 +1,7 @@
 #include "models/setup/join_choices.h"
 
+#include "models/core/text.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -11,7 +13,7 @@ namespace {
 QString aliasFor(const Role &role, const QStringList &taken)
 {
     static const QRegularExpression idSuffix(QStringLiteral("(?<=.)(_id|_ID|Id)$"));
-    const QString stem = role.foreignKey.join(u'_').remove(idSuffix);
+    const QString stem = (role.key.isEmpty() ? role.foreignKey : role.key).join(u'_').remove(idSuffix);
     QString alias = stem;
     for (int number = 2; taken.contains(alias); ++number) {
         alias = stem + u'_' + QString::number(number);
@@ -33,8 +35,10 @@ JoinChoices choicesOf(const std::vector<Role> &roles)
 void choose(JoinChoices &choices, int index, bool chosen)
 {
     choices[index].chosen = chosen;
+    choices[index].followsSample = false;
     for (int step = index; chosen && step > 0; step = choices[step].role.parent) {
         choices[step].chosen = true;
+        choices[step].followsSample = false;
     }
     for (int later = index + 1; later < std::ssize(choices); ++later) {
         choices[later].chosen &= choices[choices[later].role.parent].chosen;
@@ -59,6 +63,9 @@ std::vector<Role> chosenRoles(const JoinChoices &choices)
             continue;
         }
         Role &role = roles.emplace_back(choice.role);
+        role.notCompared.removeIf([&role](const QString &column) {
+            return !role.columns.isEmpty() && !role.columns.contains(column, Qt::CaseInsensitive);
+        });
         if (role.parent < 0) {
             continue;
         }
@@ -71,14 +78,18 @@ std::vector<Role> chosenRoles(const JoinChoices &choices)
     return roles;
 }
 
-QString joinColumnsText(const JoinChoices &choices, int index)
+QString equationText(const JoinChoices &choices, int index, const QStringList &primaryKey)
 {
+    const auto sideOf = [](const Role &role, const QStringList &columns) {
+        return role.label() + u'.' + (columns.size() == 1 ? columns.first() : u'(' + columns.join(u", ") + u')');
+    };
     const Role &role = choices[index].role;
     if (role.foreignKey.isEmpty()) {
         return {};
     }
-    const QString columns = role.foreignKey.join(u", ");
-    return choices[role.parent].role.label() + u'.' + (role.foreignKey.size() > 1 ? u'(' + columns + u')' : columns);
+    const QStringList key = role.key.isEmpty() ? primaryKey : role.key;
+    return (key.isEmpty() ? Text::tr("the key of %1").arg(role.label()) : sideOf(role, key)) + " = "
+           + sideOf(choices[role.parent].role, role.foreignKey);
 }
 
 } // namespace joinwatch

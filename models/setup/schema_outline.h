@@ -1,10 +1,14 @@
 #pragma once
 
+#include <QHash>
 #include <QStringList>
 
 #include <vector>
 
 namespace joinwatch {
+
+/// What kind of key a column could hold.
+enum class KeyType { Unknown, Integer, Text, None };
 
 /// What set-up needs to know of a table, or of the shards of one.
 struct TableOutline
@@ -22,6 +26,8 @@ struct TableOutline
     QStringList primaryKey;
     std::vector<Reference> foreignKeys;
     int shards = 1;
+    QStringList uniqueColumns;        ///< Besides the primary key.
+    QHash<QString, KeyType> keyTypes; ///< By column.
 };
 
 /// The tables of one database.

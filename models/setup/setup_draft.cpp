@@ -36,6 +36,15 @@ void SetupDraft::setSearchKind(std::optional<SearchKind> kind)
     }
 }
 
+void SetupDraft::take(const ImportedLayout &layout)
+{
+    joins = choicesOf(layout.pipeline.roles);
+    joins.front().notes = layout.notes;
+    mysql.database = layout.pipeline.mysql.database;
+    name = name.isEmpty() ? layout.pipeline.name : name;
+    openSearch.index = layout.index.isEmpty() ? openSearch.index : layout.index;
+}
+
 std::optional<SearchSettings> SetupDraft::search() const
 {
     if (!searchKind) {
@@ -68,6 +77,11 @@ QString SetupDraft::filePath() const
     }
     const QString words = pipeline().name.toLower().split(separators, Qt::SkipEmptyParts).join(u'-');
     return defaultFolder + u'/' + (words.isEmpty() ? QStringLiteral("pipeline") : words) + ".toml";
+}
+
+QByteArray SetupDraft::fileText() const
+{
+    return fileOf({pipeline(), joins.empty() ? QStringList() : joins.front().notes});
 }
 
 QString SetupDraft::mistake() const

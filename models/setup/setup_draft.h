@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/import/imported_layout.h"
 #include "models/setup/join_choices.h"
 
 namespace joinwatch {
@@ -30,6 +31,7 @@ struct SetupDraft
     SearchSettings openSearch; ///< Both kinds are kept, so that a look at the other one loses nothing.
     SearchSettings alibaba{.kind = SearchKind::Alibaba, .probe = false};
 
+    QString pasted; ///< A sync's configuration, to be imported. It is never saved.
     TypedSecrets secrets;
     bool hasKeychain = false;
 
@@ -44,10 +46,15 @@ struct SetupDraft
     /// Also moves Limits::enforced to the new kind's default, unless the user has chosen it.
     void setSearchKind(std::optional<SearchKind> kind);
 
+    /// Replaces the tables, and takes the database and any index.
+    void take(const ImportedLayout &layout);
+
     std::optional<SearchSettings> search() const;
     /// It may be incomplete: see mistake().
     Pipeline pipeline() const;
     QString filePath() const;
+    /// The pipeline, under the notes of its import.
+    QByteArray fileText() const;
     /// Why the file would be refused if it were saved now. Empty if it would not.
     QString mistake() const;
     /// The secret of the chosen search side as Secrets keeps it. Empty if none was typed.

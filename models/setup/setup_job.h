@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/import/imported_layout.h"
 #include "models/setup/finding.h"
 #include "models/setup/schema_outline.h"
 #include "models/setup/setup_draft.h"
@@ -13,7 +12,18 @@
 namespace joinwatch {
 
 /// Work that the set-up dialog has done for it, since it needs a server or a file.
-enum class SetupJob { Connect, ReadSchema, MeasureJoins, ListApplications, Import, Check, Save };
+enum class SetupJob {
+    Connect,
+    ReadSchema,
+    MeasureJoins,
+    ReadPasted,
+    ListIndexes,
+    LearnFields,
+    ListApplications,
+    Import,
+    Check,
+    Save
+};
 
 struct SetupRequest
 {
@@ -38,11 +48,15 @@ struct ServerOutline
     QStringList databases;
 };
 
-struct JoinFacts
+struct IndexList
 {
-    std::optional<double> ratio; ///< From the server's row estimates. Unset while a table seems empty.
-    bool indexed = false;
-    QString problem; ///< Why the join does not fit the schema. Then the rest is unknown.
+    QStringList names;
+};
+
+struct LearnedFields
+{
+    std::vector<QMap<QString, QString>> byRole; ///< Column to field, which is empty if none fits.
+    QString obstacle;                           ///< Why nothing could be compared.
 };
 
 struct ApplicationList
@@ -64,8 +78,8 @@ struct SavedPipeline
 struct SetupAnswer
 {
     /// The facts are by SetupDraft::joins, ticked or not.
-    using Result = std::variant<SetupFailure, ServerOutline, SchemaOutline, std::vector<JoinFacts>, ApplicationList,
-                                ImportedLayout, Findings, SaveQuestion, SavedPipeline>;
+    using Result = std::variant<SetupFailure, ServerOutline, SchemaOutline, std::vector<JoinFacts>, IndexList,
+                                LearnedFields, ApplicationList, ImportedLayout, Findings, SaveQuestion, SavedPipeline>;
 
     SetupJob job = SetupJob::Connect;
     int ticket = 0;

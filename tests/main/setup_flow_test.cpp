@@ -14,6 +14,7 @@
 #include "ui/setup/notice.h"
 #include "ui/theme/theme.h"
 
+#include <QCompleter>
 #include <QDir>
 #include <QFileDialog>
 #include <QPlainTextEdit>
@@ -138,9 +139,9 @@ private slots:
         user.clickRow("Tables", "items_*");
         QVERIFY(says("Tick only"));
         QCOMPARE(user.rows("Joins").mid(1),
-                 QStringList({"[x] sellers | items_*.seller_id | 8 : 1 | yes | column name",
-                              "crm.regions | sellers.home | ◆ 16 : 1 | yes | foreign key",
-                              "[x] brands | items_*.brand_id | 4 : 1 | ◆ none | column name"}));
+                 QStringList({"[x] sellers | sellers.id = items_*.seller_id | 8 : 1 | yes | 2 of 2 | column name",
+                              "crm.regions | crm.regions.id = sellers.home | ◆ 16 : 1 | yes | 1 of 1 | foreign key",
+                              "[x] brands | brands.id = items_*.brand_id | 4 : 1 | ◆ none | 4 of 4 | column name"}));
         user.clickRow("Joins", "brands");
         user.clickRow("Joins", "crm.regions");
         user.click("Add a join");
@@ -161,6 +162,72 @@ private slots:
         QCOMPARE(pipeline.roles.back().parent, 1);
         QVERIFY(!readPipelineText(m_saved.front()).contains(lab::MysqlServer::monitorPassword));
         QCOMPARE(Connection(resolveLogin(pipeline.mysql, *m_secrets)).rows("SELECT CURRENT_USER()")[0][0], "monitor@%");
+    }
+
+    void findsTheJoinsOfAnUntidySchemaAndTheFieldsOfAPastedOne()
+    {
+        LAB_REQUIRE_OPENSEARCH();
+        lab::MysqlServer server(lab::Flavour::MariaDb);
+        server.root().exec(R"(
+            CREATE DATABASE shop; USE shop;
+            CREATE TABLE catalog (id INT PRIMARY KEY) SELECT seq AS id FROM seq_1_to_3;
+            CREATE TABLE category (id INT PRIMARY KEY, pid INT, name TEXT)
+                SELECT seq AS id, IF(seq > 101, 101, 0) AS pid, MD5(seq) AS name FROM seq_101_to_110;
+            CREATE TABLE t_goods (id INT PRIMARY KEY, cat_id INT, KEY (cat_id))
+                SELECT seq AS id, 101 + seq % 10 AS cat_id FROM seq_1_to_40;
+            CREATE TABLE label (code CHAR(4) PRIMARY KEY) SELECT seq AS code FROM seq_1_to_5;
+            CREATE TABLE goods_label (gid INT, label_code CHAR(4))
+                SELECT seq AS gid, seq AS label_code FROM seq_1_to_4)");
+        const lab::OpenSearchServer search;
+        QByteArray documents;
+        for (const QStringList &row :
+             server.root().rows("SELECT g.id, c.name FROM t_goods g JOIN category c ON c.id = cat_id")) {
+            documents += QString("{'index':{'_id':'%1'}}\n{'aisle':'%2'}\n").arg(row[0], row[1]).toUtf8();
+        }
+        search.request("POST", "/goods_v2/_bulk?refresh=true", documents.replace('\'', '"'));
+
+        m_controller->newPipeline(m_window.get());
+        const test::DialogDriver user = openedDialog();
+        fillIn(user, server.port(), lab::MysqlServer::monitorPassword);
+        user.pressEnter();
+        QVERIFY(says("Pick the primary table"));
+        user.clickRow("Tables", "t_goods");
+        QVERIFY(says("Tick only"));
+        QCOMPARE(user.rows("Joins").mid(1).replaceInStrings(
+                     QRegularExpression(" [|] [^=]* [|] (yes|◆ none)| [|] col.*"), ""),
+                 QStringList({"catalog | catalog.id = t_goods.cat_id | ◆ 0 of 10",
+                              "[x] category | category.id = t_goods.cat_id | 10 of 10",
+                              "category | category.id = category.pid | 1 of 1",
+                              "goods_label | goods_label.gid = t_goods.id | 4 of 4",
+                              "label | label.code = goods_label.label_code | 4 of 4"}));
+
+        user.click("Or paste the sync's SQL…");
+        user.get<QPlainTextEdit>("The sync's SQL")
+            .setPlainText("input { jdbc { jdbc_password => 'Tr0ub4dor' statement => 'SELECT g.id, name FROM t_goods g\n"
+                          "JOIN category c ON c.id = cat_id WHERE g.id % 50' } }");
+        user.click("Read it");
+        QVERIFY2(says("Read the layout"), qPrintable(notice()));
+        user.click("Replace the tables with this layout");
+        QVERIFY(says("Tick only"));
+
+        user.clickStep(2);
+        user.choose("Search side", "O");
+        user.type("URL", search.url());
+        user.type("Index or alias", "goo");
+        const auto *completer = user.get<QLineEdit>("Index or alias").findChild<QCompleter *>();
+        QTRY_COMPARE_WITH_TIMEOUT(completer->currentCompletion(), "goods_v2", patienceMs);
+        user.type("Index or alias", "goods_v2");
+        user.click("Learn");
+        QVERIFY2(says("learns these again"), qPrintable(notice()));
+        QVERIFY2(user.rows("Fields").contains("category.name | aisle | learned"),
+                 qPrintable(user.rows("Fields").join('\n')));
+
+        user.click("Save and watch");
+        QTRY_COMPARE_WITH_TIMEOUT(m_saved.size(), 1, patienceMs);
+        const QByteArray file = readPipelineText(m_saved.front());
+        QVERIFY(file.startsWith("# Line 2: ") && !file.contains("Tr0ub4dor"));
+        QVERIFY(readPipeline(m_saved.front()).roles.at(1).inner);
+        QFile::remove(m_saved.front());
     }
 
     void offersToPinAGeneratedCertificate()

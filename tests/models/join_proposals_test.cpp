@@ -30,7 +30,9 @@ class JoinProposalsTest : public QObject
         QStringList lines;
         for (int index = 1; index < std::ssize(choices); ++index) {
             const QString tick = choices[index].chosen ? "[x] " : "[ ] ";
-            lines.append(tick + joinColumnsText(choices, index) + " > " + choices[index].role.table);
+            const Role &role = choices[index].role;
+            const QString key = role.key.isEmpty() ? "" : '.' + role.key.join(',');
+            lines.append(tick + equationText(choices, index).section(" = ", 1) + " > " + role.table + key);
         }
         return lines;
     }
@@ -50,10 +52,9 @@ private slots:
         schema[0].foreignKeys = {{{"owner"}, "people", {"id"}}, {{"shop", "code"}, "crm.codes", {"shop", "code"}}};
         schema[1].foreignKeys = {{{"city"}, "cities", {"name"}}};
         const JoinChoices choices = propose(schema);
-        QCOMPARE(describe(choices), QStringList({"[x] items.owner > people", "[x] items.(shop, code) > crm.codes",
-                                                 "[ ] items.brand_id > brands", "[ ] people.city > cities"}));
-        QCOMPARE(choices[1].role.key, QStringList());
-        QCOMPARE(choices[4].role.key, QStringList{"name"});
+        QCOMPARE(describe(choices),
+                 QStringList({"[x] items.owner > people", "[x] items.(shop, code) > crm.codes.shop,code",
+                              "[ ] items.brand_id > brands", "[ ] people.city > cities.name"}));
     }
 
     void guessesFromColumnNames_data()
@@ -96,6 +97,60 @@ private slots:
                  joins ? expected : QStringList());
     }
 
+    void leavesAnAbbreviationToItsSample_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("cat_id") << "categories";
+        QTest::newRow("whs_no") << "t_warehouse";
+        QTest::newRow("uid") << "users";
+        QTest::newRow("fk_mfr") << "manufacturer_info";
+        QTest::newRow("customer_id") << "cust";
+        QTest::newRow("main_sc_id") << "shop_categories";
+    }
+    void leavesAnAbbreviationToItsSample()
+    {
+        QFETCH(QString, name);
+        const QString column = QTest::currentDataTag();
+        JoinChoices choices = propose({table("goods", "id " + column), table(name, "id"), table("cat_images", "id")});
+        QCOMPARE(describe(choices), QStringList{"[ ] goods." + column + " > " + name});
+        weighSamples(choices, {{}, {.sample = {50, 49}}});
+        QVERIFY(choices[1].chosen);
+    }
+
+    void aSampleDecidesBetweenRivalsButNotAgainstTheUser()
+    {
+        const SchemaOutline schema{table("items", "id cat_id brand_id shop_id"), table("catalogs", "id"),
+                                   table("categories", "id"), table("brands", "id"), table("shops", "id")};
+        const JoinFacts fits{.sample = {40, 40}};
+        const JoinFacts misses{.sample = {40, 3}};
+        JoinChoices choices = propose(schema);
+        choose(choices, 4, true);
+        weighSamples(choices, {{}, misses, fits, misses, misses});
+        QCOMPARE(describe(choices), QStringList({"[ ] items.cat_id > catalogs", "[x] items.cat_id > categories",
+                                                 "[ ] items.brand_id > brands", "[x] items.shop_id > shops"}));
+        choices = propose(schema);
+        weighSamples(choices, {{}, fits, fits, {}, {}});
+        QCOMPARE(describe(choices).filter("[x]"),
+                 QStringList({"[x] items.brand_id > brands", "[x] items.shop_id > shops"}));
+    }
+
+    void proposesChildrenLinksAndSelfJoinsUnticked()
+    {
+        const SchemaOutline schema{table("items", "id parent_id seller_id created_by"),
+                                   table("item_tags", "id item_id tag_id"),
+                                   table("related", "id item_id other_item_id"),
+                                   table("tags", "id"),
+                                   table("sellers", "id"),
+                                   table("seller_badges", "id seller_id"),
+                                   table("payouts", "id seller_id")};
+        const QStringList proposed = describe(propose(schema));
+        QCOMPARE(proposed, QStringList({"[ ] items.parent_id > items", "[x] items.seller_id > sellers",
+                                        "[ ] items.id > item_tags.item_id", "[ ] items.id > related.item_id",
+                                        "[ ] items.id > related.other_item_id",
+                                        "[ ] sellers.id > seller_badges.seller_id", "[ ] item_tags.tag_id > tags",
+                                        "[ ] related.other_item_id > items", "[ ] related.item_id > items"}));
+    }
+
     void leavesDoubtfulGuessesUnticked()
     {
         const SchemaOutline schema{table("items", "id brand_id seller_id sku"),
@@ -117,7 +172,8 @@ private slots:
                              table("d", "id f_id"), table("f", "id")};
         schema[0].foreignKeys = {{{"up"}, "a", {"id"}}, {{"b_id"}, "b", {"id"}}};
         QCOMPARE(describe(propose(schema)),
-                 QStringList({"[ ] a.up > a", "[x] a.b_id > b", "[ ] b.c_id > c", "[ ] c.d_id > d"}));
+                 QStringList({"[ ] a.up > a", "[x] a.b_id > b", "[ ] a.id > b.a_id", "[ ] b.c_id > c", "[ ] b.c_id > c",
+                              "[ ] c.d_id > d", "[ ] c.d_id > d"}));
     }
 
     void ticksAndUnticksWholeChains()

@@ -20,12 +20,12 @@ inline std::optional<importing::KnownTable> sampleCatalog(const QString &databas
 }
 
 /// Any file that the text names holds a SELECT of items.
-inline ImportedLayout importSample(const QByteArray &file, const Pipeline &servers = {.mysql = {.database = "shop"}})
+inline ImportedLayout importSample(const QByteArray &file, const MysqlSettings &mysql = {.database = "shop"})
 {
     const auto readFile = [](const QString &) {
         return QByteArray("SELECT id, title\nFROM items\nWHERE title LIKE 'a%'");
     };
-    return importing::importSql(importing::readSyncConfig(importing::decodeConfig(file), readFile), servers,
+    return importing::importSql(importing::readSyncConfig(importing::decodeConfig(file), readFile), mysql,
                                 sampleCatalog);
 }
 

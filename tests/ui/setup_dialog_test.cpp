@@ -6,6 +6,7 @@
 #include "ui/theme/theme.h"
 
 #include <QClipboard>
+#include <QCompleter>
 #include <QLabel>
 #include <QPushButton>
 
@@ -55,6 +56,16 @@ class SetupDialogTest : public QObject
     }
 
     QString notice() const { return m_dialog->findChild<Notice *>()->text(); }
+
+    /// Takes the first name that is offered.
+    void complete(const QString &label) const
+    {
+        QAbstractItemView *popup = m_user->get<QLineEdit>(label).findChild<QCompleter *>()->popup();
+        QVERIFY(popup->isVisible());
+        QTest::keyClick(popup, Qt::Key_Down);
+        QTest::keyClick(popup, Qt::Key_Return);
+        QVERIFY(!popup->isVisible());
+    }
 
     static constexpr Time editedAt{Seconds(1'798'851'600)};
 
@@ -142,13 +153,15 @@ private slots:
         const SetupRequest stale = m_requests.last();
         m_user->clickRow("Tables", "items");
         answer(stale, std::vector<JoinFacts>{{}, {3.3, true}});
-        QCOMPARE(m_user->rows("Joins").value(1), "[x] sellers | items.seller_id | – | – | column name");
+        QCOMPARE(m_user->rows("Joins").value(1),
+                 "[x] sellers | sellers.id = items.seller_id | – | – | – | column name");
 
         m_user->clickRow("Joins", "cities");
-        answerLast(SetupJob::MeasureJoins, std::vector<JoinFacts>{{}, {9, true}, {300, false}});
-        QCOMPARE(m_user->rows("Joins").mid(1),
-                 QStringList({"[x] sellers | items.seller_id | 9 : 1 | yes | column name",
-                              "[x] cities | sellers.city_id | ◆ 300 : 1 | ◆ none | column name"}));
+        answerLast(SetupJob::MeasureJoins, std::vector<JoinFacts>{{}, {9, true}, {.ratio = 300, .sample = {8, 1}}});
+        QCOMPARE(
+            m_user->rows("Joins").mid(1),
+            QStringList({"[x] sellers | sellers.id = items.seller_id | 9 : 1 | yes | – | column name",
+                         "[x] cities | cities.id = sellers.city_id | ◆ 300 : 1 | ◆ none | ◆ 1 of 8 | column name"}));
     }
 
     void picksATableFromTheKeyboard()
@@ -179,6 +192,66 @@ private slots:
         m_user->click("Save and watch");
         QVERIFY(writePipeline(m_requests.last().draft.pipeline())
                     .contains("table = \"crm.brands\"\nfilter = \"state=1\"\nforeign_key = [\"shop\", \"brand\"]"));
+    }
+
+    void setsTheFormOfTheIdAndAnInnerJoinWithCompletedNames()
+    {
+        open();
+        connectToShop();
+        m_user->clickRow("Tables", "items");
+        m_user->type("Id prefix", "item-");
+        m_user->type("Id separator", "\"\"");
+        m_user->click("Add a join");
+        m_user->type("Table", "CIT");
+        complete("Table");
+        m_user->type("Foreign key", "id, sel");
+        complete("Foreign key");
+        m_user->choose("Join", "I");
+
+        const std::vector<Role> roles = m_dialog->draft().pipeline().roles;
+        QCOMPARE(m_dialog->step(), SetupStep::Tables);
+        QVERIFY(roles.front().idPrefix == "item-" && roles.front().idSeparator == "");
+        QVERIFY(roles.back()
+                == Role({.table = "cities", .parent = 0, .foreignKey = {"id", "seller_id"}, .inner = true}));
+    }
+
+    void asksForIndexesOnceAndGoesOnWithoutThem()
+    {
+        open();
+        m_user->clickStep(2);
+        m_user->choose("Search side", "O");
+        m_user->type("URL", "https://search.invalid");
+        m_user->type("Index or alias", "good");
+        QCOMPARE(m_requests.size(), 1);
+        answerLast(SetupJob::ListIndexes, SetupFailure{"Forbidden"});
+        QCOMPARE(notice(), "");
+
+        m_user->type("User", "reader");
+        m_user->type("Index or alias", "good");
+        answerLast(SetupJob::ListIndexes, IndexList{{"logs", "shop_goods"}});
+        complete("Index or alias");
+        QCOMPARE(m_dialog->draft().openSearch.index, "shop_goods");
+    }
+
+    void savesOnlyTheFieldsThatTheUserChanges()
+    {
+        open(SetupDraft::ofFile("/pipelines/shop.toml", everySetting, editedAt));
+        m_user->clickStep(2);
+        m_user->click("Learn");
+        answerLast(SetupJob::LearnFields,
+                   LearnedFields{{{{"price", "cost"}, {"title", "name"}}, {{"name", ""}}, {{"name", "city"}}}});
+        QCOMPARE(m_user->rows("Fields"),
+                 QStringList({"items_*.price | cost | learned", "items_*.title | name | pipeline",
+                              "卖家.name | – | no field fits", "卖家.rating | – | not compared",
+                              "cities.name | city | learned"}));
+        m_user->choose("Compared", "N");
+        m_user->clickRow("Fields", "卖家.name");
+        m_user->type("Field", "seller");
+
+        Pipeline expected = parsePipeline(everySetting, {});
+        expected.roles[0].notCompared = QStringList{"price"};
+        expected.roles[1].fields = {{"name", "seller"}};
+        QCOMPARE(writePipeline(m_dialog->draft().pipeline()), writePipeline(expected));
     }
 
     void staysOnAFieldThatHoldsAMistake()
@@ -246,11 +319,15 @@ const char *const SetupDialogTest::everySetting = R"(
     key = "sku"
     filter = "state=1,kind!='draft'"
     fields = { title = "name" }
+    id_prefix = "item "
+    id_separator = ""
     [[secondary]]
     table = "crm.sellers"
     alias = "卖家"
     foreign_key = ["shop", "seller, id"]
     columns = ["name", "rating"]
+    not_compared = "rating"
+    inner = true
     [[secondary]]
     table = "cities"
     parent = "卖家"

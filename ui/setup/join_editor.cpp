@@ -4,11 +4,13 @@
 #include "models/pipeline/filter.h"
 #include "models/views/tool_tip.h"
 #include "ui/setup/list_panel.h"
+#include "ui/setup/name_completer.h"
 #include "ui/setup/settings_form.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QPushButton>
@@ -18,7 +20,7 @@
 namespace joinwatch {
 namespace {
 
-enum JoinColumn { JoinedTable, JoinedOn, JoinRatio, JoinIndex, JoinSource };
+enum JoinColumn { JoinedTable, JoinedOn, JoinRatio, JoinIndex, JoinRowsFound, JoinSource };
 
 QString originText(JoinChoice::Origin origin)
 {
@@ -35,19 +37,38 @@ QString originText(JoinChoice::Origin origin)
     return JoinEditor::tr("pipeline");
 }
 
+/// A field trims its text, and is empty for a part that is not stated. So outer spaces and "nothing" go in quotes.
+QString idPartText(const std::optional<QString> &part)
+{
+    const bool needsQuotes = part && (part->isEmpty() || *part != part->trimmed() || part->startsWith(u'"'));
+    return needsQuotes ? u'"' + *part + u'"' : part.value_or(QString());
+}
+
+std::optional<QString> idPartIn(const QString &text)
+{
+    if (text.size() >= 2 && text.startsWith(u'"') && text.endsWith(u'"')) {
+        return text.sliced(1).chopped(1);
+    }
+    return text.isEmpty() ? std::nullopt : std::optional(text);
+}
+
 } // namespace
 
-JoinEditor::JoinEditor(SetupDraft &draft, QWidget *parent)
+JoinEditor::JoinEditor(SetupDraft &draft, const SchemaOutline &schema, QWidget *parent)
     : QWidget(parent)
     , m_draft(draft)
-    , m_tree(newList(tr("Joins"), {tr("Table"), tr("Joined on"), tr("Ratio, estimated"), tr("Index"), tr("From")}))
+    , m_schema(schema)
+    , m_tree(newList(tr("Joins"),
+                     {tr("Table"), tr("Joined on"), tr("Ratio, about"), tr("Index"), tr("Sample"), tr("From")}))
     , m_details(new SettingsForm({}))
 {
     m_tree->setItemsExpandable(false);
     m_tree->setIndentation(14);
+    m_tree->header()->setSectionResizeMode(JoinedTable, QHeaderView::ResizeToContents);
     m_tree->header()->setSectionResizeMode(JoinedOn, QHeaderView::Stretch);
     m_tree->headerItem()->setTextAlignment(JoinRatio, Qt::AlignRight);
     m_tree->headerItem()->setTextAlignment(JoinIndex, Qt::AlignHCenter);
+    m_tree->headerItem()->setTextAlignment(JoinRowsFound, Qt::AlignRight);
     QPushButton *add = newSideButton(tr("Add a join"));
     add->setToolTip(tr("Joins another table to the selected one."));
     addDetailFields();
@@ -73,31 +94,75 @@ JoinEditor::JoinEditor(SetupDraft &draft, QWidget *parent)
 
 void JoinEditor::addDetailFields()
 {
-    const auto selected = [this] {
-        return m_items.empty() ? Role() : m_draft.joins[selectedIndex()].role;
-    };
     const auto target = [this]() -> Role & {
         return m_draft.joins[selectedIndex()].role;
     };
     const auto addColumns = [&](const QString &label, const QString &hint, QStringList Role::*columns) {
         static const QRegularExpression comma(QStringLiteral(R"(\s*[,，]\s*)"));
         return m_details->addField(
-            label, hint, [=] { return (selected().*columns).join(u", "); },
+            label, hint, [=, this] { return (selected().*columns).join(u", "); },
             [=](const QString &text) { target().*columns = text.split(comma, Qt::SkipEmptyParts); });
     };
 
     QLineEdit *table = m_details->addField(
-        tr("Table"), tr("sellers, sellers_* or other_db.sellers"), [=] { return selected().table; },
+        tr("Table"), tr("sellers, sellers_* or other_db.sellers"), [this] { return selected().table; },
         [=](const QString &text) { target().table = text; });
     m_details->setFocusProxy(table);
-    QLineEdit *foreignKey = addColumns(tr("Foreign key"), tr("The parent table's columns"), &Role::foreignKey);
-    addColumns(tr("Key"), tr("Its primary key"), &Role::key);
-    addColumns(tr("Synced columns"), tr("Optional: those that search uses"), &Role::columns);
-    m_details->addField(
-        tr("Filter"), tr("Optional: state=1,kind!='draft'"), [=] { return writeFilter(selected().filter); },
+    QLineEdit *key = addColumns(tr("Key"), tr("Its primary key"), &Role::key);
+    QLineEdit *foreignKey =
+        addColumns(tr("Foreign key"), tr("The parent table's columns that equal the key"), &Role::foreignKey);
+    addFieldsOfOneKind(foreignKey);
+    QLineEdit *columns = addColumns(tr("Synced columns"), tr("Optional: those that search uses"), &Role::columns);
+    QLineEdit *filter = m_details->addField(
+        tr("Filter"), tr("Optional: state IN (1, 2) AND gone IS NULL"),
+        [this] { return writeFilter(selected().filter); },
         [=](const QString &text) { target().filter = parseFilter(text); });
-    connect(m_tree, &QTreeWidget::currentItemChanged, this,
-            [this, foreignKey] { foreignKey->setEnabled(selectedIndex() > 0); });
+
+    new NameCompleter(table, [this] {
+        QStringList names;
+        std::ranges::transform(m_schema, std::back_inserter(names), &TableOutline::name);
+        return names;
+    });
+    new NameCompleter(foreignKey, [this] { return outlineOf(selected().parent).columns; });
+    for (QLineEdit *field : {key, columns, filter}) {
+        new NameCompleter(field, [this] { return outlineOf(selectedIndex()).columns; });
+    }
+}
+
+/// The primary table has the form of the id, where a join has its foreign key and its kind.
+void JoinEditor::addFieldsOfOneKind(QLineEdit *foreignKey)
+{
+    const auto addIdPart = [this](const QString &label, const QString &hint, std::optional<QString> Role::*part) {
+        return m_details->addField(
+            label, hint, [=, this] { return idPartText(selected().*part); },
+            [=, this](const QString &text) { m_draft.joins.front().role.*part = idPartIn(text); });
+    };
+    const QLineEdit *prefix =
+        addIdPart(tr("Id prefix"), tr("Optional: before the key in a document's id"), &Role::idPrefix);
+    const QLineEdit *separator =
+        addIdPart(tr("Id separator"), tr("Optional: between the key's columns; \"\" for none"), &Role::idSeparator);
+    QComboBox *kind = m_details->addChoice(
+        tr("Join"), {tr("Left: the parent is synced with or without a row here"), tr("Inner: only with a row here")},
+        [this] { return selected().inner ? 1 : 0; },
+        [this](int choice) { m_draft.joins[selectedIndex()].role.inner = choice == 1; });
+    connect(kind, &QComboBox::activated, this, &JoinEditor::layoutChanged);
+    m_details->onRefresh([=, this] {
+        for (const QWidget *field : QList<const QWidget *>{prefix, separator, foreignKey, kind}) {
+            m_details->setFieldVisible(field, (field == prefix || field == separator) == (selectedIndex() == 0));
+        }
+    });
+}
+
+Role JoinEditor::selected() const
+{
+    return m_items.empty() ? Role() : m_draft.joins[selectedIndex()].role;
+}
+
+/// Empty for a table of another database.
+TableOutline JoinEditor::outlineOf(int index) const
+{
+    const TableOutline *table = index < 0 ? nullptr : findTable(m_schema, m_draft.joins[index].role.table);
+    return table == nullptr ? TableOutline() : *table;
 }
 
 int JoinEditor::selectedIndex() const
@@ -146,7 +211,10 @@ void JoinEditor::showJoins()
         const Role &role = choice.role;
         QTreeWidgetItem &item = *m_items[index];
         item.setText(JoinedTable, role.alias.isEmpty() ? role.table : tr("%1 as %2").arg(role.table, role.alias));
-        item.setText(JoinedOn, index == 0 ? tr("primary table") : joinColumnsText(m_draft.joins, index));
+        const QStringList key = index < std::ssize(m_facts) ? m_facts[index].key : QStringList();
+        const QString equation = equationText(m_draft.joins, index, key.isEmpty() ? outlineOf(index).primaryKey : key);
+        item.setText(JoinedOn,
+                     index == 0 ? tr("primary table") : (role.inner ? tr("%1, inner").arg(equation) : equation));
         if (index > 0) {
             item.setCheckState(JoinedTable, choice.chosen ? Qt::Checked : Qt::Unchecked);
             item.setText(JoinSource, originText(choice.origin));
@@ -169,7 +237,9 @@ void JoinEditor::showFacts(int index)
     item.setTextAlignment(JoinRatio, Qt::AlignRight | Qt::AlignVCenter);
     item.setTextAlignment(JoinIndex, Qt::AlignCenter);
     show(JoinRatio, index == 0 ? QString() : QStringLiteral("–"));
+    item.setTextAlignment(JoinRowsFound, Qt::AlignRight | Qt::AlignVCenter);
     show(JoinIndex, item.text(JoinRatio));
+    show(JoinRowsFound, item.text(JoinRatio));
     if (index >= std::ssize(m_facts)) {
         return;
     }
@@ -180,6 +250,10 @@ void JoinEditor::showFacts(int index)
         const QString slow = tr("No index serves this join, so its fan-out comes from a slow pass over the table. The "
                                 "last step shows the fix.");
         show(JoinIndex, facts.indexed ? tr("yes") : tr("none"), facts.indexed ? QString() : slow, !facts.indexed);
+    }
+    if (const JoinSample &sample = facts.sample; sample.values > 0) {
+        show(JoinRowsFound, tr("%1 of %2").arg(sample.found).arg(sample.values),
+             tr("Of the values in the first and last rows, so many name a row of the other table."), sample.refutes());
     }
     if (facts.ratio && index > 0) {
         const QString definition =

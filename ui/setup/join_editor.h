@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QLineEdit;
 class QTreeWidget;
 class QTreeWidgetItem;
 
@@ -17,7 +18,8 @@ class JoinEditor : public QWidget
     Q_OBJECT
 
 public:
-    explicit JoinEditor(SetupDraft &draft, QWidget *parent = nullptr);
+    /// The schema gives the names to complete. It must outlive the editor.
+    JoinEditor(SetupDraft &draft, const SchemaOutline &schema, QWidget *parent = nullptr);
 
     /// After something else has changed the draft's joins.
     void reload();
@@ -30,12 +32,16 @@ signals:
 
 private:
     void addDetailFields();
+    void addFieldsOfOneKind(QLineEdit *foreignKey);
     void addJoin();
     void showJoins();
     void showFacts(int index);
     int selectedIndex() const;
+    Role selected() const;
+    TableOutline outlineOf(int index) const;
 
     SetupDraft &m_draft;
+    const SchemaOutline &m_schema;
     std::vector<JoinFacts> m_facts;
     std::vector<QTreeWidgetItem *> m_items; ///< By SetupDraft::joins.
     QTreeWidget *m_tree;

@@ -1,7 +1,9 @@
 #include "ui/setup/search_page.h"
 
-#include "models/pipeline/filter.h"
+#include "ui/setup/fields_panel.h"
+#include "ui/setup/layout_offer.h"
 #include "ui/setup/list_panel.h"
+#include "ui/setup/name_completer.h"
 #include "ui/setup/settings_form.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
@@ -9,45 +11,25 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace joinwatch {
-namespace {
-
-QString importPreview(const ImportedLayout &layout)
-{
-    const JoinChoices joins = choicesOf(layout.pipeline.roles);
-    QStringList lines{SearchPage::tr("Database: %1").arg(layout.pipeline.mysql.database)};
-    for (int index = 0; index < std::ssize(joins); ++index) {
-        const Role &role = joins[index].role;
-        lines.append(index == 0 ? SearchPage::tr("Primary table: %1").arg(role.table)
-                                : SearchPage::tr("Joined: %1, on %2").arg(role.table, joinColumnsText(joins, index)));
-        if (!role.filter.empty()) {
-            lines.append("    " + SearchPage::tr("Filter: %1").arg(writeFilter(role.filter)));
-        }
-        if (!role.columns.isEmpty()) {
-            lines.append("    " + SearchPage::tr("Synced columns: %1").arg(role.columns.join(u", ")));
-        }
-    }
-    return (QStringList{lines.join(u'\n')} + layout.notes).join(u"\n\n");
-}
-
-} // namespace
 
 SearchPage::SearchPage(SetupDraft &draft, QWidget *parent)
     : QWidget(parent)
     , m_draft(draft)
     , m_application(new QComboBox)
-    , m_preview(new QPlainTextEdit)
-    , m_take(newSideButton(tr("Use this layout")))
+    , m_offer(
+          new LayoutOffer(draft, tr("The application knows its tables, joins and filters. Import shows them here, and "
+                                    "changes nothing until you confirm.")))
+    , m_fields(new FieldsPanel(draft))
     , m_openSearch(newOpenSearchForm())
     , m_alibaba(newAlibabaForm())
     , m_import(newImportPanel())
 {
     auto *kind = new SettingsForm({});
     kind->addChoice(
-        tr("Search side"), {tr("None"), tr("OpenSearch (opensearch.org)"), tr("Alibaba Cloud OpenSearch")},
+        tr("Search side"), {tr("None"), tr("OpenSearch or Elasticsearch"), tr("Alibaba Cloud OpenSearch")},
         [this] { return m_draft.searchKind ? static_cast<int>(*m_draft.searchKind) + 1 : 0; },
         [this](int index) {
             m_draft.setSearchKind(index == 0 ? std::nullopt : std::optional(static_cast<SearchKind>(index - 1)));
@@ -57,7 +39,7 @@ SearchPage::SearchPage(SetupDraft &draft, QWidget *parent)
     kind->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
     auto *below = new QHBoxLayout;
-    for (QWidget *panel : QList<QWidget *>{m_openSearch, m_alibaba, m_import}) {
+    for (QWidget *panel : QList<QWidget *>{m_openSearch, m_alibaba, m_import, m_fields}) {
         below->addWidget(panel, 1);
     }
     below->addSpacerItem(new QSpacerItem(0, 0, QSizePolicy::Fixed, QSizePolicy::Expanding));
@@ -66,7 +48,8 @@ SearchPage::SearchPage(SetupDraft &draft, QWidget *parent)
     layout->setSpacing(panelGap);
     layout->addWidget(kind);
     layout->addLayout(below, 1);
-    connect(m_alibaba, &SettingsForm::edited, this, &SearchPage::withdrawOffer);
+    connect(m_alibaba, &SettingsForm::edited, m_offer, &LayoutOffer::withdraw);
+    connect(m_fields, &FieldsPanel::learningWanted, this, [this] { emit jobWanted(SetupJob::LearnFields); });
     showKind();
 }
 
@@ -75,12 +58,18 @@ SettingsForm *SearchPage::newOpenSearchForm()
     SearchSettings &search = m_draft.openSearch;
     auto *form = new SettingsForm(tr("OpenSearch"));
     form->addText(tr("URL"), search.url, QStringLiteral("https://search.example.com:9200"));
-    form->addText(tr("Index or alias"), search.index);
     form->addText(tr("User"), search.user, tr("Empty if it has no login"));
     form->addSecret(tr("Password"), m_draft.secrets.searchPassword, tr("Never written to the pipeline"));
     form->addText(tr("Password variable"), search.passwordEnv, tr("Its name in the environment"));
+    form->addText(tr("API key variable"), search.apiKeyEnv, tr("For Elasticsearch, in place of a user"));
+    form->addText(tr("AWS region"), search.awsRegion, tr("Signs requests for Amazon, in place of a user"));
     form->addFile(tr("CA certificate"), search.tlsCa, tr("The system's"));
     form->addText(tr("Pinned fingerprint"), search.tlsFingerprint, tr("SHA-256"));
+    // After the login, which listing the names takes.
+    QLineEdit *index = form->addText(tr("Index or alias"), search.index);
+    connect(index, &QLineEdit::textEdited, this, &SearchPage::wantIndexes);
+    m_indexCompleter = new NameCompleter(index, [this] { return m_indexes; });
+    form->addSwitch(tr("Allow a login over plain HTTP, where others can read it"), search.allowPlainHttp);
     addKeychainSwitch(*form, m_draft.secrets.keepInKeychain, m_draft.hasKeychain);
     form->addSwitch(tr("Measure freshness, with a few small searches each second"), search.probe);
     return form;
@@ -102,12 +91,13 @@ SettingsForm *SearchPage::newAlibabaForm()
     m_application->setEditText(search.app);
     connect(m_application, &QComboBox::editTextChanged, this, [this](const QString &name) {
         m_draft.alibaba.app = name.trimmed();
-        withdrawOffer();
+        m_offer->withdraw();
         emit edited();
     });
     QPushButton *list = newSideButton(tr("List"));
     connect(list, &QPushButton::clicked, this, [this] { emit jobWanted(SetupJob::ListApplications); });
     form->addRow(tr("Application"), m_application, list);
+    form->addSwitch(tr("Use the private hosts, from inside the region"), search.vpc);
     addKeychainSwitch(*form, m_draft.secrets.keepInKeychain, m_draft.hasKeychain);
     form->addSwitch(tr("Measure freshness by searching, which spends quota"), search.probe);
     return form;
@@ -115,20 +105,14 @@ SettingsForm *SearchPage::newAlibabaForm()
 
 QWidget *SearchPage::newImportPanel()
 {
-    m_preview->setAccessibleName(tr("Imported layout"));
-    m_preview->setReadOnly(true);
-    m_preview->setTabChangesFocus(true);
-    m_preview->setFrameShape(QFrame::NoFrame);
-    m_preview->setPlaceholderText(tr("The application knows its tables, joins and filters. Import shows them here, and "
-                                     "changes nothing until you confirm."));
-    m_take->setEnabled(false);
-    connect(m_take, &QPushButton::clicked, this, &SearchPage::takeLayout);
+    connect(m_offer, &LayoutOffer::taken, this, [this] {
+        setFields({});
+        emit edited();
+        emit layoutTaken();
+    });
     QPushButton *fetch = newSideButton(tr("Import"));
     connect(fetch, &QPushButton::clicked, this, [this] { emit jobWanted(SetupJob::Import); });
-
-    QWidget *panel = newListPanel(tr("Join layout"), fetch, {m_preview});
-    panel->layout()->addWidget(m_take);
-    return panel;
+    return newListPanel(tr("Join layout"), fetch, {m_offer});
 }
 
 void SearchPage::showKind()
@@ -136,6 +120,29 @@ void SearchPage::showKind()
     m_openSearch->setVisible(m_draft.searchKind == SearchKind::OpenSearch);
     m_alibaba->setVisible(m_draft.searchKind == SearchKind::Alibaba);
     m_import->setVisible(m_draft.searchKind == SearchKind::Alibaba);
+    m_fields->setVisible(m_draft.searchKind.has_value());
+}
+
+/// Once for each login, so that a wrong password is not tried with every letter.
+void SearchPage::wantIndexes()
+{
+    std::pair login(m_draft.openSearch, m_draft.secrets.searchPassword);
+    login.first.index.clear();
+    if (std::exchange(m_indexesAskedWith, login) != login) {
+        m_indexes.clear();
+        emit jobWanted(SetupJob::ListIndexes);
+    }
+}
+
+void SearchPage::setIndexes(const QStringList &names)
+{
+    m_indexes = names;
+    m_indexCompleter->offer();
+}
+
+void SearchPage::setFields(const LearnedFields &fields)
+{
+    m_fields->setLearned(fields);
 }
 
 void SearchPage::setApplications(const QStringList &names)
@@ -148,29 +155,7 @@ void SearchPage::setApplications(const QStringList &names)
 
 void SearchPage::offerLayout(const ImportedLayout &layout)
 {
-    m_offered = layout.pipeline;
-    m_preview->setPlainText(importPreview(layout));
-    m_take->setText(m_draft.joins.empty() ? tr("Use this layout") : tr("Replace the tables with this layout"));
-    m_take->setEnabled(true);
-}
-
-void SearchPage::withdrawOffer()
-{
-    m_offered.reset();
-    m_preview->clear();
-    m_take->setEnabled(false);
-}
-
-void SearchPage::takeLayout()
-{
-    m_draft.joins = choicesOf(m_offered->roles);
-    m_draft.mysql.database = m_offered->mysql.database;
-    if (m_draft.name.isEmpty()) {
-        m_draft.name = m_offered->name;
-    }
-    m_take->setEnabled(false);
-    emit edited();
-    emit layoutTaken();
+    m_offer->offer(layout);
 }
 
 } // namespace joinwatch

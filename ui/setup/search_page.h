@@ -5,14 +5,15 @@
 #include <QWidget>
 
 class QComboBox;
-class QPlainTextEdit;
-class QPushButton;
 
 namespace joinwatch {
 
+class FieldsPanel;
+class LayoutOffer;
+class NameCompleter;
 class SettingsForm;
 
-/// The optional search side, and the import of an Alibaba Cloud application's layout.
+/// The optional search side with its fields, and the import of an Alibaba Cloud application's layout.
 class SearchPage : public QWidget
 {
     Q_OBJECT
@@ -21,7 +22,8 @@ public:
     explicit SearchPage(SetupDraft &draft, QWidget *parent = nullptr);
 
     void setApplications(const QStringList &names);
-    /// Shows the layout. The draft takes it only when the user says so.
+    void setIndexes(const QStringList &names);
+    void setFields(const LearnedFields &fields);
     void offerLayout(const ImportedLayout &layout);
 
 signals:
@@ -34,14 +36,15 @@ private:
     SettingsForm *newAlibabaForm();
     QWidget *newImportPanel();
     void showKind();
-    void withdrawOffer();
-    void takeLayout();
+    void wantIndexes();
 
     SetupDraft &m_draft;
-    std::optional<Pipeline> m_offered;
+    QStringList m_indexes;
+    std::pair<SearchSettings, QString> m_indexesAskedWith; ///< The settings but for the index, and the password.
+    NameCompleter *m_indexCompleter = nullptr;
     QComboBox *m_application;
-    QPlainTextEdit *m_preview;
-    QPushButton *m_take;
+    LayoutOffer *m_offer;
+    FieldsPanel *m_fields;
     SettingsForm *m_openSearch;
     SettingsForm *m_alibaba;
     QWidget *m_import;

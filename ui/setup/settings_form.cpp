@@ -175,6 +175,15 @@ void SettingsForm::addRow(const QString &label, QWidget *field, QWidget *button)
     m_layout->addRow(caption, row);
 }
 
+void SettingsForm::setFieldVisible(const QWidget *field, bool isVisible)
+{
+    for (QLabel *caption : findChildren<QLabel *>()) {
+        if (caption->buddy() == field) {
+            m_layout->setRowVisible(caption, isVisible);
+        }
+    }
+}
+
 void SettingsForm::addNote(const QString &text)
 {
     QLabel *note = newParagraph(Type::Small, QPalette::PlaceholderText);

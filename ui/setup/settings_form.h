@@ -36,6 +36,8 @@ public:
                          const std::function<void(int)> &write);
     QCheckBox *addSwitch(const QString &text, bool &value);
     void addRow(const QString &label, QWidget *field, QWidget *button = nullptr);
+    /// With its label.
+    void setFieldVisible(const QWidget *field, bool isVisible);
     void addNote(const QString &text);
 
     /// Calls `show` now, and on each refresh().

@@ -41,7 +41,7 @@ SetupDialog::SetupDialog(SetupDraft draft, QWidget *parent)
     layout->addWidget(m_pages, 1);
     layout->addWidget(m_notice);
     layout->addLayout(newButtonRow());
-    resize(980, 600);
+    resize(1180, 680);
     showStep(SetupStep::Connect);
 }
 
@@ -123,6 +123,9 @@ void SetupDialog::goTo(SetupStep step)
     showStep(step);
     if (step == SetupStep::Tables && !m_isConnected && !m_awaited.contains(SetupJob::Connect)) {
         request(SetupJob::Connect);
+    } else if (step == SetupStep::Search && m_draft.search().value_or(SearchSettings{.probe = false}).probe
+               && m_draft.mistake().isEmpty()) {
+        request(SetupJob::LearnFields);
     } else if (step == SetupStep::Check) {
         request(SetupJob::Check);
     }

@@ -62,6 +62,8 @@ private:
     void take(const ServerOutline &server);
     void take(const SchemaOutline &schema);
     void take(const std::vector<JoinFacts> &facts);
+    void take(const IndexList &indexes);
+    void take(const LearnedFields &fields);
     void take(const ApplicationList &applications);
     void take(const ImportedLayout &layout);
     void take(const Findings &findings);

@@ -19,6 +19,12 @@ QString progressText(SetupJob job)
         return SetupDialog::tr("Reading the schema…");
     case SetupJob::MeasureJoins:
         return SetupDialog::tr("Reading the joins' ratios and indexes…");
+    case SetupJob::ReadPasted:
+        return SetupDialog::tr("Reading the SQL's tables…");
+    case SetupJob::ListIndexes:
+        return {};
+    case SetupJob::LearnFields:
+        return SetupDialog::tr("Holding documents against their rows…");
     case SetupJob::ListApplications:
     case SetupJob::Import:
         return SetupDialog::tr("Asking Alibaba Cloud…");
@@ -40,7 +46,7 @@ void SetupDialog::request(SetupJob job, bool mayReplace)
     } else if (job == SetupJob::Check) {
         m_check->setFindings({});
     }
-    const bool needsWholePipeline = job == SetupJob::Check || job == SetupJob::Save;
+    const bool needsWholePipeline = job == SetupJob::LearnFields || job == SetupJob::Check || job == SetupJob::Save;
     if (refuse(mistakeOnPage()) || (needsWholePipeline && refuse(m_draft.mistake()))) {
         return;
     }
@@ -61,6 +67,13 @@ void SetupDialog::noteEdit()
     } else if (step() == SetupStep::Search) {
         m_awaited.erase(SetupJob::ListApplications);
         m_awaited.erase(SetupJob::Import);
+    }
+    if (step() <= SetupStep::Search) {
+        m_awaited.erase(SetupJob::ReadPasted);
+        m_awaited.erase(SetupJob::LearnFields);
+    }
+    if (step() < SetupStep::Search) {
+        m_search->setFields({});
     }
     // The check does not depend on the name, which is all that its own page edits.
     if (step() != SetupStep::Check) {
@@ -92,6 +105,13 @@ void SetupDialog::answer(const SetupAnswer &answer)
     if (answer.job == SetupJob::Save) {
         m_pages->setEnabled(true);
         m_awaited.clear();
+    }
+    // Many accounts may not list indexes, and the name can still be typed.
+    if (answer.job == SetupJob::ListIndexes && std::holds_alternative<SetupFailure>(answer.result)) {
+        return;
+    }
+    if (const auto *layout = std::get_if<ImportedLayout>(&answer.result)) {
+        answer.job == SetupJob::ReadPasted ? m_tables->offerLayout(*layout) : m_search->offerLayout(*layout);
     }
     std::visit([this](const auto &result) { take(result); }, answer.result);
 }
@@ -155,7 +175,13 @@ void SetupDialog::take(const SchemaOutline &schema)
 
 void SetupDialog::take(const std::vector<JoinFacts> &facts)
 {
+    const std::vector<Role> ticked = chosenRoles(m_draft.joins);
     m_tables->setFacts(facts);
+    if (chosenRoles(m_draft.joins) != ticked) { // By the samples.
+        m_awaited.erase(SetupJob::LearnFields);
+        m_awaited.erase(SetupJob::Check);
+        m_search->setFields({});
+    }
     for (std::size_t index = 0; index < facts.size(); ++index) {
         const JoinChoice &join = m_draft.joins[index];
         if (join.chosen && !facts[index].problem.isEmpty()) {
@@ -171,6 +197,22 @@ void SetupDialog::take(const std::vector<JoinFacts> &facts)
                           : tr("No foreign key or column name suggests a join. Add any that the sync makes."));
 }
 
+void SetupDialog::take(const IndexList &indexes)
+{
+    m_search->setIndexes(indexes.names);
+}
+
+void SetupDialog::take(const LearnedFields &fields)
+{
+    m_search->setFields(fields);
+    if (step() == SetupStep::Search) {
+        m_notice->setText(fields.obstacle.isEmpty()
+                              ? tr("JoinWatch learns these again each time. Name a field only where it is wrong.")
+                              : fields.obstacle,
+                          fields.obstacle.isEmpty() ? Tone::Neutral : Tone::Warning);
+    }
+}
+
 void SetupDialog::take(const ApplicationList &applications)
 {
     m_search->setApplications(applications.names);
@@ -184,8 +226,8 @@ void SetupDialog::take(const ApplicationList &applications)
 
 void SetupDialog::take(const ImportedLayout &layout)
 {
-    m_search->offerLayout(layout);
-    m_notice->setText(tr("Read the layout through. The pipeline changes only when you use it."));
+    m_notice->setText(tr("Read the layout through. The pipeline changes only when you use it."),
+                      layout.notes.isEmpty() ? Tone::Neutral : Tone::Warning);
 }
 
 void SetupDialog::take(const Findings &findings)

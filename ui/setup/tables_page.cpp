@@ -5,12 +5,15 @@
 #include "models/views/tool_tip.h"
 #include "ui/setup/join_editor.h"
 #include "ui/setup/list_panel.h"
+#include "ui/setup/paste_panel.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QTreeWidget>
 
 namespace joinwatch {
@@ -21,7 +24,9 @@ TablesPage::TablesPage(SetupDraft &draft, QWidget *parent)
     , m_database(new QComboBox)
     , m_filter(new QLineEdit)
     , m_tables(newList(tr("Tables"), {tr("Table"), tr("Rows, about")}))
-    , m_joins(new JoinEditor(draft))
+    , m_switch(newSideButton({}))
+    , m_joins(new JoinEditor(draft, m_schema))
+    , m_paste(new PastePanel(draft))
 {
     m_database->setAccessibleName(tr("Database"));
     m_database->setPlaceholderText(tr("Choose the database"));
@@ -32,12 +37,14 @@ TablesPage::TablesPage(SetupDraft &draft, QWidget *parent)
 
     QWidget *picker =
         newListPanel(tr("Pick the table with one row per document"), nullptr, {m_database, m_filter, m_tables});
+    picker->layout()->addWidget(m_switch);
     picker->setFixedWidth(310);
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(panelGap);
     layout->addWidget(picker);
     layout->addWidget(m_joins, 1);
+    layout->addWidget(m_paste, 1);
     setFocusProxy(m_database);
 
     connect(m_database, &QComboBox::textActivated, this, &TablesPage::pickDatabase);
@@ -51,7 +58,35 @@ TablesPage::TablesPage(SetupDraft &draft, QWidget *parent)
     });
     connect(m_joins, &JoinEditor::edited, this, &TablesPage::edited);
     connect(m_joins, &JoinEditor::layoutChanged, this, [this] { emit jobWanted(SetupJob::MeasureJoins); });
+    connect(m_switch, &QPushButton::clicked, this, [this] { showPasting(m_paste->isHidden()); });
+    connect(m_paste, &PastePanel::edited, this, &TablesPage::edited);
+    connect(m_paste, &PastePanel::readWanted, this, [this] { emit jobWanted(SetupJob::ReadPasted); });
+    connect(m_paste, &PastePanel::taken, this, &TablesPage::takePasted);
+    showPasting(false);
     reload();
+}
+
+void TablesPage::showPasting(bool isPasting)
+{
+    m_joins->setVisible(!isPasting);
+    m_paste->setVisible(isPasting);
+    m_switch->setText(isPasting ? tr("Back to the joins") : tr("Or paste the sync's SQL…"));
+    if (isPasting) {
+        m_paste->setFocus();
+    }
+}
+
+void TablesPage::offerLayout(const ImportedLayout &layout)
+{
+    m_paste->offer(layout);
+}
+
+void TablesPage::takePasted()
+{
+    showPasting(false);
+    reload();
+    emit edited();
+    setDatabases(m_databases);
 }
 
 /// In the search field, Enter and Down pick the first table that is found, where Enter would leave the step.
@@ -83,6 +118,7 @@ void TablesPage::reload()
 
 void TablesPage::setDatabases(const QStringList &databases)
 {
+    m_databases = databases;
     QString &database = m_draft.mysql.database;
     if (database.isEmpty() && databases.size() == 1) {
         database = databases.front();
@@ -106,6 +142,7 @@ void TablesPage::pickDatabase(const QString &database)
     if (database != m_draft.mysql.database) {
         m_draft.mysql.database = database;
         m_draft.joins = choicesOf(chosenRoles(m_draft.joins));
+        m_schema.clear();
         m_setAside.clear();
         m_tables->clear();
         m_joins->reload();
@@ -144,6 +181,10 @@ void TablesPage::setSchema(const SchemaOutline &schema)
 
 void TablesPage::setFacts(const std::vector<JoinFacts> &facts)
 {
+    // What is checked and saved must be what the user last saw.
+    if (isVisible() && isEnabled()) {
+        weighSamples(m_draft.joins, facts);
+    }
     m_joins->setFacts(facts);
 }
 
@@ -156,6 +197,7 @@ void TablesPage::pickPrimary(const QString &table)
     const bool isNew = !m_setAside.contains(table);
     joins = isNew ? choicesOf({{.table = table}}) : m_setAside[table];
     proposeJoins(joins, m_schema, isNew);
+    showPasting(false);
     m_joins->reload();
     emit edited();
     emit jobWanted(SetupJob::MeasureJoins);

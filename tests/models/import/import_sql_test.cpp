@@ -185,15 +185,14 @@ private slots:
         QCOMPARE(tablesIn(layout),
                  "[primary] table = items filter = state='live' columns = title fields = { title = Name }");
         QVERIFY(layout.notes.value(0).startsWith("Line 9: "));
-        QVERIFY_MENTIONS(layout.notes.last(), "index = \"goods\"");
+        QCOMPARE(layout.index, "goods");
     }
 
     void readsALogstashInput()
     {
-        const ImportedLayout layout =
-            importSample(logstashPipeline, {.search = SearchSettings{.url = "https://search"}});
+        const ImportedLayout layout = importSample(logstashPipeline, {});
         QCOMPARE(layout.pipeline.mysql.database, "shop");
-        QCOMPARE(layout.pipeline.search.value_or(SearchSettings()).index, "goods-*");
+        QCOMPARE(layout.index, "goods-*");
         QVERIFY_MENTIONS(tablesIn(layout),
                          "filter = state='live' columns = [id, title] not_compared = title id_prefix = g");
         QCOMPARE(layout.pipeline.roles.at(1).fieldOf("name"), "seller");
