@@ -1,6 +1,7 @@
 #include "app/binlog/binlog_stream.h"
 #include "app/mysql/server_state.h"
 #include "tests/bench/process_usage.h"
+#include "tests/bench/timed_run.h"
 #include "tests/lab/machine.h"
 #include "tests/lab/require.h"
 #include "tests/support/lab_login.h"
@@ -9,9 +10,6 @@
 
 #include <QElapsedTimer>
 #include <QFileInfo>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
 
 using namespace joinwatch;
 
@@ -23,47 +21,16 @@ class LookBackBench : public QObject
     static constexpr int items = 1'000'000;
     static constexpr int sellers = 125'000;
 
-    struct Run
-    {
-        double seconds = std::numeric_limits<double>::max();
-        double ownCpuSeconds = 0;
-        double serverCpuSeconds = 0;
-        int megabytes = 0;
-        QJsonObject report;
-    };
+    using Run = test::TimedRun;
 
     test::PrivateHome m_home;
     QTemporaryDir m_folder;
     std::optional<lab::MysqlServer> m_server;
 
-    Run bestOf(int rounds, const QStringList &command, bool keepsOutput) const
-    {
-        Run best;
-        for (int round = 0; round < rounds; ++round) {
-            QProcess process;
-            process.setStandardOutputFile(keepsOutput ? QString() : QProcess::nullDevice());
-            const double serverBefore = test::cpuSecondsOf(m_server->pid());
-            QElapsedTimer timer;
-            timer.start();
-            process.start("/usr/bin/time", QStringList{"--format=\n%M %U %S"} + command);
-            process.waitForFinished(-1);
-            const double seconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
-            const QByteArrayList usage = process.readAllStandardError().trimmed().split('\n').last().split(' ');
-            if (seconds < best.seconds) {
-                best.seconds = seconds;
-                best.ownCpuSeconds = usage.value(1).toDouble() + usage.value(2).toDouble();
-                best.serverCpuSeconds = test::cpuSecondsOf(m_server->pid()) - serverBefore;
-            }
-            best.megabytes = std::max(best.megabytes, usage.first().toInt() / 1024);
-            best.report = QJsonDocument::fromJson(process.readAllStandardOutput()).object();
-        }
-        return best;
-    }
-
     Run check(int rounds, const QStringList &options) const
     {
         const QStringList command{JOINWATCH_BINARY, "check", m_folder.filePath("bench.toml"), "--format", "json"};
-        return bestOf(rounds, command + options, true);
+        return test::bestOf(rounds, command + options, m_server->pid(), true);
     }
 
     /// The time that the server takes to send the log to a reader that only verifies its checksums.
@@ -150,11 +117,11 @@ private slots:
         QFETCH(qint64, triggered);
         writeLog(sql, 1);
         const QStringList files = m_server->binlogFiles().first(1);
-        const Run baseline = bestOf(
+        const Run baseline = test::bestOf(
             3,
             QStringList{lab::MysqlServer::toolPath("mysqlbinlog"), "--no-defaults", "-v", "--base64-output=DECODE-ROWS"}
                 + files,
-            false);
+            m_server->pid(), false);
         const double serverBefore = test::cpuSecondsOf(m_server->pid());
         const double wire = std::min({secondsOnTheWire(), secondsOnTheWire(), secondsOnTheWire()});
         qInfo("%lld MB: mysqlbinlog %.2f s, the wire alone %.2f s, with %.2f s of the server's processor time",
