@@ -23,6 +23,7 @@ struct Step
         Row,           ///< For traced joins: so many rows of this role changed as the Relinking in `key` says.
         UnseenMoves,   ///< So many documents may have moved between keys of this join, or below it. Role 0: all.
         UnseenChanges, ///< Rows changed that the log lacks, and may have rewritten so many documents.
+        Cascade,       ///< From a row with this integerKey(), or an unknown one, of the source whose index is `count`.
     };
 
     static constexpr size_t maxKeySize = 0xffff;

@@ -30,6 +30,7 @@ public:
             addSurplusStep(step);
         }
     }
+    bool hasRoomForSteps() const { return m_stepCount < maxSteps; }
     void addUnknownChange(int role);
     void addUnseenMoves(int role, qint32 documents)
     {

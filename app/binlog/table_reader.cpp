@@ -94,20 +94,33 @@ TableReader::TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable
     std::ranges::reverse(m_roles);
     m_cascade = findCascade(*m_plan, database, name);
     if (m_cascade) {
-        m_cascadingColumns = ColumnBinding(layout, m_cascade->table).positionsOf(m_cascade->updatedColumns);
+        const ColumnBinding binding(layout, m_cascade->table);
+        m_cascadingColumns = binding.positionsOf(m_cascade->updatedColumns);
+        m_cascadingKey = binding.decodersOf(m_cascade->integerKey());
     }
 }
 
-void TableReader::addCascades(qint64 rows, OpenWork &work) const
+void TableReader::addCascade(const ChangedRow &row, OpenWork &work)
 {
-    const auto asCount = [](qint64 documents) {
-        return static_cast<qint32>(std::min<qint64>(documents, std::numeric_limits<qint32>::max()));
-    };
+    std::string key;
+    for (ColumnDecoder &column : m_cascadingKey) {
+        const Cell &cell = (*row.before)[column.position()];
+        if (cell.state != Cell::State::Present) {
+            key.clear();
+            break;
+        }
+        appendKeyPart(key, column.decode(cell.bytes()));
+    }
+    const auto source = static_cast<qint32>(m_cascade - m_plan->cascades.data());
+    work.addStep({Step::Kind::Cascade, static_cast<quint8>(cascadingRole()), key, source});
+}
+
+void TableReader::endCascades(qint64 rows, OpenWork &work) const
+{
     work.addDoubt(Quality::Estimated, {CountingCause::Cascade, {m_cascade->table.name}});
-    work.addUnseenMoves(0, asCount(rows));
-    // Below the primary table a cascade reaches only the documents of the rows that started it.
-    if (m_table != 0) {
-        work.addUnseenChanges(m_roles.empty() ? 0 : m_roles.front().role(), asCount(rows * m_cascade->documentsPerRow));
+    work.addUnseenMoves(0, static_cast<qint32>(rows));
+    if (!work.hasRoomForSteps()) {
+        work.addUnseenChanges(cascadingRole(), Step::anyNumber);
     }
 }
 
@@ -191,12 +204,17 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std:
             }
         }
         counter += passes ? 1 : 0;
-        cascadingRows += cascades(row) ? 1 : 0;
+        if (cascades(row)) {
+            ++cascadingRows;
+            if (work.hasRoomForSteps()) {
+                addCascade(row, work);
+            }
+        }
         ++rowCount;
     } while (!rows.atEnd() && rows.rest().size() < unread);
 
     if (cascadingRows > 0) {
-        addCascades(cascadingRows, work);
+        endCascades(cascadingRows, work);
     }
     return rowCount;
 }

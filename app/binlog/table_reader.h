@@ -25,7 +25,9 @@ private:
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,
                 const TextComparer &compareOnServer);
 
-    void addCascades(qint64 rows, OpenWork &work) const;
+    int cascadingRole() const { return m_roles.empty() ? 0 : m_roles.front().role(); }
+    void addCascade(const ChangedRow &row, OpenWork &work);
+    void endCascades(qint64 rows, OpenWork &work) const;
     void skipPartialJsonHeader(ByteReader &rows) const;
     bool cascades(const ChangedRow &row) const;
 
@@ -38,6 +40,7 @@ private:
     std::vector<RoleReader> m_roles;
 
     std::vector<int> m_cascadingColumns;
+    std::vector<ColumnDecoder> m_cascadingKey;
     const CascadeSource *m_cascade = nullptr;
 };
 

@@ -146,7 +146,7 @@ Estimate ChangeList::guessKeyless(int role, qint64 changes, Inexact why) const
     const double documents = static_cast<double>(changes) * statistics.meanFanout;
     // The rows of one statement differ, and then their keys have no more documents between them than there are.
     const qint64 mostTogether = std::max<qint64>(m_cache.documents(), std::llround(documents));
-    const qint64 mostOfEach = statistics.mostOfSmallKeys ? statistics.mostOfAnyKey() : mostTogether;
+    const qint64 mostOfEach = statistics.sizes ? statistics.sizes->mostOfAnyKey() : mostTogether;
     return {documents, why, std::min(changes * mostOfEach, mostTogether)};
 }
 

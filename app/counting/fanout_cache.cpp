@@ -29,6 +29,8 @@ bool FanoutCache::refreshPlan()
         m_version += old == m_statistics[role] ? 0 : 1;
         m_primaryGrowth = role == 0 && old != m_statistics[role] ? 0 : m_primaryGrowth;
     }
+    const std::shared_ptr<const CascadeSizes> oldSizes = std::exchange(m_cascadeSizes, m_lookUps.cascadeSizes());
+    m_version += oldSizes == m_cascadeSizes ? 0 : 1;
     const std::shared_ptr<const JoinPlan> old = std::exchange(m_plan, m_lookUps.plan());
     if (old == m_plan) {
         return true;
@@ -40,7 +42,7 @@ bool FanoutCache::refreshPlan()
         // A look-up made after a shard appeared, but before the reader knew, has left that shard's rows out.
         for (const Round &round : std::exchange(m_rounds, {})) {
             for (int role = 1; role < std::ssize(round.byRole); ++role) {
-                for (const Answer &answer : round.byRole[role].keys) {
+                for (const KeyTable::Answer &answer : round.byRole[role].keys) {
                     table(role).askAgain(answer.key);
                 }
             }
@@ -65,12 +67,42 @@ qint64 FanoutCache::mostDocuments(int role, std::optional<KeyTable::Key> key) co
     if (m_plan->roles[role].hasOneDocumentPerKey) {
         return 1;
     }
-    if (!counted.mostOfSmallKeys || !key) {
-        return counted.mostOfSmallKeys ? counted.mostOfAnyKey() : documents();
+    if (!counted.sizes || !key) {
+        return counted.sizes ? counted.sizes->mostOfAnyKey() : documents();
     }
-    const qint64 atCensus = std::max(*counted.mostOfSmallKeys, counted.fanoutIfLarge(table(role).canonicalOf(*key)));
+    const qint64 atCensus = counted.sizes->mostOf(table(role).canonicalOf(*key));
     const RunningSum<qint32> &moved = table(role).moves()[*key].sum;
     return atCensus + std::abs(moved.later) + std::abs(moved.atStartOfStretch());
+}
+
+Cascade FanoutCache::noteCascade(const Step &step, LogEnd end, PreciseTime visible)
+{
+    m_hasSeenCascade = true;
+    Cascade cascade{.source = static_cast<size_t>(step.count), .key = std::string(step.key), .visible = visible};
+    const int join = cascade.source < m_plan->cascades.size() ? m_plan->joinTo(m_plan->cascades[cascade.source]) : -1;
+    if (join > 0 && !step.key.empty()) {
+        const KeyTable::Key key = table(join).keyOfCanonical(step.key);
+        cascade.gained = std::max(table(join).moves()[key].sum.at(end), 0);
+        if (const qint64 large = statistics(join).fanoutIfLarge(step.key) + cascade.gained; large > 0) {
+            addDrift(0, large, end, visible);
+        }
+    }
+    return cascade;
+}
+
+qint64 FanoutCache::mostOfCascade(const Cascade &cascade) const
+{
+    const size_t sources = m_plan->cascades.size();
+    if (!m_cascadeSizes || m_cascadeSizes->bySource.size() != sources || cascade.source >= sources) {
+        return documents();
+    }
+    const std::optional<KeySizes> &sizes = m_cascadeSizes->bySource[cascade.source];
+    if (!sizes) {
+        return documents();
+    }
+    // Nothing tells how many children a row had that the census came too late for: its largest must stand in.
+    const bool wasCounted = !cascade.key.empty() && cascade.visible > m_cascadeSizes->counted;
+    return (wasCounted ? sizes->mostOf(cascade.key) : sizes->mostOfAnyKey()) + cascade.gained;
 }
 
 bool FanoutCache::isFull() const
@@ -100,6 +132,12 @@ void FanoutCache::forgetKeys(PreciseTime seenFrom)
             beginTrace(role, seenFrom);
         } else {
             m_direct[role] = std::make_unique<DirectJoin>(m_plan->roles[role], table(role), m_keepsHistory);
+        }
+    }
+    for (const CascadeSource &source : m_plan->cascades) {
+        // What a key gains after the census adds to what its cascade can reach.
+        if (const int join = m_plan->joinTo(source); join > 0 && m_direct[join]) {
+            m_direct[join]->noteChange();
         }
     }
 }
@@ -251,14 +289,14 @@ bool FanoutCache::hasLookUpsDue(bool isUrgent) const
     return hasQueuedKeys() && m_lookUps.mayCount(isUrgent) && m_lookUps.now() > m_firstSettledAt;
 }
 
-bool FanoutCache::awaitsPass() const
+bool FanoutCache::awaitsCensus() const
 {
     for (int role = 1; role < std::ssize(m_tables); ++role) {
         if (!isIndexed(role) && !table(role).pass()) {
             return true;
         }
     }
-    return false;
+    return m_hasSeenCascade && !hasCascadeSizes();
 }
 
 qint64 FanoutCache::lookUp(LogPosition read, bool isUrgent)
@@ -320,6 +358,7 @@ qint64 FanoutCache::countQueuedKeys()
     std::span<const FoundRows> found = counted.rows;
     for (const auto &join : tracedJoins()) {
         firstAnswers += join->takeRows(found, counted.position);
+        join->takeCounts(round.byRole[join->firstJoin()].keys, counted.position);
     }
     for (const WantedKey &key : wanted) {
         table(key.role).queue().pop_front();
@@ -352,7 +391,7 @@ void FanoutCache::anchorRounds()
                 if (found.pass) {
                     keys.adopt(found.pass, true);
                 }
-                for (const Answer &answer : found.keys) {
+                for (const KeyTable::Answer &answer : found.keys) {
                     keys.anchor(answer.key, answer.count);
                 }
             });

@@ -19,6 +19,15 @@ struct CountingSettings
     size_t maxIdleRows = 2000;
 };
 
+/// A row whose change may have cascaded through a foreign key.
+struct Cascade
+{
+    size_t source; ///< Index into JoinPlan::cascades.
+    std::string key;
+    PreciseTime visible;
+    qint64 gained = 0; ///< Documents that the log has shown to join its key.
+};
+
 /// N of the keys of every join: it has them counted, ties each answer to its point in the log, and keeps it current
 /// from the row events of the tables above the join.
 class FanoutCache
@@ -34,6 +43,7 @@ public:
     void applyMoves(const Step &step, LogEnd end, PreciseTime visible);
     /// For this join and those that depend on it; role 0 stands for all.
     void addDrift(int role, qint64 documents, LogEnd end, PreciseTime visible);
+    Cascade noteCascade(const Step &step, LogEnd end, PreciseTime visible);
     void detachHistory();
     /// Until it ends, answers are held: it may show that nothing moved just before them, which settles them at once.
     void beginStretch() { m_isInStretch = true; }
@@ -53,7 +63,7 @@ public:
     bool hasQueuedKeys() const;
     bool hasLookUpsDue(bool isUrgent) const;
     bool areLookUpsPutOff() const { return !m_lookUps.problem().isEmpty(); }
-    bool awaitsPass() const;
+    bool awaitsCensus() const;
     /// Grows whenever something has been learnt of any key.
     quint64 version() const { return m_version; }
 
@@ -69,6 +79,8 @@ public:
     qint64 documents() const;
     /// What N of the key, or of any key, cannot have been above.
     qint64 mostDocuments(int role, std::optional<KeyTable::Key> key) const;
+    qint64 mostOfCascade(const Cascade &cascade) const;
+    bool hasCascadeSizes() const { return m_cascadeSizes != nullptr; }
     void notePrimaryInserts(qint64 netRows) { m_primaryGrowth += netRows; }
 
     /// Takes over the server's latest plan. Returns false if keys compare differently under it: then forget them.
@@ -77,16 +89,10 @@ public:
     void forgetKeys(PreciseTime seenFrom);
 
 private:
-    struct Answer
-    {
-        KeyTable::Key key;
-        CountedKeys::Count count;
-    };
-
     /// What one round of look-ups found for one join.
     struct Answers
     {
-        std::vector<Answer> keys;
+        std::vector<KeyTable::Answer> keys;
         std::shared_ptr<const FullPass> pass;
     };
 
@@ -114,6 +120,8 @@ private:
     const bool m_keepsHistory;
     std::shared_ptr<const JoinPlan> m_plan;
     std::vector<std::shared_ptr<const JoinStatistics>> m_statistics;
+    std::shared_ptr<const CascadeSizes> m_cascadeSizes;
+    bool m_hasSeenCascade = false;
     qint64 m_primaryGrowth = 0; ///< Since the statistics were made.
     // By role. Each join is either direct or traced.
     KeyTables m_tables;

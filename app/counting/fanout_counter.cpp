@@ -7,7 +7,7 @@ namespace {
 
 constexpr Seconds patienceWhileCounting{10};
 constexpr Seconds patienceAtEnd{3};
-constexpr Seconds patienceForPass{30};
+constexpr Seconds patienceForCensus{30};
 constexpr Seconds behindAfter{3};
 constexpr size_t maxPendingRuns = 3'000'000;
 /// Beyond the first, only the largest transactions are kept once their N is in; beyond the second, at once.
@@ -331,6 +331,11 @@ void FanoutCounter::applySteps(Bytes steps, LogEnd end, PreciseTime visible, Pen
         const Step step = takeStep(reader);
         if (step.movesDocuments()) {
             m_cache.applyMoves(step, end, visible);
+        } else if (step.kind == Step::Kind::Cascade) {
+            Cascade cascade = m_cache.noteCascade(step, end, visible);
+            if (counted) {
+                counted->addCascade(step.role, std::move(cascade));
+            }
         } else if (!counted) {
             continue;
         } else if (step.kind == Step::Kind::UnseenChanges) {
@@ -412,7 +417,7 @@ void FanoutCounter::lookUp()
     if (firstAnswers > 0 && (m_cache.hasQueuedKeys() || hasEnded()) && m_lookUps->problem().isEmpty()) {
         restartPatience();
     }
-    if (!m_cache.hasQueuedKeys() && !m_cache.awaitsPass()) {
+    if (!m_cache.hasQueuedKeys() && !m_cache.awaitsCensus()) {
         m_later.pending.keepLeadersBeyond(maxPendingTransactions);
         m_earlier.pending.keepLeadersBeyond(maxPendingTransactions);
     }
@@ -422,14 +427,14 @@ bool FanoutCounter::hasAllAnswers() const
 {
     const SteadyClock::time_point since = endOfPatience();
     const bool isWaiting = m_later.pending.hasAnyOpenedSince(since) || m_earlier.pending.hasAnyOpenedSince(since);
-    return !isWaiting || (!m_cache.hasQueuedKeys() && !m_cache.awaitsPass());
+    return !isWaiting || (!m_cache.hasQueuedKeys() && !m_cache.awaitsCensus());
 }
 
 SteadyClock::time_point FanoutCounter::endOfPatience() const
 {
-    const Milliseconds patience = m_cache.awaitsPass() ? patienceForPass
-                                  : hasEnded()         ? patienceAtEnd
-                                                       : patienceWhileCounting;
+    const Milliseconds patience = m_cache.awaitsCensus() ? patienceForCensus
+                                  : hasEnded()           ? patienceAtEnd
+                                                         : patienceWhileCounting;
     const SteadyClock::time_point waitingSince = m_lookUps->steadyNow() - patience - m_settings.visibilityMargin;
     // While it counts on, progress on newer keys is no reason to wait longer for one that is never quiet.
     const bool isCaughtUp = m_later.span.isLive && !hasEnded() && m_lookUps->now() - m_later.clock <= behindAfter;

@@ -21,15 +21,24 @@ std::optional<qint32> FullPass::find(Bytes canonical) const
     return isComplete ? std::optional(0) : std::nullopt;
 }
 
-qint64 JoinStatistics::fanoutIfLarge(Bytes canonical) const
+void KeySizes::note(Bytes canonical, qint64 documents)
+{
+    if (documents > largeFanout) {
+        largeKeys[std::string(canonical)] = documents;
+    } else {
+        mostOfSmallKeys = std::max(mostOfSmallKeys, documents);
+    }
+}
+
+qint64 KeySizes::fanoutIfLarge(Bytes canonical) const
 {
     const auto found = largeKeys.find(absl::string_view(canonical.data(), canonical.size()));
     return found == largeKeys.end() ? 0 : found->second;
 }
 
-qint64 JoinStatistics::mostOfAnyKey() const
+qint64 KeySizes::mostOfAnyKey() const
 {
-    qint64 most = mostOfSmallKeys.value_or(documents);
+    qint64 most = mostOfSmallKeys;
     for (const auto &[key, fanout] : largeKeys) {
         most = std::max(most, fanout);
     }

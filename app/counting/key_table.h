@@ -34,6 +34,12 @@ public:
         bool isAsked = false; ///< It waits to be counted, or for the reader to reach its answer.
     };
 
+    struct Answer
+    {
+        Key key;
+        CountedKeys::Count count;
+    };
+
     /// Moves that became visible before `seenFrom` may not have been read.
     KeyTable(bool spellingsAreCanonical, PreciseTime seenFrom);
 

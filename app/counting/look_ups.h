@@ -79,6 +79,8 @@ public:
     virtual SteadyClock::time_point steadyNow() const = 0;
     virtual std::shared_ptr<const JoinPlan> plan() const = 0;
     virtual std::shared_ptr<const JoinStatistics> statistics(int role) const = 0;
+    /// Null while a census is yet to count them.
+    virtual std::shared_ptr<const CascadeSizes> cascadeSizes() const = 0;
 
     /// One for each spelling, or none at all.
     virtual std::vector<std::string> canonicalForms(const JoinPlan &plan, int role,

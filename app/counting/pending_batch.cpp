@@ -55,6 +55,12 @@ void PendingBatch::addUnseenChanges(int role, qint64 mostDocuments)
     m_seconds.back().unseen[m_tableOfRole[role]] += mostDocuments;
 }
 
+void PendingBatch::addCascade(int role, Cascade cascade)
+{
+    m_seconds.back().cascades.emplace_back(m_tableOfRole[role], std::move(cascade));
+    m_hasCascades = true;
+}
+
 void PendingBatch::endTransaction(bool changesSchema)
 {
     for (Slice *runs : {&m_entries.back().runs, &m_seconds.back().runs}) {
@@ -97,6 +103,7 @@ std::vector<TableCounts> PendingBatch::documentsOf(Second &second, DriftBudget *
         double triggered = 0;
         double avoidable = 0;
         Margin margin;
+        qint64 cascaded = 0;
     };
 
     std::vector<Sums> sums(m_tableCount);
@@ -118,6 +125,12 @@ std::vector<TableCounts> PendingBatch::documentsOf(Second &second, DriftBudget *
         sum.margin = {sum.margin.below + margin.below, sum.margin.above + margin.above};
     };
     m_changes.forEach(second.runs, misreadAt(second.start), add);
+    for (const auto &[table, cascade] : second.cascades) {
+        // However many rows there are, their cascades do not reach more documents than exist.
+        const qint64 most = budget || !awaitsCascadeSizes() ? m_cache.mostOfCascade(cascade) : 0;
+        sums[table].cascaded =
+            std::max({std::min(sums[table].cascaded + most, m_cache.documents()), sums[table].cascaded, most});
+    }
 
     std::vector<TableCounts> documents;
     for (size_t table = 0; table < m_tableCount; ++table) {
@@ -126,7 +139,8 @@ std::vector<TableCounts> PendingBatch::documentsOf(Second &second, DriftBudget *
             {.triggered = std::llround(sum.triggered),
              .avoidable = std::llround(sum.avoidable) + (table == 0 ? second.avoidablePrimaryUpdates : 0),
              .guessed = std::llround(sum.margin.below),
-             .atMostMore = std::llround(sum.margin.above) + (second.unseen.empty() ? 0 : second.unseen[table])});
+             .atMostMore =
+                 std::llround(sum.margin.above) + sum.cascaded + (second.unseen.empty() ? 0 : second.unseen[table])});
     }
     return documents;
 }

@@ -20,6 +20,7 @@ public:
         qint64 avoidablePrimaryUpdates = 0;
         std::vector<TableCounts> counts; ///< By table. The documents are those last reported.
         std::vector<qint64> unseen;      ///< By table, or empty: the most documents of changes that the log lacks.
+        std::vector<std::pair<int, Cascade>> cascades; ///< With the table that each is put down to.
         Slice runs;
         bool isReported = false;
         Inexact inexact = Inexact::No;
@@ -30,11 +31,13 @@ public:
     void beginTransaction(size_t index, Time time, const Batch &batch);
     ChangeList &changes() { return m_changes; }
     void addUnseenChanges(int role, qint64 mostDocuments);
+    void addCascade(int role, Cascade cascade);
     /// What follows a schema change is kept apart from what precedes it.
     void endTransaction(bool changesSchema);
     void finishReading(Batch batch);
 
     bool isEmpty() const { return m_seconds.empty(); }
+    bool awaitsCascadeSizes() const { return m_hasCascades && !m_cache.hasCascadeSizes(); }
     const std::vector<Second> &seconds() const { return m_seconds; }
     size_t runCount() const { return m_changes.size(); }
     size_t transactionCount() const { return m_entries.size(); }
@@ -76,6 +79,7 @@ private:
     Batch m_batch;
     std::vector<Second> m_seconds;
     bool m_isSecondOpen = false;
+    bool m_hasCascades = false;
     ChangeList m_changes;
     std::vector<Entry> m_entries;
     std::vector<Leader> m_leaders;

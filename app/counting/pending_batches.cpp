@@ -46,9 +46,10 @@ void PendingBatches::report(const Patience &patience, Update &update)
     const bool givesUpAll = patience.givesUpBefore == SteadyClock::time_point::max();
     for (auto entry = m_entries.begin(); entry != m_entries.end();) {
         ChangeList &changes = entry->batch.changes();
+        const bool isSized = !entry->batch.awaitsCascadeSizes();
         const bool isGivenUp = entry->opened < patience.givesUpBefore && !changes.isInOpenStretch()
-                               && (!patience.waitsForAnswers || changes.isAnswered());
-        if (changes.isResolved() || isGivenUp || givesUpAll) {
+                               && (!patience.waitsForAnswers || (isSized && changes.isAnswered()));
+        if ((isSized && changes.isResolved()) || isGivenUp || givesUpAll) {
             close(*entry, patience, update);
             entry = m_entries.erase(entry);
         } else if (entry->reported || patience.now >= entry->opened + provisionalAfter) {

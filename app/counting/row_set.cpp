@@ -113,6 +113,21 @@ RowSet::Answer RowSet::take(size_t column, const FoundRows &found, qint32 epoch)
     return answer;
 }
 
+RowSet::Answer RowSet::take(std::span<const KeyTable::Answer> counted)
+{
+    Answer answer{.column = 0, .started = PreciseTime::max(), .isInSnapshot = true};
+    for (const auto &[key, count] : counted) {
+        if (Group &answered = group(0, key); answered.trust == Trust::None && !answered.isAnswered) {
+            answered.isAnswered = true;
+            answer.keys.push_back(key);
+            answer.counts.emplace_back(rowOf({&key, 1}), count.documents);
+            answer.started = std::min(answer.started, count.started);
+            answer.isInSnapshot &= count.isInSnapshot;
+        }
+    }
+    return answer;
+}
+
 void RowSet::anchor(const Answer &answer, const Reader &reader)
 {
     for (const Key key : answer.keys) {

@@ -83,6 +83,8 @@ public:
     WantedRows wanted(size_t column) const;
     /// Takes what was found for wanted() off the queue.
     Answer take(size_t column, const FoundRows &found, qint32 epoch);
+    /// Where the only column is that join's, N of its keys says all that a look-up of their rows would.
+    Answer take(std::span<const KeyTable::Answer> counted);
     /// The reader has reached the answer.
     void anchor(const Answer &answer, const Reader &reader);
     /// Asks again for the groups that were not settled, once they are quiet.

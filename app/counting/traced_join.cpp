@@ -6,6 +6,8 @@
 namespace joinwatch {
 namespace {
 
+/// See takeCounts().
+constexpr size_t fewestCountsWorthAwaiting = 1000;
 /// For an image whose keys, or whose passing of the filter, the log does not show.
 constexpr RowSet::Row unknownRow = RowSet::noRow - 1;
 
@@ -329,7 +331,7 @@ bool TracedJoin::advance(PreciseTime now)
 {
     m_reader.now = now;
     std::erase_if(m_waitingLists, std::mem_fn(&std::weak_ptr<TracedChange>::expired));
-    const bool isScoutingDue = !hasQueuedGroups();
+    const bool isScoutingDue = !hasQueuedGroups() && m_tables[firstJoin()]->queue().size() < fewestCountsWorthAwaiting;
     bool hasMoved = false;
     for (Trace *trace : {&m_later, &m_earlier}) {
         hasMoved |= advance(*trace);
@@ -365,14 +367,28 @@ qint64 TracedJoin::takeRows(std::span<const FoundRows> &found, LogPosition posit
     for (const auto &rows : m_graph.rows) {
         for (size_t column = 0; rows && column < rows->joins().size(); ++column, found = found.subspan(1)) {
             if (!found.front().isReadable.empty()) {
-                const auto place = std::ranges::upper_bound(m_pendingRows, position, {}, &PendingRows::position);
                 PendingRows pending{position, rows.get(), rows->take(column, found.front(), m_reader.epoch)};
                 groups += pending.answer.firstAnswers;
-                m_pendingRows.insert(place, std::move(pending));
+                awaitReader(std::move(pending));
             }
         }
     }
     return groups;
+}
+
+void TracedJoin::takeCounts(std::span<const KeyTable::Answer> counted, LogPosition position)
+{
+    RowSet &primary = *m_graph.rows.front();
+    if (!counted.empty() && primary.joins().size() == 1 && firstJoin() != m_graph.target) {
+        awaitReader({position, &primary, primary.take(counted)});
+    }
+}
+
+void TracedJoin::awaitReader(PendingRows pending)
+{
+    // A snapshot can lie before the end of the log as an earlier round saw it.
+    const auto place = std::ranges::upper_bound(m_pendingRows, pending.position, {}, &PendingRows::position);
+    m_pendingRows.insert(place, std::move(pending));
 }
 
 void TracedJoin::anchorRows(LogPosition read, PreciseTime now)

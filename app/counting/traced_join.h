@@ -48,6 +48,10 @@ public:
     void addWantedRows(std::vector<WantedRows> &wanted) const;
     /// Takes its share off the front. Returns how many groups had their first answer.
     qint64 takeRows(std::span<const FoundRows> &found, LogPosition position);
+    /// The join of the primary table on its path.
+    int firstJoin() const { return m_graph.nextOnPath[0]; }
+    /// Spares itself look-ups with N of keys of that join, where it can.
+    void takeCounts(std::span<const KeyTable::Answer> counted, LogPosition position);
     void anchorRows(LogPosition read, PreciseTime now);
     /// Drops the answers that the reader has not reached.
     void askAgain();
@@ -91,6 +95,7 @@ private:
     bool keepsKeys(int role, const Relinking &row) const;
     RowSet::Row rowOf(int role, const RowKeys &image);
 
+    void awaitReader(PendingRows pending);
     void scout(Trace &trace);
     bool advance(Trace &trace);
     // Those with a walk change nothing if it is blocked.

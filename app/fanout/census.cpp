@@ -1,9 +1,15 @@
 #include "app/fanout/census.h"
 
+#include "app/counting/distinct.h"
+#include "app/fanout/cascade_census.h"
 #include "app/fanout/index_walk.h"
 #include "app/fanout/key_queries.h"
 #include "app/fanout/pacing.h"
 #include "app/fanout/watched_pipeline.h"
+#include "app/mysql/comparing.h"
+
+#include <cmath>
+#include <numeric>
 
 namespace joinwatch {
 namespace {
@@ -38,6 +44,20 @@ qint64 rowsIn(Connection &connection, const JoinPlan &plan, int role, std::span<
     return rows;
 }
 
+/// The keys of some synced rows of a secondary table.
+struct RangeOfKeys
+{
+    std::vector<std::string> spellings;
+    absl::flat_hash_map<std::string, qint64> rowsOfKey; ///< By canonical form, where a key can have many.
+    qint64 rows = 0;
+};
+
+/// The mean N of its rows is then not the primary table's size over its own.
+bool hasOneToManyOnPath(const PlannedRole &role)
+{
+    return role.hasManyKeys || role.isOneToMany();
+}
+
 class CensusTaker
 {
 public:
@@ -63,9 +83,11 @@ private:
     bool prefersPass(int role) const;
     qint64 countRows(int role);
     void setPrimaryRows(qint64 rows);
+    RangeOfKeys readKeys(Connection &connection, int role, const TableRange &range) const;
     void countByIndex(Census &census);
     std::shared_ptr<const FullPass> countByPass(Census &census);
     void take(int role);
+    std::optional<KeySizes> countChildren(const CascadeSource::Target &target);
     void publish(const Census &census);
     Census estimate(int role) const;
 
@@ -74,6 +96,8 @@ private:
     const std::function<void(double)> &m_onProgress;
     std::map<qint64, qint64> m_keysByFanout;
     JoinStatistics m_statistics;
+    KeySizes m_sizes;
+    qint64 m_documentsOfRows = 0; ///< The sum of N over the join's rows.
     std::optional<qint64> m_primaryRows;
     double m_rowsWalked = 0;
     double m_rowsToWalk = 1;
@@ -176,9 +200,7 @@ void CensusTaker::walkShards(std::vector<IndexWalk> walks, const RangeHandler &o
 void CensusTaker::tally(Bytes canonical, qint64 documents)
 {
     ++m_keysByFanout[documents];
-    if (documents > JoinStatistics::largeFanout) {
-        m_statistics.largeKeys.emplace(canonical, documents);
-    }
+    m_sizes.note(canonical, documents);
 }
 
 qint64 CensusTaker::countRows(int role)
@@ -207,40 +229,58 @@ void CensusTaker::setPrimaryRows(qint64 rows)
     m_watched.statistics().store(*m_plan, 0, {.documents = rows});
 }
 
+RangeOfKeys CensusTaker::readKeys(Connection &connection, int role, const TableRange &range) const
+{
+    const PlannedRole &planned = m_plan->roles[role];
+    QByteArray selected = keyColumnsSql(*range.table, planned.key);
+    QByteArray tail = " FROM " + range.tableSql + " WHERE " + range.condition + syncedSql(*m_plan, role, "t0");
+    if (planned.isOneToMany()) {
+        const QByteArrayList key = keySql(*m_plan, role, "t0");
+        for (qsizetype part = 0; part < key.size(); ++part) {
+            selected += ", " + canonicalSql(planned.keyParts[part], key[part]);
+        }
+        selected += ", COUNT(*)";
+        tail += " GROUP BY " + key.join(", ");
+    }
+    RangeOfKeys keys;
+    connection.query("SELECT " + selected + tail, [&](std::span<const std::string_view> fields) {
+        const qint64 rows = planned.isOneToMany() ? Value::ofDigits(fields.back()).integer : 1;
+        keys.rows += rows;
+        if (std::string spelling = keyFromResult(*range.table, planned.key, fields); !spelling.empty()) {
+            keys.spellings.push_back(std::move(spelling));
+            if (planned.isOneToMany()) {
+                keys.rowsOfKey[canonicalFrom(planned, fields.subspan(planned.keyParts.size())).value_or("")] += rows;
+            }
+        }
+    });
+    return keys;
+}
+
 void CensusTaker::countByIndex(Census &census)
 {
     const PlannedRole &planned = m_plan->roles[census.role];
     const KeyQueries queries(*m_plan, census.role);
     const double keysInFirstRange = std::clamp(20'000 / (m_plan->estimatedRatio(census.role) + 1), 1.0, 16.0);
     ChunkSize size(static_cast<size_t>(keysInFirstRange), maxKeysPerQuery * 8);
-    const QByteArray isSynced = syncedSql(*m_plan, census.role, "t0");
     qint64 rowsSeen = 0;
     for (const TableSchema &table : planned.tables) {
-        const IndexWalk ranges = IndexWalk::ofPrimaryKey(table);
-        const QByteArray select = "SELECT " + keyColumnsSql(table, planned.key) + " FROM " + ranges.tableSql();
+        // Ranges of the key itself keep the rows of one key together.
+        const IndexWalk ranges =
+            planned.isOneToMany() ? IndexWalk::ofIndexOn(table, planned.key) : IndexWalk::ofPrimaryKey(table);
         walk(ranges, size, [&](Connection &connection, std::span<const TableRange> range) {
-            StringPool keys;
-            qint64 rowsInRange = 0;
-            connection.query(select + " WHERE " + range.front().condition + isSynced, [&](auto fields) {
-                ++rowsInRange;
-                if (const std::string key = keyFromResult(table, planned.key, fields); !key.empty()) {
-                    keys.add(key);
-                }
-            });
+            RangeOfKeys keys = readKeys(connection, census.role, range.front());
+            makeDistinct(keys.spellings);
+            const std::vector<Bytes> spellings(keys.spellings.begin(), keys.spellings.end());
             absl::flat_hash_map<std::string, qint64> counts;
-            std::vector<Bytes> spellings;
-            spellings.reserve(keys.size());
-            for (quint32 key = 0; key < keys.size(); ++key) {
-                spellings.push_back(keys[key]);
-            }
             queries.readCounts(connection, queries.selectsOfKeys(spellings),
                                [&](Bytes canonical, qint64 rows) { counts[std::string(canonical)] += rows; });
             qint64 joinedRows = 0;
-            for (const auto &[key, rows] : counts) {
-                tally(key, rows);
-                joinedRows += rows;
+            for (const auto &[key, documents] : counts) {
+                tally(key, documents);
+                joinedRows += documents;
+                m_documentsOfRows += documents * (planned.isOneToMany() ? keys.rowsOfKey[key] : 1);
             }
-            rowsSeen += rowsInRange;
+            rowsSeen += keys.rows;
             census.progress =
                 std::min(static_cast<double>(rowsSeen) / static_cast<double>(census.secondaryRows + 1), 0.99);
             publish(census);
@@ -286,15 +326,26 @@ std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
         tally(pass->keys[key], pass->counts[key]);
     }
     census.secondaryRows = countRows(census.role);
+    m_documentsOfRows = std::reduce(pass->counts.begin(), pass->counts.end(), qint64());
+    if (m_plan->roles[census.role].isOneToMany() && !pass->counts.empty()) {
+        // A pass does not see this table's rows, so they are taken to be spread evenly over the keys.
+        m_documentsOfRows = std::llround(static_cast<double>(m_documentsOfRows) / pass->keys.size()
+                                         * static_cast<double>(census.secondaryRows));
+    }
     return pass;
 }
 
 Census CensusTaker::estimate(int role) const
 {
+    const PlannedRole &planned = m_plan->roles[role];
     return {.role = role,
             .primaryRows = m_plan->roles.front().estimatedRows(),
-            .secondaryRows = m_plan->roles[role].estimatedRows(),
-            .indexed = m_plan->roles[role].indexed};
+            .secondaryRows = planned.estimatedRows(),
+            .indexed = planned.indexed,
+            .isFromMany = !planned.hasUniqueForeignKey,
+            .isToMany = planned.isOneToMany(),
+            .documentsPerRow =
+                hasOneToManyOnPath(planned) ? std::optional(m_plan->estimatedRatio(role)) : std::nullopt};
 }
 
 void CensusTaker::publish(const Census &census)
@@ -317,7 +368,8 @@ bool CensusTaker::prefersPass(int role) const
 {
     const PlannedRole &planned = m_plan->roles[role];
     const bool isSharded = m_plan->shardCombinations(role) > 1 || planned.tables.size() > 1;
-    return !planned.indexed || (isSharded && planned.estimatedRows() < FullPass::maxKeys);
+    const bool canWalkKeys = planned.hasUniqueKey || planned.hasIndexedKey;
+    return !planned.indexed || !canWalkKeys || (isSharded && planned.estimatedRows() < FullPass::maxKeys);
 }
 
 void CensusTaker::take(int role)
@@ -325,6 +377,8 @@ void CensusTaker::take(int role)
     Census census = estimate(role);
     m_keysByFanout.clear();
     m_statistics = {};
+    m_sizes = {};
+    m_documentsOfRows = 0;
     m_isAwaited = !census.indexed;
     if (prefersPass(role)) {
         m_statistics.pass = countByPass(census);
@@ -333,18 +387,12 @@ void CensusTaker::take(int role)
     }
     census.finished = !m_statistics.pass || m_statistics.pass->isComplete;
 
-    qint64 joinedRows = 0;
-    qint64 referencedKeys = 0;
-    qint64 mostOfSmallKeys = 0;
-    for (const auto &[fanout, keys] : m_keysByFanout) {
-        joinedRows += fanout * keys;
-        referencedKeys += keys;
-        mostOfSmallKeys = fanout <= JoinStatistics::largeFanout ? fanout : mostOfSmallKeys;
+    m_statistics.meanFanout =
+        static_cast<double>(m_documentsOfRows) / static_cast<double>(std::max<qint64>(census.secondaryRows, 1));
+    if (census.documentsPerRow) {
+        census.documentsPerRow = m_statistics.meanFanout;
     }
-    // The rows of a child table share their keys, and each has all of its key's documents.
-    const qint64 sharers = m_plan->roles[role].hasUniqueKey ? census.secondaryRows : referencedKeys;
-    m_statistics.meanFanout = static_cast<double>(joinedRows) / static_cast<double>(std::max<qint64>(sharers, 1));
-    m_statistics.mostOfSmallKeys = census.finished ? std::optional(mostOfSmallKeys) : std::nullopt;
+    m_statistics.sizes = census.finished ? std::optional(std::move(m_sizes)) : std::nullopt;
     m_watched.statistics().store(*m_plan, role, std::move(m_statistics));
 
     if (!m_primaryRows) {
@@ -353,6 +401,32 @@ void CensusTaker::take(int role)
     census.primaryRows = *m_primaryRows;
     census.progress = 1;
     publish(census);
+}
+
+std::optional<KeySizes> CensusTaker::countChildren(const CascadeSource::Target &target)
+{
+    if (!target.table.indexOn(target.columns)) {
+        return std::nullopt;
+    }
+    KeySizes sizes;
+    ChunkSize size(2000, maxRowsPerRange);
+    const auto countRange = [&](Connection &connection, std::span<const TableRange> range) {
+        const QByteArray sql = "SELECT " + keyColumnsSql(target.table, target.columns) + ", COUNT(*) FROM "
+                               + range.front().tableSql + " WHERE " + range.front().condition + " GROUP BY "
+                               + quoteNames(target.columns).toUtf8();
+        connection.query(sql, [&](std::span<const std::string_view> fields) {
+            if (const std::string key = keyFromResult(target.table, target.columns, fields); !key.empty()) {
+                sizes.note(key, Value::ofDigits(fields.back()).integer);
+            }
+        });
+        return 0;
+    };
+    try {
+        walk(IndexWalk::ofIndexOn(target.table, target.columns), size, countRange);
+    } catch (const TooCostly &) {
+        return std::nullopt;
+    }
+    return sizes;
 }
 
 void CensusTaker::run()
@@ -368,9 +442,6 @@ void CensusTaker::run()
         }
     }
     m_watched.publish(std::move(estimates));
-    if (roles.empty()) {
-        return;
-    }
     // Counts wait for the passes, so those come first.
     std::ranges::stable_partition(roles, [this](int role) { return !m_plan->roles[role].indexed; });
     m_rowsToWalk += static_cast<double>(m_plan->roles.front().estimatedRows()) * static_cast<double>(roles.size() + 1);
@@ -382,6 +453,13 @@ void CensusTaker::run()
             continue; // Its figures stay the server's estimates.
         }
     }
+    CascadeSizes cascades;
+    if (m_plan->pipeline.mysql.census) {
+        cascades.bySource =
+            sizeCascades(m_plan, m_watched.statistics(), std::bind_front(&CensusTaker::countChildren, this));
+        cascades.counted = m_watched.now();
+    }
+    m_watched.statistics().store(std::move(cascades));
 }
 
 } // namespace

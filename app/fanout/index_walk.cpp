@@ -70,6 +70,12 @@ IndexWalk IndexWalk::ofPrimaryKey(const TableSchema &table)
     return {table, primary == table.indexes.end() ? nullptr : &*primary, table.primaryKey};
 }
 
+IndexWalk IndexWalk::ofIndexOn(const TableSchema &table, const QStringList &columns)
+{
+    const IndexSchema *index = table.indexOn(columns);
+    return {table, index, index->columns.first(columns.size())};
+}
+
 QByteArray IndexWalk::tableSql() const
 {
     return m_table.quoted() + ' ' + m_alias

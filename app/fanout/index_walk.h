@@ -25,6 +25,8 @@ public:
 
     /// Walks the primary key; a table without one is a single range.
     static IndexWalk ofPrimaryKey(const TableSchema &table);
+    /// Walks the keys in these columns, which an index must start with.
+    static IndexWalk ofIndexOn(const TableSchema &table, const QStringList &columns);
 
     /// A large table without a usable key cannot be read in pieces.
     bool isOneLargeRange() const { return m_columns.isEmpty() && m_table.estimatedRows > 200'000; }

@@ -184,7 +184,7 @@ void JoinCounter::countPiece(Connection &connection, Round &round)
             return false;
         }
         round.counted.counts.push_back({index, static_cast<qint32>(*documents), m_pieces->started()});
-        if (*documents <= JoinStatistics::largeFanout) {
+        if (*documents <= KeySizes::largeFanout) {
             m_suspects.erase(std::string(canonical));
         }
         return true;

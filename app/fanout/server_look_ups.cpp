@@ -35,6 +35,7 @@ public:
     {
         return m_watched.statistics().of(plan(), role);
     }
+    std::shared_ptr<const CascadeSizes> cascadeSizes() const override { return m_watched.statistics().ofCascades(); }
 
     std::vector<std::string> canonicalForms(const JoinPlan &plan, int role, std::span<const Bytes> spellings) override;
     bool mayCount(bool isUrgent) const override;

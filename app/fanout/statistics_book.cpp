@@ -41,4 +41,16 @@ void StatisticsBook::store(const JoinPlan &plan, int role, JoinStatistics statis
     m_current.erase(role);
 }
 
+std::shared_ptr<const CascadeSizes> StatisticsBook::ofCascades() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_cascades;
+}
+
+void StatisticsBook::store(CascadeSizes sizes)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_cascades = std::make_shared<CascadeSizes>(std::move(sizes));
+}
+
 } // namespace joinwatch

@@ -17,6 +17,9 @@ public:
     std::shared_ptr<const JoinStatistics> of(const std::shared_ptr<const JoinPlan> &plan, int role) const;
     bool hasCensus(int role) const;
     void store(const JoinPlan &plan, int role, JoinStatistics statistics);
+    /// Null until some are stored.
+    std::shared_ptr<const CascadeSizes> ofCascades() const;
+    void store(CascadeSizes sizes);
 
 private:
     struct Counted
@@ -27,6 +30,7 @@ private:
 
     mutable std::mutex m_mutex;
     std::map<int, Counted> m_counted;
+    std::shared_ptr<const CascadeSizes> m_cascades;
     mutable std::shared_ptr<const JoinPlan> m_plan;
     mutable std::map<int, std::shared_ptr<const JoinStatistics>> m_current;
 };

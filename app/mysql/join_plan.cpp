@@ -11,7 +11,6 @@ namespace joinwatch {
 namespace {
 
 constexpr size_t maxShardCombinations = 4096;
-constexpr qint64 mostDocumentsPerCascade = 1000;
 
 /// Of the tables that match the role's pattern.
 std::vector<TableSchema> tablesOfRole(const JoinPlan &plan, int role, std::vector<TableSchema> tables)
@@ -94,8 +93,8 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
     const bool converts = std::ranges::any_of(planned.keyParts, &Comparing::convertsForeignKey);
     planned.hasUniqueKey = !convertsKey && isUniqueOn(planned, planned.key);
     planned.hasIndexedKey = !convertsKey && !shardWithoutIndex(planned, planned.key);
-    planned.hasOneDocumentPerKey =
-        parent.hasOneDocumentPerKey && !converts && parent.tables.size() == 1 && isUniqueOn(parent, role.foreignKey);
+    planned.hasUniqueForeignKey = !converts && isUniqueOn(parent, role.foreignKey);
+    planned.hasOneDocumentPerKey = parent.hasOneDocumentPerKey && planned.hasUniqueForeignKey;
     const bool linksEachPairOnce = !converts && parent.hasIndexedKey && parent.tables.size() == 1
                                    && isUniqueOn(parent, parent.key + role.foreignKey);
     planned.hasManyKeys = parent.hasManyKeys || parent.isOneToMany();
@@ -165,35 +164,37 @@ void addRole(Connection &connection, JoinPlan &plan, std::vector<TableSchema> ma
 /// Follows cascading foreign keys outwards, since a cascade can start several tables away.
 void planCascades(Connection &connection, JoinPlan &plan)
 {
-    std::deque<ForeignKey> keys;
+    std::deque<TableSchema> tables;
     for (const PlannedRole &role : plan.roles) {
-        for (const TableSchema &table : role.tables) {
-            std::ranges::copy(table.foreignKeys, std::back_inserter(keys));
-        }
+        std::ranges::copy(role.tables, std::back_inserter(tables));
     }
-    for (; !keys.empty(); keys.pop_front()) {
-        const ForeignKey key = keys.front();
-        if (!key.cascadesDeletes && !key.cascadesUpdates) {
+    std::set<QByteArray> seen;
+    for (; !tables.empty(); tables.pop_front()) {
+        const TableSchema &table = tables.front();
+        if (!seen.insert(table.quoted()).second) {
             continue;
         }
-        auto source = std::ranges::find_if(plan.cascades, [&](const CascadeSource &known) {
-            return matchesPattern(key.referenced, known.table.database, known.table.name, plan.nameCase);
-        });
-        if (source == plan.cascades.end()) {
-            const std::vector<TableSchema> found = loadTables(connection, key.referenced);
-            const TableSchema unreadable{.database = key.referenced.database, .name = key.referenced.table};
-            source = plan.cascades.insert(source, {.table = found.empty() ? unreadable : found.front()});
-            // No query can tell afterwards how many children a row had. Many had none, so the mean is capped.
-            const qint64 mean = plan.roles.front().estimatedRows() / std::max<qint64>(source->table.estimatedRows, 1);
-            source->documentsPerRow = std::min(mean + 1, mostDocumentsPerCascade);
-            std::ranges::copy(source->table.foreignKeys, std::back_inserter(keys));
-            plan.advice.append(Text::tr("A foreign key cascades from %1 into watched tables. The binlog omits "
-                                        "cascaded changes, so neither JoinWatch nor the sync sees them.")
-                                   .arg(source->table.name));
-        }
-        source->onDelete |= key.cascadesDeletes;
-        if (key.cascadesUpdates) {
-            source->updatedColumns += key.referencedColumns;
+        for (const ForeignKey &key : table.foreignKeys) {
+            if (!key.cascadesDeletes && !key.cascadesUpdates) {
+                continue;
+            }
+            auto source = std::ranges::find_if(plan.cascades, [&](const CascadeSource &known) {
+                return matchesPattern(key.referenced, known.table.database, known.table.name, plan.nameCase);
+            });
+            if (source == plan.cascades.end()) {
+                const std::vector<TableSchema> found = loadTables(connection, key.referenced);
+                const TableSchema unreadable{.database = key.referenced.database, .name = key.referenced.table};
+                source = plan.cascades.insert(source, {.table = found.empty() ? unreadable : found.front()});
+                tables.push_back(source->table);
+                plan.advice.append(Text::tr("A foreign key cascades from %1 into watched tables. The binlog omits "
+                                            "cascaded changes, so neither JoinWatch nor the sync sees them.")
+                                       .arg(source->table.name));
+            }
+            source->targets.push_back({table, key.columns, key.referencedColumns});
+            source->onDelete |= key.cascadesDeletes;
+            if (key.cascadesUpdates) {
+                source->updatedColumns += key.referencedColumns;
+            }
         }
     }
 }
@@ -212,6 +213,16 @@ qint64 PlannedRole::estimatedRows() const
         rows += table.estimatedRows;
     }
     return rows;
+}
+
+QStringList CascadeSource::integerKey() const
+{
+    const QStringList &key = targets.front().referencedColumns;
+    const auto isInteger = [this](const QString &column) {
+        return table.positionOf(column) >= 0 && table.column(column).kind == ColumnKind::Integer;
+    };
+    const bool isShared = std::ranges::count(targets, key, &Target::referencedColumns) == std::ssize(targets);
+    return isShared && std::ranges::all_of(key, isInteger) ? key : QStringList();
 }
 
 std::vector<int> JoinPlan::rolesOf(const QString &database, const QString &table) const
@@ -327,10 +338,31 @@ std::vector<int> JoinPlan::subtreeOf(int role) const
     return subtree;
 }
 
+int JoinPlan::joinTo(const CascadeSource &source) const
+{
+    for (const int role : rolesOf(source.table.database, source.table.name)) {
+        if (role > 0 && roles[role].hasIntegerKey() && roles[role].key == source.integerKey()) {
+            return role;
+        }
+    }
+    return -1;
+}
+
 double JoinPlan::estimatedRatio(int role) const
 {
-    return static_cast<double>(roles.front().estimatedRows())
-           / static_cast<double>(std::max<qint64>(roles[role].estimatedRows(), 1));
+    const auto rowsOf = [this](int ofRole) {
+        return static_cast<double>(std::max<qint64>(roles[ofRole].estimatedRows(), 1));
+    };
+    if (!roles[role].hasManyKeys && !roles[role].isOneToMany()) {
+        return static_cast<double>(roles.front().estimatedRows()) / rowsOf(role);
+    }
+    // The rows of a child table share their keys, and each has all of its key's documents.
+    const int parent = pipeline.roles[role].parent;
+    const double parentRows = rowsOf(parent) / rowsOf(role);
+    const double referring = roles[role].hasUniqueForeignKey ? 1
+                             : roles[role].isOneToMany()     ? std::max(parentRows, 1.0)
+                                                             : parentRows;
+    return std::min(referring * (parent == 0 ? 1 : estimatedRatio(parent)), rowsOf(0));
 }
 
 void planNextRole(Connection &connection, JoinPlan &plan)

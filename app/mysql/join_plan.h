@@ -37,6 +37,7 @@ struct PlannedRole
     std::vector<PlannedCondition> filter;
     bool indexed = true; ///< Whether indexes lead from this table's key all the way to the primary rows.
     bool hasUniqueKey = true;
+    bool hasUniqueForeignKey = false;
     bool hasIndexedKey = true;        ///< Whether an index finds the rows of a key.
     bool hasIndexedForeignKey = true; ///< Whether an index finds the rows of the parent that refer to a key.
     bool hasManyKeys = false;         ///< A join above it is one-to-many, so one document can reach several keys.
@@ -54,10 +55,21 @@ struct PlannedRole
 /// A table whose deletes or key updates change watched rows without a trace in the binlog.
 struct CascadeSource
 {
+    /// A foreign key that cascades from it.
+    struct Target
+    {
+        TableSchema table;
+        QStringList columns;
+        QStringList referencedColumns;
+    };
+
     TableSchema table;
     QStringList updatedColumns; ///< Changing one of them cascades.
     bool onDelete = false;
-    qint64 documentsPerRow = 1; ///< That one of its rows is taken to reach.
+    std::vector<Target> targets;
+
+    /// The columns that all its targets refer to, if they are integers; else none.
+    QStringList integerKey() const;
 };
 
 /// A pipeline, resolved against the server's schema.
@@ -87,7 +99,9 @@ struct JoinPlan
     QStringList usedColumnsOf(int role) const;
     /// How many ways there are to choose a shard of each table above the role.
     size_t shardCombinations(int role) const;
-    /// From the server's row estimates.
+    /// The join to that source's table by its integerKey(), or -1.
+    int joinTo(const CascadeSource &source) const;
+    /// The documents that a row of the role belongs to, on average, from the server's row estimates.
     double estimatedRatio(int role) const;
 };
 

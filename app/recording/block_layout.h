@@ -173,7 +173,7 @@ auto fieldsOf(Is<Census::Frequency> auto &frequency)
 auto fieldsOf(Is<Census> auto &census)
 {
     return std::tie(census.role, census.finished, census.progress, census.primaryRows, census.secondaryRows,
-                    census.frequencies, census.indexed);
+                    census.frequencies, census.indexed, census.isFromMany, census.isToMany, census.documentsPerRow);
 }
 
 auto fieldsOf(Is<OpenTransaction> auto &transaction)

@@ -172,11 +172,14 @@ struct JoinFigures
 {
     int role = 0;
     int table = 0;
-    std::optional<double> ratio;
+    std::optional<double> ratio; ///< Documents for each of the table's rows.
     Basis ratioBasis = Basis::Estimated;
     std::optional<Distribution> distribution;
     bool atRisk = false; ///< The ratio or some key is above the limit.
     bool indexed = true;
+    bool isFromMany = true; ///< As in Census.
+    bool isToMany = false;
+    std::optional<double> rowsPerDocument; ///< Of a child or link table.
 };
 
 /// One table over the range.

@@ -138,7 +138,14 @@ std::vector<JoinFigures> joinFigures(const Observation &observation)
     for (int role = 1; role < std::ssize(pipeline.roles); ++role) {
         JoinFigures join{.role = role, .table = pipeline.tableOf(role)};
         if (const std::optional<Census> &census = observation.censuses[role]) {
-            join.ratio = quotient(census->primaryRows, census->secondaryRows);
+            join.ratio = census->documentsPerRow && census->secondaryRows > 0
+                             ? census->documentsPerRow
+                             : quotient(census->primaryRows, census->secondaryRows);
+            join.isFromMany = census->isFromMany;
+            join.isToMany = census->isToMany;
+            if (const auto rows = quotient(census->secondaryRows, census->primaryRows); rows && join.isToMany) {
+                join.rowsPerDocument = *rows * join.ratio.value_or(0);
+            }
             join.ratioBasis = census->finished ? Basis::Measured : Basis::Estimated;
             join.distribution = distributionOf(*census, pipeline.limits.fanout);
             join.indexed = census->indexed;

@@ -81,7 +81,7 @@ void addTableGauges(Gauges &gauges, const Observation &observation, const Analys
                                     {"join", QString::number(join.role)}};
         gauges.add("join_delay_seconds", "From a commit to its showing in search.",
                    inSeconds(analysis.freshnessByRole[join.role].delay), labels);
-        gauges.add("join_ratio", "Primary rows per row of the secondary table.", join.ratio, labels);
+        gauges.add("join_ratio", "Documents per row of the secondary table.", join.ratio, labels);
         if (join.distribution && join.distribution->finished) {
             gauges.add("join_largest_fanout", "The largest N of any key.", join.distribution->max, labels);
             gauges.add("join_keys_over_limit", "Keys whose N is above the limit.", join.distribution->keysOverLimit,

@@ -149,6 +149,8 @@ private:
                  {"parent", name(roles[role.parent])},
                  {"foreign_key", role.foreignKey.join(u", ")},
                  {"key", role.key.isEmpty() ? m_wording.word("primary_key") : role.key.join(u", ")},
+                 {"many", join.isToMany ? number(join.rowsPerDocument) : QString()},
+                 {"inner", role.inner ? name(roles[role.parent]) : QString()},
                  {"ratio", number(join.ratio)},
                  {"max", isCounted ? formatExact(join.distribution->max) : QString()}});
         }

@@ -195,6 +195,10 @@ struct Census
     qint64 secondaryRows = 0;
     std::vector<Frequency> frequencies; ///< Ascending by N.
     bool indexed = true;                ///< Whether N can be looked up by index.
+    bool isFromMany = true;             ///< Many rows of the parent can refer to one key.
+    bool isToMany = false;              ///< Many rows of this table can have one key, as in a child or link table.
+    /// The mean N of its rows. Set where a one-to-many join makes that other than primaryRows / secondaryRows.
+    std::optional<double> documentsPerRow;
 };
 
 /// A sampled change, for the freshness probe. Never stored or exported.

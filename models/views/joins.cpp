@@ -22,17 +22,44 @@ const JoinFigures *joinOfRole(const Scene &scene, int role)
     return found == scene.analysis.joins.end() ? nullptr : &*found;
 }
 
-void describeEdge(JoinNode &node, const JoinFigures &join)
+QString directionOf(const JoinFigures &join)
 {
-    node.isRisk = join.atRisk;
+    if (join.isToMany) {
+        return join.isFromMany ? Text::tr("Many to many.") : Text::tr("One to many.");
+    }
+    return join.isFromMany ? Text::tr("Many to one.") : Text::tr("One to one.");
+}
+
+void describeRatio(JoinNode &node, const JoinFigures &join, double ratio, double limit)
+{
+    const QString about = join.ratioBasis == Basis::Measured ? QString() : QStringLiteral("~");
+    node.ratio = QStringLiteral("%1%2 : 1").arg(about, formatNumber(ratio));
+    node.explanation +=
+        u'\n' + Text::tr("Documents for each of its rows: %1 (%2).").arg(formatNumber(ratio), labelOf(join.ratioBasis));
+    if (join.rowsPerDocument) {
+        node.explanation += u' ' + Text::tr("Its rows in each document: %1.").arg(formatNumber(*join.rowsPerDocument));
+        if (ratio <= 1) {
+            node.ratio = QStringLiteral("1 : %1%2").arg(about, formatNumber(*join.rowsPerDocument));
+        }
+    }
+    node.isRatioRisk = ratio > limit;
+    if (node.isRatioRisk) {
+        node.explanation += u'\n' + Text::tr("The ratio is above the fan-out limit of %1.").arg(formatNumber(limit));
+    }
+}
+
+void describeEdge(JoinNode &node, const JoinFigures &join, double limit)
+{
     if (join.ratio) {
-        const QString ratio = formatNumber(*join.ratio);
-        node.ratio =
-            (join.ratioBasis == Basis::Measured ? QStringLiteral("%1 : 1") : QStringLiteral("~%1 : 1")).arg(ratio);
-        node.explanation +=
-            u'\n' + Text::tr("%1 primary rows for each of its rows (%2).").arg(ratio, labelOf(join.ratioBasis));
+        node.isFromMany = join.isFromMany;
+        node.isToMany = join.isToMany;
+        node.explanation += u' ' + directionOf(join);
+        describeRatio(node, join, *join.ratio, limit);
     }
     if (join.distribution && join.distribution->keysOverLimit > 0) {
+        if (!node.isRatioRisk) {
+            node.largestKey = Text::tr("max %1").arg(formatCount(join.distribution->max));
+        }
         node.explanation +=
             u'\n'
             + Text::tr("Keys over the fan-out limit: %1. The worst has N = %2.")
@@ -97,9 +124,12 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
             node.explanation =
                 Text::tr("%1 is joined by %2 of %3: %4.")
                     .arg(role.table, role.foreignKey.join(u", "), pipeline.roles[role.parent].label(), node.rate);
+            if (role.inner) {
+                node.explanation += u' ' + Text::tr("It is an inner join.");
+            }
         }
         if (const JoinFigures *join = joinOfRole(scene, index)) {
-            describeEdge(node, *join);
+            describeEdge(node, *join, pipeline.limits.fanout);
         }
         nodes.push_back(node);
     }

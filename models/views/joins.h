@@ -18,8 +18,11 @@ struct JoinNode
     QString rate;
     Ink ink;
     int parent = -1;
-    QString ratio; ///< "8 : 1"
-    bool isRisk = false;
+    QString ratio; ///< Documents to rows: "8 : 1", or "1 : 3" for a child table.
+    bool isRatioRisk = false;
+    QString largestKey;      ///< "max 4,000", if only single keys are above the limit.
+    bool isFromMany = false; ///< Which ends of the edge fork.
+    bool isToMany = false;
     double shareOfTriggered = 0;
     QString explanation;
 

@@ -160,17 +160,29 @@ QPen JoinMap::edgePen(int role) const
     return {themeOf(palette()).colourOf(node.ink), 1.2 + 3 * node.shareOfTriggered, Qt::SolidLine, Qt::FlatCap};
 }
 
-/// At the right of `room`.
-void JoinMap::drawRatio(QPainter &painter, int role, const QRectF &room) const
+/// At the right of `room`. Returns the width that it took.
+qreal JoinMap::drawFigure(QPainter &painter, const QString &text, bool isRisk, const QRectF &room) const
 {
     const Theme &theme = themeOf(palette());
-    const JoinNode &node = m_nodes[role];
-    if (node.isRisk) {
-        const qreal spare = room.width() - textWidth(node.ratio, Type::SmallStrong) - toneMarkWidth;
-        drawBadge(painter, room.adjusted(std::max(spare, 0.0), 0, 0, 0), node.ratio, Tone::Warning, Type::SmallStrong,
-                  theme);
+    if (text.isEmpty()) {
+        return 0;
+    }
+    const qreal taken = textWidth(text, Type::SmallStrong) + (isRisk ? toneMarkWidth : 0);
+    if (isRisk) {
+        drawBadge(painter, room.adjusted(std::max(room.width() - taken, 0.0), 0, 0, 0), text, Tone::Warning,
+                  Type::SmallStrong, theme);
     } else {
-        drawLabel(painter, room, node.ratio, Type::Small, theme.muted, Qt::AlignRight);
+        drawLabel(painter, room, text, Type::Small, theme.muted, Qt::AlignRight);
+    }
+    return taken + 6;
+}
+
+/// A crow's foot that opens from the stem, to the right or, with a negative length, to the left.
+void JoinMap::drawFork(QPainter &painter, int role, QPointF stem, qreal length) const
+{
+    painter.setPen(QPen(edgePen(role).color(), 1.2));
+    for (const qreal side : {-0.6, 0.6}) {
+        painter.drawLine(stem, stem + QPointF(length, side * length));
     }
 }
 
@@ -181,15 +193,29 @@ void JoinMap::drawAsBox(QPainter &painter, int role) const
     const QRectF box = boxOf(role);
     if (role > 0) {
         const QRectF parent = boxOf(node.parent);
-        const QPointF from(parent.right(), parent.center().y());
-        const QPointF to(box.left(), box.center().y());
+        // Each edge leaves its parent at a place of its own, so that it can fork there.
+        constexpr qreal forkLength = 9;
+        const qreal aside = std::clamp((box.center().y() - parent.center().y()) / 4, -15.0, 15.0);
+        const QPointF from(parent.right() + forkLength, parent.center().y() + aside);
+        const QPointF to(box.left() - forkLength, box.center().y());
         const qreal bend = std::lerp(from.x(), to.x(), 0.4);
-        QPainterPath edge(from);
+        QPainterPath edge({parent.right(), from.y()});
+        edge.lineTo(from);
         edge.cubicTo({bend, from.y()}, {from.x(), to.y()}, to);
+        edge.lineTo(box.left(), to.y());
         painter.strokePath(edge, edgePen(role));
-        // On the outside of the curve.
-        const qreal labelMiddle = to.y() + (to.y() > from.y() ? 12 : -12);
-        drawRatio(painter, role, QRectF(from.x(), labelMiddle - 8, to.x() - from.x() - 6, 16));
+        if (node.isFromMany) {
+            drawFork(painter, role, from, -forkLength);
+        }
+        if (node.isToMany) {
+            drawFork(painter, role, to, forkLength);
+        }
+        // The ratio is on the outside of the curve.
+        const qreal outwards = to.y() > from.y() ? 14 : -14;
+        const QRectF room(parent.right(), to.y() - 8, box.left() - parent.right() - 6, 16);
+        const bool hasBoth = !node.largestKey.isEmpty();
+        drawFigure(painter, node.largestKey, true, room.translated(0, outwards));
+        drawFigure(painter, node.ratio, node.isRatioRisk, room.translated(0, hasBoth ? -outwards : outwards));
     }
     drawBox(painter, box, Qt::transparent, theme.colourOf(node.ink));
     const QRectF line(box.left() + 9, box.top() + 5, box.width() - 14, 18);
@@ -211,6 +237,13 @@ void JoinMap::drawAsLine(QPainter &painter, int role) const
         painter.drawLine(dotOf(node.parent), corner);
         painter.setPen(edgePen(role));
         painter.drawLine(corner, dot);
+        constexpr qreal forkLength = 5;
+        if (node.isFromMany) {
+            drawFork(painter, role, corner + QPointF(forkLength, 0), -forkLength);
+        }
+        if (node.isToMany) {
+            drawFork(painter, role, dot - QPointF(4.5 + forkLength, 0), forkLength);
+        }
     }
     const QColor colour = theme.colourOf(node.ink);
     drawBox(painter, QRectF(dot - QPointF(4.5, 4.5), QSizeF(9, 9)), colour, colour, 2);
@@ -220,8 +253,8 @@ void JoinMap::drawAsLine(QPainter &painter, int role) const
     const qreal rateDrawn = drawLabel(painter, text, node.rate, Type::Tiny, theme.muted, Qt::AlignRight);
     text.setRight(text.right() - std::max(rateWidth, rateDrawn + 8));
     if (role > 0) {
-        drawRatio(painter, role, text);
-        text.setRight(text.right() - textWidth(node.ratio, Type::SmallStrong) - (node.isRisk ? toneMarkWidth : 0) - 4);
+        text.setRight(text.right() - drawFigure(painter, node.largestKey, true, text));
+        text.setRight(text.right() - drawFigure(painter, node.ratio, node.isRatioRisk, text));
     }
     drawLabel(painter, text, node.name, role == 0 ? Type::SmallStrong : Type::Small, theme.text);
 }

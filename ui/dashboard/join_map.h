@@ -7,7 +7,8 @@
 namespace joinwatch {
 
 /// The tables as a tree, with N on each edge: boxes where they fit, else an outline with a table on each line, which
-/// leaves room for long names. A click or the arrow keys choose a join.
+/// leaves room for long names. An edge forks at each end that can have many rows. A click or the arrow keys choose a
+/// join.
 class JoinMap : public QWidget
 {
     Q_OBJECT
@@ -42,7 +43,8 @@ private:
     qreal boxWidth() const;
     int roleAt(QPointF position) const;
     QPen edgePen(int role) const;
-    void drawRatio(QPainter &painter, int role, const QRectF &room) const;
+    qreal drawFigure(QPainter &painter, const QString &text, bool isRisk, const QRectF &room) const;
+    void drawFork(QPainter &painter, int role, QPointF stem, qreal length) const;
     void drawAsBox(QPainter &painter, int role) const;
     void drawAsLine(QPainter &painter, int role) const;
 

@@ -27,6 +27,7 @@ public:
     SteadyClock::time_point steadyNow() const override { return SteadyClock::time_point(now().time_since_epoch()); }
     std::shared_ptr<const JoinPlan> plan() const override { return m_server.m_plan; }
     std::shared_ptr<const JoinStatistics> statistics(int) const override { return m_server.m_statistics; }
+    std::shared_ptr<const CascadeSizes> cascadeSizes() const override { return nullptr; }
     bool mayCount(bool) const override { return true; }
     Cause problem() const override { return m_hasFailed ? Cause(CountingCause::LookUpTimedOut) : Cause(); }
 

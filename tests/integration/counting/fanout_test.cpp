@@ -1,3 +1,4 @@
+#include "models/analysis/table_figures.h"
 #include "tests/integration/counting/counting_suite.h"
 #include "tests/support/suite.h"
 
@@ -331,6 +332,40 @@ private slots:
             VERIFY_EXACT(*counted);
         }
         QCOMPARE(past.observation().censuses[2]->frequencies.back().fanout, 2);
+    }
+
+    void takesTheRatioThroughALinkTableFromDocuments()
+    {
+        // Each of 600 items links to tag 1 twice, and to one of the tags 2 to 4. Tag 5 has no items.
+        auto &server = m_servers.withShop(m_flavour, R"(
+            CREATE TABLE items (id INT PRIMARY KEY);
+            CREATE TABLE links (id INT AUTO_INCREMENT PRIMARY KEY, item_id INT, tag_id INT, KEY (item_id), KEY (tag_id));
+            CREATE TABLE tags (id INT PRIMARY KEY); INSERT INTO tags VALUES (1), (2), (3), (4), (5);
+            INSERT INTO items SELECT n FROM )" + numbersSql(600)
+                                                         + R"(;
+            INSERT INTO links (item_id, tag_id) SELECT id, 1 FROM items UNION ALL SELECT id, 1 FROM items
+                UNION ALL SELECT id, 2 + id % 3 FROM items)");
+        Counted counted(server, R"(census = true
+            [primary]
+            table = "items"
+            [[secondary]]
+            table = "links"
+            foreign_key = "id"
+            key = "item_id"
+            [[secondary]]
+            table = "tags"
+            parent = "links"
+            foreign_key = "tag_id")",
+                        Counted::live());
+        const auto &censuses = counted.observation().censuses;
+        counted.waitFor([&] { return censuses[2] && censuses[2]->finished; });
+        const std::vector<JoinFigures> joins = joinFigures(counted.observation());
+        QVERIFY(joins[0].isToMany && !joins[0].isFromMany && joins[1].isFromMany && !joins[1].isToMany);
+        QCOMPARE(joins[0].ratio, 1);
+        QCOMPARE(joins[0].rowsPerDocument, 3);
+        QCOMPARE(joins[0].distribution->keys, 600);
+        QCOMPARE(joins[1].ratio, (600 + 3 * 200) / 5);
+        QCOMPARE(joins[1].distribution->max, 600);
     }
 
     void countsOnlyTheDocumentsThatInnerJoinsLeave()

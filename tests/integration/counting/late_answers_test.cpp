@@ -135,7 +135,7 @@ private slots:
         auto &server = m_servers.withShop(
             m_flavour, bigSellerSql() + "INSERT INTO sellers (id) VALUES (4), (5);"
                            + "ALTER TABLE items ADD FOREIGN KEY (seller_id) REFERENCES sellers (id) ON DELETE CASCADE");
-        Counted counted(server, smallShopTables, Counted::live());
+        Counted counted(server, "census = true" + smallShopTables, Counted::live());
         counted.waitUntilLive().waitFor([&] { return counted.timeline().extent().length() >= Seconds(3); });
         server.root().exec("DELETE FROM sellers WHERE id = 4; DELETE FROM sellers WHERE id = 5;"
                            "BEGIN; UPDATE sellers SET visits = 1 WHERE id = 2; SAVEPOINT a; UPDATE items SET price = 1"
@@ -143,6 +143,55 @@ private slots:
         QCOMPARE(counted.finish().counts("sellers").triggered, 3);
         QVERIFY(most(counted.counts("sellers")) + most(counted.counts("items")) < 2100);
         QVERIFY2(counted.quality() <= Quality::Estimated, qPrintable(counted.notes()));
+    }
+
+    void boundsACascadeByTheChildrenOfItsRow_data()
+    {
+        QTest::addColumn<QString>("sql");
+        QTest::addColumn<qint64>("deleted");
+        QTest::addColumn<qint64>("highest");
+        // Owner 1 has 3,000 items, owner 2 has five and owner 3 none. Region 1 has owners 1 and 2.
+        QTest::newRow("giant") << "DELETE FROM owners WHERE id = 1" << 3000LL << 3000LL;
+        QTest::newRow("small") << "DELETE FROM owners WHERE id = 2" << 5LL << 5LL;
+        QTest::newRow("childless") << "DELETE FROM owners WHERE id = 3" << 0LL << 5LL;
+        QTest::newRow("two tables away") << "DELETE FROM regions" << 3005LL << 6000LL;
+        QTest::newRow("grown since the census")
+            << "UPDATE items SET seller_id = 3 WHERE id > 1000; DELETE FROM sellers WHERE id = 3" << 2100LL
+            << 2 * 2110LL; // N of the seller's own change is in doubt by as much.
+        QTest::newRow("within its own document") << "DELETE FROM items WHERE id = 1" << 0LL << 0LL;
+    }
+
+    void boundsACascadeByTheChildrenOfItsRow()
+    {
+        QFETCH(QString, sql);
+        QFETCH(qint64, deleted);
+        QFETCH(qint64, highest);
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + R"(
+            CREATE TABLE regions (id INT PRIMARY KEY); INSERT INTO regions VALUES (1);
+            CREATE TABLE owners (id INT PRIMARY KEY, region_id INT,
+                                 FOREIGN KEY (region_id) REFERENCES regions (id) ON DELETE CASCADE);
+            INSERT INTO owners VALUES (1, 1), (2, 1), (3, NULL);
+            ALTER TABLE items ADD owner_id INT, ADD FOREIGN KEY (owner_id) REFERENCES owners (id) ON DELETE CASCADE,
+                              ADD FOREIGN KEY (seller_id) REFERENCES sellers (id) ON DELETE CASCADE;
+            CREATE TABLE notes (id INT PRIMARY KEY, item_id INT,
+                                FOREIGN KEY (item_id) REFERENCES items (id) ON DELETE CASCADE);
+            INSERT INTO notes VALUES (1, 1), (2, 1); UPDATE items SET owner_id = 2 WHERE id <= 5;
+            INSERT INTO items (id, owner_id) SELECT 100 + n, 1 FROM )"
+                                                         + numbersSql(3000));
+        if (m_flavour == Flavour::MySql && server.version() >= 90600) {
+            QSKIP("This server logs cascades.");
+        }
+        Counted counted(server,
+                        "census = true" + smallShopTables
+                            + "[[secondary]]\ntable = 'notes'\nforeign_key = 'id'\nkey = 'item_id'",
+                        Counted::live());
+        const auto &census = counted.observation().censuses[2];
+        counted.waitUntilLive().waitFor([&] { return census && census->finished; });
+        const Time afterCensus = counted.timeline().extent().to;
+        counted.waitFor([&] { return counted.timeline().extent().to > afterCensus + Seconds(1); });
+        server.root().exec(sql);
+        const qint64 bound = most(counted.finish().counts("items")) + most(counted.counts("sellers"));
+        QVERIFY2(deleted <= bound && bound <= highest, qPrintable(QString::number(bound)));
     }
 };
 
