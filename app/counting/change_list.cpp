@@ -173,6 +173,7 @@ Estimate ChangeList::estimate(const Run &run, KeyTable::Key key, Misread misread
     Estimate counted = change ? estimateTraced(run.role, *change) : estimateCounted(run, key);
     if (counted.inexact == Inexact::No && m_cache.plan().roles[run.role].countsPaths) [[unlikely]] {
         counted.inexact = Inexact::Paths;
+        counted.margin.below = std::max(counted.documents - 1, 0.0);
     }
     return counted;
 }

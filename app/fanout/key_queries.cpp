@@ -8,6 +8,7 @@ namespace {
 
 constexpr qsizetype mostSelectsPerStatement = 256;
 constexpr qsizetype mostBytesPerStatement = 1'000'000; // MySQL 5.7 takes 4 MB by default.
+constexpr size_t mostKeysInOneUnion = 16'000;
 constexpr size_t mostFormsPerStatement = 4000;
 
 QByteArray literalSql(const Comparing &comparing, const Value &value)
@@ -78,11 +79,11 @@ QByteArray columnsAreOneOfSql(const QByteArrayList &columns, std::span<const Com
 } // namespace
 
 QByteArrayList areOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts,
-                           std::span<const Bytes> spellings)
+                           std::span<const Bytes> spellings, size_t keysEach)
 {
     QByteArrayList conditions;
-    for (size_t first = 0; first < spellings.size(); first += maxKeysPerQuery) {
-        const size_t count = std::min(maxKeysPerQuery, spellings.size() - first);
+    for (size_t first = 0; first < spellings.size(); first += keysEach) {
+        const size_t count = std::min(keysEach, spellings.size() - first);
         conditions.append(columnsAreOneOfSql(columns, parts, spellings.subspan(first, count)));
     }
     return conditions;
@@ -131,28 +132,39 @@ KeyQueries::KeyQueries(const JoinPlan &plan, int role)
     , m_role(role)
     , m_path(plan, role)
     , m_foreignKey(foreignKeySql(plan, role, m_path.parentAlias()))
-{}
-
-QByteArray KeyQueries::countSelectSql() const
 {
-    QByteArray sql = "SELECT ";
-    for (qsizetype part = 0; part < m_foreignKey.size(); ++part) {
-        sql += canonicalSql(join().keyParts[part], m_foreignKey[part]) + ", ";
+    if (join().hasManyPaths) {
+        std::ranges::transform(plan.roles.front().key, std::back_inserter(m_document), columnsOf("t0"));
     }
-    const PlannedRole &primary = m_plan.roles.front();
-    if (!join().hasManyPaths || primary.key.isEmpty()) {
-        return sql + "COUNT(*) FROM ";
-    }
-    QByteArrayList document;
-    for (const QString &column : primary.key) {
-        document.append("t0." + quoteName(column));
-    }
-    return sql + "COUNT(DISTINCT " + document.join(", ") + ") FROM ";
 }
 
-QByteArray KeyQueries::countTailSql() const
+QByteArrayList KeyQueries::countingSelects(const QByteArrayList &sources) const
 {
-    return m_path.conditionsSql() + " GROUP BY " + m_foreignKey.join(", ");
+    QByteArrayList canonical;
+    for (const Comparing &part : join().keyParts) {
+        canonical.append(canonicalSql(part, m_foreignKey[canonical.size()]));
+    }
+    QByteArrayList selects;
+    if (m_document.isEmpty() || sources.size() == 1) {
+        const QByteArray count = m_document.isEmpty() ? "COUNT(*)" : "COUNT(DISTINCT " + m_document.join(", ") + ')';
+        const QByteArray tail = m_path.conditionsSql() + " GROUP BY " + m_foreignKey.join(", ");
+        for (const QByteArray &source : sources) {
+            selects.append("SELECT " + canonical.join(", ") + ", " + count + " FROM " + source + tail);
+        }
+        return selects;
+    }
+
+    // One document can reach a key through several shards of a child table, so these are counted together.
+    QByteArrayList names;
+    QByteArrayList named = canonical + m_document;
+    for (QByteArray &column : named) {
+        column += ' ' + names.emplace_back('c' + QByteArray::number(names.size()));
+    }
+    for (const QByteArray &source : sources) {
+        selects.append("SELECT " + named.join(", ") + " FROM " + source + m_path.conditionsSql());
+    }
+    const QByteArray key = names.first(canonical.size()).join(", ");
+    return {"SELECT " + key + ", COUNT(*) FROM (" + selects.join(" UNION ") + ") documents GROUP BY " + key};
 }
 
 QByteArray KeyQueries::hasKeySql() const
@@ -167,19 +179,24 @@ QByteArray KeyQueries::isOneOfSql(std::span<const Bytes> spellings) const
 
 QByteArrayList KeyQueries::selectsByIndex(const QByteArray &condition) const
 {
-    const QByteArray head = countSelectSql();
-    const QByteArray tail = " WHERE " + condition + countTailSql();
     QByteArrayList selects;
-    for (const JoinPath::Shards &shards : m_path.shardCombinations()) {
-        selects.append(head + m_path.upwardsSql(shards) + tail);
+    for (const TableSchema &primary : m_plan.roles.front().tables) {
+        QByteArrayList sources;
+        for (const JoinPath::Shards &shards : m_path.shardCombinations(&primary)) {
+            sources.append(m_path.upwardsSql(shards) + " WHERE " + condition);
+        }
+        selects += countingSelects(sources);
     }
     return selects;
 }
 
 QByteArrayList KeyQueries::selectsOfKeys(std::span<const Bytes> spellings) const
 {
+    const size_t shardsTogether =
+        m_document.isEmpty() ? 1 : m_plan.shardCombinations(m_role) / m_plan.roles.front().tables.size();
+    const size_t keysEach = std::min(mostKeysInOneUnion / shardsTogether, maxKeysPerQuery);
     QByteArrayList selects;
-    for (const QByteArray &isOneOf : areOneOfSql(m_foreignKey, join().keyParts, spellings)) {
+    for (const QByteArray &isOneOf : areOneOfSql(m_foreignKey, join().keyParts, spellings, keysEach)) {
         selects += selectsByIndex(isOneOf);
     }
     return selects;
@@ -192,12 +209,12 @@ QByteArrayList KeyQueries::selectsOfAllKeys() const
 
 QByteArrayList KeyQueries::selectsOfRange(const TableRange &range) const
 {
-    QByteArrayList selects;
+    QByteArrayList sources;
     for (const JoinPath::Shards &shards : m_path.shardCombinations(range.table)) {
-        selects.append(countSelectSql() + range.tableSql + m_path.downwardsSql(shards) + " WHERE " + range.condition
-                       + " AND " + hasKeySql() + countTailSql());
+        sources.append(range.tableSql + m_path.downwardsSql(shards) + " WHERE " + range.condition + " AND "
+                       + hasKeySql());
     }
-    return selects;
+    return countingSelects(sources);
 }
 
 void KeyQueries::readCounts(Connection &connection, const QByteArrayList &selects, const CountHandler &onCount) const

@@ -12,9 +12,9 @@ namespace joinwatch {
 /// Above 1,000 values, MariaDB turns an IN list into a subquery.
 constexpr size_t maxKeysPerQuery = 960;
 
-/// Conditions that the columns hold one of the keys, each for as many of them as one select should take.
+/// Conditions that the columns hold one of the keys, each for so many of them.
 QByteArrayList areOneOfSql(const QByteArrayList &columns, std::span<const Comparing> parts,
-                           std::span<const Bytes> spellings);
+                           std::span<const Bytes> spellings, size_t keysEach = maxKeysPerQuery);
 /// From the first fields of a row, as canonicalSql() selects them. Unset for a key with a NULL, which joins nothing.
 std::optional<std::string> canonicalFrom(const PlannedRole &role, std::span<const std::string_view> fields);
 /// Runs the selects in as few statements as the server takes. Their first column is never NULL.
@@ -31,7 +31,7 @@ public:
 
     std::vector<std::string> canonicalForms(Connection &connection, std::span<const Bytes> spellings) const;
 
-    // Selects that count documents by key. A key comes once from each shard that refers to it.
+    // Selects that count documents by key. A key can come several times, for different documents.
     QByteArrayList selectsOfKeys(std::span<const Bytes> spellings) const;
     QByteArrayList selectsOfAllKeys() const;
     /// Of a range of the primary table, with no need of an index.
@@ -43,8 +43,8 @@ public:
 
 private:
     const PlannedRole &join() const { return m_plan.roles[m_role]; }
-    QByteArray countSelectSql() const;
-    QByteArray countTailSql() const;
+    /// For one shard of the primary table, from the rest of a select after FROM for each choice of the other shards.
+    QByteArrayList countingSelects(const QByteArrayList &sources) const;
     QByteArray hasKeySql() const;
     QByteArrayList selectsByIndex(const QByteArray &condition) const;
 
@@ -52,6 +52,7 @@ private:
     int m_role;
     JoinPath m_path;
     QByteArrayList m_foreignKey;
+    QByteArrayList m_document; ///< The columns that tell documents apart, where paths need to be.
 };
 
 } // namespace joinwatch

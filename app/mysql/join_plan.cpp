@@ -99,9 +99,7 @@ void planJoin(Connection &connection, JoinPlan &plan, const Role &role, PlannedR
                                    && isUniqueOn(parent, parent.key + role.foreignKey);
     planned.hasManyKeys = parent.hasManyKeys || parent.isOneToMany();
     planned.hasManyPaths = parent.hasManyKeys || (parent.isOneToMany() && !linksEachPairOnce);
-    // Documents are told apart within one query, and each shard has a query of its own.
-    planned.countsPaths =
-        parent.countsPaths || (planned.hasManyPaths && (parent.tables.size() > 1 || plan.roles.front().key.isEmpty()));
+    planned.countsPaths = planned.hasManyPaths && plan.roles.front().key.isEmpty();
 
     planned.hasIndexedForeignKey = !converts && !shardWithoutIndex(parent, role.foreignKey);
     planned.indexed = parent.indexed && planned.hasIndexedForeignKey;

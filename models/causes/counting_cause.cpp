@@ -34,8 +34,7 @@ QString wordingOf(CountingCause code, const QStringList &arguments)
     case KeysUnknown:
         return Text::tr("Some changes count with the mean N, because their keys are not known.");
     case PathsCounted:
-        return Text::tr("N may count a document more than once, because it is reached through a sharded child table, "
-                        "or the primary table has no key.");
+        return Text::tr("N may count a document more than once, because the primary table has no key.");
     case KeyNotLogged:
         return Text::tr("Row events of %1 lack the join key, because of binlog_row_image or a schema change. "
                         "They count with the mean N.")

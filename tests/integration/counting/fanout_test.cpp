@@ -334,6 +334,34 @@ private slots:
         QCOMPARE(past.observation().censuses[2]->frequencies.back().fanout, 2);
     }
 
+    void countsADocumentOnceThroughSeveralShardsOfAChildTable()
+    {
+        auto &server = m_servers.withShop(m_flavour, R"(
+            CREATE TABLE orders (id INT PRIMARY KEY); INSERT INTO orders VALUES (1), (2), (3);
+            CREATE TABLE lines_0 (id INT PRIMARY KEY, order_id INT, sku VARCHAR(9), KEY (order_id), KEY (sku));
+            CREATE TABLE lines_1 LIKE lines_0;
+            INSERT INTO lines_0 VALUES (1, 1, 'a'), (2, 2, 'a'); INSERT INTO lines_1 VALUES (3, 1, 'A'), (4, 3, 'a');
+            CREATE TABLE products (sku VARCHAR(9) PRIMARY KEY, v INT); INSERT INTO products VALUES ('a', 0))");
+        server.root().exec("UPDATE products SET v = 1;" // 3
+                           "DELETE FROM lines_0 WHERE id = 1; DELETE FROM lines_1 WHERE id = 4;"
+                           "UPDATE products SET v = 2; INSERT INTO lines_1 VALUES (5, 2, 'a')"); // 2
+        Counted counted(server, R"(census = true
+            [primary]
+            table = "orders"
+            [[secondary]]
+            table = "lines_*"
+            foreign_key = "id"
+            key = "order_id"
+            [[secondary]]
+            table = "products"
+            parent = "lines_*"
+            foreign_key = "sku")",
+                        Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("products").triggered, 5);
+        QCOMPARE(counted.observation().censuses[2]->frequencies.back().fanout, 2);
+        VERIFY_EXACT(counted);
+    }
+
     void takesTheRatioThroughALinkTableFromDocuments()
     {
         // Each of 600 items links to tag 1 twice, and to one of the tags 2 to 4. Tag 5 has no items.
