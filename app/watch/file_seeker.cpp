@@ -9,7 +9,8 @@
 namespace joinwatch {
 namespace {
 
-/// SHOW BINLOG EVENTS held up all commits until MySQL's bug 76618 was fixed, in 2015.
+/// SHOW BINLOG EVENTS held up all commits until MySQL's bug 76618 was fixed, in 5.6.27. 5.7.10 came out
+/// after that, and older servers are not taken on trust.
 constexpr unsigned long firstMysqlThatSkipsSafely = 50710;
 /// Either is about a quarter of a second of the server's time.
 constexpr quint64 mostBytesPerSkip = 64'000'000;
