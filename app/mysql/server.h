@@ -19,6 +19,22 @@ public:
     /// Is told the seconds that the server's clock has stepped over, before now() is past them.
     using ClockStepHandler = std::function<void(TimeRange)>;
 
+    /// Whoever reads a stream holds one, so that it shows in connectionCount().
+    class OpenStream
+    {
+    public:
+        explicit OpenStream(Server &server)
+            : m_streams(server.m_streams)
+        {
+            ++m_streams;
+        }
+        ~OpenStream() { --m_streams; }
+        Q_DISABLE_COPY_MOVE(OpenStream)
+
+    private:
+        std::atomic<int> &m_streams;
+    };
+
     Server(LoginProvider resolveLogin, ServerClock &clock, ClockStepHandler onClockStep, const std::stop_token &stop);
 
     /// Resolves the login afresh, and takes whichever server answers for the one to watch.
@@ -40,8 +56,6 @@ public:
     /// For the live figures. The census and the look-back share the other, so they never hold those up.
     Session &foreground() { return m_foreground; }
     Session &background() { return m_background; }
-    /// Whoever reads a stream counts it here.
-    std::atomic<int> &streams() { return m_streams; }
     int connectionCount() const;
 
     PreciseTime now() const { return m_clock.now(); }

@@ -4,8 +4,6 @@
 #include "models/causes/counting_cause.h"
 #include "models/causes/server_cause.h"
 
-#include <QScopeGuard>
-
 namespace joinwatch {
 namespace {
 
@@ -193,8 +191,7 @@ void BinlogWatch::run(const std::atomic<bool> &finishNow)
     if (!m_counter) {
         return;
     }
-    ++m_server.streams();
-    const auto countStream = qScopeGuard([this] { --m_server.streams(); });
+    const Server::OpenStream openStream(m_server);
     try {
         if (!m_stream) {
             resume();

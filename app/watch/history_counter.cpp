@@ -90,8 +90,7 @@ void HistoryCounter::finish()
         m_counter->lookUpDueKeys(m_onTurn);
         const LogMap map(m_server, m_server.background());
         if (canTrace(map)) {
-            ++m_server.streams();
-            const auto countStream = qScopeGuard([this] { --m_server.streams(); });
+            const Server::OpenStream openStream(m_server);
             const LogPosition from = m_counter->read();
             m_counter->startReading();
             m_counter->follow(std::make_unique<BinlogStream>(m_server.open(), map.nameOf(from.file), from.offset),

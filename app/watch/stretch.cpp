@@ -21,14 +21,7 @@ Stretch::Stretch(Server &server, Compression compression, const QString &file, L
     , m_until(until)
     , m_meter(std::move(meter))
     , m_reached(from)
-{
-    ++m_server.streams();
-}
-
-Stretch::~Stretch()
-{
-    --m_server.streams();
-}
+{}
 
 std::optional<Stretch::Start> Stretch::findStart(const Unwanted &unwanted)
 {

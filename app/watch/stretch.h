@@ -32,8 +32,6 @@ public:
 
     Stretch(Server &server, Compression compression, const QString &file, LogPosition from, LogPosition until,
             Meter meter);
-    ~Stretch() override;
-    Q_DISABLE_COPY_MOVE(Stretch)
 
     /// Reads up to the first transaction that is wanted. Unset if it all lies within a transaction, or was ended early.
     std::optional<Start> findStart(const Unwanted &unwanted);
@@ -47,6 +45,7 @@ private:
 
     Server &m_server;
     BinlogStream m_stream;
+    const Server::OpenStream m_openStream{m_server};
     const LogPosition m_from;
     const LogPosition m_until;
     const Meter m_meter;
