@@ -1,5 +1,7 @@
 #include "tests/bench/process_usage.h"
+#include "tests/lab/opensearch_server.h"
 #include "tests/lab/require.h"
+#include "tests/lab/sync_worker.h"
 #include "tests/lab/tcp_proxy.h"
 #include "tests/support/lab_watch.h"
 #include "tests/support/private_home.h"
@@ -123,6 +125,29 @@ private slots:
             qInfo("10,000 new keys at 120 ms: critical after %lld ms (target 3000), exact after %lld ms", critical,
                   timer.elapsed());
             QVERIFY(watch.catchesUp());
+        }
+    }
+
+    /// Search is close by, and MySQL is not.
+    void firstReadingFarAway()
+    {
+        LAB_REQUIRE_OPENSEARCH();
+        const lab::MysqlServer server(lab::Flavour::MySql);
+        const lab::Shop shop(server);
+        const lab::OpenSearchServer search;
+        const lab::SyncWorker worker(shop, search);
+        for (const int roundTrip : {0, 0, 50, 120}) {
+            lab::TcpProxy proxy(server.port());
+            proxy.setRoundTrip(Milliseconds(roundTrip));
+            QElapsedTimer timer;
+            timer.start();
+            const LabWatch watch(shop.pipeline(proxy.port(), search.url()));
+            const auto hasReading = [&watch] {
+                const auto readings = watch.timeline().readings({watch.now() - Seconds(60), watch.now() + Seconds(1)});
+                return !std::ranges::all_of(readings, &std::span<const JoinReading>::empty);
+            };
+            QVERIFY(QTest::qWaitFor(hasReading, labPatienceMs));
+            qInfo("%3d ms: the probe's first reading after %lld ms", roundTrip, timer.elapsed());
         }
     }
 

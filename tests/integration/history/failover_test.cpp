@@ -1,3 +1,4 @@
+#include "app/recording/recording.h"
 #include "tests/integration/counting/counting_fixture.h"
 #include "tests/lab/tcp_proxy.h"
 #include "tests/support/lab_command.h"
@@ -69,6 +70,21 @@ class FailoverTest : public QObject
     {
         counted.waitFor(
             [&] { return counted.counts("sellers").triggered >= writes && !counted.observation().lookBack.running; });
+    }
+
+    static QString pipelineOf(const Pair &pair)
+    {
+        return QString("[mysql]\nhost = '127.0.0.1'\nport = %1\nuser = 'monitor'\ndatabase = 'shop'\n"
+                       "password_env = '%2'\n%3")
+            .arg(QString::number(pair.address.port()), lab::Shop::passwordVariable, smallShopTables);
+    }
+
+    static QJsonObject reportOn(const QString &recording)
+    {
+        QProcess check;
+        check.start(JOINWATCH_BINARY, {"check", recording, "--format", "json"});
+        check.waitForFinished(labPatienceMs);
+        return QJsonDocument::fromJson(check.readAllStandardOutput()).object();
     }
 
 private slots:
@@ -187,22 +203,38 @@ private slots:
         QCOMPARE(counted.finish().quality(), Quality::Incomplete);
     }
 
+    /// What the first run missed bears the very second at which it stopped.
+    void aRecordingIsContinuedOnTheNewServer()
+    {
+        const PrivateHome home;
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("shop.jwrec");
+        Pair pair(lab::Flavour::MariaDb, logsReplicated);
+        std::optional<LabCommand> record(std::in_place, "record", pipelineOf(pair), QStringList{"--output", path});
+        touch(pair.primary, 2);
+        QTRY_COMPARE_WITH_TIMEOUT(reportOn(path).value("totals")["triggered"].toInt(), 20, labPatienceMs);
+        record.reset();
+        const Time stopped = readRecording(path, {}).state.checkpoint->time;
+        pair.primary.root().exec(QString("SET timestamp = %1").arg(stopped.time_since_epoch().count()));
+        touch(pair.primary, 4);
+        QTRY_COMPARE_WITH_TIMEOUT(pair.replica.root().number("SELECT SUM(visits) FROM shop.sellers"), 6, labPatienceMs);
+        pair.replica.stopReplicating();
+        touch(pair.replica, 8);
+        pair.switchAddress();
+
+        record.emplace("record", pipelineOf(pair), QStringList{"--output", path});
+        QTRY_COMPARE_WITH_TIMEOUT(reportOn(path).value("totals")["triggered"].toInt(), 140, labPatienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(reportOn(path).value("complete").toBool(), labPatienceMs);
+        QCOMPARE(reportOn(path).value("totals")["combined"].toInt(), 14);
+    }
+
     /// No connection breaks in a planned switchover, and the old primary just falls quiet.
     void aRunningRecordingFollowsASwitchover()
     {
         const PrivateHome home;
         Pair pair(lab::Flavour::MariaDb, logsReplicated);
-        const QString pipeline =
-            QString("[mysql]\nhost = '127.0.0.1'\nport = %1\nuser = 'monitor'\ndatabase = 'shop'\n"
-                    "password_env = '%2'\n%3")
-                .arg(QString::number(pair.address.port()), lab::Shop::passwordVariable, smallShopTables);
-        LabCommand record("record", pipeline, {"--output", "shop.jwrec"});
-        const auto recorded = [&] {
-            QProcess check;
-            check.start(JOINWATCH_BINARY, {"check", record.filePath("shop.jwrec"), "--format", "json"});
-            check.waitForFinished(labPatienceMs);
-            return QJsonDocument::fromJson(check.readAllStandardOutput()).object();
-        };
+        LabCommand record("record", pipelineOf(pair), {"--output", "shop.jwrec"});
+        const auto recorded = std::bind_front(reportOn, record.filePath("shop.jwrec"));
         touch(pair.primary, 2);
         QTRY_COMPARE_WITH_TIMEOUT(recorded().value("totals")["triggered"].toInt(), 20, labPatienceMs);
         QTRY_COMPARE_WITH_TIMEOUT(pair.replica.root().number("SELECT SUM(visits) FROM shop.sellers"), 2, labPatienceMs);
