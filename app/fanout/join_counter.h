@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/backoff.h"
+#include "app/fanout/look_up_backoff.h"
 #include "app/fanout/piecewise_count.h"
 
 namespace joinwatch {
@@ -47,7 +47,7 @@ private:
     std::optional<PiecewiseCount> m_pieces;
     absl::flat_hash_set<std::string> m_suspects; ///< Keys of a query that ran too long.
     SteadyClock::time_point m_piecesRestUntil;
-    Backoff m_backoff;
+    LookUpBackoff m_backoff;
 };
 
 } // namespace joinwatch

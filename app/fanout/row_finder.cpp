@@ -27,10 +27,10 @@ bool isIndexed(const JoinPlan &plan, const WantedRows &wanted)
 
 /// The query for a WantedRows. It selects a count, then each key's spelling and, unless that is one, its canonical
 /// form.
-class RowQuery
+class JoinedRowsQuery
 {
 public:
-    RowQuery(const JoinPlan &plan, const WantedRows &wanted)
+    JoinedRowsQuery(const JoinPlan &plan, const WantedRows &wanted)
         : m_plan(plan)
         , m_wanted(wanted)
         , m_table(plan.roles[wanted.role].tables.front())
@@ -129,7 +129,7 @@ void RowFinder::findChunk(Connection &connection, const JoinPlan &plan, const Wa
     const qint64 statementsBefore = connection.statementCount();
     const auto started = SteadyClock::now();
     try {
-        fits = RowQuery(plan, wanted).run(connection, unasked.first(keys), chunk);
+        fits = JoinedRowsQuery(plan, wanted).run(connection, unasked.first(keys), chunk);
     } catch (const MysqlError &error) {
         if (!error.ranTooLong()) {
             throw;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/backoff.h"
+#include "app/fanout/look_up_backoff.h"
 #include "app/fanout/pacing.h"
 
 namespace joinwatch {
@@ -25,7 +25,7 @@ private:
 
     ChunkSize m_seeks{500, mostSeeksPerStatement}; ///< For each statement: keys times shards.
     size_t m_mostKeys = mostSeeksPerStatement;     ///< Halves while a chunk has too many rows.
-    Backoff m_backoff;
+    LookUpBackoff m_backoff;
 };
 
 } // namespace joinwatch

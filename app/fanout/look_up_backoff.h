@@ -7,7 +7,7 @@
 namespace joinwatch {
 
 /// Lets one kind of look-up rest after it has failed, so that a lock on its table does not hold up the others.
-class Backoff
+class LookUpBackoff
 {
 public:
     bool isResting() const { return SteadyClock::now() < m_restUntil; }
