@@ -362,6 +362,32 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
+    void tracesLinksThatNoIndexLeadsBackFrom()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + R"(
+            CREATE TABLE links (item_id INT, tag_id INT, PRIMARY KEY (item_id, tag_id));
+            CREATE TABLE tags (id INT PRIMARY KEY, v INT); INSERT INTO tags VALUES (1, 0);
+            INSERT INTO links SELECT id, 1 FROM items WHERE id <= 6)");
+        server.root().exec("UPDATE tags SET v = 1;" // 6
+                           "DELETE FROM links WHERE item_id <= 2; DELETE FROM items WHERE id = 3;"
+                           "UPDATE tags SET v = 2; INSERT INTO links VALUES (9, 1), (99, 1)"); // 3
+        Counted counted(server, R"(
+            [primary]
+            table = "items"
+            [[secondary]]
+            table = "links"
+            foreign_key = "id"
+            key = "item_id"
+            [[secondary]]
+            table = "tags"
+            parent = "links"
+            foreign_key = "tag_id")",
+                        Counted::lookBack());
+        QCOMPARE(counted.waitUntilFinished().counts("tags").triggered, 9);
+        QCOMPARE(counted.counts("links").triggered, 3);
+        VERIFY_EXACT(counted);
+    }
+
     void takesTheRatioThroughALinkTableFromDocuments()
     {
         // Each of 600 items links to tag 1 twice, and to one of the tags 2 to 4. Tag 5 has no items.
