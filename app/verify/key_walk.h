@@ -32,7 +32,7 @@ private:
     compare::SourceTables &m_tables;
     Session &m_session;
     Pace &m_pace;
-    ChunkSize m_rows{5000, 50'000};
+    ChunkSize m_rows{5000, 20'000};
 };
 
 } // namespace joinwatch::verify

@@ -15,6 +15,8 @@ namespace {
 /// More are settled before the comparison goes on, so that an index that is all wrong takes no more memory.
 constexpr qsizetype mostSuspects = 50'000;
 constexpr Seconds pollInterval{2};
+/// Larger pages save few requests, and no longer fit the processor's caches.
+constexpr qsizetype documentsPerPage = 2000;
 
 QString countText(qint64 count)
 {
@@ -141,7 +143,7 @@ void Verifier::scanIndex(bool isFirstPass)
     const auto scan = [&] {
         const auto startOver = qScopeGuard([&isFirstPass] { isFirstPass = false; });
         try {
-            index.scan(m_comparer.neededFields(), m_pace.isFullSpeed() ? 10'000 : 2000, onPage);
+            index.scan(m_comparer.neededFields(), documentsPerPage, onPage);
         } catch (const SearchError &error) {
             if (error.kind != SearchError::Kind::Rejected && error.kind != SearchError::Kind::Denied) {
                 throw;

@@ -80,8 +80,8 @@ private:
     std::vector<Subject> m_differing; ///< In the scan, and not looked at since.
     qint64 m_foreign = 0;
     qint64 m_unread = 0;
-    ChunkSize m_siftSize{200, 10'000};
-    ChunkSize m_lookSize{200, 2000};
+    ChunkSize m_siftSize{250, 1000};
+    ChunkSize m_lookSize{250, 1000};
     VerifyProgress m_progress;
     QDeadlineTimer m_pollDue;
     PreciseTime m_lastIndexWrite;
