@@ -78,7 +78,10 @@ JoinSample sampleJoin(Connection &connection, const JoinPlan &plan, int role)
         return sample;
     }
     const JoinSample reverse = sampleOneWay(connection, plan, role, true);
-    return reverse.found * sample.values >= sample.found * reverse.values ? reverse : sample;
+    // A side with no values may be the one that refers, and then there is nothing to judge by.
+    return reverse.values == 0 || reverse.found * sample.values > sample.found * reverse.values || reverse.confirms()
+               ? reverse
+               : sample;
 }
 
 } // namespace joinwatch

@@ -248,8 +248,7 @@ private:
         if (source.name.keyWord.isEmpty()) {
             // A bare `brand` may mean tb_brand, but not every `type` means media_types.
             std::erase_if(tables, [&](const TableOutline *table) {
-                const QStringList words = stemsOf(table->name);
-                return words.size() > subject.size() && table->name.section(u'_', 0, 0).size() > 3;
+                return table->name.indexOf(u'_') > 3 && nameOf(table->name).subject.size() > subject.size();
             });
         }
         for (qsizetype first = 1; first < subject.size() && tables.empty() && !source.name.keyWord.isEmpty(); ++first) {
@@ -262,7 +261,12 @@ private:
             std::ranges::copy_if(own, std::back_inserter(tables),
                                  [&](const TableOutline *table) { return std::ranges::count(tables, table) == 0; });
         }
-        return offer(source, tables, Name);
+        if (tables.size() > mostRivals) {
+            // Modules often have tables of one name, each under its own prefix.
+            const QString prefix = source.table.name.left(source.table.name.indexOf(u'_') + 1);
+            std::erase_if(tables, [&](const TableOutline *table) { return !table->name.startsWith(prefix); });
+        }
+        return tables.size() <= mostRivals && offer(source, tables, Name);
     }
 
     /// The tables whose primary key's columns the source's table has too.

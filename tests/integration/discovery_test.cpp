@@ -92,13 +92,16 @@ private slots:
             INSERT INTO items VALUES (1, 7), (2, 7), (3, 8), (4, 0), (5, NULL);
             CREATE TABLE brands (id INT PRIMARY KEY, loose INT); INSERT INTO brands VALUES (7, 7), (9, 9), (10, 10);
             CREATE TABLE skus (item INT); INSERT INTO skus VALUES (1), (1), (2), (6);
-            CREATE TABLE details (item INT PRIMARY KEY); INSERT INTO details VALUES (2))");
+            CREATE TABLE details (item INT PRIMARY KEY); INSERT INTO details VALUES (2);
+            CREATE TABLE unused (item INT PRIMARY KEY))");
         const Pipeline pipeline{.mysql = {.database = "shop"},
                                 .roles = {{.table = "items"},
                                           {.table = "brands", .parent = 0, .foreignKey = {"brand"}},
                                           {.table = "skus", .key = {"item"}, .parent = 0, .foreignKey = {"id"}},
                                           {.table = "details", .parent = 0, .foreignKey = {"id"}},
                                           {.table = "items", .parent = 3, .foreignKey = {"item"}},
+                                          {.table = "unused", .parent = 0, .foreignKey = {"id"}},
+                                          {.table = "items", .parent = 5, .foreignKey = {"item"}},
                                           {.table = "brands", .key = {"loose"}, .parent = 0, .foreignKey = {"brand"}}}};
         Connection connection(loginTo(server));
 
@@ -107,7 +110,7 @@ private slots:
             samples.append(QString("%1/%2").arg(facts.sample.found).arg(facts.sample.values));
         }
 
-        QCOMPARE(samples, QStringList({"0/0", "1/2", "2/3", "1/1", "1/1", "0/0"}));
+        QCOMPARE(samples, QStringList({"0/0", "1/2", "2/3", "1/1", "1/1", "0/0", "0/0", "0/0"}));
     }
 
     void theLimitOnShardsDoesNotKeepADatabaseFromBeingListed()

@@ -62,13 +62,13 @@ JoinEditor::JoinEditor(SetupDraft &draft, const SchemaOutline &schema, QWidget *
                      {tr("Table"), tr("Joined on"), tr("Ratio, about"), tr("Index"), tr("Sample"), tr("From")}))
     , m_details(new SettingsForm({}))
 {
-    m_tree->setItemsExpandable(false);
+    m_tree->setExpandsOnDoubleClick(false);
     m_tree->setIndentation(14);
     m_tree->header()->setSectionResizeMode(JoinedTable, QHeaderView::ResizeToContents);
     m_tree->header()->setSectionResizeMode(JoinedOn, QHeaderView::Stretch);
     m_tree->headerItem()->setTextAlignment(JoinRatio, Qt::AlignRight);
     m_tree->headerItem()->setTextAlignment(JoinIndex, Qt::AlignHCenter);
-    m_tree->headerItem()->setTextAlignment(JoinRowsFound, Qt::AlignRight);
+    m_tree->headerItem()->setTextAlignment(JoinRowsFound, Qt::AlignHCenter);
     QPushButton *add = newSideButton(tr("Add a join"));
     add->setToolTip(tr("Joins another table to the selected one."));
     addDetailFields();
@@ -81,9 +81,10 @@ JoinEditor::JoinEditor(SetupDraft &draft, const SchemaOutline &schema, QWidget *
 
     connect(add, &QPushButton::clicked, this, &JoinEditor::addJoin);
     connect(m_tree, &QTreeWidget::currentItemChanged, m_details, &SettingsForm::refresh);
-    connect(m_tree, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem *item) {
+    connect(m_tree, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem *item) {
         const auto index = static_cast<int>(std::ranges::find(m_items, item) - m_items.begin());
         choose(m_draft.joins, index, item->checkState(JoinedTable) == Qt::Checked);
+        item->setExpanded(item->isExpanded() || m_draft.joins[index].chosen);
         showJoins();
         emit edited();
     });
@@ -180,7 +181,14 @@ void JoinEditor::reload()
         m_items.push_back(parent < 0 ? new QTreeWidgetItem(m_tree) : new QTreeWidgetItem(m_items[parent]));
     }
     setFacts({});
-    m_tree->expandAll();
+    // In a long list, what is proposed further out would bury the primary table's own joins.
+    constexpr size_t shortList = 12;
+    for (const JoinChoice &choice : m_draft.joins) {
+        if (const int parent = choice.role.parent;
+            parent == 0 || (parent > 0 && (choice.chosen || m_items.size() <= shortList))) {
+            m_items[parent]->setExpanded(true);
+        }
+    }
     m_tree->setCurrentItem(m_tree->topLevelItem(0));
     m_details->refresh();
     setEnabled(!m_items.empty());
@@ -237,7 +245,7 @@ void JoinEditor::showFacts(int index)
     item.setTextAlignment(JoinRatio, Qt::AlignRight | Qt::AlignVCenter);
     item.setTextAlignment(JoinIndex, Qt::AlignCenter);
     show(JoinRatio, index == 0 ? QString() : QStringLiteral("–"));
-    item.setTextAlignment(JoinRowsFound, Qt::AlignRight | Qt::AlignVCenter);
+    item.setTextAlignment(JoinRowsFound, Qt::AlignCenter);
     show(JoinIndex, item.text(JoinRatio));
     show(JoinRowsFound, item.text(JoinRatio));
     if (index >= std::ssize(m_facts)) {
