@@ -30,6 +30,9 @@ Comparison negated(Comparison comparison)
 std::vector<Condition> filterFor(const QString &operation, const QString &column, const QStringList &constants)
 {
     using enum Comparison;
+    if (constants.size() > maxConditions) {
+        return {};
+    }
     if (const qsizetype sign = sqlSigns().indexOf(operation); sign >= 0) {
         return {{column, static_cast<Comparison>(sign), constants.first()}};
     }

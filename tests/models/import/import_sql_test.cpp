@@ -124,6 +124,14 @@ private slots:
         QCOMPARE(parsePipeline(fileOf(layout), {}), layout.pipeline);
     }
 
+    void leavesOutAListTooLongForAFilter()
+    {
+        const ImportedLayout layout =
+            importSample("SELECT id FROM items WHERE id IN (0" + QByteArray(", 1").repeated(1000) + ")");
+        QVERIFY(layout.pipeline.primary().filter.empty());
+        QVERIFY(layout.notes.value(0).endsWith(u'…'));
+    }
+
     void looksThroughAView()
     {
         const ImportedLayout layout = importSample("SELECT id, name FROM cheap");
