@@ -9,14 +9,19 @@
 
 namespace joinwatch {
 
-QByteArray readPipelineText(const QString &path)
+QByteArray readFileUpTo(const QString &path, qint64 most)
 {
     QFile file(path);
-    const QByteArray toml = file.open(QIODevice::ReadOnly) ? file.read(maxPipelineBytes + 1) : QByteArray();
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.read(most + 1) : QByteArray();
     if (file.error() != QFile::NoError) {
         throw Error(Text::tr("Cannot read %1: %2.").arg(path, file.errorString()));
     }
-    return toml;
+    return bytes;
+}
+
+QByteArray readPipelineText(const QString &path)
+{
+    return readFileUpTo(path, maxPipelineBytes);
 }
 
 Pipeline readPipeline(const QString &path)

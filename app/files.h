@@ -6,6 +6,9 @@ namespace joinwatch {
 
 // These block, and throw Error.
 
+/// Reads one byte more than `most` at most, which shows a file to be too large.
+QByteArray readFileUpTo(const QString &path, qint64 most);
+
 /// Reads no more than parsePipeline() needs to refuse a file that is too large.
 QByteArray readPipelineText(const QString &path);
 

@@ -9,11 +9,11 @@
 #include "app/plan/pricing.h"
 #include "app/plan/script.h"
 #include "app/recording/automatic.h"
+#include "models/core/format.h"
 #include "models/core/text.h"
 #include "models/plan/plan_report.h"
 
 #include <QEventLoop>
-#include <QFile>
 #include <QScopeGuard>
 #include <QStringDecoder>
 
@@ -30,19 +30,19 @@ QString statementFrom(const Invocation &invocation)
     if (!invocation.sql.startsWith(u'@')) {
         return invocation.sql;
     }
-    QFile file(invocation.sql.sliced(1));
-    constexpr int mostBytesPerCharacter = 4;
-    const QByteArray bytes =
-        file.open(QIODevice::ReadOnly) ? file.read(mostBytesPerCharacter * sql::maxLength + 1) : QByteArray();
-    if (file.error() != QFile::NoError) {
-        throw Error(Text::tr("Cannot read %1: %2.").arg(file.fileName(), file.errorString()));
+    const QString path = invocation.sql.sliced(1);
+    const QByteArray bytes = readFileUpTo(path, sql::maxLength);
+    if (bytes.size() > sql::maxLength) {
+        throw Error(Text::tr("%1 is larger than %2 MB.").arg(path, formatMegabytes(sql::maxLength)));
     }
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
+                           QStringConverter::Flag::Stateless);
     QString text = decoder(bytes);
     if (decoder.hasError()) {
-        throw Error(Text::tr("%1 is not UTF-8.").arg(file.fileName()));
+        throw Error(Text::tr("%1 is not UTF-8.").arg(path));
     }
-    return text.replace("\r\n", "\n"); // As the mysql client does.
+    // Only a line feed ends a comment. A lone carriage return in a file that has line feeds is data.
+    return text.replace(text.contains(u'\n') ? "\r\n" : "\r", "\n");
 }
 
 void requireOwnFileForScript(const Invocation &invocation)
@@ -129,7 +129,7 @@ ExitCode runPlan(const Invocation &invocation)
     const ChangePlan plan = planFor(invocation, pipeline, statement);
     printResult((invocation.format == OutputFormat::Json ? planJson : planText)(plan, invocation.masking));
     if (!invocation.scriptFile.isEmpty()) {
-        replaceFile(invocation.scriptFile, scriptOf(plan));
+        replaceFile(invocation.scriptFile, scriptOf(plan), Readers::OwnerOnly);
     }
     return plan.answer == ChangePlan::Answer::Fine      ? ExitOk
            : plan.answer == ChangePlan::Answer::Unknown ? ExitUnknown

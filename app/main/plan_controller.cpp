@@ -75,7 +75,7 @@ private:
     void saveScript(const QString &path)
     {
         const auto write = [path, plan = m_plan] {
-            replaceFile(path, scriptOf(plan));
+            replaceFile(path, scriptOf(plan), Readers::OwnerOnly);
             return Text::tr("Saved %1. It is no longer one transaction: each chunk commits.").arg(path);
         };
         inBackground(

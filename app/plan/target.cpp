@@ -59,6 +59,23 @@ void addWrittenColumns(Target &target)
     }
 }
 
+const TableSchema &requireTable(const TablePattern &name, const std::vector<TableSchema> &found)
+{
+    if (name.database.isEmpty()) {
+        throw Error(Text::tr("The pipeline has no one default database. Write %1 with its own.").arg(name.table));
+    }
+    if (found.empty() || name.hasWildcard()) {
+        throw Error(
+            Text::tr("There is no table %1.%2, or this account lacks SELECT on it.").arg(name.database, name.table));
+    }
+    if (found.front().isView) {
+        throw Error(
+            Text::tr("The view %1 is refused. What it reads and calls cannot be checked, so name the tables behind it.")
+                .arg(name.table));
+    }
+    return found.front();
+}
+
 class Resolver
 {
 public:
@@ -98,39 +115,20 @@ private:
             addNames(select->with);
             std::ranges::copy(sql::flattened(select->from), std::back_inserter(references));
         }
+        std::vector<TablePattern> names;
         for (const sql::TableReference *reference : references) {
-            // A table of a WITH clause hides a real one only in part of the statement, so the real one counts as read.
-            if (reference->kind == sql::TableReference::Kind::Table && !load(*reference)
-                && !commonTables.contains(reference->name, Qt::CaseInsensitive)) {
-                throw missing(*reference);
+            if (reference->kind == sql::TableReference::Kind::Table) {
+                names.push_back(m_resolved.nameOf(*reference));
             }
         }
-    }
-
-    Error missing(const sql::TableReference &reference) const
-    {
-        const QString database = reference.database.isEmpty() ? m_resolved.database : reference.database;
-        return Error(
-            database.isEmpty()
-                ? Text::tr("The pipeline has no one default database. Write %1 with its own.").arg(reference.name)
-                : Text::tr("There is no table %1.%2, or this account lacks SELECT on it.")
-                      .arg(database, reference.name));
-    }
-
-    bool load(const sql::TableReference &reference)
-    {
-        const TablePattern name{reference.database.isEmpty() ? m_resolved.database : reference.database,
-                                reference.name};
-        const std::vector<TableSchema> found =
-            name.hasWildcard() ? std::vector<TableSchema>() : loadTables(m_connection, name);
-        if (!found.empty() && found.front().isView) {
-            throw Error(
-                Text::tr("The view %1 is refused. What it reads and calls cannot be checked, so name the tables "
-                         "behind it.")
-                    .arg(reference.name));
+        auto name = names.begin();
+        for (const std::vector<TableSchema> &found : loadTablesOfEach(m_connection, names)) {
+            // A table of a WITH clause hides a real one only in part of the statement, so the real one counts as read.
+            if (!found.empty() || !commonTables.contains(name->table, Qt::CaseInsensitive)) {
+                m_resolved.tables.push_back(requireTable(*name, found));
+            }
+            ++name;
         }
-        std::ranges::copy(found, std::back_inserter(m_resolved.tables));
-        return !found.empty();
     }
 
     const sql::TableReference &tableNamed(const QString &database, const QString &label) const
@@ -192,13 +190,18 @@ bool Target::couldOwn(const sql::Expression &column) const
     return column.kind == sql::Expression::Kind::Column && (column.table.isEmpty() || isSameName(column.table, label));
 }
 
+TablePattern ResolvedStatement::nameOf(const sql::TableReference &reference) const
+{
+    return {reference.database.isEmpty() ? database : reference.database, reference.name};
+}
+
 const TableSchema *ResolvedStatement::find(const sql::TableReference &reference) const
 {
     // Two names that differ only in case are two tables on some servers, and one on others.
     for (const Qt::CaseSensitivity nameCase : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
-        const TablePattern name{reference.database.isEmpty() ? database : reference.database, reference.name};
+
         for (const TableSchema &table : tables) {
-            if (matchesPattern(name, table.database, table.name, nameCase)) {
+            if (matchesPattern(nameOf(reference), table.database, table.name, nameCase)) {
                 return &table;
             }
         }

@@ -41,6 +41,8 @@ struct ResolvedStatement
     QString database; ///< Of the tables that are written without one.
 
     const sql::Change &change() const { return statement.change(); }
+    TablePattern nameOf(const sql::TableReference &reference) const;
+    /// Null for a derived table, or one of a WITH clause.
     const TableSchema *find(const sql::TableReference &reference) const;
 };
 

@@ -240,6 +240,7 @@ private slots:
 
         QFile script(paced.filePath("paced.sql"));
         QVERIFY(script.open(QIODevice::ReadOnly));
+        QVERIFY(!script.permissions().testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
         const QByteArray sql = script.readAll();
         QVERIFY_MENTIONS(sql, "no longer one transaction");
         QVERIFY_MENTIONS(sql, "DO SLEEP(1.235);"); // Ten documents, at 90% of nine a second.
