@@ -18,7 +18,9 @@ QString planHeadline(const ChangePlan &plan)
     using enum ChangePlan::Answer;
     switch (plan.answer) {
     case Fine:
-        return Text::tr("Fine as it is.");
+        return plan.asItIs.delay.count() > plan.limits.delayWarningSeconds
+                   ? Text::tr("Fine as it is. Search is behind already, and no pace would improve on this.")
+                   : Text::tr("Fine as it is.");
     case Pace:
         return plan.asItIs.delay.count() > plan.limits.delayWarningSeconds
                    ? Text::tr("Pace it. As it is, search would fall %1 behind.").arg(delayText(plan.asItIs))

@@ -78,7 +78,8 @@ private slots:
         QVERIFY(isAbout(jsonOf(plan)["delay_s"], 40 + 20));
         QVERIFY(isAbout(plan.paced.value_or(PacedChange()).chunks.at(0).after.count(), 40));
         // One chunk's worth gains nothing from a pace.
-        QCOMPARE(planChange(sellers(1, 8), shop.analysis()).answer, Answer::Fine);
+        QVERIFY_MENTIONS(planText(planChange(sellers(1, 8), shop.analysis()), Masking::Masked),
+                         "Fine as it is. Search is behind already");
     }
 
     void aBreachNeedsAPaceEvenWithoutALongDelay()
