@@ -66,7 +66,7 @@ QString outlookParagraph(const ChangePlan &plan)
             .arg(formatDuration(FractionalSeconds(plan.limits.delayWarningSeconds)), formatDuration(outlook.lateFor),
                  formatDuration(*outlook.clearsIn));
     }
-    return Text::tr("As it is, no change would wait more than %1.").arg(delayText(outlook));
+    return Text::tr("As it is, no new change would wait more than %1.").arg(delayText(outlook));
 }
 
 QString pacedParagraph(const ChangePlan &plan)
@@ -79,7 +79,7 @@ QString pacedParagraph(const ChangePlan &plan)
     }
     const PacedChange &paced = *plan.paced;
     const FractionalSeconds wait = paced.chunks.front().after;
-    return joinSentences({Text::tr("Paced, it takes about %1 (chunks: %2), and no change waits more than %3.")
+    return joinSentences({Text::tr("Paced, it takes about %1 (chunks: %2), and no new change waits more than %3.")
                               .arg(formatDuration(paced.duration),
                                    formatExact(static_cast<double>(paced.chunks.size())), delayText(paced.outlook)),
                           wait > Seconds(0)
