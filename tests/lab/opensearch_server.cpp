@@ -5,6 +5,8 @@
 
 #include <QDir>
 
+#include <filesystem>
+
 namespace joinwatch::lab {
 namespace {
 
@@ -98,9 +100,11 @@ void OpenSearchServer::createHome() const
     for (const char *folder : {"config", "modules", "plugins", "logs", "tmp"}) {
         home.mkdir(folder);
     }
-    // Each further module adds to the start-up time.
-    for (const char *part : {"lib", "modules/transport-netty4", "modules/reindex"}) {
-        QFile::link(openSearchPath(part), home.filePath(part));
+    QFile::link(openSearchPath("lib"), home.filePath("lib"));
+    // Each further module adds to the start-up time. Version 2 may not follow a link out of its home to read one.
+    for (const char *module : {"modules/transport-netty4", "modules/reindex"}) {
+        std::filesystem::copy(openSearchPath(module).toStdString(), home.filePath(module).toStdString(),
+                              std::filesystem::copy_options::recursive);
     }
     writeFile(home.filePath("config/opensearch.yml"),
               QString("discovery.type: single-node\n"
