@@ -279,15 +279,25 @@ private:
         }
 
         int unexplained = 0;
+        QSet<Key> rows;
+        QSet<Key> alikeRows;
         for (const ColumnValue &value : values) {
             const Likeness likeness = fit.likenessIn(m_examples[value.example].document, value.now);
             ++fit.compared;
-            fit.alike += likeness == Likeness::Alike ? 1 : 0;
+            const Key &row = m_examples[value.example].rows[candidate.column.role].key;
+            rows.insert(row);
+            if (likeness == Likeness::Alike && !value.wasHeldBy(held[value.example])) {
+                ++fit.alike;
+                alikeRows.insert(row);
+            }
             if (likeness == Likeness::Different) {
                 ++fit.differing;
                 unexplained += value.lacksOldValue || stale.contains({value.example, candidate.column.role}) ? 0 : 1;
             }
         }
+        // One row among many that is only alike has lost a change, however many documents show it.
+        constexpr qsizetype manyRows = 5;
+        fit.alike = alikeRows.size() == 1 && rows.size() >= manyRows ? 0 : fit.alike;
         fit.isRewritten = fit.alike * 5 > fit.compared;
         const bool hasSupport = candidate.isSignificant || candidate.share >= 0.1;
         fit.trust = !hasSupport ? Trust::Named : unexplained > 0 ? Trust::Doubtful : Trust::Exact;
