@@ -15,7 +15,7 @@ namespace {
 /// More are settled before the comparison goes on, so that an index that is all wrong takes no more memory.
 constexpr qsizetype mostSuspects = 50'000;
 constexpr Seconds pollInterval{2};
-/// Larger pages save few requests, and no longer fit the processor's caches.
+/// Larger pages save few requests, and take more memory.
 constexpr qsizetype documentsPerPage = 2000;
 
 QString countText(qint64 count)
