@@ -1,6 +1,7 @@
 #include "models/views/joins.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/views/scene.h"
 
@@ -20,6 +21,21 @@ const JoinFigures *joinOfRole(const Scene &scene, int role)
 {
     const auto found = std::ranges::find(scene.analysis.joins, role, &JoinFigures::role);
     return found == scene.analysis.joins.end() ? nullptr : &*found;
+}
+
+void describeFreshness(JoinNode &node, const Analysis &analysis, int role)
+{
+    const Freshness &freshness = analysis.freshnessByRole[role];
+    if (std::ranges::count(analysis.loss.roles, role) > 0) {
+        node.rate = joinWithDots({node.rate, Text::tr("lost")});
+        node.explanation += u'\n' + Text::tr("Some of its changes never reach search.");
+    } else if (freshness.delay) {
+        const QString delay = (freshness.atLeast ? QStringLiteral("≥ ") : QString()) + formatDuration(*freshness.delay);
+        node.rate = joinWithDots({node.rate, delay});
+        node.explanation += u'\n' + Text::tr("Its changes reach search after %1.").arg(delay);
+    } else {
+        node.explanation += u'\n' + Text::tr("%1: not measured. %2").arg(Text::tr("Freshness"), freshness.notMeasured);
+    }
 }
 
 QString directionOf(const JoinFigures &join)
@@ -119,7 +135,8 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
         }
         if (index == 0) {
             node.explanation = Text::tr("%1 is the primary table: %2.").arg(role.table, node.rate);
-            node.rate = Text::tr("primary · %1").arg(node.rate);
+            const bool needsTheRoom = scene.judged().freshnessByRole.front().delay.has_value();
+            node.rate = needsTheRoom ? node.rate : Text::tr("primary · %1").arg(node.rate);
         } else {
             node.explanation =
                 Text::tr("%1 is joined by %2 of %3: %4.")
@@ -131,6 +148,7 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
         if (const JoinFigures *join = joinOfRole(scene, index)) {
             describeEdge(node, *join, pipeline.limits.fanout);
         }
+        describeFreshness(node, scene.judged(), index);
         nodes.push_back(node);
     }
     return nodes;

@@ -248,7 +248,7 @@ void JoinMap::drawAsLine(QPainter &painter, int role) const
     const QColor colour = theme.colourOf(node.ink);
     drawBox(painter, QRectF(dot - QPointF(4.5, 4.5), QSizeF(9, 9)), colour, colour, 2);
 
-    constexpr qreal rateWidth = 76;
+    constexpr qreal rateWidth = 112;
     QRectF text = boxOf(role).adjusted(dot.x() + 10, 0, -5, 0);
     const qreal rateDrawn = drawLabel(painter, text, node.rate, Type::Tiny, theme.muted, Qt::AlignRight);
     text.setRight(text.right() - std::max(rateWidth, rateDrawn + 8));

@@ -1,5 +1,6 @@
 #include "models/incidents/post_mortem.h"
 #include "models/report/report.h"
+#include "models/views/joins.h"
 #include "models/views/scene.h"
 #include "models/views/tiles.h"
 #include "tests/support/expected_file.h"
@@ -95,6 +96,7 @@ private slots:
         const Scene past = sceneOf({burst - 5min, burst + 10min}, std::nullopt);
         QCOMPARE(past.judged().verdict.diagnosis, Diagnosis::ThrottledByFanout);
         QVERIFY(std::ranges::none_of(tilesOf(past), [](const Tile &tile) { return tile.tone == Tone::Good; }));
+        QVERIFY(joinNodesOf(past)[Scenario::brands].rate.contains("≥"));
         QCOMPARE(sceneOf({burst + 5min, burst + 10min}, std::nullopt).judged().status, Status::Ok);
         QCOMPARE(sceneOf({Scenario::start, scenario.now}, scenario.now).judged().status, Status::Ok);
     }
