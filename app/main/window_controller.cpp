@@ -133,7 +133,8 @@ void WindowController::askForRefusedPassword(const Update &update)
 void WindowController::reportLogins(const Update &update)
 {
     const auto hasJustConnected = [](const auto &health, bool &isLive) {
-        return health && !std::exchange(isLive, health->link == Link::Live) && health->link == Link::Live;
+        return health && !std::exchange(isLive, health->state == ConnectionState::Live)
+               && health->state == ConnectionState::Live;
     };
     if (hasJustConnected(update.mysql, m_isMysqlLive)) {
         m_services.setup.noteMysqlLogin(m_file.pipeline.mysql);

@@ -61,13 +61,13 @@ constexpr bool isKnown(EventKind value)
     return false;
 }
 
-constexpr bool isKnown(Link value)
+constexpr bool isKnown(ConnectionState value)
 {
     switch (value) {
-    case Link::Connecting:
-    case Link::Live:
-    case Link::Failed:
-    case Link::Ended:
+    case ConnectionState::Connecting:
+    case ConnectionState::Live:
+    case ConnectionState::Failed:
+    case ConnectionState::Ended:
         return true;
     }
     return false;
@@ -183,7 +183,7 @@ auto fieldsOf(Is<OpenTransaction> auto &transaction)
 
 auto fieldsOf(Is<MysqlHealth> auto &health)
 {
-    return std::tie(health.link, health.problem, health.server, health.version, health.method, health.advice,
+    return std::tie(health.state, health.problem, health.server, health.version, health.method, health.advice,
                     health.clockOffset, health.connections, health.queriesPerSecond);
 }
 
@@ -194,7 +194,7 @@ auto fieldsOf(Is<JoinCoverage> auto &join)
 
 auto fieldsOf(Is<SearchHealth> auto &health)
 {
-    return std::tie(health.link, health.problem, health.lastReply, health.documents, health.bytes, health.instanceId,
+    return std::tie(health.state, health.problem, health.lastReply, health.documents, health.bytes, health.instanceId,
                     health.versionId, health.joins, health.refreshInterval, health.findings);
 }
 

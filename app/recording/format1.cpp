@@ -97,7 +97,11 @@ private:
         return m_lastSecond;
     }
 
-    Link link() { return oneOf(std::array{Link::Connecting, Link::Live, Link::Failed, Link::Ended}); }
+    ConnectionState link()
+    {
+        return oneOf(std::array{ConnectionState::Connecting, ConnectionState::Live, ConnectionState::Failed,
+                                ConnectionState::Ended});
+    }
 
     template <std::integral Integer>
     void read(Integer &number)
@@ -230,7 +234,7 @@ private:
 
     void read(MysqlHealth &health)
     {
-        health.link = link();
+        health.state = link();
         read(health.problem);
         read(health.server);
         read(health.version);
@@ -243,7 +247,7 @@ private:
 
     void read(SearchHealth &health)
     {
-        health.link = link();
+        health.state = link();
         read(health.problem);
         readOptional(health.lastReply);
         readOptional(health.documents);

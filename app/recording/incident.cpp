@@ -23,7 +23,7 @@ void dropOutsideNews(Update &state, const Observation &observation, TimeRange ra
     if (range.from > extent.from) {
         state.lookBack.reset();
     }
-    if (range.to < extent.to || (range.to == extent.to && observation.mysql.link == Link::Failed)) {
+    if (range.to < extent.to || (range.to == extent.to && observation.mysql.state == ConnectionState::Failed)) {
         endWithoutProblems(state);
     }
 }
@@ -36,8 +36,9 @@ TimeRange rangeToSave(const Observation &observation, TimeRange range)
     if (seen.isEmpty()) {
         throw Error(Text::tr("Nothing was seen in this time range, so there is nothing to save."));
     }
-    const bool isSourceDown = range.to >= timeline.extent().to
-                              && (observation.mysql.link == Link::Failed || !observation.mysql.problem.isEmpty());
+    const bool isSourceDown =
+        range.to >= timeline.extent().to
+        && (observation.mysql.state == ConnectionState::Failed || !observation.mysql.problem.isEmpty());
     const bool endsInOutage = isSourceDown || range.to - seen.to > longestCounting;
     return {seen.from, endsInOutage ? std::min<Time>(range.to, seen.to + Timeline::capacity) : seen.to};
 }

@@ -94,7 +94,9 @@ Update replayedStateOf(const Recording &recording)
     state.checkpoint.reset();
     state.backfill.reset();
     state.mysql = state.mysql.value_or(MysqlHealth());
-    forEachHealth(state, [](auto &health) { health.link = health.link == Link::Failed ? Link::Failed : Link::Ended; });
+    forEachHealth(state, [](auto &health) {
+        health.state = health.state == ConnectionState::Failed ? ConnectionState::Failed : ConnectionState::Ended;
+    });
     if (recording.range.to < recording.span.to) {
         endWithoutProblems(state);
         state.openTransactions.reset();
@@ -105,7 +107,7 @@ Update replayedStateOf(const Recording &recording)
 void endWithoutProblems(Update &state)
 {
     forEachHealth(state, [](auto &health) {
-        health.link = Link::Ended;
+        health.state = ConnectionState::Ended;
         health.problem.clear();
     });
 }

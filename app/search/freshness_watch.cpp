@@ -78,7 +78,7 @@ void FreshnessWatch::observe(const Update &update)
         }
     }
     // The address may lead to another server from now on.
-    if ((update.mysql && update.mysql->link == Link::Failed)
+    if ((update.mysql && update.mysql->state == ConnectionState::Failed)
         || std::ranges::count(update.events, EventKind::Connection, &Event::kind) > 0) {
         m_session.close();
     }
@@ -95,16 +95,16 @@ Cause FreshnessWatch::obstacle() const
     if (!m_whyOff.isEmpty()) {
         return m_whyOff;
     }
-    if (!m_mysql || m_mysql->link == Link::Connecting) {
+    if (!m_mysql || m_mysql->state == ConnectionState::Connecting) {
         return {SearchCause::NotLookedYet};
     }
-    return m_mysql->link == Link::Failed ? Cause(SearchCause::MysqlNotRead) : Cause();
+    return m_mysql->state == ConnectionState::Failed ? Cause(SearchCause::MysqlNotRead) : Cause();
 }
 
 void FreshnessWatch::round(bool isLast, SearchReport &report)
 {
     const bool isRested = steadyNow() >= m_restUntil && (isLast || steadyNow() + selectCredit >= m_selectsPaidUntil);
-    if (obstacle().isEmpty() && isRested && report.health.link == Link::Live) {
+    if (obstacle().isEmpty() && isRested && report.health.state == ConnectionState::Live) {
         try {
             probe(isLast, report);
         } catch (const std::exception &exception) {
@@ -120,7 +120,7 @@ void FreshnessWatch::round(bool isLast, SearchReport &report)
 
     const bool hasLearnt = m_comparer && m_learningInterval > 0s;
     report.health.joins = hasLearnt ? m_comparer->coverage() : std::vector<JoinCoverage>(m_pipeline.roles.size());
-    const Cause lost = report.health.link == Link::Failed ? Cause(report.health.problem) : Cause();
+    const Cause lost = report.health.state == ConnectionState::Failed ? Cause(report.health.problem) : Cause();
     const Cause counters = m_mysql && m_mysql->method == Method::Counters ? Cause(SearchCause::NoBinlog) : Cause();
     const Cause unlearnt = hasLearnt ? Cause() : Cause(SearchCause::NotLookedYet);
     for (JoinCoverage &join : report.health.joins) {

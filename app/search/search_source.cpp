@@ -93,7 +93,8 @@ void SearchSource::Worker::run(const std::stop_token &stop)
         freshness.round(finishedAt.has_value(), m_report);
 
         // A server that has only just failed is not asked again for the sake of a last round.
-        isOver = finishedAt || stop.stop_requested() || (isFinishing() && m_report.health.link == Link::Failed);
+        isOver =
+            finishedAt || stop.stop_requested() || (isFinishing() && m_report.health.state == ConnectionState::Failed);
         m_report.update.search = m_report.health;
         QMetaObject::invokeMethod(&m_source, [&source = m_source, update = std::exchange(m_report.update, {}), isOver] {
             emit source.updated(update);
@@ -117,11 +118,11 @@ void SearchSource::Worker::poll(SearchBackend &backend, std::optional<PreciseTim
     }
     // The first one ends any outage that an earlier run left in the recording.
     SearchHealth &health = m_report.health;
-    if (health.link != Link::Live) {
-        const SearchCause cause = health.link == Link::Failed ? SearchCause::Back : SearchCause::Connected;
+    if (health.state != ConnectionState::Live) {
+        const SearchCause cause = health.state == ConnectionState::Failed ? SearchCause::Back : SearchCause::Connected;
         m_report.update.events.push_back({secondOf(now()), EventKind::SearchReached, {cause}});
     }
-    health.link = Link::Live;
+    health.state = ConnectionState::Live;
     health.loginRefused = false;
     m_backoff.reset();
     m_rest = backend.budget().period - Seconds(1);
@@ -129,11 +130,11 @@ void SearchSource::Worker::poll(SearchBackend &backend, std::optional<PreciseTim
 
 void SearchSource::Worker::noteFailure(const SearchError &error)
 {
-    if (m_report.health.link != Link::Failed || now() - m_lossReportedAt >= statesRepeatedAfter) {
+    if (m_report.health.state != ConnectionState::Failed || now() - m_lossReportedAt >= statesRepeatedAfter) {
         m_lossReportedAt = now();
         m_report.update.events.push_back({secondOf(now()), EventKind::SearchLost, error.message()});
     }
-    m_report.health.link = Link::Failed;
+    m_report.health.state = ConnectionState::Failed;
     m_report.health.loginRefused = error.kind == SearchError::Kind::LoginRefused;
     m_report.setProblem(error);
     m_rest = m_backoff.after(error);

@@ -22,7 +22,7 @@ void HealthBoard::add(WatchedPipeline &pipeline)
 void HealthBoard::setConnected(Method method, const QStringList &advice)
 {
     Update update;
-    if (m_health.link == Link::Failed) {
+    if (m_health.state == ConnectionState::Failed) {
         update.events.push_back({secondOf(m_server.now()), EventKind::Connection, {ServerCause::Connected}});
     }
     const Login login = m_server.login();
@@ -32,7 +32,7 @@ void HealthBoard::setConnected(Method method, const QStringList &advice)
     m_methodAdvice = advice;
     m_lastInspection = {};
     inspect();
-    m_health.link = Link::Live;
+    m_health.state = ConnectionState::Live;
     m_health.loginRefused = false;
     m_health.needsPlainText = false;
     publish(update);
@@ -41,11 +41,11 @@ void HealthBoard::setConnected(Method method, const QStringList &advice)
 void HealthBoard::setFailed(const Error &error)
 {
     Update update;
-    if (m_health.link != Link::Failed) {
+    if (m_health.state != ConnectionState::Failed) {
         update.events.push_back({secondOf(m_server.now()), EventKind::Connection, error.message()});
     }
     const auto *mysqlError = dynamic_cast<const MysqlError *>(&error);
-    m_health.link = Link::Failed;
+    m_health.state = ConnectionState::Failed;
     m_health.loginRefused = mysqlError != nullptr && mysqlError->isLoginRefused();
     m_health.needsPlainText = needsPlainText(error);
     m_health.queriesPerSecond = 0;
@@ -130,9 +130,9 @@ void HealthBoard::publish(const Update &news)
         Update update = news;
         update.openTransactions = m_unpublishedOpenTransactions;
         MysqlHealth &health = update.mysql.emplace(m_health);
-        if (m_health.link == Link::Live) {
+        if (m_health.state == ConnectionState::Live) {
             entry.problem = entry.readerProblem.isEmpty() ? describe(logProblem(*pipeline)) : entry.readerProblem;
-            health.link = m_hasEnded && entry.problem.isEmpty() ? Link::Ended : Link::Live;
+            health.state = m_hasEnded && entry.problem.isEmpty() ? ConnectionState::Ended : ConnectionState::Live;
         }
         health.problem = entry.problem;
         health.advice = m_methodAdvice + (pipeline->plan() ? pipeline->plan()->advice : QStringList());

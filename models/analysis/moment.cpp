@@ -22,7 +22,7 @@ QString causeOfLast(Quality quality, const Timeline &timeline, TimeRange range, 
 
 QString sourceProblem(const MysqlHealth &health)
 {
-    if (health.problem.isEmpty() && health.link == Link::Failed) {
+    if (health.problem.isEmpty() && health.state == ConnectionState::Failed) {
         return Text::tr("The connection to MySQL has failed.");
     }
     return health.problem;
@@ -52,7 +52,8 @@ Status Moment::statusOf(FractionalSeconds delay) const
 Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now)
 {
     const Timeline &timeline = observation.timeline;
-    const bool isPresent = observation.mysql.link != Link::Ended && range.to >= secondOf(now) - coverageGrace;
+    const bool isPresent =
+        observation.mysql.state != ConnectionState::Ended && range.to >= secondOf(now) - coverageGrace;
     const Time horizon = isPresent ? std::min(range.to, secondOf(now) + coverageGrace) : range.to;
     const TimeRange history = timeline.extentUntil(horizon);
 
@@ -69,7 +70,7 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
 
     if (moment.seen.isEmpty()) {
         moment.counted = {range.from, std::max(range.from, horizon)};
-        const bool isConnecting = isPresent && observation.mysql.link == Link::Connecting;
+        const bool isConnecting = isPresent && observation.mysql.state == ConnectionState::Connecting;
         const QString otherwise = isConnecting ? Text::tr("JoinWatch is still connecting to MySQL.")
                                                : Text::tr("No second of this time range has been read.");
         if (moment.problem.isEmpty()) {

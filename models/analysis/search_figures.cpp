@@ -184,10 +184,10 @@ std::optional<Event> searchOutageBefore(const Timeline &timeline, Time end)
 
 QString searchProblem(const Observation &observation, const Moment &moment)
 {
-    if (!moment.isLatest || !observation.search || observation.search->link == Link::Ended) {
+    if (!moment.isLatest || !observation.search || observation.search->state == ConnectionState::Ended) {
         return describe(searchOutageBefore(observation.timeline, moment.searchEnd).value_or(Event()).cause);
     }
-    if (observation.search->link != Link::Failed) {
+    if (observation.search->state != ConnectionState::Failed) {
         return {};
     }
     const QString &problem = observation.search->problem;
@@ -197,7 +197,7 @@ QString searchProblem(const Observation &observation, const Moment &moment)
 bool awaitsTheProbe(const Observation &observation, const Moment &moment)
 {
     const std::optional<SearchHealth> &search = observation.search;
-    if (!moment.isLatest || !search || search->link == Link::Ended
+    if (!moment.isLatest || !search || search->state == ConnectionState::Ended
         || !observation.pipeline.search.value_or(SearchSettings{.probe = false}).probe) {
         return false;
     }

@@ -5,11 +5,6 @@
 namespace joinwatch {
 namespace {
 
-Time hourOf(Time time)
-{
-    return std::chrono::floor<std::chrono::hours>(time);
-}
-
 bool isStillTrue(const SettledHours &settled, const Observation &observation, const Moment &moment, const Model &model)
 {
     // The capacity follows the size of a document, which wavers with every poll.

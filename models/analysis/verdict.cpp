@@ -288,7 +288,7 @@ private:
     {
         const Action doctor{Text::tr("Check the set-up, with “joinwatch doctor”.")};
         if (!m_moment.problem.isEmpty()) {
-            const bool isConnecting = m_observation.mysql.link == Link::Connecting && m_moment.isLatest;
+            const bool isConnecting = m_observation.mysql.state == ConnectionState::Connecting && m_moment.isLatest;
             return {{Text::tr("No data: changes in MySQL cannot be counted.")},
                     {m_moment.problem},
                     isConnecting ? Action() : doctor};
@@ -301,7 +301,8 @@ private:
         if (const QString problem = searchProblem(m_observation, m_moment); !problem.isEmpty()) {
             return {{Text::tr("No data from search, so its state is unknown.")}, {problem, rest}, doctor};
         }
-        if (m_observation.lookBack.running && m_observation.mysql.link != Link::Ended && !m_backlog.atMost) {
+        if (m_observation.lookBack.running && m_observation.mysql.state != ConnectionState::Ended
+            && !m_backlog.atMost) {
             return {{Text::tr("Reading the history: whether writes are queued is not known yet.")}, {rest}};
         }
         if (m_backlog.doubt.isEmpty()) {

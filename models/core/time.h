@@ -37,6 +37,11 @@ inline Time secondOf(PreciseTime time)
     return std::chrono::floor<Seconds>(time);
 }
 
+inline Time hourOf(Time time)
+{
+    return std::chrono::floor<std::chrono::hours>(time);
+}
+
 inline Time minuteOf(Time time)
 {
     return std::chrono::floor<std::chrono::minutes>(time);

@@ -22,7 +22,8 @@ std::vector<Chunk> chunksOf(const Price &price, const SyncState &sync)
     for (size_t index = 0; index < price.runs.size(); ++index) {
         const RowRun &run = price.runs[index];
         Load together = chunks.back().work;
-        if (index > 0 && sync.timeFor(together += run.work) > chunkLength) {
+        together += run.work;
+        if (index > 0 && sync.timeFor(together) > chunkLength) {
             chunks.push_back({{}, index});
         }
         chunks.back().work += run.work;

@@ -15,14 +15,9 @@ constexpr TimeRange possibleTimes{Time(), Time(Seconds(1LL << 32))};
 /// Spreading a longer pause between two polls would say nothing about any second of it.
 constexpr Seconds longestDelivery = 6h;
 
-Time hourStart(Time time)
-{
-    return std::chrono::floor<std::chrono::hours>(time);
-}
-
 int secondInHour(Time time)
 {
-    return static_cast<int>((time - hourStart(time)).count());
+    return static_cast<int>((time - hourOf(time)).count());
 }
 
 /// How much of `total` falls in the first `elapsed` of `length` seconds. Differences of it add up exactly.
@@ -44,8 +39,7 @@ void Timeline::forEachHour(TimeRange range, Visitor visit) const
     if (range.isEmpty()) {
         return;
     }
-    for (auto hour = m_hours.lower_bound(hourStart(range.from)); hour != m_hours.end() && hour->first < range.to;
-         ++hour) {
+    for (auto hour = m_hours.lower_bound(hourOf(range.from)); hour != m_hours.end() && hour->first < range.to; ++hour) {
         const Time start = hour->first;
         const TimeRange part = overlap(range, {start, start + 1h});
         visit(hour->second, start, static_cast<int>((part.from - start) / 1s),
@@ -192,7 +186,7 @@ void Timeline::add(const Transaction &transaction)
 
 Timeline::Hour &Timeline::hourFor(Time time)
 {
-    const Time start = hourStart(time);
+    const Time start = hourOf(time);
     // One more than the capacity, since a range of that length can start in the middle of an hour.
     if (std::ssize(m_hours) > capacity.count() && !m_hours.contains(start)) {
         const auto stalest =
@@ -251,7 +245,7 @@ quint64 Timeline::revisionBefore(Time time) const
 
 qint64 Timeline::at(Series series, Time time) const
 {
-    const auto hour = m_hours.find(hourStart(time));
+    const auto hour = m_hours.find(hourOf(time));
     return hour == m_hours.end() ? 0 : hour->second.columns[columnOf(series)].at(secondInHour(time));
 }
 

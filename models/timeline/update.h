@@ -7,7 +7,7 @@
 
 namespace joinwatch {
 
-enum class Link {
+enum class ConnectionState {
     Connecting,
     Live,
     Failed, ///< Retrying by itself.
@@ -16,7 +16,7 @@ enum class Link {
 
 struct MysqlHealth
 {
-    Link link = Link::Connecting;
+    ConnectionState state = ConnectionState::Connecting;
     QString problem; ///< Why current changes cannot be counted, and the fix where there is one.
     bool loginRefused = false;
     QString server;               ///< Host or socket.
@@ -41,7 +41,7 @@ struct JoinCoverage
 
 struct SearchHealth
 {
-    Link link = Link::Connecting;
+    ConnectionState state = ConnectionState::Connecting;
     QString problem;
     bool loginRefused = false;
     std::optional<PreciseTime> lastReply;

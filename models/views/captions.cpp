@@ -17,36 +17,36 @@ QString methodCaption(Method method)
     return method == Method::Binlog ? Text::tr("binlog") : Text::tr("counters");
 }
 
-struct LinkState
+struct SourceState
 {
-    Link link = Link::Connecting;
+    ConnectionState state = ConnectionState::Connecting;
     bool loginRefused = false;
     std::optional<PreciseTime> lastData;
     Seconds overdueAfter{};
 };
 
-SourceCaption sourceCaption(const QString &name, const LinkState &state, std::optional<PreciseTime> now)
+SourceCaption sourceCaption(const QString &name, const SourceState &source, std::optional<PreciseTime> now)
 {
-    switch (state.link) {
-    case Link::Connecting:
+    switch (source.state) {
+    case ConnectionState::Connecting:
         return {joinWithDots({name, Text::tr("connecting…")}), Tone::Unknown};
-    case Link::Failed:
-        return {joinWithDots({name, state.loginRefused ? Text::tr("login refused") : Text::tr("failed, retrying")}),
+    case ConnectionState::Failed:
+        return {joinWithDots({name, source.loginRefused ? Text::tr("login refused") : Text::tr("failed, retrying")}),
                 Tone::Critical};
-    case Link::Ended:
+    case ConnectionState::Ended:
         return {joinWithDots({name, Text::tr("not live")}), Tone::Neutral};
-    case Link::Live:
+    case ConnectionState::Live:
         break;
     }
     if (!now) {
         return {name, Tone::Neutral};
     }
-    if (!state.lastData) {
+    if (!source.lastData) {
         return {joinWithDots({name, Text::tr("no data yet")}), Tone::Unknown};
     }
-    const Milliseconds age = std::max(*now - *state.lastData, Milliseconds::zero());
+    const Milliseconds age = std::max(*now - *source.lastData, Milliseconds::zero());
     return {joinWithDots({name, Text::tr("%1 old").arg(formatDuration(age))}),
-            age > state.overdueAfter ? Tone::Warning : Tone::Good};
+            age > source.overdueAfter ? Tone::Warning : Tone::Good};
 }
 
 void addLookBackNotices(std::vector<DashboardNotice> &notices, const Scene &scene)
@@ -84,7 +84,7 @@ SourceCaption mysqlCaption(const Scene &scene)
         health.server.isEmpty() ? scene.observation->pipeline.mysql.host : scene.quote(health.server);
     const QString name = joinWithDots({("MySQL " + server).trimmed(), methodCaption(health.method)});
     const std::optional<PreciseTime> lastData = seen.isEmpty() ? std::nullopt : std::optional<PreciseTime>(seen.to);
-    SourceCaption caption = sourceCaption(name, {health.link, health.loginRefused, lastData, Seconds(5)}, scene.now);
+    SourceCaption caption = sourceCaption(name, {health.state, health.loginRefused, lastData, Seconds(5)}, scene.now);
     if (caption.tone == Tone::Good && !health.problem.isEmpty()) {
         caption.tone = Tone::Warning;
     }
@@ -101,11 +101,12 @@ SourceCaption searchCaption(const Scene &scene)
     }
     const SearchHealth health = scene.observation->search.value_or(SearchHealth());
     const bool isAlibaba = settings->kind == SearchKind::Alibaba;
-    const Link link = scene.observation->mysql.link == Link::Ended ? Link::Ended : health.link;
+    const ConnectionState state =
+        scene.observation->mysql.state == ConnectionState::Ended ? ConnectionState::Ended : health.state;
     // Alibaba Cloud's calls are metered, so it is asked seldom.
     const Seconds overdueAfter(isAlibaba ? 600 : 10);
     SourceCaption caption = sourceCaption("OpenSearch " + (isAlibaba ? settings->app : settings->index),
-                                          {link, health.loginRefused, health.lastReply, overdueAfter}, scene.now);
+                                          {state, health.loginRefused, health.lastReply, overdueAfter}, scene.now);
     QStringList lines{caption.text};
     if (health.documents) {
         lines << Text::tr("%1 documents").arg(formatExact(*health.documents));
@@ -128,7 +129,7 @@ QString rangeCaption(const Scene &scene)
 QString loadCaption(const Scene &scene)
 {
     const MysqlHealth &health = scene.observation->mysql;
-    if (health.link == Link::Ended || health.connections == 0) {
+    if (health.state == ConnectionState::Ended || health.connections == 0) {
         return {};
     }
     const QString pattern = health.connections == 1 ? Text::tr("load on MySQL: %1 connection, %2 queries/s")
@@ -159,11 +160,11 @@ std::vector<DashboardNotice> noticesOf(const Scene &scene)
     using enum DashboardNotice::Action;
     const Observation &observation = *scene.observation;
     std::vector<DashboardNotice> notices;
-    if (observation.mysql.link == Link::Failed && observation.mysql.loginRefused) {
+    if (observation.mysql.state == ConnectionState::Failed && observation.mysql.loginRefused) {
         notices.push_back({Text::tr("MySQL refused the login."), Tone::Critical, MysqlPassword});
-    } else if (observation.mysql.link == Link::Failed && observation.mysql.needsPlainText) {
+    } else if (observation.mysql.state == ConnectionState::Failed && observation.mysql.needsPlainText) {
         notices.push_back({plainTextWarning(), Tone::Warning, AllowPlainText});
-    } else if (observation.mysql.link == Link::Failed) {
+    } else if (observation.mysql.state == ConnectionState::Failed) {
         notices.push_back({Text::tr("JoinWatch keeps trying, and recovers by itself."), Tone::Neutral, Doctor});
     }
     addLookBackNotices(notices, scene);

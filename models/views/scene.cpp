@@ -12,7 +12,7 @@ Analysis analyseScene(const Observation &observation, TimeRange range, std::opti
 {
     if (now) {
         // A live range goes on to the present, so that a burst counts before its second has ended.
-        if (observation.mysql.link != Link::Ended && *now - range.to <= usualLag) {
+        if (observation.mysql.state != ConnectionState::Ended && *now - range.to <= usualLag) {
             range.to = std::max(range.to, secondOf(*now) + Seconds(1));
         }
         return analyse(observation, range, *now, zone, masking);
@@ -40,7 +40,7 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
         }
     };
     quoteMessages(analysis);
-    const bool isPresent = isLatest() && seen.mysql.link != Link::Ended;
+    const bool isPresent = isLatest() && seen.mysql.state != ConnectionState::Ended;
     if (const std::optional<StalePeriod> worst = worstOf(stalePeriods);
         worst && !isPresent && worst->status > analysis.status) {
         pastIncident = worst;

@@ -24,8 +24,8 @@ bool isUrgent(const Update &update, const Observation &before)
         return overlap(coverage.range, seen) != coverage.range;
     };
     const bool mysqlChanges =
-        update.mysql && (update.mysql->link != before.mysql.link || update.mysql->problem != before.mysql.problem);
-    const bool searchChanges = update.search && (!before.search || update.search->link != before.search->link);
+        update.mysql && (update.mysql->state != before.mysql.state || update.mysql->problem != before.mysql.problem);
+    const bool searchChanges = update.search && (!before.search || update.search->state != before.search->state);
     return mysqlChanges || searchChanges || update.lookBack || std::ranges::any_of(update.coverage, extendsHistory)
            || std::ranges::any_of(update.changes, holdsBurst);
 }

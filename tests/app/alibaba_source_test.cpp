@@ -102,7 +102,7 @@ private slots:
         m_cloud->addDatapoint(secondaryDelay, 2min, {{"Average", 9e6}, {"appId", "a version being built"}});
         SearchRun run(m_pipeline);
         QVERIFY(run.finish());
-        QCOMPARE(run.health.link, Link::Live);
+        QCOMPARE(run.health.state, ConnectionState::Live);
         QVERIFY(run.delays.empty());
         QVERIFY(!run.health.bytes);
     }
@@ -130,7 +130,7 @@ private slots:
     {
         m_cloud->forbidden = {"DescribeMetricMetaList"};
         const SearchHealth health = healthAfterOneRound();
-        QCOMPARE(health.link, Link::Live);
+        QCOMPARE(health.state, ConnectionState::Live);
         QCOMPARE(health.documents, 0);
         QVERIFY_MENTIONS(health.problem, "AliyunCloudMonitorReadOnlyAccess");
     }
@@ -171,13 +171,13 @@ private slots:
         m_cloud->securityToken = "renewed-token";
         AlibabaStandIn::exportKey(AlibabaStandIn::accessKeyId, AlibabaStandIn::accessKeySecret, "lapsed-token");
         SearchRun run(m_pipeline);
-        QVERIFY(run.waitFor(Link::Failed));
+        QVERIFY(run.waitFor(ConnectionState::Failed));
         QVERIFY_MENTIONS(run.health.problem, "has expired");
         QVERIFY(!run.health.problem.contains("lapsed-token"));
 
         AlibabaStandIn::exportKey(AlibabaStandIn::accessKeyId, AlibabaStandIn::accessKeySecret, "renewed-token");
         QVERIFY(run.finish());
-        QCOMPARE(run.health.link, Link::Live);
+        QCOMPARE(run.health.state, ConnectionState::Live);
     }
 
     void aMissingPermissionNamesThePolicy()
@@ -204,7 +204,7 @@ private slots:
             [](const auto &) { return HttpStandIn::reply(200, QByteArray("<html>Log in</html>")); });
         m_pipeline.search->endpoint = portal.url();
         const SearchHealth health = healthAfterOneRound();
-        QCOMPARE(health.link, Link::Failed);
+        QCOMPARE(health.state, ConnectionState::Failed);
         QVERIFY_MENTIONS(health.problem, "not Alibaba Cloud's JSON");
     }
 
@@ -249,7 +249,7 @@ private slots:
         m_cloud->addDatapoint(primaryDelay, 2min, {{"Maximum", 2'000}});
         SearchRun run(m_pipeline);
         QVERIFY(run.finish());
-        QCOMPARE(run.health.link, Link::Live);
+        QCOMPARE(run.health.state, ConnectionState::Live);
         QVERIFY(!run.health.documents);
         QCOMPARE(run.delays.size(), 1);
         QVERIFY_MENTIONS(run.health.problem, "AliyunOpenSearchReadOnlyAccess");

@@ -139,13 +139,13 @@ private slots:
         QFETCH(QString, problem);
         HttpStandIn server(busyIndex());
         SearchRun run(searchPipeline(server.url()));
-        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.waitFor(ConnectionState::Live));
         const size_t deliveries = run.deliveries.size();
         server.handler = [&](const HttpStandIn::Request &) {
             return reply;
         };
         QVERIFY(run.finish());
-        QCOMPARE(run.health.link, Link::Failed);
+        QCOMPARE(run.health.state, ConnectionState::Failed);
         QVERIFY_MENTIONS(run.health.problem, problem);
         QCOMPARE(run.deliveries.size(), deliveries);
     }
@@ -154,17 +154,17 @@ private slots:
     {
         HttpStandIn server([](const auto &) { return HttpStandIn::reply(200, statsOf({{Copy{100}}})); });
         SearchRun run(searchPipeline(server.url()));
-        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.waitFor(ConnectionState::Live));
         server.handler = {};
         server.requests.clear();
-        QVERIFY(run.waitFor(Link::Failed));
+        QVERIFY(run.waitFor(ConnectionState::Failed));
         QVERIFY_MENTIONS(run.health.problem, "did not answer within 5 s");
         QCOMPARE(server.requests.size(), 1);
 
         server.handler = [](const auto &) {
             return HttpStandIn::reply(200, statsOf({{Copy{700}}}));
         };
-        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.waitFor(ConnectionState::Live));
         QCOMPARE(run.deliveries.back().delivered, 600);
         QVERIFY(run.deliveries.back().range.length() >= 5s);
     }

@@ -66,13 +66,13 @@ private slots:
         QVERIFY(open.thread == 19 && open.rowsModified == 20 && open.statement == "open");
 
         const MysqlHealth &mysql = *state.mysql;
-        QVERIFY(mysql.link == Link::Failed && mysql.method == Method::Counters);
+        QVERIFY(mysql.state == ConnectionState::Failed && mysql.method == Method::Counters);
         QCOMPARE((QStringList{mysql.problem, mysql.server, mysql.version} + mysql.advice),
                  (QStringList{"problem", "server", "version", "advice"}));
         QVERIFY(mysql.clockOffset == Milliseconds(-21) && mysql.connections == 22 && mysql.queriesPerSecond == 23);
 
         const SearchHealth &search = *state.search;
-        QVERIFY(search.link == Link::Live && search.documents == 24 && search.bytes == 25);
+        QVERIFY(search.state == ConnectionState::Live && search.documents == 24 && search.bytes == 25);
         QCOMPARE(*search.lastReply, historyStart + Milliseconds(26));
         QCOMPARE((QStringList{describe(search.joins.at(0).notMeasured), describe(search.joins.at(1).notMeasured),
                               search.instanceId, search.versionId}),
@@ -154,13 +154,13 @@ private slots:
         QVERIFY(open.thread == 34 && open.rowsModified == 35 && open.statement == "open");
 
         const MysqlHealth &mysql = *state.mysql;
-        QVERIFY(mysql.link == Link::Failed && mysql.method == Method::Counters);
+        QVERIFY(mysql.state == ConnectionState::Failed && mysql.method == Method::Counters);
         QCOMPARE((QStringList{mysql.problem, mysql.server, mysql.version} + mysql.advice),
                  (QStringList{"problem", "server", "version", "advice"}));
         QVERIFY(mysql.clockOffset == Milliseconds(-36) && mysql.connections == 37 && mysql.queriesPerSecond == 38);
 
         const SearchHealth &search = *state.search;
-        QVERIFY(search.link == Link::Ended && search.lastReply == historyStart + Milliseconds(39));
+        QVERIFY(search.state == ConnectionState::Ended && search.lastReply == historyStart + Milliseconds(39));
         QVERIFY(search.documents == 40 && search.bytes == 41 && search.refreshInterval == Milliseconds(42));
         QVERIFY(search.instanceId == "instance" && search.versionId == "version" && search.findings.at(0) == "finding");
         const JoinCoverage &join = search.joins.at(0);

@@ -287,7 +287,7 @@ private slots:
         Observation live(madeUpPipeline());
         live.apply({.changes = {{historyStart + Seconds(20'000), {{}, {.updates = 1, .triggered = 10'000'000}}}},
                     .coverage = {{secondsFrom(0, 29'000)}},
-                    .mysql = MysqlHealth{.link = Link::Ended, .method = Method::Binlog}});
+                    .mysql = MysqlHealth{.state = ConnectionState::Ended, .method = Method::Binlog}});
         const TimeRange selected = secondsFrom(27'000, 27'060);
         saveIncident(live, selected, m_path, Masking::Masked);
 
@@ -399,7 +399,8 @@ private slots:
         live.pipeline.search = SearchSettings{.url = "https://search.example", .index = "items"};
         live.pipeline.search->user = "finder";
         live.pipeline.search->tlsCa = "/home/ann/my ca";
-        const MysqlHealth mysql{.link = Link::Live, .problem = message, .server = "/run/ann's db", .advice = {message}};
+        const MysqlHealth mysql{
+            .state = ConnectionState::Live, .problem = message, .server = "/run/ann's db", .advice = {message}};
         live.apply({.coverage = {{secondsFrom(10, 11), Quality::Incomplete, message}},
                     .events = {{historyStart, EventKind::Connection, message}},
                     .mysql = mysql,
@@ -463,7 +464,7 @@ private slots:
     void aLaterOutageDoesNotColourAnEarlierTime()
     {
         const Update outage{.coverage = {{secondsFrom(100, 130), Quality::Gap, "Lost."}},
-                            .mysql = MysqlHealth{.link = Link::Failed, .problem = "Lost."}};
+                            .mysql = MysqlHealth{.state = ConnectionState::Failed, .problem = "Lost."}};
         Observation live = record(100);
         live.apply(outage);
         RecordingWriter(m_path, RecordingKind::Manual, live.pipeline).store(outage);
@@ -478,7 +479,7 @@ private slots:
     void anIncidentThatEndsInAnOutageKeepsIt()
     {
         Observation live = record(100);
-        live.apply({.mysql = MysqlHealth{.link = Link::Failed, .problem = "Lost."}});
+        live.apply({.mysql = MysqlHealth{.state = ConnectionState::Failed, .problem = "Lost."}});
         const QString incident = m_folder->filePath("incident.jwrec");
         saveIncident(live, secondsFrom(0, 130), incident, Masking::Masked);
 
@@ -493,7 +494,7 @@ private slots:
     {
         Observation live = record(100);
         live.apply({.events = {{historyStart + Seconds(10), EventKind::SearchLost, "No answer."}},
-                    .search = SearchHealth{.link = Link::Failed, .problem = "No answer."}});
+                    .search = SearchHealth{.state = ConnectionState::Failed, .problem = "No answer."}});
         const QString incident = m_folder->filePath("incident.jwrec");
         saveIncident(live, secondsFrom(40, 90), incident, Masking::Masked);
 
@@ -536,7 +537,8 @@ private:
                 update.changes.push_back({time - Seconds(9), {{}, {.triggered = -1}}});
                 update.coverage.push_back(
                     {{time - Seconds(9), time - Seconds(7)}, Quality::Estimated, "N is today's."});
-                update.mysql = MysqlHealth{.link = Link::Ended, .version = "MySQL 8.4.2", .method = Method::Binlog};
+                update.mysql =
+                    MysqlHealth{.state = ConnectionState::Ended, .version = "MySQL 8.4.2", .method = Method::Binlog};
                 update.censuses = {{1, true, 1, 1000 + second, 100, {{5, 99}, {505, 1}}}};
             }
             live.apply(update);

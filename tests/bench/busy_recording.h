@@ -27,7 +27,7 @@ inline void writeBusyRecording(const QString &path, Seconds length)
     writer.store({.changes = {{burst, {{}, {.updates = 6000, .triggered = 2'700'000}}}},
                   .readings = {{.time = end - Seconds(1), .role = 1, .waiting = {8, packed - Seconds(1)}}},
                   .transactions = {{.time = burst, .position = "binlog.000007:4", .parts = {{1, 6000, 2'700'000}}}},
-                  .mysql = MysqlHealth{.link = Link::Live, .method = Method::Binlog}});
+                  .mysql = MysqlHealth{.state = ConnectionState::Live, .method = Method::Binlog}});
 }
 
 } // namespace joinwatch::test

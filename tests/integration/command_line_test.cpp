@@ -30,7 +30,7 @@ private slots:
 
         // A minute each of 100, 1,300 and 2,000 rows a second, against the limit of 1,500.
         RecordingWriter writer(m_folder.filePath("rising"), RecordingKind::Manual, madeUpPipeline());
-        Update update{.mysql = MysqlHealth{.link = Link::Live, .method = Method::Binlog}};
+        Update update{.mysql = MysqlHealth{.state = ConnectionState::Live, .method = Method::Binlog}};
         Time time = historyStart;
         for (const qint64 rows : {100, 1300, 2000}) {
             for (int second = 0; second < 60; ++second, time += Seconds(1)) {

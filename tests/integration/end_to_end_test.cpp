@@ -119,7 +119,7 @@ private slots:
         server.kill();
 
         const LabWatch watch(shop.pipeline(server.port()));
-        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.link, Link::Failed, labPatienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.state, ConnectionState::Failed, labPatienceMs);
         QCOMPARE(idOf(watch.analysis().status), "unknown");
         QVERIFY2(watch.analysis().problem.contains("connect"), qPrintable(watch.analysis().problem));
         QVERIFY(!watch.observation().mysql.loginRefused);

@@ -121,7 +121,7 @@ private slots:
 
         scene.proxy.freeze();
         const Time frozenAt = watch.now();
-        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.link, Link::Failed, labPatienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.state, ConnectionState::Failed, labPatienceMs);
         QCOMPARE(idOf(watch.analysis().status), "unknown");
         QVERIFY2(watch.timeline().extent().to <= frozenAt + Seconds(2), "Silence was taken for a quiet server.");
         scene.proxy.thaw();
@@ -259,7 +259,7 @@ private slots:
         Scene scene(flavour);
         scene.server.shiftClock(Seconds(skewSeconds));
         const LabWatch watch(scene.pipeline());
-        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.link, Link::Live, labPatienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(watch.observation().mysql.state, ConnectionState::Live, labPatienceMs);
         begin(scene, watch);
 
         verifyExact(scene, watch);

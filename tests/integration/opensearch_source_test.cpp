@@ -109,12 +109,12 @@ private slots:
         QVERIFY(run.waitForRounds(1));
         call("POST", "/_close");
         QTRY_VERIFY_WITH_TIMEOUT(run.health.problem.contains("is closed"), SearchRun::patience);
-        QCOMPARE(run.health.link, Link::Failed);
+        QCOMPARE(run.health.state, ConnectionState::Failed);
 
         // More than before, so that the restarted counter does not even fall.
         call("POST", "/_open?wait_for_active_shards=all");
         write(1, 70);
-        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.waitFor(ConnectionState::Live));
         QVERIFY(run.finish());
         QCOMPARE(run.delivered, 70);
     }
@@ -154,7 +154,7 @@ private slots:
     void anIndexNameStaysOneName()
     {
         SearchRun run(pipeline(m_index + "/_doc?x=#商品"));
-        QVERIFY(run.waitFor(Link::Failed));
+        QVERIFY(run.waitFor(ConnectionState::Failed));
         QVERIFY_MENTIONS(run.health.problem, "no index or alias named " + m_index + "/_doc?x=#商品");
     }
 
@@ -175,7 +175,7 @@ private slots:
         secured.search->tlsCa = authority.certificate();
 
         SearchRun refused(secured, "wrong-password");
-        QVERIFY(refused.waitFor(Link::Failed));
+        QVERIFY(refused.waitFor(ConnectionState::Failed));
         QVERIFY(refused.health.loginRefused);
         QCOMPARE(refused.health.problem, "OpenSearch refused the password of watcher.");
 
@@ -201,7 +201,7 @@ private slots:
         QVERIFY_MENTIONS(run.health.problem, "no statistics API");
         QVERIFY(run.deliveries.empty());
         QVERIFY(!run.health.documents);
-        QCOMPARE(run.health.link, Link::Live);
+        QCOMPARE(run.health.state, ConnectionState::Live);
     }
 
     void theRefreshIntervalIsRead()
@@ -224,13 +224,13 @@ private slots:
         QVERIFY(run.waitForRounds(1));
         write(1, 20);
         m_server->kill();
-        QVERIFY(run.waitFor(Link::Failed));
+        QVERIFY(run.waitFor(ConnectionState::Failed));
         QVERIFY_MENTIONS(run.health.problem, "cannot be reached");
 
         m_server->start();
         m_server->request("GET", "/_cluster/health/" + m_index + "?wait_for_status=green");
         write(1, 100);
-        QVERIFY(run.waitFor(Link::Live));
+        QVERIFY(run.waitFor(ConnectionState::Live));
         QVERIFY(run.finish());
         QCOMPARE(run.delivered, 120);
         QCOMPARE(run.health.problem, "");

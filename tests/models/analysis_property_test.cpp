@@ -47,9 +47,9 @@ class AnalysisPropertyTest : public QObject
                           .quality = static_cast<Quality>(oneOf({0, 1, 2, 2, 2, 2, 3, 4}))});
         }
         scenario.now += Seconds(oneOf({0, 0, 0, 3, 100}));
-        scenario.observation.mysql.link = static_cast<Link>(oneOf({0, 1, 1, 1, 1, 2, 3}));
+        scenario.observation.mysql.state = static_cast<ConnectionState>(oneOf({0, 1, 1, 1, 1, 2, 3}));
         if (random.bounded(3) == 0) {
-            scenario.observation.search = SearchHealth{.link = static_cast<Link>(random.bounded(4)),
+            scenario.observation.search = SearchHealth{.state = static_cast<ConnectionState>(random.bounded(4)),
                                                        .documents = 5000,
                                                        .bytes = oneOf({1'000'000, 900'000'000})};
         }
@@ -119,7 +119,8 @@ private slots:
                     }
                     less.observation.apply(update);
                 }
-                less.observation.search = SearchHealth{.link = losesSearch ? Link::Failed : Link::Live};
+                less.observation.search =
+                    SearchHealth{.state = losesSearch ? ConnectionState::Failed : ConnectionState::Live};
                 QVERIFY2(less.analysis().status >= Status::Warning, QByteArray::number(seed));
             }
         }

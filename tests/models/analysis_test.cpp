@@ -106,7 +106,7 @@ private slots:
     void isUnknownBeforeAnythingIsSeen()
     {
         Scenario scenario;
-        scenario.observation.mysql = {.link = Link::Failed, .problem = "Access denied."};
+        scenario.observation.mysql = {.state = ConnectionState::Failed, .problem = "Access denied."};
         const Analysis analysis = scenario.analysis();
         QCOMPARE(analysis.status, Status::Unknown);
         QCOMPARE(analysis.verdict.detail, "Access denied.");
@@ -201,7 +201,7 @@ private slots:
     void aBacklogStaysCriticalWhenTheServerGoesDown()
     {
         Scenario scenario = Scenario::brandsJob();
-        scenario.observation.mysql = {.link = Link::Failed, .problem = "Connection refused."};
+        scenario.observation.mysql = {.state = ConnectionState::Failed, .problem = "Connection refused."};
         scenario.now += 60s;
         const Analysis analysis = scenario.analysis();
         QCOMPARE(analysis.status, Status::Critical);
@@ -214,7 +214,7 @@ private slots:
         scenario.run(30s, {.primary = 2000});
         const Analysis live = scenario.analysis();
         scenario.run(10min, {.primary = 10});
-        scenario.observation.mysql = {.link = Link::Failed, .problem = "Connection refused."};
+        scenario.observation.mysql = {.state = ConnectionState::Failed, .problem = "Connection refused."};
         const Analysis later = analyse(scenario.observation, {Scenario::start, Scenario::start + 30s}, scenario.now);
         QCOMPARE(later.status, Status::Critical);
         QCOMPARE(later.backlog.documents, live.backlog.documents);
@@ -225,7 +225,7 @@ private slots:
     {
         Scenario scenario;
         scenario.run(30s, {.primary = 10});
-        scenario.observation.mysql.link = Link::Ended;
+        scenario.observation.mysql.state = ConnectionState::Ended;
         const Analysis analysis =
             analyse(scenario.observation, scenario.observation.timeline.extent(), scenario.now + 24h);
         QCOMPARE(analysis.status, Status::Ok);
@@ -304,7 +304,7 @@ private slots:
     {
         Scenario scenario;
         scenario.run(30s, {.primary = 10});
-        scenario.observation.search = SearchHealth{.link = Link::Failed, .problem = "HTTP 401."};
+        scenario.observation.search = SearchHealth{.state = ConnectionState::Failed, .problem = "HTTP 401."};
         const Analysis analysis = scenario.analysis();
         QCOMPARE(analysis.status, Status::Unknown);
         QVERIFY(analysis.verdict.detail.startsWith("HTTP 401."));
@@ -364,7 +364,8 @@ private slots:
             source.analysis().verdict.detail.contains("wrote up to 3 MB/s at 01:00:00, against a limit of 2 MB/s."));
 
         Scenario engine;
-        engine.observation.search = SearchHealth{.link = Link::Live, .documents = 10'000, .bytes = 200'000'000};
+        engine.observation.search =
+            SearchHealth{.state = ConnectionState::Live, .documents = 10'000, .bytes = 200'000'000};
         engine.run(60s, {.primary = 800});
         const Analysis analysis = engine.analysis();
         QCOMPARE(analysis.engineVolume.value, 16e6);

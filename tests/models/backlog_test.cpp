@@ -363,7 +363,7 @@ private slots:
             measured.commit(Scenario::brands, 10, 100 * seconds + 1);
             measured.sync(Seconds(seconds), {}, 100);
             QCOMPARE(measured.analysis().backlog.status, status);
-            measured.observation.search = SearchHealth{.link = Link::Live, .refreshInterval = 60s};
+            measured.observation.search = SearchHealth{.state = ConnectionState::Live, .refreshInterval = 60s};
             QCOMPARE(measured.analysis().backlog.status, Status::Ok);
         }
     }

@@ -63,7 +63,7 @@ private slots:
     {
         Scenario scenario = calmShop();
         scenario.observation.pipeline.limits.delayWarningSeconds = 55;
-        scenario.observation.apply({.search = SearchHealth{.link = Link::Live}});
+        scenario.observation.apply({.search = SearchHealth{.state = ConnectionState::Live}});
         scenario.commit(Scenario::brands, 42'000, 76'522);
         scenario.sync(25s, usual(), 0); // Until the next poll.
         QCOMPARE(scenario.analysis().status, Status::Unknown);
@@ -197,7 +197,7 @@ private slots:
     void randomDocumentsShowALossThatNoHistoryDoes()
     {
         Scenario scenario = calmShop();
-        scenario.observation.search = SearchHealth{.link = Link::Live, .documents = 37'973};
+        scenario.observation.search = SearchHealth{.state = ConnectionState::Live, .documents = 37'973};
         read(scenario, 10s, 17,
              [](JoinReading &reading) { reading.differing = reading.role == Scenario::sellers ? 1 : 0; });
         QCOMPARE(scenario.analysis().status, Status::Ok);
@@ -210,7 +210,8 @@ private slots:
     void nothingIsGreenBeforeTheProbeHasLooked()
     {
         Scenario scenario = calmShop(false);
-        scenario.observation.search = SearchHealth{.link = Link::Live, .joins = std::vector<JoinCoverage>(3)};
+        scenario.observation.search =
+            SearchHealth{.state = ConnectionState::Live, .joins = std::vector<JoinCoverage>(3)};
         QCOMPARE(scenario.analysis().status, Status::Unknown);
         scenario.sync(1s, usual(), 250);
         QCOMPARE(scenario.analysis().status, Status::Ok);
@@ -219,7 +220,7 @@ private slots:
     void aBurstWhileSearchWasNotWatchedIsUnknown()
     {
         Scenario scenario = calmShop();
-        scenario.observation.search = SearchHealth{.link = Link::Ended};
+        scenario.observation.search = SearchHealth{.state = ConnectionState::Ended};
         scenario.commit(Scenario::brands, 420, 76'522);
         scenario.sync(10min, usual(), 250, false);
         QCOMPARE(scenario.analysis().status, Status::Unknown);
@@ -231,7 +232,7 @@ private slots:
     {
         Scenario scenario(Scenario::selfHostedShop());
         scenario.observation.apply(
-            {.censuses = {{1, true, 1, 8, 3}}, .search = SearchHealth{.link = Link::Live, .documents = 0}});
+            {.censuses = {{1, true, 1, 8, 3}}, .search = SearchHealth{.state = ConnectionState::Live, .documents = 0}});
         scenario.run(5s, {.delivered = 0});
         QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
     }

@@ -244,8 +244,9 @@ private slots:
         Scenario scenario = name == "job" ? Scenario::brandsJob(alibabaShop()) : Scenario(Scenario::selfHostedShop());
         const Scenario::Traffic usual{.primary = 9, .triggered = 8};
         if (name == "job") {
-            scenario.observation.apply({.censuses = {{2, true, 1, 2'700'000, 6000, {{450, 6000}}}},
-                                        .search = SearchHealth{.link = Link::Live, .instanceId = "ops-cn-1"}});
+            scenario.observation.apply(
+                {.censuses = {{2, true, 1, 2'700'000, 6000, {{450, 6000}}}},
+                 .search = SearchHealth{.state = ConnectionState::Live, .instanceId = "ops-cn-1"}});
         } else {
             scenario.sync(10min, usual, 250);
         }

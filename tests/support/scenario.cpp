@@ -14,7 +14,7 @@ Pipeline Scenario::shop()
 Scenario::Scenario(const Pipeline &pipeline)
     : observation(pipeline)
 {
-    observation.mysql = {.link = Link::Live, .version = "MySQL 8.4.2", .method = Method::Binlog};
+    observation.mysql = {.state = ConnectionState::Live, .version = "MySQL 8.4.2", .method = Method::Binlog};
 }
 
 void Scenario::run(Seconds length, const Traffic &traffic)

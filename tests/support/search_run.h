@@ -21,7 +21,7 @@ public:
         QObject::connect(source.get(), &Source::updated, [this](const Update &update) { take(update); });
         QObject::connect(source.get(), &Source::finished, [this] { isFinished = true; });
         if (login) {
-            source->observe({.mysql = MysqlHealth{.link = Link::Live, .method = Method::Binlog}});
+            source->observe({.mysql = MysqlHealth{.state = ConnectionState::Live, .method = Method::Binlog}});
         }
         source->start();
     }
@@ -33,9 +33,9 @@ public:
         return QTest::qWaitFor([&] { return rounds >= wanted; }, patience);
     }
 
-    [[nodiscard]] bool waitFor(Link link)
+    [[nodiscard]] bool waitFor(ConnectionState link)
     {
-        return QTest::qWaitFor([&] { return health.link == link; }, patience);
+        return QTest::qWaitFor([&] { return health.state == link; }, patience);
     }
 
     [[nodiscard]] bool finish()

@@ -37,14 +37,14 @@ Update SyntheticIncident::calm(TimeRange range) const
         update.changes.push_back(sample);
     }
     update.coverage = {{range}};
-    update.mysql = MysqlHealth{.link = Link::Live,
+    update.mysql = MysqlHealth{.state = ConnectionState::Live,
                                .server = "db-prod-1",
                                .version = "MySQL 8.4.2",
                                .method = Method::Binlog,
                                .connections = 2,
                                .queriesPerSecond = 1.1};
-    update.search =
-        SearchHealth{.link = Link::Live, .lastReply = range.to, .documents = 1'000'000, .bytes = 900'000'000};
+    update.search = SearchHealth{
+        .state = ConnectionState::Live, .lastReply = range.to, .documents = 1'000'000, .bytes = 900'000'000};
     return update;
 }
 

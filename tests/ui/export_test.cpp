@@ -134,9 +134,10 @@ private slots:
     {
         Observation observation = m_observation;
         const QString refusal = "Access denied for user 'dba_li'@'10.1.2.3'.";
-        observation.apply({.events = {{hour.to - Seconds(1), EventKind::Connection, refusal}},
-                           .mysql = MysqlHealth{.link = Link::Failed, .problem = refusal, .server = "/srv/li/db.sock"},
-                           .search = SearchHealth{.link = Link::Failed, .problem = "Cannot read /srv/wang/ca.pem."}});
+        observation.apply(
+            {.events = {{hour.to - Seconds(1), EventKind::Connection, refusal}},
+             .mysql = MysqlHealth{.state = ConnectionState::Failed, .problem = refusal, .server = "/srv/li/db.sock"},
+             .search = SearchHealth{.state = ConnectionState::Failed, .problem = "Cannot read /srv/wang/ca.pem."}});
         const QString shown = svgText(observation, {.masked = false, .details = DetailKind::Events});
         const QString masked = svgText(observation, {.details = DetailKind::Events});
         QVERIFY(masked.contains("Access denied for user ?"));

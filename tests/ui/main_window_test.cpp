@@ -120,7 +120,8 @@ private slots:
     {
         WindowDriver driver;
         const QSignalSpy requested(&driver.window, &MainWindow::mysqlPasswordRequested);
-        driver.feed({.mysql = MysqlHealth{.link = Link::Failed, .problem = "Access denied.", .loginRefused = true}});
+        driver.feed({.mysql = MysqlHealth{
+                         .state = ConnectionState::Failed, .problem = "Access denied.", .loginRefused = true}});
         QVERIFY(driver.shows("Access denied."));
         driver.click("Enter password…");
         QCOMPARE(requested.count(), 1);

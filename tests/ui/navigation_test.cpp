@@ -165,7 +165,7 @@ private slots:
         WindowDriver driver(SyntheticIncident(), MainWindow::Origin::Recording);
         driver.now += 24h;
         Update update = driver.incident.history(2h);
-        update.mysql->link = Link::Ended;
+        update.mysql->state = ConnectionState::Ended;
         driver.feed(update);
         QCOMPARE(driver.window.selectedRange(), (TimeRange{end - 2h, end}));
         QVERIFY(driver.shows("Status: Critical"));

@@ -61,7 +61,7 @@ void VerdictBanner::setScene(const Scene &scene)
     m_detail->setText(verdict.detail);
     m_action->setText(verdict.action);
     m_action->setVisible(!verdict.action.isEmpty());
-    const bool isPresent = scene.isLatest() && scene.observation->mysql.link != Link::Ended;
+    const bool isPresent = scene.isLatest() && scene.observation->mysql.state != ConnectionState::Ended;
     const Time judgedAt = scene.pastIncident ? analysis.judgedAt : scene.range.to;
     const QString moment =
         isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(judgedAt, scene.zone));

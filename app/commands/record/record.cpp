@@ -48,11 +48,11 @@ ExitCode runRecord(const Invocation &invocation)
     bool hasCounted = false;
     QObject::connect(&watch, &Source::updated, [&](const Update &update) {
         status.apply(update);
-        if (update.mysql && update.mysql->link != Link::Connecting) {
+        if (update.mysql && update.mysql->state != ConnectionState::Connecting) {
             mysql.note(update.mysql->problem);
             hasCounted = hasCounted || update.mysql->problem.isEmpty();
         }
-        if (update.search && update.search->link != Link::Connecting) {
+        if (update.search && update.search->state != ConnectionState::Connecting) {
             search.note(update.search->problem);
         }
     });

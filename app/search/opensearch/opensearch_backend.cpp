@@ -89,7 +89,7 @@ void Backend::checkSearchable(SearchReport &report)
         }
     } catch (const Error &) {
         m_statisticsDue.setRemainingTime(0);
-        const bool wasSearchable = report.health.link == Link::Live && report.problem;
+        const bool wasSearchable = report.health.state == ConnectionState::Live && report.problem;
         if (wasSearchable) {
             throw;
         }

@@ -62,7 +62,7 @@ void Counted::waitFor(const std::function<bool()> &condition) const
 
 Counted &Counted::waitUntilLive()
 {
-    waitFor([this] { return m_observation.mysql.link == Link::Live; });
+    waitFor([this] { return m_observation.mysql.state == ConnectionState::Live; });
     return *this;
 }
 

@@ -75,7 +75,7 @@ private slots:
 
         Counted counted(proxy.port(), smallShopTables, Counted::lookBack());
         QVERIFY2(counted.waitUntilFinished().notes().contains("more than one server"), qPrintable(counted.notes()));
-        QCOMPARE(counted.observation().mysql.link, Link::Failed);
+        QCOMPARE(counted.observation().mysql.state, ConnectionState::Failed);
     }
 
     void aProxyThatDropsTheStreamIsNamed()
@@ -87,7 +87,7 @@ private slots:
 
         Counted counted(proxy.port(), smallShopTables, {.liveFor = Seconds(1)});
         QVERIFY2(counted.waitUntilFinished().notes().contains("primary endpoint"), qPrintable(counted.notes()));
-        QCOMPARE(counted.observation().mysql.link, Link::Failed);
+        QCOMPARE(counted.observation().mysql.state, ConnectionState::Failed);
     }
 };
 

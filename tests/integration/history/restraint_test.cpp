@@ -145,7 +145,7 @@ private slots:
         counted.waitFor([&] { return counted.observation().openTransactions.size() == 1; });
 
         proxy.setFilter([](lab::TcpProxy::Direction, const QByteArray &) { return false; });
-        counted.waitFor([&] { return counted.observation().mysql.link == Link::Failed; });
+        counted.waitFor([&] { return counted.observation().mysql.state == ConnectionState::Failed; });
         QVERIFY(counted.observation().openTransactions.empty());
     }
 };

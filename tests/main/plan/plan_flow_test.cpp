@@ -55,7 +55,7 @@ private slots:
         MainWindow window(pipeline, MainWindow::Origin::Live, [now] { return now; });
         Update idle;
         idle.coverage = {{{now - std::chrono::hours(2), now}, Quality::Measured}};
-        idle.mysql = MysqlHealth{.link = Link::Live, .method = Method::Binlog};
+        idle.mysql = MysqlHealth{.state = ConnectionState::Live, .method = Method::Binlog};
         window.apply(idle);
 
         openPlan(window, secrets);

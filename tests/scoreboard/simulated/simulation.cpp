@@ -45,7 +45,7 @@ public:
         , m_noOps(world.index().noOps())
     {
         Update opening{.censuses = censusesOf(world.database())};
-        opening.mysql = MysqlHealth{.link = Link::Live, .method = Method::Binlog};
+        opening.mysql = MysqlHealth{.state = ConnectionState::Live, .method = Method::Binlog};
         opening.lookBack = LookBackProgress();
         m_observation.apply(opening);
     }
@@ -87,7 +87,7 @@ private:
     SearchHealth searchHealth() const
     {
         const qint64 documents = std::ssize(m_world.database().liveProducts());
-        SearchHealth health{.link = Link::Live,
+        SearchHealth health{.state = ConnectionState::Live,
                             .lastReply = preciseTimeOf(m_world.now()),
                             .documents = documents,
                             .bytes = documents * bytesPerDocument,
