@@ -154,6 +154,69 @@
     </message>
 </context>
 <context>
+    <name>joinwatch::FieldsPanel</name>
+    <message>
+        <source>Fields</source>
+        <translation>字段</translation>
+    </message>
+    <message>
+        <source>Column</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Field</source>
+        <translation>字段</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Learn</source>
+        <translation>学习</translation>
+    </message>
+    <message>
+        <source>Holds a sample of documents against their rows, to see which field has which column.</source>
+        <translation>将抽样的文档与其行对照，以确定哪个字段对应哪一列。</translation>
+    </message>
+    <message>
+        <source>Which field holds which column</source>
+        <translation>字段与列的对应关系</translation>
+    </message>
+    <message>
+        <source>Empty: learned from the documents</source>
+        <translation>留空：从文档中学习</translation>
+    </message>
+    <message>
+        <source>Compared</source>
+        <translation>是否比对</translation>
+    </message>
+    <message>
+        <source>Yes</source>
+        <translation>是</translation>
+    </message>
+    <message>
+        <source>No: the sync computes the field</source>
+        <translation>否：该字段由同步任务计算</translation>
+    </message>
+    <message>
+        <source>not compared</source>
+        <translation>不比对</translation>
+    </message>
+    <message>
+        <source>pipeline</source>
+        <translation>链路</translation>
+    </message>
+    <message>
+        <source>no field fits</source>
+        <translation>没有匹配的字段</translation>
+    </message>
+    <message>
+        <source>learned</source>
+        <translation>已学习</translation>
+    </message>
+</context>
+<context>
     <name>joinwatch::HistogramView</name>
     <message>
         <source>How many keys join each number N of primary rows, on a logarithmic scale. Click a table on the join map to see its keys.</source>
@@ -234,10 +297,6 @@
         <translation>关联条件</translation>
     </message>
     <message>
-        <source>Ratio, estimated</source>
-        <translation>行数比（估算）</translation>
-    </message>
-    <message>
         <source>Index</source>
         <translation>索引</translation>
     </message>
@@ -266,10 +325,6 @@
         <translation>外键</translation>
     </message>
     <message>
-        <source>The parent table&apos;s columns</source>
-        <translation>父表的列</translation>
-    </message>
-    <message>
         <source>Key</source>
         <translation>键</translation>
     </message>
@@ -288,10 +343,6 @@
     <message>
         <source>Filter</source>
         <translation>过滤条件</translation>
-    </message>
-    <message>
-        <source>Optional: state=1,kind!=&apos;draft&apos;</source>
-        <translation>可选：state=1,kind!=&apos;draft&apos;</translation>
     </message>
     <message>
         <source>%1 as %2</source>
@@ -325,12 +376,111 @@
         <source>%1 : 1</source>
         <translation>%1 : 1</translation>
     </message>
+    <message>
+        <source>Ratio, about</source>
+        <translation>行数比（约）</translation>
+    </message>
+    <message>
+        <source>Sample</source>
+        <translation>抽样</translation>
+    </message>
+    <message>
+        <source>The parent table&apos;s columns that equal the key</source>
+        <translation>父表中与该键相等的列</translation>
+    </message>
+    <message>
+        <source>Optional: state IN (1, 2) AND gone IS NULL</source>
+        <translation>可选：state IN (1, 2) AND gone IS NULL</translation>
+    </message>
+    <message>
+        <source>Id prefix</source>
+        <translation>ID 前缀</translation>
+    </message>
+    <message>
+        <source>Optional: before the key in a document&apos;s id</source>
+        <translation>可选：文档 ID 中位于键之前的部分</translation>
+    </message>
+    <message>
+        <source>Id separator</source>
+        <translation>ID 分隔符</translation>
+    </message>
+    <message>
+        <source>Optional: between the key&apos;s columns; &quot;&quot; for none</source>
+        <translation>可选：键的各列之间的字符；&quot;&quot; 表示没有</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation>关联</translation>
+    </message>
+    <message>
+        <source>Left: the parent is synced with or without a row here</source>
+        <translation>左连接：无论此表有无对应行，父表都会同步</translation>
+    </message>
+    <message>
+        <source>Inner: only with a row here</source>
+        <translation>内连接：仅当此表有对应行</translation>
+    </message>
+    <message>
+        <source>%1, inner</source>
+        <translation>%1，内连接</translation>
+    </message>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%2 中的 %1</translation>
+    </message>
+    <message>
+        <source>Of the values in the first and last rows, so many name a row of the other table.</source>
+        <translation>在最前和最后若干行的取值中，有这么多能对应到另一张表的行。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::JoinMap</name>
     <message>
         <source>Join map</source>
         <translation>关联图</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::LayoutOffer</name>
+    <message>
+        <source>Database: %1</source>
+        <translation>数据库：%1</translation>
+    </message>
+    <message>
+        <source>Inner join: %1, on %2</source>
+        <translation>内连接：%1，条件为 %2</translation>
+    </message>
+    <message>
+        <source>Joined: %1, on %2</source>
+        <translation>附表：%1，关联条件 %2</translation>
+    </message>
+    <message>
+        <source>Primary table: %1</source>
+        <translation>主表：%1</translation>
+    </message>
+    <message>
+        <source>Filter: %1</source>
+        <translation>过滤条件：%1</translation>
+    </message>
+    <message>
+        <source>Synced columns: %1</source>
+        <translation>同步字段：%1</translation>
+    </message>
+    <message>
+        <source>Index: %1</source>
+        <translation>索引：%1</translation>
+    </message>
+    <message>
+        <source>Use this layout</source>
+        <translation>使用此结构</translation>
+    </message>
+    <message>
+        <source>Imported layout</source>
+        <translation>导入的结构</translation>
+    </message>
+    <message>
+        <source>Replace the tables with this layout</source>
+        <translation>用此结构替换现有的表</translation>
     </message>
 </context>
 <context>
@@ -415,6 +565,33 @@
     <message>
         <source>Password</source>
         <translation>密码</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::PastePanel</name>
+    <message>
+        <source>Its tables, joins and filters show here. Nothing changes until you confirm.</source>
+        <translation>其中的表、关联和过滤条件会显示在这里。确认之前不会做任何更改。</translation>
+    </message>
+    <message>
+        <source>The sync&apos;s SQL</source>
+        <translation>同步任务的 SQL</translation>
+    </message>
+    <message>
+        <source>It is never run, and no password in it is kept.</source>
+        <translation>不会执行它，也不会保留其中的任何密码。</translation>
+    </message>
+    <message>
+        <source>Read it</source>
+        <translation>读取</translation>
+    </message>
+    <message>
+        <source>Paste a SELECT, a Canal adapter mapping or a Logstash pipeline</source>
+        <translation>粘贴 SELECT、Canal 适配器映射或 Logstash 管道</translation>
+    </message>
+    <message>
+        <source>Join layout</source>
+        <translation>表关联结构</translation>
     </message>
 </context>
 <context>
@@ -604,40 +781,12 @@
 <context>
     <name>joinwatch::SearchPage</name>
     <message>
-        <source>Database: %1</source>
-        <translation>数据库：%1</translation>
-    </message>
-    <message>
-        <source>Primary table: %1</source>
-        <translation>主表：%1</translation>
-    </message>
-    <message>
-        <source>Joined: %1, on %2</source>
-        <translation>附表：%1，关联条件 %2</translation>
-    </message>
-    <message>
-        <source>Filter: %1</source>
-        <translation>过滤条件：%1</translation>
-    </message>
-    <message>
-        <source>Synced columns: %1</source>
-        <translation>同步字段：%1</translation>
-    </message>
-    <message>
-        <source>Use this layout</source>
-        <translation>使用此结构</translation>
-    </message>
-    <message>
         <source>Search side</source>
         <translation>搜索端</translation>
     </message>
     <message>
         <source>None</source>
         <translation>无</translation>
-    </message>
-    <message>
-        <source>OpenSearch (opensearch.org)</source>
-        <translation>OpenSearch（opensearch.org）</translation>
     </message>
     <message>
         <source>Alibaba Cloud OpenSearch</source>
@@ -748,10 +897,6 @@
         <translation>通过搜索测量时效（会消耗配额）</translation>
     </message>
     <message>
-        <source>Imported layout</source>
-        <translation>导入的结构</translation>
-    </message>
-    <message>
         <source>The application knows its tables, joins and filters. Import shows them here, and changes nothing until you confirm.</source>
         <translation>应用中已有表、关联和过滤条件。导入后会显示在这里，确认之前不做任何更改。</translation>
     </message>
@@ -764,8 +909,32 @@
         <translation>表关联结构</translation>
     </message>
     <message>
-        <source>Replace the tables with this layout</source>
-        <translation>用此结构替换现有的表</translation>
+        <source>OpenSearch or Elasticsearch</source>
+        <translation>OpenSearch 或 Elasticsearch</translation>
+    </message>
+    <message>
+        <source>API key variable</source>
+        <translation>API 密钥变量</translation>
+    </message>
+    <message>
+        <source>For Elasticsearch, in place of a user</source>
+        <translation>用于 Elasticsearch，代替用户</translation>
+    </message>
+    <message>
+        <source>AWS region</source>
+        <translation>AWS 区域</translation>
+    </message>
+    <message>
+        <source>Signs requests for Amazon, in place of a user</source>
+        <translation>为 Amazon 的请求签名，代替用户</translation>
+    </message>
+    <message>
+        <source>Allow a login over plain HTTP, where others can read it</source>
+        <translation>允许通过明文 HTTP 登录（他人可以读到）</translation>
+    </message>
+    <message>
+        <source>Use the private hosts, from inside the region</source>
+        <translation>在地域内部使用内网地址</translation>
     </message>
 </context>
 <context>
@@ -955,6 +1124,18 @@
         <source>Choose the CA file…</source>
         <translation>选择 CA 文件…</translation>
     </message>
+    <message>
+        <source>Reading the SQL&apos;s tables…</source>
+        <translation>正在读取 SQL 涉及的表…</translation>
+    </message>
+    <message>
+        <source>Holding documents against their rows…</source>
+        <translation>正在将文档与其行对照…</translation>
+    </message>
+    <message>
+        <source>JoinWatch learns these again each time. Name a field only where it is wrong.</source>
+        <translation>JoinWatch 每次都会重新学习。只需在有误之处指定字段。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::StartPage</name>
@@ -1087,6 +1268,14 @@
     <message>
         <source>%1 shards</source>
         <translation>%1 张分表</translation>
+    </message>
+    <message>
+        <source>Back to the joins</source>
+        <translation>返回关联</translation>
+    </message>
+    <message>
+        <source>Or paste the sync&apos;s SQL…</source>
+        <translation>或粘贴同步任务的 SQL…</translation>
     </message>
 </context>
 <context>
@@ -3216,10 +3405,6 @@ page instead of exiting.</source>
         <translation>此范围内未见超限、表结构变更或重连。</translation>
     </message>
     <message>
-        <source>%1 primary rows for each of its rows (%2).</source>
-        <translation>每行对应 %1 个主表行（%2）。</translation>
-    </message>
-    <message>
         <source>Keys over the fan-out limit: %1. The worst has N = %2.</source>
         <translation>超过扇出上限的键：%1 个，最大 N = %2。</translation>
     </message>
@@ -4638,10 +4823,6 @@ server. Default: 8GB.</source>
         <translation>部分变更按平均 N 计算，因为服务器返回了错误 %1。</translation>
     </message>
     <message>
-        <source>N may count a document more than once, because it is reached through a sharded child table, or the primary table has no key.</source>
-        <translation>N 可能重复计算同一文档，因为它经由分片的子表关联，或主表没有键。</translation>
-    </message>
-    <message>
         <source>Some changes count with the mean N, because their table&apos;s columns may have moved since, and the binlog does not name them. With binlog_row_metadata = FULL it does.</source>
         <translation>部分变更按平均 N 计算，因为其表的列顺序此后可能已改变，而 binlog 未记录列名。设置 binlog_row_metadata = FULL 即可记录。</translation>
     </message>
@@ -5626,16 +5807,8 @@ any [search] are carried over.</source>
         <translation>直接执行时，搜索端滞后超过 %1 的时间将持续 %2，并在 %3 后追平。</translation>
     </message>
     <message>
-        <source>As it is, no change would wait more than %1.</source>
-        <translation>直接执行时，任何变更的等待都不超过 %1。</translation>
-    </message>
-    <message>
         <source>There can be no script. %1</source>
         <translation>无法生成脚本。%1</translation>
-    </message>
-    <message>
-        <source>Paced, it takes about %1 (chunks: %2), and no change waits more than %3.</source>
-        <translation>限速执行约需 %1（批数：%2），任何变更的等待都不超过 %3。</translation>
     </message>
     <message>
         <source>The first %1 are a wait for the present backlog.</source>
@@ -6072,6 +6245,78 @@ any [search] are carried over.</source>
     <message>
         <source>Find the wrong documents…</source>
         <translation>查找有误的文档…</translation>
+    </message>
+    <message>
+        <source>%1 is larger than %2 MB.</source>
+        <translation>%1 大于 %2 MB。</translation>
+    </message>
+    <message>
+        <source>N may count a document more than once, because the primary table has no key.</source>
+        <translation>N 可能重复计算同一文档，因为主表没有键。</translation>
+    </message>
+    <message>
+        <source>Fine as it is. Search is behind already, and no pace would improve on this.</source>
+        <translation>可以直接执行。搜索端已经滞后，限速也不会更好。</translation>
+    </message>
+    <message>
+        <source>As it is, no new change would wait more than %1.</source>
+        <translation>直接执行时，任何新变更的等待都不超过 %1。</translation>
+    </message>
+    <message>
+        <source>Paced, it takes about %1 (chunks: %2), and no new change waits more than %3.</source>
+        <translation>限速执行约需 %1（批数：%2），任何新变更的等待都不超过 %3。</translation>
+    </message>
+    <message>
+        <source>the key of %1</source>
+        <translation>%1 的键</translation>
+    </message>
+    <message>
+        <source>lost</source>
+        <translation>丢失</translation>
+    </message>
+    <message>
+        <source>Some of its changes never reach search.</source>
+        <translation>它的部分变更始终未到达搜索端。</translation>
+    </message>
+    <message>
+        <source>Its changes reach search after %1.</source>
+        <translation>它的变更在 %1 后到达搜索端。</translation>
+    </message>
+    <message>
+        <source>Many to many.</source>
+        <translation>多对多。</translation>
+    </message>
+    <message>
+        <source>One to many.</source>
+        <translation>一对多。</translation>
+    </message>
+    <message>
+        <source>Many to one.</source>
+        <translation>多对一。</translation>
+    </message>
+    <message>
+        <source>One to one.</source>
+        <translation>一对一。</translation>
+    </message>
+    <message>
+        <source>Documents for each of its rows: %1 (%2).</source>
+        <translation>其每一行对应的文档数：%1（%2）。</translation>
+    </message>
+    <message>
+        <source>Its rows in each document: %1.</source>
+        <translation>每条文档中它的行数：%1。</translation>
+    </message>
+    <message>
+        <source>The ratio is above the fan-out limit of %1.</source>
+        <translation>行数比超过扇出上限 %1。</translation>
+    </message>
+    <message>
+        <source>max %1</source>
+        <translation>最大 %1</translation>
+    </message>
+    <message>
+        <source>It is an inner join.</source>
+        <translation>这是内连接。</translation>
     </message>
 </context>
 <context>
