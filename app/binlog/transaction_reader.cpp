@@ -35,6 +35,15 @@ bool changesNoRows(EventType type)
     return std::ranges::count(harmless, type) > 0;
 }
 
+bool lacksShard(const JoinPlan &plan, const QString &database, const QString &table)
+{
+    const auto isThisOne = [&](const TableSchema &shard) {
+        return shard.name == table && shard.database == database;
+    };
+    return std::ranges::any_of(plan.rolesOf(database, table),
+                               [&](int role) { return std::ranges::none_of(plan.roles[role].tables, isThisOne); });
+}
+
 } // namespace
 
 TransactionReader::TransactionReader(ReadingContext context)
@@ -238,6 +247,10 @@ void TransactionReader::mapTable(const LogEvent &event)
     }
     const MappedTable table = MappedTable::from(event.body);
     const QString database = fromUtf8(table.database);
+    // MySQL logs CREATE TABLE before queries can see the table, so the plan that was made for it may be too early.
+    if (lacksShard(*m_plan, database, fromUtf8(table.table))) {
+        m_plan = m_context.planAfter(m_context.isLive ? m_context.now() : m_batch.latest);
+    }
     known = {.isInSourceDatabase = m_plan->watchesDatabase(database)};
     if (TableReader::isNeededFor(*m_plan, database, fromUtf8(table.table))) {
         known.reader = std::make_unique<TableReader>(m_plan, table, m_context.compareOnServer);

@@ -139,6 +139,17 @@ private slots:
         VERIFY_EXACT(counted);
     }
 
+    void aShardWhoseCreationWasMissedIsFoundByItsFirstRow()
+    {
+        auto &server = m_servers.withShop(m_flavour, smallShopSql + "RENAME TABLE items TO items_0");
+        Counted live(server, QString(smallShopTables).replace("\"items\"", "\"items_*\""), Counted::live());
+        live.waitUntilLive();
+        server.root().exec("SET sql_log_bin = 0; CREATE TABLE items_1 LIKE items_0; SET sql_log_bin = 1;"
+                           "INSERT INTO items_1 (id, seller_id) VALUES (100, 2);"
+                           "UPDATE sellers SET visits = 1 WHERE id = 2");
+        QCOMPARE(live.finish().counts("sellers").triggered, 4);
+    }
+
     void mergesShardsAlsoThoseCreatedLater()
     {
         auto &server = m_servers.withShop(m_flavour, smallShopSql
