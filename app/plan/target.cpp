@@ -76,6 +76,8 @@ const TableSchema &requireTable(const TablePattern &name, const std::vector<Tabl
     return found.front();
 }
 
+using sql::TableReference; // With a qualified return type, lupdate loses the context of tr().
+
 class Resolver
 {
 public:
@@ -131,7 +133,7 @@ private:
         }
     }
 
-    const sql::TableReference &tableNamed(const QString &database, const QString &label) const
+    const TableReference &tableNamed(const QString &database, const QString &label) const
     {
         for (const sql::TableReference *reference : m_ownTables) {
             const TableSchema *table = m_resolved.find(*reference);
@@ -143,7 +145,7 @@ private:
         throw Error(Text::tr("The statement changes %1, which is not one of its tables.").arg(label));
     }
 
-    const sql::TableReference &ownerOf(const sql::Expression &column) const
+    const TableReference &ownerOf(const sql::Expression &column) const
     {
         if (!column.table.isEmpty()) {
             return tableNamed(column.database, column.table);

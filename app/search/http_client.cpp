@@ -174,9 +174,10 @@ HttpReply HttpClient::send(const HttpRequest &request)
         // Compressing would cost the server more than sending.
         outgoing.setRawHeader("accept-encoding", "identity");
     }
-    QNetworkReply *reply = request.method == "GET"    ? m_network->get(outgoing)
-                           : request.method == "POST" ? m_network->post(outgoing, request.body)
-                                                      : m_network->sendCustomRequest(outgoing, request.method, request.body);
+    QNetworkReply *reply = request.method == "GET" ? m_network->get(outgoing)
+                           : request.method == "POST"
+                               ? m_network->post(outgoing, request.body)
+                               : m_network->sendCustomRequest(outgoing, request.method, request.body);
     return Exchange(reply, m_trust.fingerprint).await(m_timeout, m_stop);
 }
 

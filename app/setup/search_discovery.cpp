@@ -13,7 +13,7 @@ IndexList listIndexes(SearchSettings search, Secrets &secrets, const std::stop_t
     search.index = QStringLiteral("*");
     const QJsonObject indexes = opensearch::Client(search, searchSecretOf(search, secrets), stop).call("_alias");
     QStringList names = indexes.keys();
-    for (const QJsonValue &index : indexes) {
+    for (const auto &index : indexes) {
         names += index[u"aliases"].toObject().keys();
     }
     names.removeIf([](const QString &name) { return name.startsWith(u'.'); });

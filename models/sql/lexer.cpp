@@ -152,7 +152,9 @@ private:
         return !m_tokens.empty() && m_tokens.back().span.end == m_offset && matches(m_tokens.back());
     }
 
-    Token::Kind readUnquoted()
+    using TokenKind = Token::Kind; // With a qualified return type, lupdate loses the context of tr().
+
+    TokenKind readUnquoted()
     {
         using enum Token::Kind;
         const QChar first = peek();

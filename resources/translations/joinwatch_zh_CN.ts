@@ -2,25 +2,6 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN" sourcelanguage="en">
 <context>
-    <name>Text</name>
-    <message>
-        <source>The statement changes %1, which is not one of its tables.</source>
-        <translation>该语句变更了 %1，但它不在语句的表中。</translation>
-    </message>
-    <message>
-        <source>No table of the statement has a column &quot;%1&quot;.</source>
-        <translation>语句中没有哪张表有“%1”列。</translation>
-    </message>
-    <message>
-        <source>Several tables of the statement have a column &quot;%1&quot;. Say which.</source>
-        <translation>语句中有多张表含“%1”列，请指明是哪一张。</translation>
-    </message>
-    <message>
-        <source>A brace is not closed.</source>
-        <translation>花括号没有闭合。</translation>
-    </message>
-</context>
-<context>
     <name>joinwatch::ChartStack</name>
     <message>
         <source>Third chart</source>
@@ -6317,6 +6298,22 @@ any [search] are carried over.</source>
     <message>
         <source>It is an inner join.</source>
         <translation>这是内连接。</translation>
+    </message>
+    <message>
+        <source>The statement changes %1, which is not one of its tables.</source>
+        <translation>该语句变更了 %1，但它不在语句的表中。</translation>
+    </message>
+    <message>
+        <source>No table of the statement has a column &quot;%1&quot;.</source>
+        <translation>语句中没有哪张表有“%1”列。</translation>
+    </message>
+    <message>
+        <source>Several tables of the statement have a column &quot;%1&quot;. Say which.</source>
+        <translation>语句中有多张表含“%1”列，请指明是哪一张。</translation>
+    </message>
+    <message>
+        <source>A brace is not closed.</source>
+        <translation>花括号没有闭合。</translation>
     </message>
 </context>
 <context>

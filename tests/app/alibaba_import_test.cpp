@@ -66,7 +66,7 @@ private slots:
         item.sources[2].database = "archive\n[limits]";
         const QByteArray file = fileOf(importTables({item}));
         QCOMPARE(parsePipeline(file, {}).primary().table, "shop_*.items_*");
-        QVERIFY_MENTIONS(QString(file), "# item has another source, archive[limits].items, which is left out.");
+        QVERIFY_MENTIONS(QString(file), "# item has another source, archive [limits].items, which is left out.");
     }
 
     void aColumnThatFillsTwoFieldsKeepsItsJoin()

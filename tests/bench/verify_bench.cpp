@@ -175,10 +175,11 @@ private slots:
             const Run run = verify(shop, options);
             const auto found =
                 std::ranges::count_if(run.ids, [&lost](const QString &line) { return lost.contains(line); });
-            qInfo("verify %s: %lld checked in %.0f s, %d MB. Found %lld of %lld wrong documents; %lld false reports, %d "
-                  "late",
-                  qPrintable(options.join(' ')), run.report["checked"].toInteger(), run.seconds, run.megabytes, found,
-                  lost.size(), run.ids.size() - found, run.report["late"].toInt());
+            qInfo(
+                "verify %s: %lld checked in %.0f s, %d MB. Found %lld of %lld wrong documents; %lld false reports, %d "
+                "late",
+                qPrintable(options.join(' ')), run.report["checked"].toInteger(), run.seconds, run.megabytes, found,
+                lost.size(), run.ids.size() - found, run.report["late"].toInt());
         }
         QCOMPARE(traffic.lastError(), "");
     }

@@ -38,9 +38,9 @@ QSpinBox *newCountBox(const QString &name, int value, int most)
 
 } // namespace
 
-VerifyDialog::VerifyDialog(const QString &pipeline, QTimeZone zone, QWidget *parent)
+VerifyDialog::VerifyDialog(const QString &pipeline, const QTimeZone &zone, QWidget *parent)
     : QDialog(parent)
-    , m_zone(std::move(zone))
+    , m_zone(zone)
     , m_scope(new QButtonGroup(this))
     , m_minutes(newCountBox(tr("Minutes of changes"), 60, 1'000'000))
     , m_sample(newCountBox(tr("Size of the sample"), 5000, 10'000'000))

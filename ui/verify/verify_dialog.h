@@ -24,7 +24,7 @@ class VerifyDialog : public QDialog
     Q_OBJECT
 
 public:
-    VerifyDialog(const QString &pipeline, QTimeZone zone, QWidget *parent = nullptr);
+    VerifyDialog(const QString &pipeline, const QTimeZone &zone, QWidget *parent = nullptr);
 
     /// As if the user had chosen that and pressed Start. It does nothing while a comparison runs.
     void startOnChanges(Seconds since);

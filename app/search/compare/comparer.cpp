@@ -12,7 +12,8 @@ bool judgesAlike(const FieldMap &first, const FieldMap &second)
     const auto essence = [](const std::pair<const ColumnId, FieldFit> &entry) {
         return std::tuple(entry.first, entry.second.field, entry.second.trust == FieldFit::Trust::Named);
     };
-    return first.outerJoins == second.outerJoins && first.leftOut.size() == second.leftOut.size() && std::ranges::equal(first.fits, second.fits, {}, essence, essence);
+    return first.outerJoins == second.outerJoins && first.leftOut.size() == second.leftOut.size()
+           && std::ranges::equal(first.fits, second.fits, {}, essence, essence);
 }
 
 const Document *documentOf(const QHash<Key, Document> &documents, const RowPlace &place)
@@ -29,7 +30,8 @@ RowReader::Limits limitsOf(Rigour rigour)
 
 } // namespace
 
-Comparer::Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &index, const ChangeLog &log, Rigour rigour)
+Comparer::Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &index, const ChangeLog &log,
+                   Rigour rigour)
     : m_tables(session, pipeline)
     , m_rigour(rigour)
     , m_reader(m_tables, limitsOf(rigour), RowReader::Memory::Forget)
@@ -59,7 +61,8 @@ bool Comparer::learn(int documents)
         const std::vector<Document> some = m_index.someDocuments(documentsToIdentify).value_or(std::vector<Document>());
         const std::vector<Example> discovered = discoverIdentity(some);
         if (m_identity) {
-            examples = m_identity == Identity::expectedOf(m_tables.layout().front()) ? examples : examplesOf(places, rows);
+            examples =
+                m_identity == Identity::expectedOf(m_tables.layout().front()) ? examples : examplesOf(places, rows);
             examples = examples.size() < discovered.size() ? discovered : examples;
         }
         m_hasForeignDocuments = !some.empty() && examples.empty();
@@ -293,7 +296,8 @@ std::vector<bool> Comparer::areSame(std::span<const Document> documents)
     const std::vector<JoinedRow> rows = readNamed(m_scanReader, form, subjects, learntColumns()).rows;
     std::vector<bool> same(documents.size());
     for (size_t index = 0; index < documents.size(); ++index) {
-        const DocumentState state = judgeDocument(m_tables.layout(), m_fields, rows[index], &documents[index], m_rigour);
+        const DocumentState state =
+            judgeDocument(m_tables.layout(), m_fields, rows[index], &documents[index], m_rigour);
         same[index] = state.outcome == DocumentState::Outcome::Same && !state.isPartial;
     }
     return same;
@@ -326,7 +330,8 @@ std::vector<ArrivalState> Comparer::arrivalsOf(std::span<const RowChange> change
             }
         }
         const bool hasDocuments = !sighting.documents.empty();
-        if (m_tables.layout()[change.role].isSet || (!hasDocuments && (change.role > 0 || (change.kind == RowChange::Kind::Delete && !m_identity)))) {
+        if (m_tables.layout()[change.role].isSet
+            || (!hasDocuments && (change.role > 0 || (change.kind == RowChange::Kind::Delete && !m_identity)))) {
             continue;
         }
         states[index] = judgeArrival(m_tables.layout(), m_fields, m_log, change, sighting);

@@ -126,6 +126,19 @@ public:
     }
 
 private:
+    /// A set has no key of its own, so its changes are those of the child or link rows that lead to it.
+    bool hasSetChanged(int role, const JoinedRow &rows, const ChangeLog &log) const
+    {
+        while (m_layout[m_layout[role].parent].isSet) {
+            role = m_layout[role].parent;
+        }
+        Key key;
+        for (const int position : m_layout[role].foreignKey) {
+            key.append(rows[m_layout[role].parent].valueAt(position).text());
+        }
+        return !log.changesOf(role, key).empty();
+    }
+
     std::vector<ColumnValue> valuesOf(ColumnId id, const ChangeLog &log) const
     {
         const TableLayout::Column &column = m_layout[id.role].columns[id.position];
@@ -136,6 +149,7 @@ private:
                 continue;
             }
             ColumnValue &value = values.emplace_back(ColumnValue{example, row.valueAt(id.position)});
+            value.lacksOldValue = m_layout[id.role].isSet && hasSetChanged(id.role, m_examples[example].rows, log);
             for (const RowChange *change : log.changesOf(id.role, row.key)) {
                 const auto logged = std::ranges::find(change->columns, column.name, &RowChange::Column::name);
                 if (logged == change->columns.end()) {

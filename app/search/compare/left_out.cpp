@@ -50,9 +50,8 @@ std::vector<LeftOut> learnLeftOut(const Layout &layout, std::span<const Example>
         return known;
     }
     // A sync that has stopped lacks the newest rows, whatever they hold. A filter leaves gaps among the older ones.
-    const auto newestShown = ageOf(std::ranges::max(examples, {}, [](const Example &example) {
-                                       return ageOf(example.rows);
-                                   }).rows);
+    const auto newestShown =
+        ageOf(std::ranges::max(examples, {}, [](const Example &example) { return ageOf(example.rows); }).rows);
     std::vector<const JoinedRow *> gaps;
     for (const JoinedRow &rows : withoutDocument) {
         if (ageOf(rows) < newestShown) {

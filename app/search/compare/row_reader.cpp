@@ -217,12 +217,11 @@ void RowReader::addSelect(Lookup &lookup, qsizetype mostRows, Selects &selects) 
         keys.append(*wanted.key);
     }
     lookup.found.reserve(lookup.wanted.size());
-    selects.add(fieldsOf(lookup.role, table),
-                tableByIndexSql(table, *table.indexOn(planned.key)) + " WHERE " + hasKeySql(table, planned.key, keys)
-                    + filterSql(planned, "t0") + " LIMIT " + QByteArray::number(mostRows),
-                [this, &lookup](Selects::Texts texts) {
-                    lookup.found.push_back(nodeOf(lookup.role, std::move(texts)));
-                });
+    selects.add(
+        fieldsOf(lookup.role, table),
+        tableByIndexSql(table, *table.indexOn(planned.key)) + " WHERE " + hasKeySql(table, planned.key, keys)
+            + filterSql(planned, "t0") + " LIMIT " + QByteArray::number(mostRows),
+        [this, &lookup](Selects::Texts texts) { lookup.found.push_back(nodeOf(lookup.role, std::move(texts))); });
 }
 
 /// The layout's columns, then the row's own match, then that of each foreign key. Integers are their own match.

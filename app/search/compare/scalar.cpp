@@ -116,7 +116,8 @@ Likeness Scalar::likenessTo(const Scalar &column) const
 {
     if (column.m_isNull) {
         const bool mayBeList = m_isList || m_text.startsWith(u'[');
-        return isDefault() || (mayBeList && itemsBetween(unitSeparator, false).empty()) ? Likeness::Same : Likeness::Different;
+        return isDefault() || (mayBeList && itemsBetween(unitSeparator, false).empty()) ? Likeness::Same
+                                                                                        : Likeness::Different;
     }
     if (m_text == column.m_text || (column.m_isCut && !column.m_isList && m_text.startsWith(column.m_text))) {
         return Likeness::Same;

@@ -245,9 +245,11 @@ private slots:
         rows("random layouts", {.failsLookUps = true, .hasRandomLayout = true, .relinks = true}, 0.75);
         rows("unseen rows", {.hasRandomLayout = true, .relinks = true, .refusesRows = true, .hidesMoves = true}, 0.1);
         // Where every look-up can be placed in the log, nothing is left to estimate.
-        QTest::addRow("random layouts, all seen")
-            << ModelServer::Habits{.hasSnapshots = true, .showsCommitsLate = false, .hasRandomLayout = true, .relinks = true}
-            << 1000 << 1.0;
+        QTest::addRow("random layouts, all seen") << ModelServer::Habits{.hasSnapshots = true,
+                                                                         .showsCommitsLate = false,
+                                                                         .hasRandomLayout = true,
+                                                                         .relinks = true}
+                                                  << 1000 << 1.0;
         rows("partial row images", {.hidesMoves = true}, 0.3);
         rows("DDL", {.failsLookUps = true, .replacesTable = true}, 0.3);
         rows("too many keys", {}, 0.2, 30);
