@@ -1,5 +1,6 @@
 #include "models/incidents/post_mortem.h"
 
+#include "models/analysis/moment.h"
 #include "models/core/format.h"
 #include "models/ticket/ticket_template.h"
 
