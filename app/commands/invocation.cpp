@@ -6,6 +6,7 @@
 #include "models/core/text.h"
 
 #include <QCommandLineParser>
+#include <QFile>
 
 #include <array>
 
@@ -56,7 +57,7 @@ CommandUsage takeCommand(QStringList &operands)
         }
         names.append(usage.name);
     }
-    if (operands.size() > 1) {
+    if (operands.size() > 1 && !operands.front().contains(u'.') && !QFile::exists(operands.front())) {
         throw Error(Text::tr("“%1” is not a command. The commands are %2.").arg(operands.front(), names.join(u", ")));
     }
     return commands.front();
@@ -107,7 +108,7 @@ void checkImport(const QCommandLineParser &parser, const QStringList &operands)
 
 void checkOperands(const QCommandLineParser &parser, const CommandUsage &usage, const QStringList &operands)
 {
-    if (operands.size() > 1) {
+    if (operands.size() > 1 && !usage.operands.contains(u"...")) {
         throw Error(Text::tr("“%1” is one argument too many. Quote a value that holds a space.").arg(operands.at(1)));
     }
     if (usage.command == Command::Import) {
@@ -248,7 +249,7 @@ Invocation parseInvocation(const QStringList &arguments, Time now)
     checkOptions(parser, usage);
     checkOperands(parser, usage, operands);
 
-    Invocation invocation{.command = usage.command, .source = operands.value(0)};
+    Invocation invocation{.command = usage.command, .source = operands.value(0), .sources = operands};
     readWindowOfTime(parser, now, invocation);
     readPresentation(parser, invocation);
     readTicketChoices(parser, invocation);

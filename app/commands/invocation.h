@@ -20,6 +20,7 @@ struct Invocation
     Command command = Command::Window;
     QString reply; ///< The help or version that was asked for. Nothing else is then done.
     QString source;
+    QStringList sources; ///< All of them, for the commands that take several.
 
     Watch watch;
     std::optional<Seconds> lookBack; ///< Only if given: files and recordings are otherwise read whole.

@@ -25,7 +25,7 @@ std::vector<CommandUsage> commandUsages()
     return {
         {Command::Window,
          {},
-         "[SOURCE]",
+         "[SOURCE...]",
          Text::tr("Opens the window."),
          {"shop.toml", "check shop.toml --look-back 15m", "ticket shop.toml --prefer primary",
           "screenshot incident.jwrec --output incident.png"}},

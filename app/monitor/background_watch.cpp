@@ -37,7 +37,7 @@ void recordAutomatically(RecordedWatch &watch, const Pipeline &pipeline)
 } // namespace
 
 BackgroundWatch::BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets,
-                                 bool record)
+                                 bool record, SharedServers *)
     : m_pipeline(pipeline)
     , m_record(record)
     , m_watch(new RecordedWatch(pipeline, watch, *secrets))

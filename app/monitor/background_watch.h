@@ -8,6 +8,7 @@ namespace joinwatch {
 
 class RecordedWatch;
 class Secrets;
+class SharedServers;
 
 /// Watches a pipeline from a thread of its own. No call blocks, not even destruction: the thread winds
 /// down by itself, since a source can be stuck in a DNS look-up.
@@ -17,7 +18,8 @@ class BackgroundWatch : public Source
 
 public:
     /// With `record`, it goes on from the pipeline's automatic recording, and keeps those within their retention.
-    BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets, bool record);
+    BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets, bool record,
+                    SharedServers *servers = nullptr);
     ~BackgroundWatch() override;
 
     /// Call before start(). Ends the other's recording, and starts only once that file is free to be continued.

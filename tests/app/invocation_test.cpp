@@ -94,7 +94,7 @@ private slots:
         };
         row("chek shop.toml", "“chek” is not a command");
         row("check", "Usage: joinwatch check SOURCE");
-        row("check a.toml b.toml", "“b.toml” is one argument too many");
+        row("ticket a.toml b.toml", "“b.toml” is one argument too many");
         row("check a.toml --colour", "colour");
         row("check a.toml --output x", "--output is not an option of “joinwatch check”");
         row("check a.toml --format markdown", "text, json, csv, prometheus");
