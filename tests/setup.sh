@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by ./run, tests/run, tests/bench/run and .ci/run: installs what they need, and builds.
+# Sourced by ./run, tests/run and the other scripts: installs what they need, and builds.
 # It prints to stderr only, since ./run passes on joinwatch's own output.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -16,6 +16,8 @@ declare -A packages=(
     [checks]="python3 clang-19 libclang-rt-19-dev clang-tools-19 clang-tidy-19 clang-format-19 shellcheck"
     [bench]="sysbench time"
     [npm]="npm"
+    [source]="dpkg-dev"
+    [archive_check]="debootstrap xvfb xauth xdotool imagemagick openssl socat"
     [tsan]="dpkg-dev libglib2.0-dev libicu-dev libpcre2-dev libdouble-conversion-dev libb2-dev libssl-dev"
 )
 
@@ -42,11 +44,15 @@ as_root() {
     fi
 }
 
-# install_packages PURPOSE...
-install_packages() {
-    if ! command -v apt-get >/dev/null; then
-        say "This is not Debian, so nothing is installed. The packages needed are listed in tests/setup.sh."
-        return
+is_debian_12() {
+    grep --quiet --no-messages --line-regexp 'VERSION_CODENAME=bookworm' /etc/os-release
+}
+
+# install_from_debian PURPOSE...
+install_from_debian() {
+    if ! is_debian_12; then
+        say "This command runs on Debian 12 only."
+        return 1
     fi
     local purpose package missing=()
     for purpose in "$@"; do
@@ -65,10 +71,19 @@ install_packages() {
     fi
 }
 
+# install_packages PURPOSE...: off Debian 12 that is what the build needs, and tests skip what they do not find.
+install_packages() {
+    if [[ $build_with == debian ]]; then
+        install_from_debian "$@"
+    else
+        install_toolchain
+    fi
+}
+
 # Unpacks promtool alone, since installing its package would start a Prometheus service.
 install_promtool() {
     PATH=$PATH:$cache/usr/bin
-    if command -v promtool >/dev/null || ! command -v apt-get >/dev/null; then
+    if command -v promtool >/dev/null || ! is_debian_12; then
         return
     fi
     say "Unpacking promtool from Debian's prometheus package into $cache"
@@ -105,6 +120,7 @@ install_servers() {
     else
         install_server "mysql-$version" mysqld MySQL "mysql-server=$version" "mysql-client=$version"
     fi
+    PATH=$PATH:$servers/mysql-$version/bin # For my_print_defaults, on a machine with no client of its own.
     version=${JOINWATCH_LAB_OPENSEARCH:-3.5}
     if [[ $version == 3.5 ]]; then
         install_server opensearch opensearch "the search side" opensearch=3.5
@@ -114,10 +130,26 @@ install_servers() {
     fi
 }
 
-configure=(cmake -S "$root" --preset release --log-level=WARNING)
-
 # build TARGET...
 build() {
-    [[ -f $root/build/build.ninja ]] || "${configure[@]}" >&2
-    cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" >&2
+    [[ -f $build/build.ninja ]] || cmake -S "$root" -B "$build" --preset release --log-level=WARNING \
+        -DCMAKE_COMPILE_WARNING_AS_ERROR="$are_warnings_errors" >&2
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" >&2
 }
+
+# Debian 12 builds with its own packages, and any other Linux with conda-forge's.
+build=$root/build
+if is_debian_12 && [[ -z ${JOINWATCH_CONDA:-} ]]; then
+    build_with=debian
+    # Only here, where the compiler's version is fixed: a newer one's new warning must not stop a user's build.
+    are_warnings_errors=ON
+else
+    build_with=conda
+    are_warnings_errors=OFF
+    if is_debian_12; then
+        build=$root/build-conda
+    fi
+    # shellcheck source=resources/packaging/linux/toolchain.sh
+    source "$root/resources/packaging/linux/toolchain.sh"
+    use_toolchain
+fi
