@@ -18,7 +18,7 @@ public:
     bool read(const ChangedRow &row, OpenWork &work);
     /// After a read() that returned true: offers the row for the freshness probe.
     void sample(const ChangedRow &row, RowSampler &sampler);
-    void tell(const ChangedRow &row, const RowListener &listener) { m_describer.tell(synced(row), listener); }
+    void tell(const ChangedRow &row, const RowListener &listener) { m_describer.tell(row, synced(row), listener); }
 
     int role() const { return m_role; }
     Placement placement() const { return m_placement; }

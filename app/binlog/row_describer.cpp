@@ -26,6 +26,12 @@ std::optional<RowChange::Column::Kind> probedKindOf(ColumnKind kind)
     }
 }
 
+RowChange::Kind kindOfChange(const ChangedRow &row)
+{
+    using enum RowChange::Kind;
+    return row.isUpdate() ? Update : row.after ? Insert : Delete;
+}
+
 struct PrintedCell
 {
     bool isKnown = false;
@@ -82,13 +88,7 @@ void RowDescriber::offer(ChangedRow row, RowSampler &sampler)
         return;
     }
 
-    using enum RowChange::Kind;
-    RowChange change{.role = m_role,
-                     .kind = row.isUpdate() ? Update
-                             : row.after    ? Insert
-                                            : Delete,
-                     .database = m_database,
-                     .table = m_table};
+    RowChange change{.role = m_role, .kind = kindOfChange(row), .database = m_database, .table = m_table};
     change.key = printedKey(keyed).value_or(QStringList());
     if (change.key.isEmpty()) {
         return;
@@ -99,10 +99,9 @@ void RowDescriber::offer(ChangedRow row, RowSampler &sampler)
     }
 }
 
-void RowDescriber::tell(const ChangedRow &row, const RowListener &listener)
+void RowDescriber::tell(const ChangedRow &logged, const ChangedRow &row, const RowListener &listener)
 {
-    using enum RowChange::Kind;
-    TouchedRow touched{.role = m_role, .kind = row.isUpdate() ? Update : row.after ? Insert : Delete};
+    TouchedRow touched{.role = m_role, .kind = kindOfChange(row), .logged = kindOfChange(logged)};
     const bool keepsKey = row.isUpdate() && !row.changesAnyOf(m_key);
     for (const RowImage *image : {row.before, keepsKey ? nullptr : row.after}) {
         const std::optional<QStringList> key = image ? printedKey(*image) : QStringList();

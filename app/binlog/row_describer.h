@@ -14,6 +14,7 @@ struct TouchedRow
     RowChange::Kind kind = RowChange::Kind::Update;
     QList<QStringList> keys; ///< Before and after the change, if they differ. None for a key that the log leaves out.
     QStringList changedColumns;
+    RowChange::Kind logged = kind; ///< An update that takes a row into or out of the filter is still an update here.
 };
 
 using RowListener = std::function<void(const TouchedRow &)>;
@@ -27,7 +28,8 @@ public:
 
     /// Gives the row to the sampler, unless search cannot show it. An image that fails the filter is null.
     void offer(ChangedRow row, RowSampler &sampler);
-    void tell(const ChangedRow &row, const RowListener &listener);
+    /// `row` is `logged` without the images that fail the filter.
+    void tell(const ChangedRow &logged, const ChangedRow &row, const RowListener &listener);
 
 private:
     struct SyncedColumn

@@ -35,13 +35,15 @@ Verification awaitVerification(VerifyJob &job)
     Verification result;
     QString failure;
     QString quota;
+    bool isYielding = false;
     QDeadlineTimer progressDue(progressInterval);
     QObject::connect(&stop, &StopRequest::received, &job, &VerifyJob::cancel);
     QObject::connect(&job, &VerifyJob::progressed, &loop, [&](const VerifyProgress &progress) {
         if (std::exchange(quota, progress.quota) != progress.quota) {
             printMessage(quota);
         }
-        if (progressDue.hasExpired()) {
+        const bool wasYielding = std::exchange(isYielding, progress.isYielding);
+        if (progressDue.hasExpired() || (isYielding && !wasYielding)) {
             printMessage(progressText(progress));
             progressDue.setRemainingTime(progressInterval);
         }

@@ -4,7 +4,7 @@
 #include "app/fanout/cascade_census.h"
 #include "app/fanout/index_walk.h"
 #include "app/fanout/key_queries.h"
-#include "app/fanout/pacing.h"
+#include "app/fanout/pacer.h"
 #include "app/fanout/watched_pipeline.h"
 #include "app/mysql/comparing.h"
 
@@ -14,8 +14,6 @@
 namespace joinwatch {
 namespace {
 
-constexpr int restPerWork = 2;
-constexpr Seconds restWhenBusy{2};
 constexpr Seconds progressInterval{1};
 constexpr size_t maxRowsPerRange = 200'000;
 /// What opening a shard costs the server, in rows read.
@@ -65,6 +63,12 @@ public:
         : m_watched(watched)
         , m_plan(watched.plan())
         , m_onProgress(onProgress)
+        , m_pacer(Pacer::Urgency::Background, std::bind_front(&WatchedPipeline::isBusy, &watched),
+                  [&watched](Milliseconds duration) {
+                      if (!watched.sleep(duration)) {
+                          throw Error({});
+                      }
+                  })
     {}
 
     void run();
@@ -74,7 +78,7 @@ private:
     using RangeHandler = std::function<qint64(Connection &, std::span<const TableRange>)>;
 
     void useConnection(const std::function<void(Connection &)> &work);
-    /// Runs one step, and rests. Returns false if it ran too long.
+    /// Rests, and runs one step. Returns false if it ran too long.
     bool step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work);
     void walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRanges);
     /// Takes many small shards in one query, so that their number does not matter far from the server.
@@ -94,6 +98,8 @@ private:
     WatchedPipeline &m_watched;
     const std::shared_ptr<const JoinPlan> m_plan;
     const std::function<void(double)> &m_onProgress;
+    Pacer m_pacer;
+    PieceOutcome m_lastStep;
     std::map<qint64, qint64> m_keysByFanout;
     JoinStatistics m_statistics;
     KeySizes m_sizes;
@@ -129,31 +135,22 @@ void CensusTaker::useConnection(const std::function<void(Connection &)> &work)
 
 bool CensusTaker::step(size_t rows, ChunkSize &size, const std::function<qint64(Connection &)> &work)
 {
-    while (m_watched.isBusy() && m_watched.sleep(restWhenBusy)) {
-    }
-    SteadyClock::duration took{};
-    SteadyClock::duration waitedForNetwork{};
-    bool isDone = false;
+    m_pacer.rest(m_lastStep.work);
     useConnection([&](Connection &connection) {
-        const auto started = SteadyClock::now();
-        const qint64 statementsBefore = connection.statementCount();
         try {
-            m_rowsWalked += static_cast<double>(work(connection));
-            isDone = true;
+            m_lastStep = tryPiece(size, 1, std::bind_front(trafficOf, std::cref(connection)), [&](size_t) {
+                m_rowsWalked += static_cast<double>(work(connection));
+                return rows;
+            });
         } catch (const MysqlError &error) {
-            if (!error.ranTooLong()) {
-                throw;
+            if (error.ranTooLong()) {
+                throw TooCostly();
             }
+            throw;
         }
-        took = SteadyClock::now() - started;
-        waitedForNetwork = (connection.statementCount() - statementsBefore) * connection.roundTrip();
     });
-    size.adaptTo(rows, took, waitedForNetwork);
     m_onProgress(std::min(m_rowsWalked / m_rowsToWalk, 0.99));
-    if (!m_watched.sleep(std::chrono::floor<Milliseconds>((took - waitedForNetwork) * restPerWork))) {
-        throw Error({});
-    }
-    return isDone;
+    return m_lastStep.isDone;
 }
 
 void CensusTaker::walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRanges)
@@ -163,15 +160,12 @@ void CensusTaker::walk(IndexWalk walk, ChunkSize &size, const RangeHandler &onRa
     }
     while (!walk.isDone()) {
         const size_t rows = size.value();
-        const bool isDone = step(rows, size, [&](Connection &connection) {
+        step(rows, size, [&](Connection &connection) {
             const TableRange range{&walk.table(), walk.tableSql(), walk.nextRange(connection, rows)};
             const qint64 covered = onRanges(connection, {&range, 1});
             walk.advance();
             return covered;
         });
-        if (!isDone && rows == 1) {
-            throw TooCostly();
-        }
     }
 }
 

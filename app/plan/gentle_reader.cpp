@@ -6,41 +6,29 @@
 #include <mutex>
 
 namespace joinwatch {
+namespace {
 
-void GentleReader::giveWay()
+/// The query after it fails if the thread was interrupted.
+void sleepUnlessInterrupted(Milliseconds duration)
 {
-    constexpr Milliseconds workBetweenLooks{200};
-    constexpr int restPerWork = 20;
-    if (m_workSinceRest < workBetweenLooks) {
-        return;
-    }
-    const auto rest = std::min<SteadyClock::duration>(std::exchange(m_workSinceRest, {}) * restPerWork, Seconds(30));
-    if (isServerBusy(m_connection)) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, mysqlInterruption(), rest, [] { return false; });
-    }
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, mysqlInterruption(), duration, [] { return false; });
 }
 
-void GentleReader::runPiece(ChunkSize &size, size_t least, const std::function<void(size_t)> &piece)
+} // namespace
+
+GentleReader::GentleReader(Connection &connection)
+    : m_connection(connection)
+    , m_pacer(Pacer::Urgency::Awaited, std::bind_front(isServerBusy, std::ref(connection)), sleepUnlessInterrupted)
+{}
+
+void GentleReader::runPiece(ChunkSize &size, size_t least, const Piece &piece)
 {
-    for (bool isDone = false; !isDone;) {
-        giveWay();
-        const size_t used = std::max(size.value(), least);
-        const qint64 statementsBefore = m_connection.statementCount();
-        const auto started = SteadyClock::now();
-        try {
-            piece(used);
-            isDone = true;
-        } catch (const MysqlError &error) {
-            if (!error.ranTooLong() || used == least) {
-                throw;
-            }
-        }
-        const auto took = SteadyClock::now() - started;
-        size.adaptTo(used, took, (m_connection.statementCount() - statementsBefore) * m_connection.roundTrip());
-        m_workSinceRest += took;
-    }
+    do {
+        m_pacer.rest(m_lastPiece.work);
+        m_lastPiece = tryPiece(size, least, std::bind_front(trafficOf, std::cref(m_connection)), piece);
+    } while (!m_lastPiece.isDone);
 }
 
 void GentleReader::walk(IndexWalk &ranges, const std::function<void(const QByteArray &)> &read,
@@ -54,6 +42,7 @@ void GentleReader::walk(IndexWalk &ranges, const std::function<void(const QByteA
         runPiece(size, fewestRows, [&](size_t rows) {
             read(ranges.nextRange(m_connection, rows));
             walked += static_cast<double>(rows);
+            return rows;
         });
         ranges.advance();
     } while (use(ranges.isDone() ? 1 : walked / std::max(walked + 1, static_cast<double>(ranges.table().estimatedRows)))

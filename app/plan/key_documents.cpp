@@ -69,6 +69,7 @@ void KeyDocuments::countByIndex(std::span<const Bytes> spellings)
             const std::span some = spellings.first(std::min(most, spellings.size()));
             addCounts(m_queries.selectsOfKeys(some));
             spellings = spellings.subspan(some.size());
+            return some.size();
         });
     }
 }

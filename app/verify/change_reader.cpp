@@ -46,7 +46,8 @@ ChangeReader::ChangeReader(Server &server, const compare::SourceTables &tables, 
     m_someFile = log.nameOf(file);
     m_next = LogMap::startOf(file);
     m_firstTime = std::max(created, m_skipBefore);
-    m_start = {m_next, file == 1 && created >= m_skipBefore ? Time() : m_firstTime};
+    m_isFromOldest = !log.has(file - 1) && created >= m_skipBefore;
+    m_start = {m_next, file == 1 && m_isFromOldest ? Time() : m_firstTime};
 }
 
 void ChangeReader::readToEnd()
@@ -82,7 +83,7 @@ void ChangeReader::stream()
 
 void ChangeReader::touch(const TouchedRow &row)
 {
-    Touch touched{row, {}, {m_reader->transactionStart(), m_reader->logClock()}};
+    Touch touched{row, {}, {m_reader->transactionStart(), m_reader->logClock(), ++m_rowsRead}};
     if (touched.moment.time < m_skipBefore - statementBeforeCommit) {
         return;
     }

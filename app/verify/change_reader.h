@@ -36,6 +36,8 @@ public:
 
     /// Its time is the epoch where the log holds all that the server has ever done.
     LogMoment start() const { return m_start; }
+    /// Whether the server holds no earlier log than that.
+    bool isFromOldest() const { return m_isFromOldest; }
     Time firstTime() const { return m_firstTime; }
     QString fileNameOf(LogPosition position) const { return fileNameAt(position, m_someFile); }
     /// The last transaction whose rows the log does not name, and why.
@@ -54,6 +56,8 @@ private:
     Time m_skipBefore;
     LogMoment m_start;
     Time m_firstTime;
+    bool m_isFromOldest = false;
+    qint64 m_rowsRead = 0;
     LogPosition m_next;
     QString m_someFile;
     std::unique_ptr<TransactionReader> m_reader;

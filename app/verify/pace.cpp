@@ -3,14 +3,9 @@
 #include "app/search/backoff.h"
 #include "models/core/text.h"
 
-#include <QScopeGuard>
-
 namespace joinwatch::verify {
 namespace {
 
-constexpr int restPerWork = 2;
-constexpr Seconds longestRest{10};
-constexpr Seconds restWhenBusy{2};
 /// With the pauses between them, about a quarter of a minute.
 constexpr int mostAttempts = 5;
 
@@ -27,20 +22,31 @@ bool mayPass(const Error &error)
 
 } // namespace
 
+Pace::Pace(Server &server, bool isFullSpeed, std::function<void(bool)> onBusy)
+    : m_server(server)
+    , m_isFullSpeed(isFullSpeed)
+    , m_onBusy(std::move(onBusy))
+    , m_pacer(Pacer::Urgency::Background, std::bind_front(&Pace::isServerBusy, this),
+              std::bind_front(&Pace::sleep, this))
+{}
+
+bool Pace::isServerBusy()
+{
+    const bool wasBusy = m_isBusy;
+    persist([this] { m_isBusy = m_server.foreground().read(joinwatch::isServerBusy); });
+    if (m_isBusy || wasBusy) {
+        m_onBusy(m_isBusy);
+    }
+    return m_isBusy;
+}
+
 void Pace::rest()
 {
     if (m_isFullSpeed) {
         sleep({});
         return;
     }
-    const auto work = std::chrono::floor<Milliseconds>(SteadyClock::now() - m_restedAt);
-    sleep(std::min<Milliseconds>(work * restPerWork, longestRest));
-    while (SteadyClock::now() >= m_loadCheckDue) {
-        bool isBusy = false;
-        persist([&] { isBusy = m_server.foreground().read(isServerBusy); });
-        m_loadCheckDue = SteadyClock::now() + Seconds(1);
-        sleep(isBusy ? restWhenBusy : Seconds());
-    }
+    m_pacer.rest(SteadyClock::now() - m_restedAt);
     m_restedAt = SteadyClock::now();
 }
 
@@ -79,16 +85,14 @@ void Pace::persist(const std::function<void()> &work, const std::function<qint64
     }
 }
 
-void Pace::persistSized(ChunkSize &size, const std::function<size_t(size_t)> &work) const
+void Pace::persistSized(ChunkSize &size, const Piece &piece) const
 {
+    const auto traffic = [this] {
+        return m_server.foreground().read(trafficOf);
+    };
     persist([&] {
-        const std::chrono::microseconds roundTrip =
-            m_server.foreground().read([](const Connection &connection) { return connection.roundTrip(); });
-        const auto started = SteadyClock::now();
-        size_t used = size.value();
-        // Also after a failure, so that a piece that ran too long is tried again smaller.
-        const auto adapt = qScopeGuard([&] { size.adaptTo(used, SteadyClock::now() - started, roundTrip); });
-        used = work(used);
+        while (!tryPiece(size, 1, traffic, piece).isDone) {
+        }
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/fanout/pacing.h"
+#include "app/fanout/pacer.h"
 #include "app/mysql/server.h"
 
 namespace joinwatch::verify {
@@ -17,15 +17,13 @@ public:
 class Pace
 {
 public:
-    Pace(Server &server, bool isFullSpeed)
-        : m_server(server)
-        , m_isFullSpeed(isFullSpeed)
-    {}
+    /// `onBusy` is told whenever MySQL is found to be busy, and once when it no longer is.
+    Pace(Server &server, bool isFullSpeed, std::function<void(bool isBusy)> onBusy);
+    Q_DISABLE_COPY_MOVE(Pace)
 
     bool isFullSpeed() const { return m_isFullSpeed; }
 
-    /// Rests twice as long as the work since the last rest, so that a server that slows down gets longer rests.
-    /// Then waits for as long as MySQL is busy.
+    /// All the time since the last rest counts as work, so that search is spared as MySQL is.
     void rest();
     /// For a time that is no work.
     void wait(Milliseconds duration);
@@ -34,15 +32,18 @@ public:
     /// A failure is the first of a row if `headway` has grown since the last. Any thread may call.
     void persist(const std::function<void()> &work, const std::function<qint64()> &headway = {}) const;
     /// The same for one piece of a job, which is told its size. The size follows the time that it takes.
-    void persistSized(ChunkSize &size, const std::function<size_t(size_t most)> &work) const;
+    void persistSized(ChunkSize &size, const Piece &piece) const;
 
 private:
+    bool isServerBusy();
     void sleep(Milliseconds duration) const;
 
     Server &m_server;
     bool m_isFullSpeed;
+    std::function<void(bool)> m_onBusy;
+    bool m_isBusy = false;
+    Pacer m_pacer;
     SteadyClock::time_point m_restedAt = SteadyClock::now();
-    SteadyClock::time_point m_loadCheckDue;
 };
 
 } // namespace joinwatch::verify

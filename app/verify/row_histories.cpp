@@ -39,7 +39,8 @@ void RowHistories::add(const ChangeReader::Touch &touch)
         History &history = found->second;
         history.latest = touch.moment.time;
         for (const int position : touch.moment.position < history.until ? touch.columns : std::vector<int>()) {
-            history.changes[{touch.row.role, position}] = {touch.moment, touch.row.role, touch.row.kind};
+            history.changes[{touch.row.role, position}] = {touch.moment, touch.row.role, touch.row.kind,
+                                                           touch.row.logged};
         }
     }
 }

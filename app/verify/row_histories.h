@@ -17,7 +17,8 @@ public:
     {
         LogMoment moment;
         int role = 0;
-        RowChange::Kind kind = RowChange::Kind::Update;
+        RowChange::Kind kind = RowChange::Kind::Update;   ///< To the sync,
+        RowChange::Kind logged = RowChange::Kind::Update; ///< and in the log.
     };
 
     /// Of one key of one role.

@@ -114,9 +114,14 @@ bool Suspects::hasPassed(Difference &difference, const Suspect &suspect, const S
 {
     std::vector<RowHistories::Change> changes = m_histories.changesBehind(difference.column, suspect.rows);
     if (!changes.empty()) {
-        const auto &[moment, role, kind] = *std::ranges::max_element(changes, {}, &RowHistories::Change::moment);
-        difference.lost = {secondOf(moment.time), m_result.tables[role], statementOf(kind),
+        const auto &[moment, role, kind, logged] =
+            *std::ranges::max_element(changes, {}, &RowHistories::Change::moment);
+        difference.lost = {secondOf(moment.time), m_result.tables[role], statementOf(logged),
                            log.fileNameOf(moment.position), moment.position.offset};
+        // The primary row has come into the index, or there would be no document to be stale.
+        difference.blamed = role == 0 && kind == RowChange::Kind::Insert ? difference.column.role : role;
+    } else if (log.isFromOldest() && !log.lastUnnamed() && progress.owesNothingBefore(log.start().time, now)) {
+        return true; // No logged change can explain it.
     }
     // The change may lie before the log that was read, or be one whose rows the log does not name.
     if (changes.empty() || log.lastUnnamed()) {
@@ -146,8 +151,7 @@ void Suspects::judge(SyncProgress &progress, const ChangeReader *log, PreciseTim
     for (auto entry = m_suspects.begin(); entry != m_suspects.end();) {
         Suspect &suspect = entry->second;
         for (Difference &difference : suspect.differences) {
-            const bool isPassed = log ? hasPassed(difference, suspect, progress, *log, now)
-                                      : progress.isOverdue(difference.since.time, now);
+            const bool isPassed = log && hasPassed(difference, suspect, progress, *log, now);
             difference.passedSince = isPassed ? difference.passedSince.value_or(now) : std::optional<PreciseTime>();
             difference.isWrong = now - difference.passedSince.value_or(now) >= grace;
         }
@@ -163,11 +167,10 @@ void Suspects::judge(SyncProgress &progress, const ChangeReader *log, PreciseTim
 void Suspects::giveUp()
 {
     for (auto &[name, suspect] : m_suspects) {
-        std::erase_if(suspect.differences, [](const Difference &difference) { return !difference.isWrong; });
-        if (suspect.differences.empty()) {
-            ++m_result.late;
-            ++m_result.unsettled;
+        if (std::ranges::none_of(suspect.differences, &Difference::isWrong)) {
+            m_result.addUndecided(documentOf(name, suspect));
         } else {
+            std::erase_if(suspect.differences, [](const Difference &difference) { return !difference.isWrong; });
             report(name, suspect);
         }
     }
@@ -176,7 +179,7 @@ void Suspects::giveUp()
     m_histories.clear();
 }
 
-void Suspects::report(const compare::Name &name, const Suspect &suspect)
+WrongDocument Suspects::documentOf(const compare::Name &name, const Suspect &suspect) const
 {
     WrongDocument document{.id = name.join(u','), .kind = suspect.kind};
     const auto &fits = m_comparer.fields().fits;
@@ -186,21 +189,22 @@ void Suspects::report(const compare::Name &name, const Suspect &suspect)
         } else if (suspect.kind == WrongDocument::Kind::Stale) {
             document.fields.append(QStringLiteral("_id")); // The row has several documents.
         }
-        // The insert of the primary row has arrived, or there would be no document to be stale.
-        const bool blamesChange =
-            difference.lost
-            && (difference.lost->table != m_result.tables.first() || difference.lost->kind != LostChange::Kind::Insert);
-        document.joins.append(blamesChange ? difference.lost->table : m_result.tables[difference.column.role]);
+        document.joins.append(m_result.tables[difference.blamed]);
         document.lost = std::max(document.lost, difference.lost);
     }
     for (const compare::ColumnId column : suspect.following) {
         document.fields.append(fits.at(column).field);
     }
     document.joins.removeDuplicates();
+    return document;
+}
+
+void Suspects::report(const compare::Name &name, const Suspect &suspect)
+{
     for (const compare::ColumnId excuse : suspect.excuses) {
         ++m_excuses[excuse];
     }
-    m_result.add(std::move(document));
+    m_result.add(documentOf(name, suspect));
 }
 
 QStringList Suspects::hints() const

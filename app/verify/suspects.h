@@ -26,7 +26,7 @@ public:
     /// At each later one.
     void update(const compare::Name &name, const Examined &examined, LogMoment seen);
     /// Ends those whose changes the sync had passed for `grace` when they were last looked at, which was at `now`.
-    /// `log` has been read past that look, and is null where there is none.
+    /// `log` has been read past that look, and is null where there is none. Then nothing is ever passed.
     void judge(SyncProgress &progress, const ChangeReader *log, PreciseTime now, Milliseconds grace);
     /// Ends all: what is not known to be wrong is late.
     void giveUp();
@@ -45,6 +45,7 @@ private:
         std::optional<PreciseTime> passedSince;
         bool isWrong = false;
         std::optional<LostChange> lost;
+        int blamed = column.role; ///< The role whose change the document fails to show.
     };
 
     struct Suspect
@@ -68,6 +69,7 @@ private:
     std::vector<Difference> differencesIn(const Examined &examined, LogMoment seen) const;
     bool hasPassed(Difference &difference, const Suspect &suspect, const SyncProgress &progress,
                    const ChangeReader &log, PreciseTime now) const;
+    WrongDocument documentOf(const compare::Name &name, const Suspect &suspect) const;
     void report(const compare::Name &name, const Suspect &suspect);
 
     const compare::Comparer &m_comparer;

@@ -37,27 +37,25 @@ std::set<size_t> placesToAsk(size_t count)
 SyncProgress::SyncProgress(size_t roles, const Limits &limits)
     : m_warning(ofSeconds(limits.delayWarningSeconds))
     , m_critical(ofSeconds(limits.delayCriticalSeconds))
-
     , m_recent(recentRows)
     , m_lines(roles)
 {}
 
-SyncProgress::Recent &SyncProgress::recentOf(int role, const QStringList &key)
+void SyncProgress::noteChange(int role, const QStringList &key, LogMoment moment)
 {
-    return m_recent[qHashMulti(0, role, key) % m_recent.size()];
-}
-
-void SyncProgress::noteChange(int role, const QStringList &key, LogPosition position)
-{
-    if (Recent &recent = recentOf(role, key); recent.last != position) {
-        recent = {position, recent.last};
+    const size_t hash = qHashMulti(0, role, key);
+    Recent &recent = m_recent[hash % m_recent.size()];
+    if (recent.last != moment.position || recent.hash != hash) {
+        recent = {moment.position, recent.last == moment.position ? recent.previous : recent.last, hash, moment.row};
     }
 }
 
 void SyncProgress::add(const RowChange &sample, LogMoment moment)
 {
     std::deque<Sample> &samples = m_lines[sample.role].samples;
-    const Recent &recent = recentOf(sample.role, sample.key);
+    const size_t hash = qHashMulti(0, sample.role, sample.key);
+    const Recent &recent = m_recent[hash % m_recent.size()];
+    moment.row = recent.last == moment.position && recent.hash == hash ? recent.row : 0;
     samples.push_back({sample, moment, recent.last == moment.position ? recent.previous : LogPosition::never()});
     if (samples.size() > mostSamplesPerRole) {
         samples.pop_front();
@@ -66,7 +64,6 @@ void SyncProgress::add(const RowChange &sample, LogMoment moment)
 
 void SyncProgress::look(const Look &arrivalsOf, PreciseTime now)
 {
-    m_lookedUpTo = m_logRead;
     std::vector<Sample *> asked;
     std::vector<RowChange> changes;
     for (Line &line : m_lines) {
@@ -86,7 +83,7 @@ void SyncProgress::look(const Look &arrivalsOf, PreciseTime now)
         asked[index]->arrival = arrivals[index];
         if (arrivals[index] == Arrival::Waiting) {
             asked[index]->seenWaiting = asked[index]->seenWaiting.value_or(now);
-            m_lastWaiting = std::max(m_lastWaiting, asked[index]->moment.time);
+            m_hasSeenWaiting = true;
         }
     }
     for (Line &line : m_lines) {
@@ -163,8 +160,8 @@ bool SyncProgress::hasPassed(int role, LogMoment change, PreciseTime now) const
 {
     const Line &line = m_lines[role];
     const Sample *waiting = line.oldestWaiting();
-    // Within one transaction, samples have the same place.
-    if (line.front && (change < *line.front || (change.position == line.front->position && !waiting))) {
+    // The front's own change is not passed: it was seen in a few documents, and the others may be yet to come.
+    if (line.front && change < *line.front) {
         const Milliseconds lag = waiting ? now - waiting->moment.time : Milliseconds();
         return isClearlyOlder(now - change.time, std::max(lag, worstDelay(now)));
     }
@@ -173,9 +170,14 @@ bool SyncProgress::hasPassed(int role, LogMoment change, PreciseTime now) const
     const bool hasWatched = !waiting || now - waiting->seenWaiting.value_or(now) >= m_warning;
     const bool passedInAnotherTable =
         std::ranges::any_of(m_lines, [change](const Line &other) { return other.front && change < *other.front; });
-    const bool isAtRest = m_lookedUpTo - m_lastWaiting > m_critical && now - m_lastIndexWrite > m_warning;
-    const bool isBeforeAllHistory = change.time == PreciseTime();
-    return isOverdue(change.time, now) && (isBeforeAllHistory || (hasWatched && (passedInAnotherTable || isAtRest)));
+    return passedInAnotherTable && hasWatched && isOverdue(change.time, now);
+}
+
+/// A sync with a queue of its own may hold changes that the server has purged, but then it owes the logged ones too.
+bool SyncProgress::owesNothingBefore(PreciseTime logStart, PreciseTime now) const
+{
+    const bool isBeforeAllHistory = logStart == PreciseTime();
+    return isOverdue(logStart, now) && (isBeforeAllHistory || !m_hasSeenWaiting);
 }
 
 } // namespace joinwatch::verify

@@ -17,6 +17,8 @@ namespace joinwatch::verify {
 ///
 /// A sync that re-reads rows shows some changes early, and one with partitions some late. So a change must also be
 /// clearly older than the lag, and than any change that was lately seen to arrive after all.
+///
+/// Age alone proves nothing: where no later change has arrived, a lost change looks just like a sync that has stopped.
 class SyncProgress
 {
 public:
@@ -25,21 +27,18 @@ public:
     SyncProgress(size_t roles, const Limits &limits);
 
     /// Every change, in the order of the log.
-    void noteChange(int role, const QStringList &key, LogPosition position);
-    /// The log has been read up to where it ended at that time.
-    void noteLogRead(PreciseTime time) { m_logRead = time; }
+    void noteChange(int role, const QStringList &key, LogMoment moment);
     /// After noteChange() for it, and in the same order.
     void add(const RowChange &sample, LogMoment moment);
     /// Looks for a few of the changes beyond each role's front.
     void look(const Look &arrivalsOf, PreciseTime now);
     /// A document that differed has become right by a change of that time.
     void noteArrival(PreciseTime changed, PreciseTime now);
-    void noteIndexWrite(PreciseTime now) { m_lastIndexWrite = now; }
 
     /// Whether a change of that role would have arrived by now, had the sync not lost it.
     bool hasPassed(int role, LogMoment change, PreciseTime now) const;
-    /// Without a binlog: by its age alone.
-    bool isOverdue(PreciseTime changed, PreciseTime now) const;
+    /// Whether a change from before the server's oldest log, which begins then, can no longer be on its way.
+    bool owesNothingBefore(PreciseTime logStart, PreciseTime now) const;
 
 private:
     struct Sample
@@ -64,20 +63,19 @@ private:
     {
         LogPosition last;
         LogPosition previous;
+        size_t hash = 0; ///< Of the row that the last one changed,
+        qint64 row = 0;  ///< and its LogMoment::row.
     };
 
-    Recent &recentOf(int role, const QStringList &key);
     void advance(Line &line, PreciseTime now);
+    bool isOverdue(PreciseTime changed, PreciseTime now) const;
     bool isClearlyOlder(Milliseconds age, Milliseconds delay) const;
     Milliseconds worstDelay(PreciseTime now) const;
 
     Milliseconds m_warning;
     Milliseconds m_critical;
 
-    PreciseTime m_logRead;
-    PreciseTime m_lookedUpTo;
-    PreciseTime m_lastIndexWrite;
-    PreciseTime m_lastWaiting; ///< The time of the newest change that was seen to wait.
+    bool m_hasSeenWaiting = false;
     std::vector<Recent> m_recent;
     std::vector<Line> m_lines;             ///< By role.
     std::map<Time, Milliseconds> m_delays; ///< The worst of each second.

@@ -31,7 +31,11 @@ Verifier::Verifier(const Pipeline &pipeline, const VerifyRequest &request, Serve
     , m_search(search)
     , m_report(std::move(report))
     , m_onProgress(std::move(onProgress))
-    , m_pace(server, request.isFullSpeed)
+    , m_pace(server, request.isFullSpeed,
+             [this](bool isBusy) {
+                 m_progress.isYielding = isBusy;
+                 m_onProgress(m_progress);
+             })
     , m_comparer(server.foreground(), pipeline, search.documents(), m_log, compare::Rigour::Audit)
     , m_keys(m_comparer.tables(), server.foreground(), m_pace)
     , m_result{.request = request}
@@ -366,11 +370,9 @@ void Verifier::settle()
             m_suspects.update(subject.name, examined, seen);
         });
         if (log) {
-            progress.noteLogRead(m_server.now());
             log->readToEnd();
         }
         pollSearch();
-        progress.noteIndexWrite(m_lastIndexWrite);
         m_suspects.judge(progress, log.get(), looked, grace);
         if (m_suspects.count() == 0) {
             break;
@@ -389,7 +391,7 @@ std::unique_ptr<ChangeReader> Verifier::readHistory(SyncProgress &progress)
                                                 [this, &progress](const ChangeReader::Touch &touch) {
                                                     m_suspects.histories().add(touch);
                                                     for (const compare::Key &key : touch.row.keys) {
-                                                        progress.noteChange(touch.row.role, key, touch.moment.position);
+                                                        progress.noteChange(touch.row.role, key, touch.moment);
                                                     }
                                                 },
                                             .onSample =
@@ -411,13 +413,11 @@ std::unique_ptr<ChangeReader> Verifier::readHistory(SyncProgress &progress)
     });
     if (!log) {
         m_result.notes.append(joinSentences(
-            {Text::tr("Without the binlog, a difference is called wrong once it has outlasted delay_critical_s, even "
-                      "if the sync has merely stopped."),
+            {Text::tr("Without the binlog nothing shows how far the sync has come, so no difference is called wrong."),
              obstacle}));
         m_result.notes.removeDuplicates();
         return nullptr;
     }
-    progress.noteLogRead(m_server.now());
     log->readToEnd();
     m_result.logStart = log->firstTime();
     return log;
@@ -433,9 +433,6 @@ void Verifier::pollSearch()
         if (event.kind == EventKind::Index) {
             throw CutShort(describe(event.cause));
         }
-    }
-    for (const DeliverySample &writes : m_report.update.deliveries) {
-        m_lastIndexWrite = writes.delivered + writes.noOps > 0 ? m_server.now() : m_lastIndexWrite;
     }
 }
 

@@ -84,7 +84,6 @@ private:
     ChunkSize m_lookSize{250, 1000};
     VerifyProgress m_progress;
     QDeadlineTimer m_pollDue;
-    PreciseTime m_lastIndexWrite;
     std::future<Sifted> m_sifting; ///< Last, so that its thread has ended before the rest goes.
 };
 

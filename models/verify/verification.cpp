@@ -9,6 +9,15 @@ QByteArray escapedForTabs(QString text)
     return text.replace(u'\\', "\\\\").replace(u'\t', "\\t").replace(u'\n', "\\n").replace(u'\r', "\\r").toUtf8();
 }
 
+void enter(WrongDocument document, QByteArray &ids, std::vector<WrongDocument> &listed)
+{
+    ids += escapedForTabs(document.id) + '\t' + nameOf(document.kind).toLatin1() + '\t'
+           + escapedForTabs(document.fields.join(u',')) + '\n';
+    if (listed.size() < Verification::mostListed) {
+        listed.push_back(std::move(document));
+    }
+}
+
 } // namespace
 
 QString nameOf(WrongDocument::Kind kind)
@@ -31,11 +40,17 @@ void Verification::add(WrongDocument document)
     if (document.lost && (lostChanges.size() < mostLostChanges || lostChanges.contains(*document.lost))) {
         ++lostChanges[*document.lost];
     }
-    ids += escapedForTabs(document.id) + '\t' + nameOf(document.kind).toLatin1() + '\t'
-           + escapedForTabs(document.fields.join(u',')) + '\n';
-    if (listed.size() < mostListed) {
-        listed.push_back(std::move(document));
+    enter(std::move(document), ids, listed);
+}
+
+void Verification::addUndecided(WrongDocument document)
+{
+    ++late;
+    ++unsettled;
+    if (document.lost) {
+        oldestAwaited = std::min(*document.lost, oldestAwaited.value_or(*document.lost));
     }
+    enter(std::move(document), undecidedIds, listedUndecided);
 }
 
 Verification::Verdict Verification::verdict() const

@@ -26,8 +26,9 @@ struct VerifyProgress
     qint64 checked = 0;
     qint64 expected = 0; ///< An estimate, or zero.
     qint64 wrong = 0;
-    qint64 unsettled = 0; ///< They differ, and may be merely late.
-    QString quota;        ///< What the run will spend, where searches are paid for.
+    qint64 unsettled = 0;    ///< They differ, and may be merely late.
+    bool isYielding = false; ///< To a busy MySQL.
+    QString quota;           ///< What the run will spend, where searches are paid for.
 };
 
 /// The last change in the binlog that a wrong document should show.
@@ -64,6 +65,8 @@ struct Verification
     static constexpr size_t mostListed = 1000;
 
     void add(WrongDocument document);
+    /// One that differs, though the sync was not seen to pass its change.
+    void addUndecided(WrongDocument document);
     qint64 wrong() const { return missing + extra + stale; }
     /// Whether every document that was asked for has been judged.
     bool isComplete() const { return cutShort.isEmpty() && doubts.isEmpty() && unsettled == 0; }
@@ -89,6 +92,10 @@ struct Verification
     std::optional<Time> logStart; ///< Of the binlog that was searched for those.
     std::vector<WrongDocument> listed;
     QByteArray ids; ///< Of all wrong documents, as the ids file has them.
+
+    std::vector<WrongDocument> listedUndecided;
+    QByteArray undecidedIds;
+    std::optional<LostChange> oldestAwaited; ///< Of the changes that the undecided documents lack.
 
     QStringList compared;            ///< Fields.
     QStringList comparedLoosely;     ///< Those of them that the sync rewrites.

@@ -62,9 +62,9 @@ std::vector<std::pair<LostChange, qint64>> largestChanges(const Verification &re
     return changes;
 }
 
-std::span<const WrongDocument> firstDocuments(const Verification &result)
+std::span<const WrongDocument> firstOf(std::span<const WrongDocument> documents)
 {
-    return std::span(result.listed).first(std::min(result.listed.size(), documentsInReport));
+    return documents.first(std::min(documents.size(), documentsInReport));
 }
 
 QString coverageText(const Verification &result)
@@ -103,19 +103,43 @@ QString clustersText(const Verification &result, const QTimeZone &zone)
          time ? Text::tr("The losses cluster in one stretch of time: %1.").arg(formatRange(*time, zone)) : QString()});
 }
 
-QString lateText(const Verification &result)
+QString undecidedText(const Verification &result, const QTimeZone &zone)
+{
+    if (result.unsettled == 0) {
+        return {};
+    }
+    if (!result.cutShort.isEmpty()) {
+        return Text::tr("Different, but not checked again: %1. They may be merely late.")
+            .arg(exactly(result.unsettled));
+    }
+    return joinSentences(
+        {Text::tr("Late or lost, undecided: %1. The sync was not seen to pass their changes.")
+             .arg(exactly(result.unsettled)),
+         result.oldestAwaited ? Text::tr("The oldest is %1.").arg(changeText(*result.oldestAwaited, zone)) : QString(),
+         result.logStart
+             ? Text::tr("See that the sync runs, and verify again once some later changes have reached search.")
+             : QString()});
+}
+
+QString followedText(const Verification &result)
 {
     const qint64 moving = result.late - result.unsettled;
-    const QString unsettled =
-        result.cutShort.isEmpty()
-            ? Text::tr("Late, and not judged: %1. The sync was not seen to pass their changes: it is behind, or has "
-                       "stopped. Run verify again when it has caught up.")
-            : Text::tr("Different, but not checked again: %1. They may be merely late.");
-    return joinSentences(
-        {result.unsettled > 0 ? unsettled.arg(exactly(result.unsettled)) : QString(),
-         moving > 0
-             ? Text::tr("Late, since their rows keep changing: %1. The sync is following them.").arg(exactly(moving))
-             : QString()});
+    return moving > 0
+               ? Text::tr("Late, since their rows keep changing: %1. The sync is following them.").arg(exactly(moving))
+               : QString();
+}
+
+/// Under their heading. `mask` numbers the keys.
+QStringList documentLines(const QString &heading, std::span<const WrongDocument> documents, Masking masking,
+                          KeyMask &mask)
+{
+    QStringList lines;
+    for (const WrongDocument &document : firstOf(documents)) {
+        const QStringList cells{masking == Masking::Masked ? mask(0, document.id) : onOneLine(document.id),
+                                wordFor(document.kind), onOneLine(document.fields.join(u", "))};
+        lines << "  " + cells.join(u"  ").trimmed();
+    }
+    return lines.isEmpty() ? lines : QStringList{QString(), heading} + lines;
 }
 
 QJsonObject jsonOfCounts(const QMap<QString, qint64> &counts)
@@ -140,6 +164,9 @@ QJsonObject jsonOfChange(const LostChange &change)
 
 QString progressText(const VerifyProgress &progress)
 {
+    if (progress.isYielding) {
+        return Text::tr("Paused while MySQL is busy. Compared so far: %1.").arg(exactly(progress.checked));
+    }
     switch (progress.stage) {
     case VerifyProgress::Stage::Preparing:
         return Text::tr("Learning the fields, and choosing the documents…");
@@ -164,6 +191,11 @@ QString headlineOf(const Verification &result)
         return result.wrong() == 1 ? Text::tr("1 document is wrong: %1.").arg(counts)
                                    : Text::tr("%1 documents are wrong: %2.").arg(exactly(result.wrong()), counts);
     }
+    if (result.unsettled > 0) {
+        return result.unsettled == 1 ? Text::tr("Cannot tell: 1 document differs, but may be merely late.")
+                                     : Text::tr("Cannot tell: %1 documents differ, but may be merely late.")
+                                           .arg(exactly(result.unsettled));
+    }
     return result.isComplete() ? Text::tr("No wrong document was found.")
                                : Text::tr("Cannot tell: no wrong document was found, but not all could be judged.");
 }
@@ -178,10 +210,13 @@ QStringList paragraphsOf(const Verification &result, const QTimeZone &zone)
     const auto unlessEmpty = [](const QString &sentence, const QString &list) {
         return list.isEmpty() ? QString() : sentence.arg(list);
     };
-    QStringList paragraphs{result.cutShort, joinSentences({coverageText(result), boundsText(result)}),
+    QStringList paragraphs{result.cutShort,
+                           joinSentences({coverageText(result), boundsText(result)}),
                            joinSentences({unlessEmpty(Text::tr("By table: %1."), countsText(result.joins)),
                                           unlessEmpty(Text::tr("By field: %1."), countsText(result.fields))}),
-                           clustersText(result, zone), lateText(result)};
+                           clustersText(result, zone),
+                           undecidedText(result, zone),
+                           followedText(result)};
     paragraphs << result.doubts << result.notes << unlessEmpty(Text::tr("Compared: %1."), result.compared.join(u", "))
                << unlessEmpty(Text::tr("Compared loosely, since the sync rewrites them: %1."),
                               result.comparedLoosely.join(u", "))
@@ -196,9 +231,9 @@ DetailLayout wrongDocumentsLayout()
 {
     return {.title = Text::tr("Wrong documents"),
             .columns = {{.title = Text::tr("Id")},
-                        {.title = Text::tr("Fault"), .weight = 1},
+                        {.title = Text::tr("Fault"), .weight = 2},
                         {.title = Text::tr("Fields")},
-                        {.title = Text::tr("Lost change"),
+                        {.title = Text::tr("Change that it lacks"),
                          .definition = Text::tr("The last change in the binlog that the document should show."),
                          .weight = 5}},
             .sortColumn = 3,
@@ -208,14 +243,19 @@ DetailLayout wrongDocumentsLayout()
 std::vector<TableRow> wrongDocumentRows(const Verification &result, const QTimeZone &zone)
 {
     std::vector<TableRow> rows;
-    rows.reserve(result.listed.size());
-    for (const WrongDocument &document : result.listed) {
+    const auto addRow = [&](const WrongDocument &document, const QString &fault) {
         rows.push_back({.id = QString::number(rows.size()),
                         .cells = {{onOneLine(document.id)},
-                                  {wordFor(document.kind)},
+                                  {fault},
                                   {onOneLine(document.fields.join(u", "))},
                                   {document.lost ? changeText(*document.lost, zone) : QString()}},
                         .ink = {.kind = Ink::Kind::OtherTables}});
+    };
+    for (const WrongDocument &document : result.listed) {
+        addRow(document, wordFor(document.kind));
+    }
+    for (const WrongDocument &document : result.listedUndecided) {
+        addRow(document, Text::tr("undecided (%1)").arg(wordFor(document.kind)));
     }
     return rows;
 }
@@ -231,15 +271,11 @@ QByteArray verifyText(const Verification &result, const QTimeZone &zone, Masking
             lines << "  " + onOneLine(changeText(change, zone)) + "  " + exactly(documents);
         }
     }
-    if (!result.listed.empty()) {
-        lines << QString() << Text::tr("The first wrong documents. --ids FILE lists them all.");
-        KeyMask mask;
-        for (const WrongDocument &document : firstDocuments(result)) {
-            const QStringList cells{masking == Masking::Masked ? mask(0, document.id) : onOneLine(document.id),
-                                    wordFor(document.kind), onOneLine(document.fields.join(u", "))};
-            lines << "  " + cells.join(u"  ").trimmed();
-        }
-    }
+    KeyMask mask;
+    lines << documentLines(Text::tr("The first wrong documents. --ids FILE lists them all."), result.listed, masking,
+                           mask)
+          << documentLines(Text::tr("The first undecided documents. --undecided-ids FILE lists them all."),
+                           result.listedUndecided, masking, mask);
     return lines.join(u'\n').toUtf8() + '\n';
 }
 
@@ -253,7 +289,7 @@ QByteArray verifyJson(const Verification &result, Masking masking)
     }
     QJsonArray documents;
     KeyMask mask;
-    for (const WrongDocument &document : firstDocuments(result)) {
+    for (const WrongDocument &document : firstOf(result.listed)) {
         documents.append(QJsonObject{{"id", masking == Masking::Masked ? mask(0, document.id) : document.id},
                                      {"kind", nameOf(document.kind)},
                                      {"fields", QJsonArray::fromStringList(document.fields)},
@@ -268,6 +304,8 @@ QByteArray verifyJson(const Verification &result, Masking masking)
         {"extra", result.looksForExtra || result.extra > 0 ? result.extra : QJsonValue()},
         {"stale", result.stale},
         {"late", result.late},
+        {"undecided", result.unsettled},
+        {"oldest_undecided_change", result.oldestAwaited ? jsonOfChange(*result.oldestAwaited) : QJsonValue()},
         {"fields", jsonOfCounts(result.fields)},
         {"joins", jsonOfCounts(result.joins)},
         {"compared", QJsonArray::fromStringList(result.compared)},

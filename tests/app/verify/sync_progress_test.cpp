@@ -28,10 +28,9 @@ class SyncProgressTest : public QObject
         for (int now = 0; now < watchedFrom + 300; ++now) {
             for (int each = 0; each < 2 && now <= writtenUntil; ++each) {
                 const QStringList key{QString::number(now % rows)};
-                progress.noteChange(each, key, momentOf(now).position);
+                progress.noteChange(each, key, momentOf(now));
                 progress.add({.committed = at(now), .role = each, .key = key}, momentOf(now));
             }
-            progress.noteLogRead(at(now));
             if (now < watchedFrom) {
                 continue;
             }
@@ -105,9 +104,42 @@ private slots:
                  watchedFrom + 10);
     }
 
-    void theLastChangeOfAQuietSystemIsLostAfterTheCriticalDelay()
+    void onAQuietDatabaseAStoppedSyncHasPassedNothingHoweverLongItWaits()
     {
-        QCOMPARE(whenPassed(0, 990, [](int, int changed) { return changed == 990 ? never : changed; }, 990), 990 + 61);
+        QCOMPARE(whenPassed(0, 490, [](int, int changed) { return changed >= 490 ? never : changed; }, 500), never);
+        QCOMPARE(whenPassed(0, 500, [](int, int changed) { return changed >= 500 ? never : changed; }, 500), never);
+    }
+
+    void onAQuietDatabaseAChangeIsLostIfLaterOnesArrived()
+    {
+        QCOMPARE(
+            whenPassed(0, 490, [](int, int changed) { return changed == 490 ? never : changed; }, 500), watchedFrom);
+    }
+
+    void aSyncThatStopsInsideATransactionHasPassedOnlyItsEarlierRows()
+    {
+        verify::SyncProgress progress(1, {});
+        const auto momentOfRow = [](int row) {
+            return verify::LogMoment{momentOf(1).position, at(1), row};
+        };
+        for (int row = 1; row <= 9; ++row) {
+            progress.noteChange(0, {QString::number(row)}, momentOfRow(row));
+        }
+        progress.add({.key = {"5"}}, momentOf(1));
+        progress.look([](std::span<const RowChange>) { return std::vector{Arrival::Arrived}; }, at(watchedFrom));
+        QVERIFY(progress.hasPassed(0, momentOfRow(4), at(watchedFrom)));
+        QVERIFY(!progress.hasPassed(0, momentOfRow(5), at(watchedFrom)));
+        QVERIFY(!progress.hasPassed(0, momentOfRow(6), at(watchedFrom)));
+    }
+
+    void aPurgedChangeMayStillComeWhileLoggedOnesWait()
+    {
+        verify::SyncProgress progress(1, {});
+        QVERIFY(!progress.owesNothingBefore(at(watchedFrom - 5), at(watchedFrom)));
+        QVERIFY(progress.owesNothingBefore(at(0), at(watchedFrom)));
+        progress.add({.key = {"1"}}, momentOf(1));
+        progress.look([](std::span<const RowChange>) { return std::vector{Arrival::Waiting}; }, at(watchedFrom));
+        QVERIFY(!progress.owesNothingBefore(at(0), at(watchedFrom)));
     }
 };
 

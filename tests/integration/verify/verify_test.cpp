@@ -7,6 +7,9 @@
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
+#include <QScopeGuard>
+
+#include <thread>
 
 namespace joinwatch::test {
 
@@ -17,7 +20,7 @@ class VerifyTest : public QObject
 {
     Q_OBJECT
 
-    /// Where no sync runs, nothing but its age shows that a change is lost.
+    /// So that verify does not wait minutes for a sync that will not come.
     static constexpr auto impatient = "delay_warning_s = 0.1\ndelay_critical_s = 0.5";
 
     struct Outcome
@@ -76,6 +79,16 @@ class VerifyTest : public QObject
         });
     }
 
+    /// The sync delivers a few more changes, which shows that it has passed all before. They get a second of the
+    /// log to themselves, since only a few of each second are sampled.
+    static void deliverLaterChanges(Catalogue &shop)
+    {
+        awaitNextSecond();
+        shop.sql().exec("UPDATE items SET stock = stock + 1 WHERE id <= 40 AND brand_id <> 7");
+        shop.index(shop.sql().rows(Catalogue::documentsSql("i.id <= 40 AND brand_id <> 7")));
+        shop.request("POST", "/_refresh");
+    }
+
     int openSearchContexts() const
     {
         const QJsonObject nodes = m_search->request("GET", "/_nodes/stats/indices/search")["nodes"].toObject();
@@ -126,6 +139,7 @@ private slots:
         shop.sql().exec("UPDATE brands SET name = UPPER(name) WHERE id = 7");
         const QString item = shop.sql().value("SELECT MIN(id) FROM items WHERE brand_id = 7 AND id >= 1000");
         const QString documents = shop.sql().value("SELECT COUNT(*) FROM items WHERE brand_id = 7");
+        deliverLaterChanges(shop);
 
         LabCommand masked("verify", shop.pipeline(impatient), {});
         LabCommand shown("verify", shop.pipeline(impatient), {"--unmask", "--changed-since", "10m"});
@@ -135,7 +149,8 @@ private slots:
         QVERIFY_MENTIONS(text, "UPDATE brands (" + before[0] + ":" + before[1] + ")  " + documents);
         QVERIFY_MENTIONS(text, "#1  stale  brand_name");
         const QString ofChanges = outcomeOf(shown).text;
-        QVERIFY_MENTIONS(ofChanges, documents + " of the " + documents + " documents that changed");
+        const QString changed = shop.sql().value("SELECT COUNT(*) FROM items WHERE brand_id = 7 OR id <= 40");
+        QVERIFY_MENTIONS(ofChanges, changed + " of the " + changed + " documents that changed");
         QVERIFY_MENTIONS(ofChanges, item + "  stale  brand_name");
     }
 
@@ -149,6 +164,57 @@ private slots:
         QCOMPARE(outcome.ids, QStringList());
         QVERIFY(outcome.json["late"].toInt() > 0);
         QCOMPARE(outcome.exitCode, 3);
+    }
+
+    void onAQuietDatabaseALoggedChangeIsUndecidedUntilLaterOnesArrive()
+    {
+        Catalogue shop(server(), *m_search, newName(), 1000);
+        shop.sql().exec("SET sql_log_bin = 0; UPDATE items SET title = 'Unlogged' WHERE id = 900; SET sql_log_bin = 1");
+        const QStringList before = shop.sql().rows("SHOW MASTER STATUS").first();
+        shop.sql().exec("UPDATE items SET price = price + 1 WHERE id = 500");
+
+        const Outcome stopped = verify(shop.pipeline(impatient));
+        QCOMPARE(stopped.ids, QStringList{"900\tstale\ttitle"});
+        QCOMPARE(stopped.json["undecided"], 1);
+        QCOMPARE(stopped.json["oldest_undecided_change"]["offset"], before[1].toInt());
+        QCOMPARE(stopped.json["complete"], false);
+
+        deliverLaterChanges(shop);
+        const Outcome passed = verify(shop.pipeline(impatient));
+        QCOMPARE(passed.ids, (QStringList{"500\tstale\tprice", "900\tstale\ttitle"}));
+        QCOMPARE(passed.json["complete"], true);
+    }
+
+    void aLostUpdateIsCalledAnUpdateThoughItsRowCrossesTheFilter()
+    {
+        Catalogue shop(server(), *m_search, newName(), 600);
+        shop.sql().exec("SET sql_log_bin = 0; UPDATE items SET stock = -1 WHERE id = 300; SET sql_log_bin = 1");
+        shop.index({{"300", QString()}});
+        shop.sql().exec("UPDATE items SET stock = IF(id = 300, 1, -1) WHERE id IN (200, 300)");
+        deliverLaterChanges(shop);
+        const Outcome outcome = verify(shop.pipeline(impatient).replace("'items'", "'items'\nfilter = 'stock>=0'"));
+        QCOMPARE(outcome.ids, (QStringList{"200\textra\t", "300\tmissing\t"}));
+        QCOMPARE(outcome.json["documents"][0]["lost_change"]["kind"], "update");
+        QCOMPARE(outcome.json["documents"][1]["lost_change"]["kind"], "update");
+    }
+
+    void withoutABinlogDifferencesAreListedButNotCalledWrong()
+    {
+        lab::MysqlServer unlogged(lab::Flavour::MariaDb, {"--skip-log-bin"});
+        Catalogue shop(unlogged, *m_search, newName(), 600);
+        QCOMPARE(verify(shop.pipeline(impatient)).exitCode, 0);
+
+        shop.sql().exec("UPDATE items SET price = price + 1 WHERE id = 500");
+        LabCommand everything("verify", shop.pipeline(impatient), {"--unmask"});
+        LabCommand changes("verify", shop.pipeline(impatient), {"--changed-since", "1h"});
+        const Outcome outcome = outcomeOf(everything);
+        QVERIFY_MENTIONS(outcome.text, "Cannot tell: 1 document differs, but may be merely late.");
+        QVERIFY_MENTIONS(outcome.text, "Without the binlog");
+        QVERIFY_MENTIONS(outcome.text, "500  stale  price");
+        QCOMPARE(outcome.exitCode, 3);
+        const Outcome refused = outcomeOf(changes);
+        QVERIFY_MENTIONS(refused.text, "not using binary logging");
+        QCOMPARE(refused.exitCode, 3);
     }
 
     void aSampleBoundsTheShareOfWrongDocuments()
@@ -227,6 +293,74 @@ private slots:
         QCOMPARE(outcome.exitCode, 3);
     }
 
+    void aShardThatStaysAwayGivesWhatWasCovered()
+    {
+        Catalogue shop(server(), *m_search, newName(), 7000);
+        lab::TcpProxy search(m_search->port());
+        search.setFilter([hasFailed = false](lab::TcpProxy::Direction, QByteArray &bytes) mutable {
+            hasFailed = hasFailed || bytes.startsWith("POST /_search/scroll");
+            if (hasFailed) {
+                bytes.replace(R"("successful":1,"skipped":0,"failed":0)", R"("successful":0,"skipped":0,"failed":1)");
+            }
+            return true;
+        });
+        const Outcome outcome = verify(shop.pipeline({}, 0, search.port()), {});
+        QCOMPARE(outcome.json["cut_short"], "1 of the 1 shards of " + shop.name() + " failed to answer.");
+        QVERIFY(outcome.json["checked"].toInt() > 0 && outcome.json["checked"].toInt() < 7000);
+        QVERIFY(outcome.json["expected"].toInt() > outcome.json["checked"].toInt());
+        QCOMPARE(outcome.ids, QStringList());
+        QCOMPARE(outcome.exitCode, 3);
+        QCOMPARE(openSearchContexts(), 0);
+    }
+
+    void itStandsStillWhileMysqlIsBusyAndSaysSo()
+    {
+        Catalogue shop(server(), *m_search, newName(), 1000);
+        shop.sql().exec("DO GET_LOCK('busy', 0)");
+        std::vector<std::jthread> waiters;
+        const auto release = qScopeGuard([&shop] { shop.sql().exec("DO RELEASE_LOCK('busy')"); });
+        for (int count = 0; count < 40; ++count) {
+            waiters.emplace_back([&mysql = server()] { mysql.connect().exec("DO GET_LOCK('busy', 600)"); });
+        }
+        const QString waiting = "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE state = 'User lock'";
+        QVERIFY(QTest::qWaitFor([&] { return shop.sql().number(waiting) == 40; }, labPatienceMs));
+
+        LabCommand paced("verify", shop.pipeline(), withIds({}));
+        QVERIFY(QTest::qWaitFor(
+            [&] { return paced.messages().contains("Paused while MySQL is busy. Compared so far: 0."); },
+            labPatienceMs));
+        QCOMPARE(verify(shop.pipeline(), {"--full-speed"}).exitCode, 0);
+        QVERIFY(!paced.endsWithin(0));
+
+        shop.sql().exec("DO RELEASE_LOCK('busy')");
+        const Outcome outcome = outcomeOf(paced);
+        QCOMPARE(outcome.json["checked"], 1000);
+        QCOMPARE(outcome.exitCode, 0);
+    }
+
+    void itLeavesAnOverloadedSearchAloneAndThenGoesOn()
+    {
+        Catalogue shop(server(), *m_search, newName(), 5000);
+        lab::TcpProxy search(m_search->port());
+        using Clock = std::chrono::steady_clock;
+        std::optional<Clock::time_point> rejected;
+        std::atomic<Clock::duration> silence{};
+        search.setFilter([&](lab::TcpProxy::Direction, QByteArray &bytes) {
+            if (!rejected && bytes.startsWith("HTTP/1.1 200") && bytes.contains("_scroll_id")) {
+                rejected = Clock::now();
+                bytes.replace(0, 12, "HTTP/1.1 429");
+            } else if (rejected && bytes.startsWith("POST") && silence.load() == 0s) {
+                silence = Clock::now() - *rejected;
+            }
+            return true;
+        });
+        const Outcome outcome = verify(shop.pipeline({}, 0, search.port()), {});
+        m_search->request("DELETE", "/_search/scroll/_all"); // The reply that was spoilt had opened one.
+        QVERIFY(silence.load() >= 5s);
+        QCOMPARE(outcome.json["checked"], 5000);
+        QCOMPARE(outcome.exitCode, 0);
+    }
+
     void onAlibabaCloudItStatesItsQuotaAndOnlySearchesByKey()
     {
         Catalogue shop(server(), *m_search, newName(), 400);
@@ -251,7 +385,9 @@ private slots:
         QTest::addColumn<QString>("schema");
         QTest::addColumn<QString>("tables");    // From [primary] on.
         QTest::addColumn<QString>("documents"); // Ids and documents.
-        QTest::addColumn<QString>("changes");
+        QTest::addColumn<QString>("changes");   // That the sync loses,
+        QTest::addColumn<QString>("later");     // and that it then delivers.
+        const QString deletes = "DELETE FROM items WHERE id % 1000 > 360";
         const QString items = "CREATE TABLE items (id INT PRIMARY KEY, title VARCHAR(40), shop INT, KEY (shop));"
                               "INSERT INTO items SELECT n, MD5(n), n % 30 FROM numbers;";
         const QString tags = items + R"(CREATE TABLE tags (id INT PRIMARY KEY, name VARCHAR(40), shown INT);
@@ -271,10 +407,10 @@ private slots:
             "UPDATE tags SET name = 'new' WHERE id IN (3, 7)";
         using enum lab::Flavour;
         QTest::newRow("a link table as an array")
-            << MySql << tags << tagJoins << ofTags.arg("JSON_ARRAYAGG(name)") << relinks;
+            << MySql << tags << tagJoins << ofTags.arg("JSON_ARRAYAGG(name)") << relinks << deletes;
         QTest::newRow("a link table as separated text")
             << MariaDb << tags << tagJoins << ofTags.arg("GROUP_CONCAT(name ORDER BY name DESC SEPARATOR ';')")
-            << relinks;
+            << relinks << deletes;
         QTest::newRow("nested objects, two deep")
             << MariaDb << items + R"(CREATE TABLE makers (code CHAR(3) PRIMARY KEY, name VARCHAR(40));
                 INSERT INTO makers SELECT CONCAT('m', n), SHA1(n) FROM numbers WHERE n <= 50;
@@ -287,7 +423,8 @@ private slots:
                "JSON_OBJECT('name', m.name)) ORDER BY s.id))"
                " FROM items i LEFT JOIN skus s ON item = i.id LEFT JOIN makers m ON m.code = maker GROUP BY i.id"
             << "DELETE FROM skus WHERE item = 5; UPDATE skus SET cost = cost + 0.01 WHERE item = 7;"
-               "UPDATE makers SET name = 'new' WHERE code = 'm3'";
+               "UPDATE makers SET name = 'new' WHERE code = 'm3'"
+            << deletes;
         QTest::newRow("an inner join, and a computed column")
             << MariaDb << items + R"(CREATE TABLE shops (id INT PRIMARY KEY, name VARCHAR(40), open INT);
                 INSERT INTO shops SELECT n, SHA1(n), n % 5 > 0 FROM numbers WHERE n <= 25;)"
@@ -295,7 +432,8 @@ private slots:
                "= 'open=1'\ninner = true"
             << "SELECT i.id, JSON_OBJECT('title', IF(i.id % 3, title, 'hidden'), 'shop_name', name) FROM items i JOIN "
                "shops s ON s.id = shop AND open"
-            << "UPDATE shops SET open = NOT open WHERE id IN (4, 5); UPDATE items SET shop = 29 WHERE id = 1";
+            << "UPDATE shops SET open = NOT open WHERE id IN (4, 5); UPDATE items SET shop = 29 WHERE id = 1"
+            << deletes + " AND shop <> 4";
         QTest::newRow("an id of two columns with nothing between, beside other documents")
             << MariaDb
             << items
@@ -303,7 +441,8 @@ private slots:
             << "table = 'items'\nid_prefix = 'i:'\nid_separator = ''"
             << "SELECT CONCAT('i:', shop, id), JSON_OBJECT('title', title) FROM items UNION ALL SELECT 'shop:1', '{}'"
             << "DELETE FROM items WHERE id = 1011; UPDATE items SET title = 'new' WHERE id = 1021; UPDATE items SET "
-               "shop = 77 WHERE id = 1002";
+               "shop = 77 WHERE id = 1002"
+            << deletes;
         QTest::newRow("binary keys as UUIDs")
             << MySql
             << items + R"(CREATE TABLE goods (id BINARY(16) PRIMARY KEY, title VARCHAR(40), shop BINARY(4), KEY (shop));
@@ -313,7 +452,8 @@ private slots:
             << "table = 'goods'\n[[secondary]]\ntable = 'shops'\nforeign_key = 'shop'"
             << "SELECT INSERT(INSERT(INSERT(INSERT(LOWER(HEX(g.id)), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-'),"
                " JSON_OBJECT('title', title, 'shop_name', name) FROM goods g LEFT JOIN shops s ON s.id = shop"
-            << "DELETE FROM goods WHERE title = MD5(1); UPDATE shops SET name = 'new' WHERE name = SHA1(2)";
+            << "DELETE FROM goods WHERE title = MD5(1); UPDATE shops SET name = 'new' WHERE name = SHA1(2)"
+            << "DELETE FROM goods WHERE title > 'e'";
         QString shards = items;
         for (int shard = 0; shard < 12; ++shard) {
             shards +=
@@ -324,7 +464,8 @@ private slots:
             << MariaDb << shards << "table = 'part_*'\nfilter = 'shop>3'"
             << "SELECT id, JSON_OBJECT('title', title) FROM items WHERE shop > 3"
             << "UPDATE items SET shop = 9 - shop WHERE id IN (1, 8); UPDATE part_1 SET shop = 8 WHERE id = 1;"
-               "UPDATE part_8 SET shop = 1 WHERE id = 8";
+               "UPDATE part_8 SET shop = 1 WHERE id = 8"
+            << "DELETE FROM part_5; DELETE FROM items WHERE id % 12 = 5";
     }
 
     /// The truth is the SELECT itself: the documents that differ before and after the changes.
@@ -335,6 +476,7 @@ private slots:
         QFETCH(QString, tables);
         QFETCH(QString, documents);
         QFETCH(QString, changes);
+        QFETCH(QString, later);
         LAB_REQUIRE_MYSQL(flavour);
         Catalogue shop(server(flavour), *m_search, newName(), 0);
         shop.sql().exec("SET sql_log_bin = 0; DROP TABLE items; DELETE FROM numbers WHERE n > 400;" + schema
@@ -346,7 +488,7 @@ private slots:
             }
             return byId;
         };
-        const QMap<QString, QString> before = documentsNow();
+        QMap<QString, QString> indexed = documentsNow();
         shop.index(shop.sql().rows(documents));
         shop.request("POST", "/_refresh");
         const QString usual = shop.pipeline(impatient);
@@ -356,11 +498,23 @@ private slots:
         QVERIFY2(same.exitCode == 0, qPrintable(same.text));
 
         shop.sql().exec(changes);
+        const QStringList beforeLater = documentsNow().keys();
+        awaitNextSecond();
+        shop.sql().exec(later);
         const QMap<QString, QString> after = documentsNow();
+        QList<QStringList> deleted;
+        for (const QString &id : beforeLater) {
+            if (!after.contains(id)) {
+                deleted.append({id, QString()});
+                indexed.remove(id);
+            }
+        }
+        shop.index(deleted);
+        shop.request("POST", "/_refresh");
         QStringList wrong;
-        for (const QString &id : before.keys() + after.keys()) {
-            if (before.value(id) != after.value(id)) {
-                wrong.append(id + (!before.contains(id) ? "\tmissing" : !after.contains(id) ? "\textra" : "\tstale"));
+        for (const QString &id : indexed.keys() + after.keys()) {
+            if (indexed.value(id) != after.value(id)) {
+                wrong.append(id + (!indexed.contains(id) ? "\tmissing" : !after.contains(id) ? "\textra" : "\tstale"));
             }
         }
         wrong.sort();
