@@ -9,7 +9,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Network Sql Svg LinguistTools)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Network Sql LinguistTools)
 find_package(Qt6Keychain REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -23,7 +23,7 @@ if(CCACHE AND CMAKE_DISABLE_PRECOMPILE_HEADERS)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 find_program(MOLD mold)
-if(MOLD)
+if(MOLD AND NOT WIN32)
     add_link_options(-fuse-ld=mold)
 endif()
 if(LINUX)
@@ -33,6 +33,9 @@ if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 endif()
 add_compile_definitions(QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400 JOINWATCH_VERSION="${PROJECT_VERSION}")
+if(WIN32)
+    add_compile_definitions(NOMINMAX NOGDI WIN32_LEAN_AND_MEAN)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Gives a target every source below a folder. Unity builds compile each subfolder as one unit.
@@ -58,9 +61,19 @@ file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     resources/icons/* resources/templates/* resources/examples/*)
 qt_add_resources(joinwatch_models resources PREFIX / BASE resources FILES ${resources})
 
+# The only calls of the system's own. The headers in app/platform say what each system's folder provides.
+add_library(joinwatch_platform STATIC)
+if(WIN32)
+    joinwatch_sources(joinwatch_platform app/platform/windows)
+    target_link_libraries(joinwatch_platform PRIVATE ws2_32)
+else()
+    joinwatch_sources(joinwatch_platform app/platform/posix)
+endif()
+target_link_libraries(joinwatch_platform PUBLIC Qt6::Core)
+
 # What all of the back end shares: the files at the top of app.
 add_library(joinwatch_app STATIC app/files.cpp app/files.h app/source.h app/worker_failure.h)
-target_link_libraries(joinwatch_app PUBLIC joinwatch_models)
+target_link_libraries(joinwatch_app PUBLIC joinwatch_models joinwatch_platform)
 
 # A library for one folder of app, which may use those that are listed and what they use. tests.cmake holds it to that.
 add_library(joinwatch_backend INTERFACE)
@@ -89,7 +102,11 @@ joinwatch_backend_folder(commands joinwatch_monitor joinwatch_setup joinwatch_pl
 
 add_library(joinwatch_ui STATIC)
 joinwatch_sources(joinwatch_ui ui <QApplication> <QBoxLayout> <QLabel> <QPainter> <QTableView>)
-target_link_libraries(joinwatch_ui PUBLIC joinwatch_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_link_libraries(joinwatch_ui PUBLIC joinwatch_models Qt6::Widgets PRIVATE Qt6::Charts)
+if(NOT WIN32)
+    find_package(Qt6 REQUIRED COMPONENTS Svg)
+    target_link_libraries(joinwatch_ui PUBLIC Qt6::Svg)
+endif()
 if(UNIX AND NOT APPLE)
     find_package(Qt6 REQUIRED COMPONENTS DBus)
     target_link_libraries(joinwatch_ui PUBLIC Qt6::DBus)

@@ -105,7 +105,8 @@ def includes_by_file(files, compiler, work):
 
 def main(build, *folders):
     files = [file for folder in folders or ("app", "models", "ui", "tests")
-             for pattern in ("*.h", "*.cpp") for file in sorted((ROOT / folder).rglob(pattern))]
+             for pattern in ("*.h", "*.cpp") for file in sorted((ROOT / folder).rglob(pattern))
+             if file.parent != ROOT / "app/platform/windows"]
     with tempfile.TemporaryDirectory() as work:
         for file in files:
             Path(work, file.stem + ".moc").touch()

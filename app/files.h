@@ -2,6 +2,8 @@
 
 #include "models/pipeline/pipeline.h"
 
+class QFileDevice;
+
 namespace joinwatch {
 
 // These block, and throw Error.
@@ -17,6 +19,9 @@ Pipeline readPipeline(const QString &path);
 
 /// One name for a file, whatever symbolic link it is reached through. It need not exist.
 QString resolvedPathOf(const QString &path);
+
+/// Keeps other users out of a file that is open for writing.
+void keepPrivate(QFileDevice &file, const QString &shownPath);
 
 enum class Readers { AsUsual, OwnerOnly };
 

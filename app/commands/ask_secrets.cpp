@@ -1,15 +1,22 @@
 #include "app/commands/ask_secrets.h"
 
-#include "app/commands/terminal.h"
 #include "app/login/resolve_login.h"
-#include "app/login/terminal_prompt.h"
+#include "app/platform/console.h"
 #include "app/search/alibaba/credentials.h"
 #include "models/core/error.h"
+#include "models/core/text.h"
 
 #include <QThread>
 
 namespace joinwatch {
 namespace {
+
+std::optional<QString> askOnTerminal(const QString &account)
+{
+    const QString prompt = isAlibabaAccount(account) ? Text::tr("AccessKey for %1, as its id, a colon and its secret: ")
+                                                     : Text::tr("Password for %1: ");
+    return platform::readUnseen(prompt.arg(account));
+}
 
 /// Only the calling thread asks, so that no source stands still at a prompt.
 std::unique_ptr<Secrets> secretsWithPrompt()
@@ -21,7 +28,7 @@ std::unique_ptr<Secrets> secretsWithPrompt()
 
 void askAhead(const std::function<void()> &findSecret)
 {
-    if (!isInputATerminal()) {
+    if (!platform::isInputATerminal()) {
         return;
     }
     try {

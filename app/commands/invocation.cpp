@@ -2,10 +2,12 @@
 
 #include "app/commands/quantities.h"
 #include "app/commands/usage.h"
+#include "app/platform/system.h"
 #include "models/core/error.h"
 #include "models/core/text.h"
 
 #include <QCommandLineParser>
+#include <QDir>
 #include <QFile>
 
 #include <array>
@@ -14,6 +16,20 @@ namespace joinwatch {
 namespace {
 
 constexpr Seconds defaultLiveTime{5};
+
+/// Windows leaves wildcards to the program. A name that matches nothing stays, and is later reported as missing.
+QStringList withWildcardsExpanded(const QStringList &names)
+{
+    QStringList files;
+    for (const QString &name : names) {
+        const QFileInfo pattern(name);
+        const QFileInfoList matches = pattern.dir().entryInfoList({pattern.fileName()}, QDir::Files, QDir::Name);
+        for (const QFileInfo &file : matches.isEmpty() ? QFileInfoList{pattern} : matches) {
+            files.append(file.filePath());
+        }
+    }
+    return files;
+}
 
 /// Repeats --binlog before each of the files that follow it, as a shell's wildcard gives them.
 QStringList withOneBinlogPerFlag(const QStringList &arguments)
@@ -160,7 +176,7 @@ void readWindowOfTime(const QCommandLineParser &parser, Time now, Invocation &in
     watch.to = parsedOption(parser, "to", parseInstant);
     watch.liveFor = parsedOption(parser, "for", parseDuration);
     watch.byteBudget = parsedOption(parser, "byte-budget", parseByteSize).value_or(watch.byteBudget);
-    watch.binlogFiles = parser.values("binlog");
+    watch.binlogFiles = platform::isWindows ? withWildcardsExpanded(parser.values("binlog")) : parser.values("binlog");
 
     if (watch.from && invocation.lookBack) {
         throw Error(Text::tr("--from and --look-back both say where to start. Give one of them."));

@@ -1,10 +1,10 @@
 #include "app/commands/stopping.h"
 
+#include "app/platform/console.h"
+
 #include <QCoreApplication>
 #include <QEventLoop>
 
-#include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <thread>
 
@@ -15,25 +15,14 @@ namespace {
 constexpr Milliseconds patienceWhenStopped{500};
 constexpr Milliseconds stopPollInterval{50};
 
-std::atomic<bool> stopWasRequested;
-
-void handleStopSignals(void (*handler)(int))
-{
-    std::signal(SIGINT, handler);
-    std::signal(SIGTERM, handler);
-}
-
 } // namespace
 
 StopRequest::StopRequest()
 {
     // A handler may not call into Qt, and polling its flag works on every platform.
-    handleStopSignals([](int) {
-        stopWasRequested = true;
-        handleStopSignals(SIG_DFL);
-    });
+    platform::catchStopRequest(true);
     connect(&m_poll, &QTimer::timeout, this, [this] {
-        if (stopWasRequested.exchange(false)) {
+        if (platform::takeStopRequest()) {
             emit received();
         }
     });
@@ -42,7 +31,7 @@ StopRequest::StopRequest()
 
 StopRequest::~StopRequest()
 {
-    handleStopSignals(SIG_DFL);
+    platform::catchStopRequest(false);
 }
 
 bool runUntilFinished(Source &source)

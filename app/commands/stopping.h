@@ -6,7 +6,7 @@
 
 namespace joinwatch {
 
-/// While it lives, the first SIGINT or SIGTERM is a request to stop; a second one ends the process.
+/// While it lives, the first Ctrl+C or SIGTERM is a request to stop; a second one ends the process.
 class StopRequest : public QObject
 {
     Q_OBJECT
@@ -22,7 +22,7 @@ private:
     QTimer m_poll;
 };
 
-/// Starts the source, and returns when it has finished. SIGINT and SIGTERM finish it early, and it then gets half a
+/// Starts the source, and returns when it has finished. Ctrl+C and SIGTERM finish it early, and it then gets half a
 /// second. Gives false if that was not enough.
 bool runUntilFinished(Source &source);
 

@@ -11,10 +11,4 @@ void printResult(const QByteArray &result);
 /// Writes a line to stderr, after the program's name.
 void printMessage(const QString &message);
 
-/// Whether somebody could type an answer.
-bool isInputATerminal();
-
-/// Makes a closed pipe or a file size limit fail the write that met it, where it would end the process in silence.
-void reportFailedWrites();
-
 } // namespace joinwatch

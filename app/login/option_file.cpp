@@ -1,8 +1,11 @@
 #include "app/login/option_file.h"
 
+#include "app/login/option_text.h"
+#include "app/platform/system.h"
 #include "models/core/error.h"
 #include "models/core/text.h"
 
+#include <QFileInfo>
 #include <QProcess>
 
 namespace joinwatch {
@@ -10,7 +13,12 @@ namespace {
 
 constexpr int parserTimeLimitMs = 10'000;
 
-QString runOptionParser(const QStringList &arguments)
+QStringList clientGroups()
+{
+    return {"client", "client-server", "client-mariadb", "mysql", "mariadb-client"};
+}
+
+QStringList runOptionParser(const QStringList &arguments)
 {
     QProcess parser;
     parser.start(QStringLiteral("my_print_defaults"), arguments, QIODevice::ReadOnly);
@@ -26,16 +34,15 @@ QString runOptionParser(const QStringList &arguments)
     if (parser.exitStatus() != QProcess::NormalExit || parser.exitCode() != 0 || !complaint.isEmpty()) {
         throw Error(Text::tr("The option file could not be read: %1").arg(complaint));
     }
-    return QString::fromUtf8(parser.readAllStandardOutput());
+    // A value can hold line breaks, so only a line that starts with two dashes starts an option.
+    const QString printed = u'\n' + QString::fromUtf8(parser.readAllStandardOutput()) + QStringLiteral("--");
+    return printed.split(QStringLiteral("\n--"), Qt::SkipEmptyParts);
 }
 
-ClientOptions parsePrintedOptions(const QString &printed)
+ClientOptions byPlainName(const QStringList &listed)
 {
     ClientOptions options;
-    // A value can hold line breaks, so only a line that starts with two dashes starts an option.
-    const QString separator = QStringLiteral("\n--");
-    const QStringList lines = (u'\n' + printed + separator.mid(1)).split(separator, Qt::SkipEmptyParts);
-    for (const QString &option : lines) {
+    for (const QString &option : listed) {
         QString name = option.section(u'=', 0, 0).replace(u'_', u'-').toLower();
         if (name.startsWith(u"loose-")) {
             name = name.section(u'-', 1);
@@ -55,22 +62,41 @@ ClientOptions parsePrintedOptions(const QString &printed)
     return options;
 }
 
+ClientOptions readWithClientsParser(const QString &path)
+{
+    QStringList arguments = clientGroups();
+    if (!path.isEmpty()) {
+        arguments.prepend(QStringLiteral("--defaults-file=") + path);
+    }
+    ClientOptions options = byPlainName(runOptionParser(arguments));
+    // Oracle's build masks passwords unless given --show, which MariaDB's build refuses.
+    if (options.value(QStringLiteral("password")) == u"*****") {
+        arguments.insert(path.isEmpty() ? 0 : 1, QStringLiteral("--show"));
+        options = byPlainName(runOptionParser(arguments));
+    }
+    return options;
+}
+
+ClientOptions readOnWindows(const QString &path)
+{
+    if (!path.isEmpty()) {
+        return byPlainName(optionsInFile(path, clientGroups()));
+    }
+    const QString windows = qEnvironmentVariable("WINDIR");
+    QStringList listed;
+    for (const QString &file : QStringList{windows + "/my.ini", windows + "/my.cnf", "C:/my.ini", "C:/my.cnf"}) {
+        if (QFileInfo::exists(file)) {
+            listed += optionsInFile(file, clientGroups());
+        }
+    }
+    return byPlainName(listed);
+}
+
 } // namespace
 
 ClientOptions readClientOptions(const QString &path)
 {
-    QStringList arguments{QStringLiteral("client"), QStringLiteral("client-server"), QStringLiteral("client-mariadb"),
-                          QStringLiteral("mysql"), QStringLiteral("mariadb-client")};
-    if (!path.isEmpty()) {
-        arguments.prepend(QStringLiteral("--defaults-file=") + path);
-    }
-    ClientOptions options = parsePrintedOptions(runOptionParser(arguments));
-    // Oracle's build masks passwords unless given --show, which MariaDB's build refuses.
-    if (options.value(QStringLiteral("password")) == u"*****") {
-        arguments.insert(path.isEmpty() ? 0 : 1, QStringLiteral("--show"));
-        options = parsePrintedOptions(runOptionParser(arguments));
-    }
-    return options;
+    return platform::isWindows ? readOnWindows(path) : readWithClientsParser(path);
 }
 
 } // namespace joinwatch

@@ -2,6 +2,7 @@
 
 #include "app/login/option_file.h"
 #include "app/mysql/connection.h"
+#include "app/platform/system.h"
 #include "models/core/text.h"
 
 #include <QDir>
@@ -70,8 +71,14 @@ void resolveAddress(Login &login, const MysqlSettings &settings, const ClientOpt
     login.port = settings.port ? *settings.port : portFrom(firstGiven({port, QString::number(MARIADB_PORT)}));
     login.socket = expandHome(settings.socket);
 
-    // To the client, "localhost" means the socket, unless TCP is asked for.
-    const bool wantsTcp = settings.port || options[u"protocol"_s].compare(u"tcp", Qt::CaseInsensitive) == 0;
+    if (platform::isWindows && !login.socket.isEmpty()) {
+        throw Error(
+            Text::tr("On Windows, JoinWatch connects by TCP only. Give a host and port in place of the socket."));
+    }
+
+    // To the client on Unix, "localhost" means the socket, unless TCP is asked for.
+    const bool wantsTcp =
+        platform::isWindows || settings.port || options[u"protocol"_s].compare(u"tcp", Qt::CaseInsensitive) == 0;
     if (login.socket.isEmpty() && isLocalhost(login.host) && !wantsTcp) {
         const QString defaultSocket = QStringLiteral(MARIADB_UNIX_ADDR);
         const bool useDefault = port.isEmpty() && options[u"socket"_s].isEmpty() && QFileInfo::exists(defaultSocket);
@@ -208,7 +215,7 @@ bool isLoopbackHost(const QString &host)
 
 QString expandHome(const QString &path)
 {
-    return path == u"~" || path.startsWith(u"~/") ? QDir::homePath() + path.mid(1) : path;
+    return path == u"~" || QDir::fromNativeSeparators(path).startsWith(u"~/") ? QDir::homePath() + path.mid(1) : path;
 }
 
 } // namespace joinwatch

@@ -5,6 +5,7 @@
 #include "app/main/in_background.h"
 #include "app/main/recent_files.h"
 #include "app/monitor/background_watch.h"
+#include "app/platform/console.h"
 #include "ui/theme/theme.h"
 
 #include <QApplication>
@@ -137,7 +138,7 @@ void Desktop::showError(const QString &message)
         m_startPage->showError(message);
     } else if (!open.isEmpty()) {
         open.back()->window().showMessage(message, Tone::Critical);
-    } else if (m_invocation.startPageOnError) {
+    } else if (m_invocation.startPageOnError || !platform::canShowMessages()) {
         showStartPage();
         m_startPage->showError(message);
     } else {
@@ -169,7 +170,7 @@ QList<WindowController *> Desktop::controllers() const
 ExitCode runDesktop(const Invocation &invocation)
 {
     QGuiApplication::setDesktopFileName(QStringLiteral("joinwatch"));
-    QGuiApplication::setWindowIcon(QIcon(QStringLiteral(":/icons/joinwatch.svg")));
+    QGuiApplication::setWindowIcon(QIcon(QStringLiteral(":/icons/joinwatch.png")));
     installTheme();
 
     const StopRequest stop;

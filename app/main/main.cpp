@@ -4,6 +4,8 @@
 #include "app/main/desktop.h"
 #include "app/main/drawn_commands.h"
 #include "app/monitor/background_watch.h"
+#include "app/platform/console.h"
+#include "app/platform/system.h"
 #include "models/core/text.h"
 
 #include <QApplication>
@@ -48,7 +50,7 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext &, const QSt
 std::unique_ptr<QCoreApplication> newGuiApplication(Command command, char **argv)
 {
     if (command != Command::Window) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("QT_QPA_PLATFORM", platform::pluginForDrawing);
         qunsetenv("QT_QPA_PLATFORMTHEME");
     }
     // The arguments are parsed already, and none of them is for Qt.
@@ -90,7 +92,7 @@ ExitCode run(const Invocation &invocation)
 
 int main(int argc, char *argv[])
 {
-    reportFailedWrites();
+    platform::reportFailedWrites();
     QCoreApplication::setOrganizationName(QStringLiteral("joinwatch"));
     QCoreApplication::setApplicationName(QStringLiteral("joinwatch"));
     QCoreApplication::setApplicationVersion(QStringLiteral(JOINWATCH_VERSION));

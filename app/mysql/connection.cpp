@@ -1,42 +1,35 @@
 #include "app/mysql/connection.h"
 
 #include "app/mysql/tls.h"
+#include "app/platform/socket.h"
+#include "app/platform/system.h"
 #include "models/core/text.h"
 
 #include <QScopedValueRollback>
+#include <QThreadStorage>
 #include <QVersionNumber>
 
 #include <errmsg.h>
-#include <fcntl.h>
 #include <mysql.h>
 #include <mysqld_error.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <mutex>
 
 namespace joinwatch {
 
-/// Ends a socket's reads on a stop request. Over TLS, Connector/C blocks in read() and not in its wait callback.
+/// Ends a socket's reads on a stop request. Over TLS, and always on Windows, Connector/C blocks in the read itself and
+/// not in its wait callback.
 class SocketBreaker
 {
 public:
     SocketBreaker(my_socket socket, const std::stop_token &stop)
-        : m_socket(fcntl(socket, F_DUPFD_CLOEXEC, 0))
-        , m_onStop(std::in_place, stop, [this] { shutdown(m_socket, SHUT_RD); })
+        : m_socket(static_cast<qintptr>(socket))
+        , m_onStop(stop, [this] { m_socket.endReads(); })
     {}
-    ~SocketBreaker()
-    {
-        m_onStop.reset();
-        close(m_socket);
-    }
-    Q_DISABLE_COPY_MOVE(SocketBreaker)
 
 private:
-    int m_socket; ///< A duplicate, since Connector/C closes its own on any error and the number is then reused.
-    std::optional<std::stop_callback<std::function<void()>>> m_onStop;
+    platform::SocketHold m_socket; ///< Connector/C closes the socket on any error.
+    std::stop_callback<std::function<void()>> m_onStop;
 };
 
 namespace {
@@ -46,7 +39,7 @@ constexpr unsigned queryTimeLimitSeconds = 5;
 constexpr unsigned silenceTimeoutSeconds = queryTimeLimitSeconds + 2;
 constexpr unsigned mysqlQueryTimeout = 3024; // Connector/C's headers know only MariaDB's number.
 
-constexpr int patientCheckMs = 2000;
+constexpr Milliseconds patientCheckInterval{2000};
 
 /// Alibaba Cloud's proxies send a read to a lagging node unless it begins so. Servers take it for a comment.
 QByteArray forPrimary(const QByteArray &sql)
@@ -71,29 +64,39 @@ QByteArray sessionSettings()
            + " */ /*M!100102 , max_statement_time = " + QByteArray::number(queryTimeLimitSeconds) + " */";
 }
 
-// Connector/C's wait callback takes no context.
-thread_local std::stop_token interruption;
-thread_local std::shared_ptr<SocketBreaker> *breakerOfTlsConnect = nullptr;
+// Connector/C's wait callback takes no context, so these two belong to the thread.
+thread_local std::shared_ptr<SocketBreaker> *breakerOfConnect = nullptr;
 
-/// Waits in slices, so that a stop request ends the wait. Returns as poll() does.
-int waitForSocket(my_socket socket, my_bool isRead, int timeoutMs)
+std::stop_token &interruption()
 {
-    if (breakerOfTlsConnect) {
-        *breakerOfTlsConnect = std::make_shared<SocketBreaker>(socket, interruption);
-    }
-    constexpr int sliceMs = 50;
-    pollfd waiting{.fd = socket, .events = static_cast<short>(isRead ? POLLIN : POLLOUT)};
-    for (int waitedMs = 0; timeoutMs <= 0 || waitedMs < timeoutMs; waitedMs += sliceMs) {
-        if (interruption.stop_requested()) {
+    // MinGW frees a thread_local before its destructor runs. This is never deleted, as threads may outlive main().
+    static auto *const tokens = new QThreadStorage<std::stop_token>;
+    return tokens->localData();
+}
+
+/// Waits in slices, so that a stop request ends the wait.
+platform::Readiness waitUnlessInterrupted(my_socket socket, platform::Transfer transfer, Milliseconds longest)
+{
+    constexpr Milliseconds slice{50};
+    auto readiness = platform::Readiness::NotYet;
+    for (; readiness == platform::Readiness::NotYet && longest.count() > 0; longest -= slice) {
+        if (interruption().stop_requested()) {
             break;
         }
-        const int ready = poll(&waiting, 1, sliceMs);
-        if (ready > 0 || (ready < 0 && errno != EINTR)) {
-            return ready;
-        }
+        readiness = platform::waitForSocket(static_cast<qintptr>(socket), transfer, slice);
     }
-    errno = ETIMEDOUT;
-    return 0;
+    return readiness;
+}
+
+/// On Windows, Connector/C would take 0, which poll() gives when the time is up, for success.
+int onConnectorWait(my_socket socket, my_bool isRead, int timeoutMs)
+{
+    if (breakerOfConnect) {
+        *breakerOfConnect = std::make_shared<SocketBreaker>(socket, interruption());
+    }
+    const auto transfer = isRead ? platform::Transfer::Read : platform::Transfer::Write;
+    const Milliseconds longest = timeoutMs > 0 ? Milliseconds(timeoutMs) : Milliseconds::max();
+    return waitUnlessInterrupted(socket, transfer, longest) == platform::Readiness::Ready ? 1 : -1;
 }
 
 MYSQL *newHandle()
@@ -155,12 +158,12 @@ QString ServerVersion::text() const
 
 void interruptMysqlOn(std::stop_token token)
 {
-    interruption = std::move(token);
+    interruption() = std::move(token);
 }
 
 std::stop_token mysqlInterruption()
 {
-    return interruption;
+    return interruption();
 }
 
 Connection::Connection(const Login &login, Compression compression)
@@ -175,7 +178,7 @@ Connection::Connection(const Login &login, Compression compression)
     mysql_options(handle(), MYSQL_OPT_READ_TIMEOUT, &silenceTimeoutSeconds);
     mysql_options(handle(), MYSQL_OPT_WRITE_TIMEOUT, &silenceTimeoutSeconds);
     mysql_options(handle(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
-    mysql_optionsv(handle(), MARIADB_OPT_IO_WAIT, waitForSocket);
+    mysql_optionsv(handle(), MARIADB_OPT_IO_WAIT, onConnectorWait);
     mysql_optionsv(handle(), MYSQL_OPT_CONNECT_ATTR_ADD, "program_name", "joinwatch");
     // A server may ask for the password in clear text through other plugins.
     if (login.tls == TlsMode::Off && login.socket.isEmpty()) {
@@ -187,12 +190,13 @@ Connection::Connection(const Login &login, Compression compression)
     }
     configureTls(handle(), login);
 
-    const QScopedValueRollback connecting(breakerOfTlsConnect, login.tls == TlsMode::Off ? nullptr : &m_breaker);
+    const bool blocksInReads = login.tls != TlsMode::Off || platform::isWindows;
+    const QScopedValueRollback connecting(breakerOfConnect, blocksInReads ? &m_breaker : nullptr);
     const QByteArray socket = login.socket.toUtf8();
     if (!mysql_real_connect(handle(), socket.isEmpty() ? login.host.toUtf8().constData() : "localhost",
                             login.user.toUtf8().constData(), login.password.toUtf8().constData(), nullptr, login.port,
                             socket.isEmpty() ? nullptr : socket.constData(), 0)) {
-        if (mysql_errno(handle()) == CR_SSL_CONNECTION_ERROR && !interruption.stop_requested()) {
+        if (mysql_errno(handle()) == CR_SSL_CONNECTION_ERROR && !interruption().stop_requested()) {
             throwTlsError(login, QString::fromUtf8(mysql_error(handle())));
         }
         // To hide which accounts exist, MySQL treats an unknown user as one with a random plugin, loaded or not.
@@ -330,7 +334,9 @@ void Connection::waitWhileRunning(const QByteArray &sql)
     // The server lists only the start of a long statement, and a proxy may take the hint off.
     const QString beginning = QString::fromUtf8(sql.left(1000)).remove(QString::fromUtf8(forPrimary({}))).left(200);
     const auto isSilent = [this] {
-        return waitForSocket(mysql_get_socket(handle()), true, patientCheckMs) == 0 && !interruption.stop_requested();
+        return waitUnlessInterrupted(mysql_get_socket(handle()), platform::Transfer::Read, patientCheckInterval)
+                   == platform::Readiness::NotYet
+               && !interruption().stop_requested();
     };
     const QByteArray findRunning = "SELECT ID FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID()"
                                    " AND LOCATE(CAST("
@@ -354,8 +360,8 @@ void Connection::waitWhileRunning(const QByteArray &sql)
 
 void Connection::throwLastError() const
 {
-    const QString cause =
-        interruption.stop_requested() ? Text::tr("The wait was cancelled.") : QString::fromUtf8(mysql_error(handle()));
+    const QString cause = interruption().stop_requested() ? Text::tr("The wait was cancelled.")
+                                                          : QString::fromUtf8(mysql_error(handle()));
     throw MysqlError(mysql_errno(handle()), Text::tr("MySQL at %1: %2").arg(m_login.address(), cause));
 }
 

@@ -34,9 +34,10 @@ Database::Database(QString path, Access access)
     QSqlDatabase connection = QSqlDatabase::addDatabase(QStringLiteral("QSQLITE"), m_connectionName);
 
     // A reader needs "rw" to undo the half-written second of a killed writer. SQLite opens a protected file read-only.
-    QUrl address = QUrl::fromLocalFile(QFileInfo(m_path).absoluteFilePath());
-    address.setQuery(access == Access::Peek ? QStringLiteral("mode=ro&immutable=1") : QStringLiteral("mode=rw"));
-    connection.setDatabaseName(address.toString(QUrl::FullyEncoded));
+    const QByteArray mode = access == Access::Peek ? "mode=ro&immutable=1" : "mode=rw";
+    // With its slashes encoded too, the //server/share of Windows is a path and not a host, which SQLite would refuse.
+    const QByteArray encodedPath = QUrl::toPercentEncoding(QFileInfo(m_path).absoluteFilePath());
+    connection.setDatabaseName(QString::fromLatin1("file:" + encodedPath + '?' + mode));
 
     // A writer keeps what it could not store and tries again, so it need not wait long.
     const int patienceInMs = access == Access::Write ? 500 : 10'000;

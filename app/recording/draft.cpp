@@ -1,5 +1,7 @@
 #include "app/recording/draft.h"
 
+#include "app/files.h"
+#include "app/platform/system.h"
 #include "models/core/error.h"
 #include "models/core/text.h"
 
@@ -18,6 +20,9 @@ QString createDraftFor(const QString &path)
     QTemporaryFile draft(path + QStringLiteral(".XXXXXX"));
     if (!draft.open()) {
         throw Error(Text::tr("Cannot write %1: %2.").arg(path, draft.errorString()));
+    }
+    if constexpr (platform::isWindows) { // Elsewhere a temporary file is born private.
+        keepPrivate(draft, path);
     }
     draft.setAutoRemove(false);
     return draft.fileName();

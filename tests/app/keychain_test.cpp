@@ -1,5 +1,6 @@
 #include "app/login/keychain.h"
 #include "app/login/secrets.h"
+#include "tests/support/skip_on_windows.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -15,10 +16,21 @@ class KeychainTest : public QObject
 private slots:
     void answersAtOnceWhereThereIsNone()
     {
+        SKIP_ON_WINDOWS("It always has a credential store.");
         QVERIFY(!keychain::mayExist());
         QCOMPARE(keychain::read("mysql://dba@db.invalid:3306").wait_for(std::chrono::seconds(0)),
                  std::future_status::ready);
         QVERIFY(keychain::write("mysql://dba@db.invalid:3306", "secret").get().has_value());
+    }
+
+    void windowsKeepsASecretInItsCredentialStore()
+    {
+        if (!platform::isWindows) {
+            QSKIP("Tests have no keychain here.");
+        }
+        QCOMPARE(keychain::write("mysql://运维@db.invalid:3306", "密 secret").get(), std::nullopt);
+        QCOMPARE(keychain::read("mysql://运维@db.invalid:3306").get(), "密 secret");
+        QCOMPARE(keychain::read("mysql://other@db.invalid:3306").get(), std::nullopt);
     }
 
     void keepsEachServersSecretApart()
@@ -32,6 +44,7 @@ private slots:
     /// Last, since the keychain's thread stays stuck. That the suite then ends shows that quitting does not wait.
     void goesOnWithoutOneThatNeverAnswers()
     {
+        SKIP_ON_WINDOWS("It has no D-Bus.");
         QLocalServer silentBus;
         QVERIFY(silentBus.listen(QDir::home().filePath("bus")));
         qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + silentBus.fullServerName().toLocal8Bit());

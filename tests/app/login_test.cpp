@@ -1,6 +1,8 @@
+#include "app/files.h"
 #include "app/login/resolve_login.h"
+#include "app/platform/system.h"
 #include "models/core/error.h"
-#include "tests/lab/machine.h"
+#include "tests/support/skip_on_windows.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -32,7 +34,7 @@ class LoginTest : public QObject
 
     static MysqlSettings withOptionFile(const QByteArray &content)
     {
-        lab::writeFile(QDir::home().filePath("选项 file.cnf"), content);
+        replaceFile(QDir::home().filePath("选项 file.cnf"), content);
         return {.optionFile = "~/选项 file.cnf"};
     }
 
@@ -48,7 +50,7 @@ private slots:
     void readsIncludesCommentsQuotesAndWindowsLineEnds()
     {
         QVERIFY(QDir::home().mkpath("conf.d"));
-        lab::writeFile(QDir::home().filePath("conf.d/port.cnf"), "[client]\nport = 3307\n");
+        replaceFile(QDir::home().filePath("conf.d/port.cnf"), "[client]\nport = 3307\n");
         const Login login = resolve(withOptionFile("[client]\r\nhost = db.invalid # production\r\nuser=first\r\n"
                                                    "password = \"a#b=c\\nd 密\"\r\n!includedir "
                                                    + QDir::home().filePath("conf.d").toUtf8()
@@ -82,8 +84,19 @@ private slots:
 
     void localhostMeansTheSocket()
     {
+        SKIP_ON_WINDOWS("It has no Unix sockets.");
         QFETCH(QByteArray, options);
         QTEST(resolve(withOptionFile("[client]\nsocket=/lab/db.sock\n" + options + '\n')).address(), "address");
+    }
+
+    void aSocketNeedsNoTlsButWindowsHasNone()
+    {
+        if (platform::isWindows) {
+            QVERIFY(errorOf({.socket = "/lab/db.sock"}).contains("TCP only"));
+            QCOMPARE(resolve(withOptionFile("[client]\nsocket=MySQL\nport=7\n")).address(), "localhost:7");
+        } else {
+            QCOMPARE(resolve({.socket = "/lab/db.sock"}).tls, TlsMode::Off);
+        }
     }
 
     void verifiesTlsUnlessTheServerIsLocal()
@@ -93,7 +106,6 @@ private slots:
         QCOMPARE(resolve({.host = "127.0.0.2"}).tls, TlsMode::Off);
         QCOMPARE(resolve({.host = "::1"}).tls, TlsMode::Off);
         QCOMPARE(resolve({.host = "localhost", .port = 7}).tls, TlsMode::Off);
-        QCOMPARE(resolve({.socket = "/lab/db.sock"}).tls, TlsMode::Off);
         QCOMPARE(resolve({.host = "127.0.0.1", .tlsCa = "ca.pem"}).tls, TlsMode::Verify);
         QCOMPARE(resolve({.host = "127.0.0.1", .tlsFingerprint = "AB"}).tls, TlsMode::Pinned);
     }
@@ -151,7 +163,7 @@ private slots:
 
     void lendsTheHomeFilesPasswordOnlyToItsOwnAccount()
     {
-        lab::writeFile(QDir::home().filePath(".my.cnf"), "[client]\nhost=db.invalid\nuser=dba\npassword=secret\n");
+        replaceFile(QDir::home().filePath(".my.cnf"), "[client]\nhost=db.invalid\nuser=dba\npassword=secret\n");
         QCOMPARE(resolve({.host = "db.invalid"}).password, "secret");
         QCOMPARE(resolve({.host = "db.invalid", .user = "dba"}).password, "secret");
         QCOMPARE(resolve({.host = "db.invalid", .user = "monitor"}).password, "");
@@ -172,6 +184,7 @@ private slots:
 
     void refusesAnOptionFileThatTheClientWouldSkip()
     {
+        SKIP_ON_WINDOWS("There the client skips no file.");
         const MysqlSettings settings = withOptionFile("[client]\nhost=db.invalid\nssl-mode=REQUIRED\n");
         QFile file(expandHome(settings.optionFile));
         QVERIFY(file.setPermissions(file.permissions() | QFile::WriteOther));

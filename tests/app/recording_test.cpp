@@ -10,6 +10,7 @@
 #include "models/report/report.h"
 #include "tests/support/error_message.h"
 #include "tests/support/made_up_history.h"
+#include "tests/support/skip_on_windows.h"
 #include "tests/support/suite.h"
 
 #include <QCryptographicHash>
@@ -19,8 +20,10 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#ifdef Q_OS_UNIX
 #include <csignal>
 #include <sys/resource.h>
+#endif
 
 namespace joinwatch::test {
 
@@ -86,6 +89,7 @@ private slots:
 
     void onlyItsOwnerCanReadARecording()
     {
+        SKIP_ON_WINDOWS("Qt reads no access lists. tests/windows/run looks at the file.");
         record(1);
         constexpr auto others = QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther;
         QCOMPARE(QFile::permissions(m_path) & others, QFile::Permissions());
@@ -132,6 +136,7 @@ private slots:
 
     void aPathThatCannotBeFollowedIsNotCalledMissing()
     {
+        SKIP_ON_WINDOWS("There QFile::link() makes a shortcut.");
         // Unlike a folder without permissions, a link to itself also stops root.
         QVERIFY(QFile::link(m_path, m_path));
         const QString message = errorMessageOf([this] { readRecording(m_path); });
@@ -182,8 +187,9 @@ private slots:
     {
         RecordingWriter first(m_path, RecordingKind::Manual, madeUpPipeline());
         first.store({.coverage = {{secondsFrom(0, 3)}}});
-        const QString link = m_folder->filePath("link.jwrec");
-        QVERIFY(QFile::link(m_path, link));
+        const QString link =
+            m_folder->filePath(platform::isWindows ? QFileInfo(m_path).fileName().toUpper() : "link.jwrec");
+        QVERIFY(platform::isWindows || QFile::link(m_path, link));
 
         QVERIFY(errorMessageOf([&] {
                     RecordingWriter(link, RecordingKind::Manual, madeUpPipeline());
@@ -210,6 +216,9 @@ private slots:
 
     void whatCouldNotBeWrittenIsStoredOnceThereIsRoom()
     {
+#ifndef Q_OS_UNIX
+        QSKIP("There is no limit on the size of a file.");
+#else
         Recorder recorder(m_path, RecordingKind::Manual, madeUpPipeline());
         QStringList problems;
         const QObject listener; // Takes the signals that are still queued with it.
@@ -236,6 +245,7 @@ private slots:
         QCOMPARE(recorder.close(), QString());
         const Observation replay = replayed(readRecording(m_path));
         QCOMPARE(replay.timeline.values({}, secondsFrom(0, 2500)), live.timeline.values({}, secondsFrom(0, 2500)));
+#endif
     }
 
     void anIncidentGivesTheFiguresOfItsRange()

@@ -1,3 +1,4 @@
+#include "app/platform/system.h"
 #include "tests/support/private_home.h"
 #include "tests/support/suite.h"
 
@@ -35,7 +36,7 @@ int main(int argc, char *argv[])
     const joinwatch::test::PrivateHome home;
 #ifdef QT_WIDGETS_LIB
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("QT_QPA_PLATFORM", joinwatch::platform::pluginForDrawing);
     }
     const QApplication application(argc, argv);
 #else

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "app/platform/system.h"
+
 #include <QDir>
+#include <QSettings>
 #include <QTemporaryDir>
 
 namespace joinwatch::test {
@@ -11,6 +14,13 @@ class PrivateHome
 public:
     PrivateHome()
     {
+        if (platform::isWindows) {
+            if (!qEnvironmentVariableIsSet("WINEPREFIX")) {
+                qFatal("No variable moves the home folder on Windows, so the tests run only in a Wine prefix.");
+            }
+            QSettings::setDefaultFormat(QSettings::IniFormat); // And not the registry, which suites would share.
+            QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_folder.path());
+        }
         // The lab's servers and the font cache stay where they are.
         qputenv("XDG_CACHE_HOME", qEnvironmentVariable("XDG_CACHE_HOME", QDir::homePath() + "/.cache").toLocal8Bit());
         qputenv("HOME", m_folder.path().toLocal8Bit());

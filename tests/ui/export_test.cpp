@@ -1,4 +1,5 @@
 #include "models/core/error.h"
+#include "tests/support/skip_on_windows.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/picture.h"
@@ -86,6 +87,7 @@ private slots:
 
     void theDashboardAndEachChartAreStamped()
     {
+        SKIP_ON_WINDOWS("It writes no SVG.");
         std::vector<std::optional<PlotKind>> contents(plotKinds.begin(), plotKinds.end());
         contents.emplace_back();
         for (const std::optional<PlotKind> chart : contents) {
@@ -99,6 +101,7 @@ private slots:
 
     void aPictureOfAnEarlierRangeKnowsNothingOfLaterTrouble()
     {
+        SKIP_ON_WINDOWS("It writes no SVG.");
         Observation observation(SyntheticIncident().pipeline);
         observation.apply(SyntheticIncident().calm({hour.from, hour.to + Seconds(60)}));
         observation.apply(SyntheticIncident().bulkUpdate(hour.to + Seconds(1)));
@@ -109,6 +112,7 @@ private slots:
 
     void aHugeBurstIsLabelledAboveAReadableLimit()
     {
+        SKIP_ON_WINDOWS("It writes no SVG.");
         const QString text = svgText(m_observation, {.chart = PlotKind::Triggered});
         QVERIFY(text.contains("↑ 2.7 M"));
         QVERIFY(text.contains("limit 1,000"));
@@ -124,6 +128,7 @@ private slots:
 
     void picturesAreMaskedByDefault()
     {
+        SKIP_ON_WINDOWS("It writes no SVG.");
         QFETCH(const DetailKind, details);
         QFETCH(const QString, secret);
         QVERIFY(svgText(m_observation, {.masked = false, .details = details}).contains(secret));
@@ -132,6 +137,7 @@ private slots:
 
     void aMaskedPictureNamesNoAccountOrPath()
     {
+        SKIP_ON_WINDOWS("It writes no SVG.");
         Observation observation = m_observation;
         const QString refusal = "Access denied for user 'dba_li'@'10.1.2.3'.";
         observation.apply(
@@ -154,6 +160,7 @@ private slots:
 
     void hostileNamesStayTextInSvg()
     {
+        SKIP_ON_WINDOWS("It writes no SVG.");
         SyntheticIncident incident({"items", "se\x01llers", "<g>&%1"});
         incident.pipeline.name = "</svg><script>";
         const QString text = svgText(incident.observation(), {});

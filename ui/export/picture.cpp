@@ -17,7 +17,10 @@
 #include <QLabel>
 #include <QPainter>
 #include <QPdfWriter>
+
+#ifdef QT_SVG_LIB
 #include <QSvgGenerator>
+#endif
 
 #include <functional>
 
@@ -113,6 +116,9 @@ PictureFormat pictureFormatOf(const QString &path)
         return PictureFormat::Png;
     }
     if (extension == u"svg") {
+        if (!canWriteSvg) {
+            throw Error(Text::tr("JoinWatch for Windows does not write SVG. Use .png or .pdf."));
+        }
         return PictureFormat::Svg;
     }
     if (extension == u"pdf") {
@@ -160,6 +166,7 @@ QByteArray renderPicture(const Observation &observation, TimeRange range, const 
     installTheme();
     Sheet sheet(observation, range, options);
     if (format == PictureFormat::Svg) {
+#ifdef QT_SVG_LIB
         QSvgGenerator svg;
         svg.setOutputDevice(&buffer);
         svg.setSize(options.size);
@@ -170,6 +177,7 @@ QByteArray renderPicture(const Observation &observation, TimeRange range, const 
         sheet.paintOn(svg);
         // It also copies control characters from names and keys, which XML forbids.
         buffer.buffer().removeIf([](uchar byte) { return byte < ' ' && byte != '\n'; });
+#endif
     } else {
         QPdfWriter pdf(&buffer);
         pdf.setTitle(observation.pipeline.name);

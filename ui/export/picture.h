@@ -13,6 +13,12 @@ struct Observation;
 
 enum class PictureFormat { Png, Svg, Pdf };
 
+#ifdef QT_SVG_LIB
+constexpr bool canWriteSvg = true;
+#else
+constexpr bool canWriteSvg = false;
+#endif
+
 struct PictureOptions
 {
     static constexpr QSize smallestDashboard{1024, 640};

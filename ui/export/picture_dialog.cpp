@@ -31,7 +31,7 @@ PictureDialog::PictureDialog(PictureOptions options, Renderer render, QWidget *p
     for (const PlotKind kind : plotKinds) {
         m_content->addItem(nameOf(kind));
     }
-    m_format->addItems({"PNG", "SVG", "PDF"});
+    m_format->addItems(canWriteSvg ? QStringList{"PNG", "SVG", "PDF"} : QStringList{"PNG", "PDF"});
     m_scale->setRange(1, PictureOptions::largestScale);
     m_scale->setSuffix("×");
     m_scale->setValue(m_options.scale);

@@ -48,7 +48,7 @@ MainWindow::MainWindow(const Pipeline &pipeline, Origin origin, std::function<Pr
     , m_statusLine(new StatusLine)
     , m_exports(new ExportControls(m_actions, m_dashboard, std::bind_front(&MainWindow::scene, this), this))
 {
-    setWindowIcon(QIcon(":/icons/joinwatch.svg"));
+    setWindowIcon(QIcon(":/icons/joinwatch.png"));
     if (origin == Origin::Live) {
         m_notifier = new StatusNotifier(this);
     }

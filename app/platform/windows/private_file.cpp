@@ -1,0 +1,73 @@
+#include "app/platform/private_file.h"
+
+#include <QScopeGuard>
+
+#include <windows.h>
+
+#include <aclapi.h>
+#include <io.h>
+
+#include <array>
+
+namespace joinwatch::platform {
+namespace {
+
+/// FAT and exFAT, which USB sticks have, know of no users.
+bool keepsAccessLists(HANDLE file)
+{
+    DWORD features = FILE_PERSISTENT_ACLS;
+    GetVolumeInformationByHandleW(file, nullptr, 0, nullptr, nullptr, &features, nullptr, 0);
+    return (features & FILE_PERSISTENT_ACLS) != 0;
+}
+
+/// Null on failure. LocalFree() frees it.
+PACL newListOfOnlyThisUser()
+{
+    HANDLE token = nullptr;
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
+        return nullptr;
+    }
+    const auto closeToken = qScopeGuard([token] { CloseHandle(token); });
+    struct
+    {
+        TOKEN_USER token;
+        std::array<BYTE, SECURITY_MAX_SID_SIZE> roomForItsId;
+    } user{};
+    DWORD size = 0;
+    if (!GetTokenInformation(token, TokenUser, &user, sizeof user, &size)) {
+        return nullptr;
+    }
+    EXPLICIT_ACCESSW entry{.grfAccessPermissions = FILE_ALL_ACCESS, .grfAccessMode = SET_ACCESS};
+    BuildTrusteeWithSidW(&entry.Trustee, user.token.User.Sid);
+    PACL list = nullptr;
+    SetEntriesInAclW(1, &entry, nullptr, &list);
+    return list;
+}
+
+} // namespace
+
+// QFile::setPermissions() would only clear the read-only attribute.
+bool restrictToOwner(QFileDevice &file)
+{
+    const auto opened = reinterpret_cast<HANDLE>(_get_osfhandle(file.handle()));
+    if (!keepsAccessLists(opened)) {
+        return true;
+    }
+    const HANDLE reopened =
+        ReOpenFile(opened, READ_CONTROL | WRITE_DAC, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, 0);
+    if (reopened == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    const PACL list = newListOfOnlyThisUser();
+    const auto release = qScopeGuard([=] {
+        LocalFree(list);
+        CloseHandle(reopened);
+    });
+    // A protected list inherits nothing from the folder. No list at all would let everyone in.
+    constexpr SECURITY_INFORMATION protectedList = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
+    return list != nullptr
+           && SetSecurityInfo(reopened, SE_FILE_OBJECT, protectedList, nullptr, nullptr, list, nullptr)
+                  == ERROR_SUCCESS;
+}
+
+} // namespace joinwatch::platform
