@@ -16,7 +16,8 @@ find_package(yaml-cpp REQUIRED)
 find_package(absl REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Native REQUIRED IMPORTED_TARGET libmariadb libzstd libdeflate)
+# Connector/C 3.4 skips its checks of a certificate on loopback, and may log in before it makes them.
+pkg_check_modules(Native REQUIRED IMPORTED_TARGET libmariadb<3.4 libzstd libdeflate)
 
 find_program(CCACHE ccache)
 if(CCACHE AND CMAKE_DISABLE_PRECOMPILE_HEADERS)
