@@ -114,9 +114,11 @@ if(UNIX AND NOT APPLE)
 endif()
 
 # app/main is the only place that knows both the window and the back end.
-file(GLOB main_sources CONFIGURE_DEPENDS app/main/*.cpp app/main/*.h)
-add_executable(joinwatch ${main_sources})
-target_link_libraries(joinwatch PRIVATE joinwatch_backend joinwatch_ui)
+add_library(joinwatch_main STATIC)
+joinwatch_sources(joinwatch_main app/main <QApplication>)
+target_link_libraries(joinwatch_main PUBLIC joinwatch_backend joinwatch_ui)
+add_executable(joinwatch app/main/main.cpp)
+target_link_libraries(joinwatch PRIVATE joinwatch_main)
 
 # This also makes the target update_translations, which brings the .ts file up to date with the sources.
 file(GLOB_RECURSE translated_sources app/*.cpp app/*.h models/*.cpp models/*.h ui/*.cpp ui/*.h)

@@ -58,8 +58,7 @@ foreach(folder IN LISTS backend_folders)
 endforeach()
 
 joinwatch_test_folder(integration joinwatch_backend joinwatch_lab)
-joinwatch_test_folder(main joinwatch_backend joinwatch_ui joinwatch_lab)
-target_sources(test_main PRIVATE app/main/plan_controller.cpp app/main/setup_controller.cpp)
+joinwatch_test_folder(main joinwatch_main joinwatch_lab)
 
 # Benchmarks print figures and pass no judgement on them, so CTest does not run them: tests/bench/run does.
 add_executable(bench tests/support/main.cpp)

@@ -7,7 +7,9 @@
 #include "app/monitor/background_watch.h"
 #include "app/platform/console.h"
 #include "ui/theme/theme.h"
+#include "ui/window/pipelines_window.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QFileDialog>
 #include <QSettings>
@@ -21,13 +23,22 @@ constexpr std::chrono::minutes keychainPatience{1};
 constexpr Milliseconds longestQuit{800};
 
 /// Not modal to other windows, and with no event loop of its own.
-QFileDialog *newOpenDialog(QWidget *window, const QString &title, const QString &filters, QFileDialog::FileMode mode)
+QFileDialog *newOpenDialog(QWidget *window, const QString &title, const QString &filters)
 {
     auto *dialog = new QFileDialog(window, title, {}, filters);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(mode);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
     dialog->open();
     return dialog;
+}
+
+QStringList filesOfPipelinesFolder()
+{
+    QStringList paths;
+    for (const QFileInfo &file : QDir(pipelinesFolder()).entryInfoList({"*.toml"}, QDir::Files)) {
+        paths << file.filePath();
+    }
+    return paths;
 }
 
 } // namespace
@@ -37,24 +48,33 @@ Desktop::Desktop(Invocation invocation)
     , m_secrets(std::make_shared<Secrets>(Secrets::Prompt(), keychainPatience))
     , m_setup(*m_secrets)
 {
-    connect(&m_setup, &SetupController::saved, this, [this](const QString &path) { openPath(path); });
+    connect(&m_setup, &SetupController::saved, this, [this](const QString &path) { openPaths({path}); });
     connect(&m_setup, &SetupController::failed, this, &Desktop::showError);
 }
 
-Desktop::~Desktop() = default;
+Desktop::~Desktop()
+{
+    closeWindows();
+}
 
 void Desktop::start()
 {
-    if (m_invocation.source.isEmpty()) {
+    if (m_invocation.sources.isEmpty()) {
+        m_invocation.sources = watchedPipelines();
+        m_invocation.startPageOnError = true;
+    }
+    if (m_invocation.sources.isEmpty()) {
         showStartPage();
     } else {
-        open([invocation = m_invocation] { return openFile(invocation); });
+        open(m_invocation);
     }
 }
 
 void Desktop::closeWindows()
 {
+    m_watched.clear();
     qDeleteAll(controllers());
+    m_pipelinesWindow.reset();
     m_startPage.reset();
     m_saving.waitForDone();
 }
@@ -64,80 +84,171 @@ void Desktop::showStartPage()
     m_startPage = std::make_unique<StartPage>();
     StartPage *page = m_startPage.get();
     connect(page, &StartPage::newPipelineRequested, this, [this, page] { m_setup.newPipeline(page); });
-    connect(page, &StartPage::openRequested, this, [this, page] { chooseFile(page); });
-    connect(page, &StartPage::sampleRequested, this, [this] { open(openSample); });
-    connect(page, &StartPage::recentRequested, this, [this](const QString &path) { openPath(path); });
+    connect(page, &StartPage::openRequested, this, [this, page] { chooseFiles(page); });
+    connect(page, &StartPage::sampleRequested, this, [this] {
+        inBackground(
+            *QThreadPool::globalInstance(), this, openSample, [this](const OpenedFile &sample) { replay(sample); },
+            [this](const QString &message) { showError(message); });
+    });
+    connect(page, &StartPage::pipelinesRequested, this, [this](const QStringList &paths) { openPaths(paths); });
+    connect(page, &StartPage::recentRequested, this, [this](const QString &path) { openPaths({path}); });
     connect(page, &StartPage::editRequested, this,
             [this, page](const QString &path) { m_setup.editPipeline(path, page); });
     connect(page, &StartPage::forgetRequested, this, [page](const QString &path) {
         forgetRecentFile(path);
         page->setRecent(recentFiles());
     });
+    inBackground(
+        *QThreadPool::globalInstance(), page, filesOfPipelinesFolder,
+        [page](const QStringList &paths) { page->setPipelines(paths); },
+        [page](const QString &message) { page->showError(message); });
     page->setRecent(recentFiles());
     page->show();
 }
 
-void Desktop::open(const Reader &read)
+void Desktop::open(const Invocation &invocation)
 {
     inBackground(
-        *QThreadPool::globalInstance(), this, read, [this](const OpenedFile &file) { addWindow(file); },
-        [this](const QString &message) { showError(message); });
+        *QThreadPool::globalInstance(), this, [invocation] { return openFiles(invocation); },
+        [this](const OpenedFiles &files) { show(files); }, [this](const QString &message) { showError(message); });
 }
 
-void Desktop::openPath(const QString &path, const QStringList &binlogFiles)
+void Desktop::openPaths(const QStringList &paths, const QStringList &binlogFiles)
 {
-    const Watch watch{.byteBudget = m_invocation.watch.byteBudget, .binlogFiles = binlogFiles};
-    open([invocation = Invocation{.source = path, .watch = watch}] { return openFile(invocation); });
+    Invocation invocation{.watch = {.byteBudget = m_invocation.watch.byteBudget, .binlogFiles = binlogFiles}};
+    invocation.sources = paths;
+    open(invocation);
 }
 
-void Desktop::addWindow(const OpenedFile &file)
+/// All in one turn of the event loop, so that pipelines on one server share a look-back.
+void Desktop::show(const OpenedFiles &files)
 {
-    const QList<WindowController *> open = controllers();
-    const auto found = std::ranges::find_if(open, [&file](const WindowController *other) {
-        return file.isLive() && other->file().isLive() && other->file().path == file.path;
-    });
-    WindowController *earlier = found == open.end() ? nullptr : *found;
+    const bool isOneFile = files.opened.size() + files.broken.size() == 1;
+    QStringList rows;
+    for (const auto &[path, problem] : files.broken) {
+        // A pipeline that is being watched is worth more than its file.
+        const bool hasRow = m_pipelinesWindow && m_pipelinesWindow->paths().contains(path);
+        if (m_watched.contains(path) || (isOneFile && !hasRow)) {
+            showError(problem);
+        } else {
+            pipelinesWindow().addBroken(path, problem);
+            rows << path;
+        }
+    }
+    for (const OpenedFile &file : files.opened) {
+        if (file.isLive()) {
+            watch(file);
+            rows << file.path;
+        } else {
+            replay(file);
+        }
+        const auto kind = file.recording ? RecentFile::Kind::Recording : RecentFile::Kind::Pipeline;
+        rememberRecentFile({kind, file.pipeline.name, file.path, QDateTime::currentDateTime()});
+    }
+    if (!rows.isEmpty()) {
+        if (rows.size() == 1) {
+            m_pipelinesWindow->showPipeline(rows.front());
+        } else {
+            m_pipelinesWindow->showOverview();
+        }
+        m_pipelinesWindow->bringToFront();
+        rememberWatchedPipelines(m_pipelinesWindow->paths());
+    }
+    if (!rows.isEmpty() || !files.opened.empty()) {
+        m_startPage.reset();
+    }
+}
+
+void Desktop::replay(const OpenedFile &file)
+{
+    WindowController *controller = newController(file);
+    connect(&controller->window(), &MainWindow::closed, controller, &QObject::deleteLater);
+    controller->window().show();
+}
+
+void Desktop::watch(const OpenedFile &file)
+{
+    WindowController *earlier = m_watched.value(file.path);
     if (earlier != nullptr && earlier->file().pipeline == file.pipeline) {
-        earlier->window().raise();
-        earlier->window().activateWindow();
         return;
     }
-
-    auto *controller = new WindowController(file, {m_secrets, m_setup, m_saving, m_invocation.record}, earlier, this);
-    MainWindow *window = &controller->window();
-    connect(window, &MainWindow::closed, controller, &QObject::deleteLater);
-    connect(window, &MainWindow::newPipelineRequested, this, [this, window] { m_setup.newPipeline(window); });
-    connect(window, &MainWindow::openRequested, this, [this, window] { chooseFile(window); });
-    connect(window, &MainWindow::openBinlogFilesRequested, this, [this, controller] { chooseBinlogFiles(controller); });
-
-    // The new window is shown first, since closing the last one ends the application.
+    WindowController *controller = m_watched[file.path] = newController(file, earlier);
+    pipelinesWindow().add(file.path, controller->window());
     if (earlier != nullptr) {
-        window->restoreGeometry(earlier->window().saveGeometry());
+        controller->window().adoptTicketEdits(earlier->window());
+        earlier->deleteLater();
     }
-    window->show();
-    if (earlier != nullptr) {
-        window->adoptTicketEdits(earlier->window());
-        earlier->window().close();
-    }
-    if (file.path.isEmpty()) {
-        return; // After a look at the sample, the start page is still needed.
-    }
-    m_startPage.reset();
-    const auto kind = file.recording ? RecentFile::Kind::Recording : RecentFile::Kind::Pipeline;
-    rememberRecentFile({kind, file.pipeline.name, file.path, QDateTime::currentDateTime()});
 }
 
+void Desktop::stopWatching(const QString &path)
+{
+    m_pipelinesWindow->remove(path);
+    if (WindowController *controller = m_watched.take(path)) {
+        controller->deleteLater();
+    }
+    rememberWatchedPipelines(m_pipelinesWindow->paths());
+    if (m_pipelinesWindow->paths().isEmpty()) {
+        showStartPage(); // First, since closing the last window ends the application.
+        m_pipelinesWindow->close();
+    }
+}
+
+/// They stay remembered for the next start.
+void Desktop::closePipelines()
+{
+    for (WindowController *controller : std::exchange(m_watched, {})) {
+        controller->deleteLater();
+    }
+    m_pipelinesWindow->disconnect(this);
+    m_pipelinesWindow.release()->deleteLater();
+}
+
+PipelinesWindow &Desktop::pipelinesWindow()
+{
+    if (!m_pipelinesWindow) {
+        m_pipelinesWindow = std::make_unique<PipelinesWindow>();
+        PipelinesWindow *window = m_pipelinesWindow.get();
+        connectMenus(window->sharedActions(), window);
+        connect(window, &PipelinesWindow::retryRequested, this, [this](const QString &path) { openPaths({path}); });
+        connect(window, &PipelinesWindow::stopWatchingRequested, this, &Desktop::stopWatching);
+        connect(window, &PipelinesWindow::closed, this, &Desktop::closePipelines);
+    }
+    return *m_pipelinesWindow;
+}
+
+WindowController *Desktop::newController(const OpenedFile &file, WindowController *replaced)
+{
+    auto *controller =
+        new WindowController(file, {m_secrets, m_setup, m_servers, m_saving, m_invocation.record}, replaced, this);
+    MainWindow *window = &controller->window();
+    connectMenus(window->sharedActions(), window);
+    connect(window, &MainWindow::openBinlogFilesRequested, this, [this, controller] { chooseBinlogFiles(controller); });
+    return controller;
+}
+
+void Desktop::connectMenus(const SharedActions &actions, QWidget *window)
+{
+    connect(actions.newPipeline, &QAction::triggered, this, [this, window] { m_setup.newPipeline(window); });
+    connect(actions.open, &QAction::triggered, this, [this, window] { chooseFiles(window); });
+    connect(actions.startPage, &QAction::triggered, this, &Desktop::showStartPage);
+}
+
+/// Where the user is looking, or else in any window.
 void Desktop::showError(const QString &message)
 {
-    const QList<WindowController *> open = controllers();
-    const auto active =
-        std::ranges::find_if(open, [](WindowController *controller) { return controller->window().isActiveWindow(); });
-    if (active != open.end()) {
+    QList<WindowController *> replays = controllers();
+    replays.removeIf([](const WindowController *controller) { return controller->file().isLive(); });
+    const auto active = std::ranges::find_if(
+        replays, [](WindowController *controller) { return controller->window().isActiveWindow(); });
+    const bool isInPipelines = m_pipelinesWindow && m_pipelinesWindow->isActiveWindow();
+    if (active != replays.end()) {
         (*active)->window().showMessage(message, Tone::Critical);
-    } else if (m_startPage && m_startPage->isVisible()) {
+    } else if (m_startPage && m_startPage->isVisible() && !isInPipelines) {
         m_startPage->showError(message);
-    } else if (!open.isEmpty()) {
-        open.back()->window().showMessage(message, Tone::Critical);
+    } else if (m_pipelinesWindow) {
+        m_pipelinesWindow->showMessage(message, Tone::Critical);
+    } else if (!replays.isEmpty()) {
+        replays.back()->window().showMessage(message, Tone::Critical);
     } else if (m_invocation.startPageOnError || !platform::canShowMessages()) {
         showStartPage();
         m_startPage->showError(message);
@@ -147,19 +258,18 @@ void Desktop::showError(const QString &message)
     }
 }
 
-void Desktop::chooseFile(QWidget *window)
+void Desktop::chooseFiles(QWidget *window)
 {
     const QString filters = tr("Pipelines and recordings (*.toml *.jwrec);;All files (*)");
-    const QFileDialog *dialog = newOpenDialog(window, tr("Open"), filters, QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString &path) { openPath(path); });
+    const QFileDialog *dialog = newOpenDialog(window, tr("Open"), filters);
+    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList &paths) { openPaths(paths); });
 }
 
 void Desktop::chooseBinlogFiles(WindowController *controller)
 {
-    const QFileDialog *dialog =
-        newOpenDialog(&controller->window(), tr("Open binlog files"), {}, QFileDialog::ExistingFiles);
+    const QFileDialog *dialog = newOpenDialog(&controller->window(), tr("Open binlog files"), {});
     connect(dialog, &QFileDialog::filesSelected, this,
-            [this, path = controller->file().path](const QStringList &files) { openPath(path, files); });
+            [this, path = controller->file().path](const QStringList &files) { openPaths({path}, files); });
 }
 
 QList<WindowController *> Desktop::controllers() const

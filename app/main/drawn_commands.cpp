@@ -36,13 +36,13 @@ ExitCode runScreenshot(const Invocation &invocation)
                                  .zone = invocation.zone(),
                                  .masked = invocation.masking == Masking::Masked,
                                  .now = now};
-    replaceFile(invocation.output, renderPicture(observation, window, options, format));
+    replaceFile(invocation.output, renderPicture(dashboardPicture(observation, window), options, format));
     return exitCodeForData(analyse(observation, window, now));
 }
 
 ExitCode runReport(const Invocation &invocation)
 {
-    const bool isPdf = isPdfName(invocation.output);
+    checkReportName(invocation.output);
     requireFolderOf(invocation.output);
 
     const auto [observation, window, now] = observe(invocation);
@@ -52,11 +52,12 @@ ExitCode runReport(const Invocation &invocation)
     const TicketStyle style{.language = invocation.language, .zone = invocation.zone(), .masking = invocation.masking};
     const PostMortem report =
         postMortemOf(observation, analysis, wantsLatest ? periods.back() : worstOf(periods), style);
-    const QByteArray content = isPdf ? renderPostMortem(observation, report, style) : report.markdown.toUtf8();
     if (invocation.output.isEmpty()) {
-        printResult(content);
+        printResult(report.markdown.toUtf8());
     } else {
-        replaceFile(invocation.output, content);
+        for (const auto &[path, content] : postMortemFiles(invocation.output, observation, report, style)) {
+            replaceFile(path, content);
+        }
     }
     return exitCodeForData(analysis);
 }

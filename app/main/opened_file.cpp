@@ -24,6 +24,21 @@ OpenedFile openFile(const Invocation &invocation)
     return {.path = path, .pipeline = recording.pipeline, .recording = std::move(recording)};
 }
 
+OpenedFiles openFiles(const Invocation &invocation)
+{
+    OpenedFiles files;
+    Invocation ofOne = invocation;
+    for (const QString &source : invocation.sources) {
+        try {
+            ofOne.source = source;
+            files.opened.push_back(openFile(ofOne));
+        } catch (const Error &error) {
+            files.broken.push_back({resolvedPathOf(source), error.message()});
+        }
+    }
+    return files;
+}
+
 OpenedFile openSample()
 {
     // SQLite reads only real files.

@@ -21,4 +21,19 @@ struct OpenedFile
 OpenedFile openFile(const Invocation &invocation);
 OpenedFile openSample();
 
+struct BrokenFile
+{
+    QString path;
+    QString problem;
+};
+
+struct OpenedFiles
+{
+    std::vector<OpenedFile> opened;
+    std::vector<BrokenFile> broken;
+};
+
+/// Each of the invocation's sources, whatever becomes of the others. It blocks.
+OpenedFiles openFiles(const Invocation &invocation);
+
 } // namespace joinwatch

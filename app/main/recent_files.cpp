@@ -61,4 +61,14 @@ void forgetRecentFile(const QString &path)
     storeRecentFiles(recentFilesBut(path));
 }
 
+QStringList watchedPipelines()
+{
+    return QSettings().value("watched").toStringList();
+}
+
+void rememberWatchedPipelines(const QStringList &paths)
+{
+    QSettings().setValue("watched", paths);
+}
+
 } // namespace joinwatch

@@ -9,4 +9,8 @@ std::vector<RecentFile> recentFiles();
 void rememberRecentFile(const RecentFile &file);
 void forgetRecentFile(const QString &path);
 
+/// The live pipelines that were open last.
+QStringList watchedPipelines();
+void rememberWatchedPipelines(const QStringList &paths);
+
 } // namespace joinwatch

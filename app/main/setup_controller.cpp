@@ -11,6 +11,11 @@
 
 namespace joinwatch {
 
+QString pipelinesFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/joinwatch/pipelines";
+}
+
 SetupController::SetupController(Secrets &secrets, QObject *parent)
     : QObject(parent)
     , m_secrets(secrets)
@@ -69,8 +74,7 @@ void SetupController::openDialog(SetupDraft draft, QWidget *window, SetupStep st
 {
     draft.hasKeychain = keychain::mayExist();
     draft.secrets.keepInKeychain = draft.hasKeychain;
-    draft.defaultFolder =
-        QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/joinwatch/pipelines";
+    draft.defaultFolder = pipelinesFolder();
     auto *dialog = new SetupDialog(std::move(draft), window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     serve(dialog);

@@ -8,6 +8,9 @@
 
 namespace joinwatch {
 
+/// Where the set-up dialog offers to save a new pipeline.
+QString pipelinesFolder();
+
 /// Opens the set-up dialog and the password prompts, and does their file, server and keychain work on other threads.
 /// No call blocks. Every dialog is a child of the `window` that is given, and deletes itself when it closes.
 class SetupController : public QObject

@@ -44,7 +44,8 @@ void WindowController::watchPipeline(WindowController *replaced)
 {
     // A look at a stretch of the past is not the pipeline's running history.
     const bool record = m_services.record && m_file.isLive() && !m_file.watch.to;
-    auto watch = std::make_unique<BackgroundWatch>(m_file.pipeline, m_file.watch, m_services.secrets, record);
+    auto watch = std::make_unique<BackgroundWatch>(m_file.pipeline, m_file.watch, m_services.secrets, record,
+                                                   &m_services.servers);
     if (replaced != nullptr && replaced->m_source) {
         watch->takeOverFrom(static_cast<BackgroundWatch &>(*replaced->m_source));
         replaced->m_source.reset();
@@ -53,7 +54,7 @@ void WindowController::watchPipeline(WindowController *replaced)
     connect(&m_window, &MainWindow::cancelLookBackRequested, watch.get(), &BackgroundWatch::cancelLookBack);
     connect(&m_services.setup, &SetupController::passwordEntered, watch.get(), &BackgroundWatch::retryLogins);
     connect(watch.get(), &BackgroundWatch::recordingProblemChanged, this, &WindowController::showRecordingState);
-    connect(watch.get(), &Source::updated, this, &WindowController::askForRefusedPassword);
+    connect(&m_window, &MainWindow::judged, this, &WindowController::askForRefusedPassword);
     connect(watch.get(), &Source::updated, this, &WindowController::reportLogins);
     m_source = std::move(watch);
     openOnRangeAskedFor();
@@ -115,15 +116,20 @@ void WindowController::connectTools()
     connect(&m_window, &MainWindow::planRequested, this, [this] { openPlan(m_window, m_services.secrets); });
 }
 
-void WindowController::askForRefusedPassword(const Update &update)
+void WindowController::askForRefusedPassword()
 {
+    // A prompt would block the window for every pipeline, so it waits until this one is looked at.
+    if (!m_window.isVisible()) {
+        return;
+    }
     // Once, and not when the pipeline says where the password is. After that the window has a button for it.
     const Pipeline &pipeline = m_file.pipeline;
-    if (update.mysql && update.mysql->loginRefused && pipeline.mysql.passwordEnv.isEmpty()
+    const Observation &seen = m_window.observation();
+    if (seen.mysql.loginRefused && pipeline.mysql.passwordEnv.isEmpty()
         && !std::exchange(m_hasAskedForMysqlPassword, true)) {
         m_services.setup.askMysqlPassword(pipeline.mysql, &m_window);
     }
-    if (update.search && update.search->loginRefused && pipeline.search->passwordEnv.isEmpty()
+    if (seen.search && seen.search->loginRefused && pipeline.search->passwordEnv.isEmpty()
         && !std::exchange(m_hasAskedForSearchPassword, true)) {
         m_services.setup.askSearchPassword(*pipeline.search, &m_window);
     }

@@ -9,6 +9,7 @@ namespace joinwatch {
 
 class Secrets;
 class SetupController;
+class SharedServers;
 
 /// Feeds one window from its pipeline or recording, and does what that window asks of them.
 class WindowController : public QObject
@@ -21,6 +22,7 @@ public:
     {
         std::shared_ptr<Secrets> secrets;
         SetupController &setup;
+        SharedServers &servers;
         QThreadPool &saving;
         bool record;
     };
@@ -38,7 +40,7 @@ private:
     void replayRecording();
     void connectSetup();
     void connectTools();
-    void askForRefusedPassword(const Update &update);
+    void askForRefusedPassword();
     void reportLogins(const Update &update);
     void showRecordingState(const QString &problem);
     void saveIncidentTo(const QString &path, TimeRange range, bool masked);

@@ -1,20 +1,15 @@
 #include "models/report/report.h"
 
 #include "models/analysis/replay.h"
+#include "models/core/csv.h"
 #include "models/core/format.h"
 
 namespace joinwatch {
 namespace {
 
-/// A column's name starts with its metric, so that no table's name can start a spreadsheet formula.
 QByteArray tableHeading(const char *metric, const QString &table)
 {
-    QByteArray heading = metric + (':' + onOneLine(table).toUtf8());
-    // Spreadsheets in many locales split on semicolons.
-    if (heading.contains(',') || heading.contains(';') || heading.contains('"')) {
-        heading = '"' + heading.replace("\"", "\"\"") + '"';
-    }
-    return heading;
+    return csvCell(metric + (u':' + table));
 }
 
 struct CsvColumn

@@ -74,6 +74,12 @@ void addLookBackNotices(std::vector<DashboardNotice> &notices, const Scene &scen
     }
 }
 
+bool verdictQuotesSearch(const Scene &scene)
+{
+    const std::optional<SearchHealth> &search = scene.observation->search;
+    return search && !search->problem.isEmpty() && scene.analysis.verdict.detail.contains(scene.quote(search->problem));
+}
+
 } // namespace
 
 SourceCaption mysqlCaption(const Scene &scene)
@@ -155,20 +161,70 @@ QString definitionWithEffect(const QString &definition, LimitKind limit)
     return definition + u'\n' + Text::tr("Over the limit: %1").arg(effectOf(limit));
 }
 
+QString labelOf(DashboardNotice::Action action)
+{
+    switch (action) {
+    case DashboardNotice::Action::Dismiss:
+        return Text::tr("Dismiss");
+    case DashboardNotice::Action::CancelLookBack:
+        return Text::tr("Cancel");
+    case DashboardNotice::Action::LookFurtherBack:
+        return Text::tr("Read further back");
+    case DashboardNotice::Action::MysqlPassword:
+    case DashboardNotice::Action::SearchPassword:
+        return Text::tr("Enter password…");
+    case DashboardNotice::Action::Doctor:
+        return Text::tr("Check the set-up…");
+    case DashboardNotice::Action::AllowPlainText:
+        return Text::tr("Connect without TLS");
+    case DashboardNotice::Action::None:
+        break;
+    }
+    return {};
+}
+
+std::optional<DashboardNotice> remedyOf(const Scene &scene)
+{
+    using enum DashboardNotice::Action;
+    const MysqlHealth &mysql = scene.observation->mysql;
+    if (!scene.isPresent() || scene.analysis.verdict.diagnosis != Diagnosis::NoData) {
+        return std::nullopt;
+    }
+    const DashboardNotice doctor{.text = Text::tr("Check the set-up. JoinWatch keeps trying, and recovers by itself."),
+                                 .action = Doctor};
+    if (mysql.state == ConnectionState::Failed) {
+        if (mysql.loginRefused) {
+            return DashboardNotice{.text = Text::tr("Enter the password for MySQL."), .action = MysqlPassword};
+        }
+        // Doing without TLS is for the user to weigh, so it is a notice with its warning.
+        return mysql.needsPlainText ? std::nullopt : std::optional(doctor);
+    }
+    if (!verdictQuotesSearch(scene)) {
+        return std::nullopt;
+    }
+    return scene.observation->search->loginRefused
+               ? DashboardNotice{.text = Text::tr("Enter the password for search."), .action = SearchPassword}
+               : doctor;
+}
+
 std::vector<DashboardNotice> noticesOf(const Scene &scene)
 {
     using enum DashboardNotice::Action;
     const Observation &observation = *scene.observation;
     std::vector<DashboardNotice> notices;
-    if (observation.mysql.state == ConnectionState::Failed && observation.mysql.loginRefused) {
-        notices.push_back({Text::tr("MySQL refused the login."), Tone::Critical, MysqlPassword});
-    } else if (observation.mysql.state == ConnectionState::Failed && observation.mysql.needsPlainText) {
-        notices.push_back({plainTextWarning(), Tone::Warning, AllowPlainText});
-    } else if (observation.mysql.state == ConnectionState::Failed) {
-        notices.push_back({Text::tr("JoinWatch keeps trying, and recovers by itself."), Tone::Neutral, Doctor});
+    const bool hasRemedy = remedyOf(scene).has_value();
+    if (observation.mysql.state == ConnectionState::Failed && !hasRemedy) {
+        if (observation.mysql.loginRefused) {
+            notices.push_back({Text::tr("MySQL refused the login."), Tone::Critical, MysqlPassword});
+        } else if (observation.mysql.needsPlainText) {
+            notices.push_back({plainTextWarning(), Tone::Warning, AllowPlainText});
+        } else {
+            notices.push_back({Text::tr("JoinWatch keeps trying, and recovers by itself."), Tone::Neutral, Doctor});
+        }
     }
     addLookBackNotices(notices, scene);
-    if (const auto &search = observation.search; search && !search->problem.isEmpty()) {
+    if (const auto &search = observation.search;
+        search && !search->problem.isEmpty() && !(hasRemedy && verdictQuotesSearch(scene))) {
         notices.push_back(
             {scene.quote(search->problem), Tone::Warning, search->loginRefused ? SearchPassword : Doctor});
     }

@@ -55,7 +55,12 @@ struct DashboardNotice
     bool operator==(const DashboardNotice &) const = default;
 };
 
-/// The most pressing first.
+/// For its button. Empty for None.
+QString labelOf(DashboardNotice::Action action);
+
+/// The thing to do now, where the verdict is that a source cannot be read.
+std::optional<DashboardNotice> remedyOf(const Scene &scene);
+/// The most pressing first. They do not repeat the remedy.
 std::vector<DashboardNotice> noticesOf(const Scene &scene);
 
 } // namespace joinwatch

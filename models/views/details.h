@@ -20,6 +20,7 @@ struct DetailLayout
     std::vector<TableColumn> columns;
     int sortColumn = 0;
     QString textWhenEmpty;
+    int lines = 1; ///< Of text in each row.
 };
 
 DetailLayout layoutOf(DetailKind kind);

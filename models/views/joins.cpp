@@ -23,17 +23,21 @@ const JoinFigures *joinOfRole(const Scene &scene, int role)
     return found == scene.analysis.joins.end() ? nullptr : &*found;
 }
 
-void describeFreshness(JoinNode &node, const Analysis &analysis, int role)
+void describeFreshness(JoinNode &node, const Scene &scene, int role)
 {
+    const Analysis &analysis = scene.judged();
     const Freshness &freshness = analysis.freshnessByRole[role];
     if (std::ranges::count(analysis.loss.roles, role) > 0) {
         node.rate = joinWithDots({node.rate, Text::tr("lost")});
         node.explanation += u'\n' + Text::tr("Some of its changes never reach search.");
     } else if (freshness.delay) {
-        const QString delay = (freshness.atLeast ? QStringLiteral("≥ ") : QString()) + formatDuration(*freshness.delay);
+        const QString delay = delayText(freshness);
         node.rate = joinWithDots({node.rate, delay});
         node.explanation += u'\n' + Text::tr("Its changes reach search after %1.").arg(delay);
     } else {
+        if (scene.observation->pipeline.search && analysis.hasData) {
+            node.rate = joinWithDots({node.rate, Text::tr("not measured")});
+        }
         node.explanation += u'\n' + Text::tr("%1: not measured. %2").arg(Text::tr("Freshness"), freshness.notMeasured);
     }
 }
@@ -135,7 +139,7 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
         }
         if (index == 0) {
             node.explanation = Text::tr("%1 is the primary table: %2.").arg(role.table, node.rate);
-            const bool needsTheRoom = scene.judged().freshnessByRole.front().delay.has_value();
+            const bool needsTheRoom = pipeline.search.has_value();
             node.rate = needsTheRoom ? node.rate : Text::tr("primary · %1").arg(node.rate);
         } else {
             node.explanation =
@@ -147,8 +151,10 @@ std::vector<JoinNode> joinNodesOf(const Scene &scene)
         }
         if (const JoinFigures *join = joinOfRole(scene, index)) {
             describeEdge(node, *join, pipeline.limits.fanout);
+            const std::optional<Suspect> &suspect = scene.judged().verdict.suspect;
+            node.isBlamed = suspect && suspect->table == join->table;
         }
-        describeFreshness(node, scene.judged(), index);
+        describeFreshness(node, scene, index);
         nodes.push_back(node);
     }
     return nodes;

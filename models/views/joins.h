@@ -20,7 +20,9 @@ struct JoinNode
     int parent = -1;
     QString ratio; ///< Documents to rows: "8 : 1", or "1 : 3" for a child table.
     bool isRatioRisk = false;
-    QString largestKey;      ///< "max 4,000", if only single keys are above the limit.
+    QString largestKey; ///< "max 4,000", if only single keys are above the limit.
+    /// By the verdict. Only then is a figure above the limit marked, since that is true of the schema for ever.
+    bool isBlamed = false;
     bool isFromMany = false; ///< Which ends of the edge fork.
     bool isToMany = false;
     double shareOfTriggered = 0;

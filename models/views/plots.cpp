@@ -1,6 +1,7 @@
 #include "models/views/plots.h"
 
 #include "models/analysis/replay.h"
+#include "models/core/format.h"
 #include "models/core/text.h"
 #include "models/views/captions.h"
 
@@ -129,7 +130,11 @@ void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &f
     plot.limit = figure.limit;
     plot.textWhenEmpty = Text::tr("This pipeline has no secondary table.");
     stackTables(plot, scene, metric);
-    fitRateAxis(plot, scene, figure.limit);
+    if (figure.timeOverLimit > Seconds::zero()) {
+        fitValueAxis(plot, figure.limit);
+    } else {
+        fitRateAxis(plot, scene, figure.limit);
+    }
 }
 
 /// The backlog of the seconds that a bucket covers.
@@ -243,6 +248,24 @@ void plotFreshness(Plot &plot, const Scene &scene)
     fitValueAxis(plot, std::nullopt);
 }
 
+/// `highestIn` gives a bucket's value, if it has one. The chart's top is its peak, or `least` if that is more.
+template <typename Highest>
+Sparkline sparklineOf(TimeRange range, Ink ink, double least, Highest highestIn)
+{
+    constexpr int mostBuckets = 91;
+    const Buckets buckets(range, mostBuckets);
+    Sparkline line{.ink = ink};
+    for (int bucket = 0; bucket < buckets.count(); ++bucket) {
+        line.peak = std::max(line.peak, line.heights.emplace_back(highestIn(buckets.rangeOf(bucket))));
+    }
+    for (std::optional<double> &height : line.heights) {
+        if (height) {
+            *height /= std::max({*line.peak, least, 1.0});
+        }
+    }
+    return line;
+}
+
 } // namespace
 
 QString nameOf(PlotKind kind)
@@ -260,6 +283,36 @@ QString nameOf(PlotKind kind)
         break;
     }
     return Text::tr("Freshness");
+}
+
+Sparkline delaySparklineOf(const Scene &scene, TimeRange range)
+{
+    const CoverageMap coverage = changeCoverageOf(scene);
+    const bool wasLate = std::ranges::any_of(
+        scene.stalePeriods, [range](const StalePeriod &period) { return !overlap(period.range, range).isEmpty(); });
+    const auto longestIn = [&](TimeRange bucket) {
+        float longest = -1;
+        for (const BacklogPoint &point : pointsIn(scene, bucket)) {
+            longest = std::max({longest, point.measuredDelay.max(), point.isKnown ? point.delay.max() : -1});
+        }
+        return longest < 0 || coverage.seenWithin(bucket).isEmpty() ? std::nullopt : std::optional<double>(longest);
+    };
+    Sparkline line = sparklineOf(range, {wasLate ? Ink::Kind::Secondary : Ink::Kind::OtherTables},
+                                 scene.analysis.limits.delayWarningSeconds, longestIn);
+    line.label =
+        line.peak ? Text::tr("peak %1").arg(formatDuration(FractionalSeconds(*line.peak))) : Text::tr("not measured");
+    return line;
+}
+
+Sparkline demandSparklineOf(const Scene &scene, TimeRange range)
+{
+    const CoverageMap coverage = changeCoverageOf(scene);
+    Sparkline line = sparklineOf(range, {Ink::Kind::Demand}, 0, [&](TimeRange bucket) {
+        const std::optional<Peak> peak = seenPeak(scene.observation->timeline, coverage, {Metric::Demand}, bucket);
+        return peak ? std::optional(peak->value) : std::nullopt;
+    });
+    line.label = line.peak ? Text::tr("peak %1/s").arg(formatCount(*line.peak)) : Text::tr("no data");
+    return line;
 }
 
 PlotKind shownInPlaceOf(PlotKind kind, const Scene &scene)

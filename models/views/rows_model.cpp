@@ -1,5 +1,6 @@
 #include "models/views/rows_model.h"
 
+#include "models/core/csv.h"
 #include "models/views/tool_tip.h"
 
 #include <QHash>
@@ -16,14 +17,6 @@ QHash<QString, int> positionsById(const std::vector<TableRow> &rows)
         positions.insert(rows[position].id, position);
     }
     return positions;
-}
-
-QString pastedText(const TableCell &cell)
-{
-    const QString text = cell.text.simplified();
-    // A spreadsheet would run such a name or key as a formula.
-    const bool looksLikeFormula = !text.isEmpty() && QStringView(u"=+-@\"").contains(text.front());
-    return looksLikeFormula ? u'\'' + text : text;
 }
 
 } // namespace
@@ -62,7 +55,7 @@ QString RowsModel::toText(const QList<int> &rows) const
     for (const int row : rows) {
         QStringList cells;
         for (const TableCell &cell : rowAt(row).cells) {
-            cells << pastedText(cell);
+            cells << withoutFormula((cell.text + u' ' + cell.secondLine).simplified());
         }
         text += cells.join(u'\t') + u'\n';
     }

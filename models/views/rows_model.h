@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/time.h"
+#include "models/views/sparkline.h"
 #include "models/views/tone.h"
 
 #include <QAbstractTableModel>
@@ -12,7 +13,7 @@ namespace joinwatch {
 
 struct TableColumn
 {
-    enum class Kind { Label, Number, Share };
+    enum class Kind { Label, Number, Share, Chart };
 
     QString title;
     QString definition;
@@ -26,6 +27,8 @@ struct TableCell
     std::optional<double> value; ///< Sorts the column, and is the length of a share's bar. Unset: by text, last.
     Tone tone = Tone::Neutral;
     QString explanation;
+    QString secondLine; ///< For a table of two lines to a row.
+    Sparkline chart;
 
     bool operator==(const TableCell &) const = default;
 };

@@ -1,5 +1,6 @@
 #include "models/views/scene.h"
 
+#include "models/core/format.h"
 #include "models/views/urgency.h"
 
 namespace joinwatch {
@@ -40,9 +41,8 @@ Scene::Scene(const Observation &seen, TimeRange shown, std::optional<PreciseTime
         }
     };
     quoteMessages(analysis);
-    const bool isPresent = isLatest() && seen.mysql.state != ConnectionState::Ended;
     if (const std::optional<StalePeriod> worst = worstOf(stalePeriods);
-        worst && !isPresent && worst->status > analysis.status) {
+        worst && !isPresent() && worst->status > analysis.status) {
         pastIncident = worst;
         quoteMessages(m_ofIncident.emplace(analyseIncident(seen, *worst, zone, masking)));
     }
@@ -62,6 +62,16 @@ TimeRange liveExtent(const Observation &observation, PreciseTime now)
         }
     }
     return {seen.isEmpty() ? end - shortest : std::min(seen.from, end - shortest), end};
+}
+
+QString asLowerBound(const QString &figure, bool atLeast)
+{
+    return atLeast ? QStringLiteral("≥ ") + figure : figure;
+}
+
+QString delayText(const Freshness &freshness)
+{
+    return asLowerBound(formatDuration(*freshness.delay), freshness.atLeast);
 }
 
 Tone toneOf(Status status)

@@ -18,6 +18,8 @@ struct Scene
 
     /// Whether it shows the present, or the end of a recording.
     bool isLatest() const { return now.has_value(); }
+    /// Whether it shows the present of a source that is still watched.
+    bool isPresent() const { return isLatest() && observation->mysql.state != ConnectionState::Ended; }
     /// Where nothing enforces the limits, what search does matters more than how near they are.
     bool leadsWithSearch() const { return observation->pipeline.search && !observation->pipeline.limits.enforced; }
     /// Without the empty time that a chart shows before the history starts.
@@ -48,6 +50,11 @@ private:
 TimeRange liveExtent(const Observation &observation, PreciseTime now);
 
 Tone toneOf(Status status);
+
+/// Marks a figure that could be higher.
+QString asLowerBound(const QString &figure, bool atLeast);
+/// "1.9 s", "≥ 17 s". The delay must be set.
+QString delayText(const Freshness &freshness);
 
 /// Stands for a figure that is unknown or does not apply.
 inline QString noFigure()

@@ -61,10 +61,6 @@ Tile fanoutTile(const FanoutFigure &figure)
               .tone = toneOf(figure.status),
               .shareOfLimit = figure.value.value_or(0) / figure.limit};
     tile.badge = badgeAgainstLimit(figure.status, *tile.shareOfLimit);
-    if (figure.status == Status::Ok && figure.atRisk) {
-        tile.badge = Text::tr("At risk");
-        tile.tone = Tone::Neutral; // It is true of the schema, and so for ever.
-    }
     if (figure.worstKey) {
         tile.detail = Text::tr("worst key %1").arg(formatCount(static_cast<double>(*figure.worstKey)));
     } else if (!figure.value && figure.status != Status::Unknown) {
@@ -116,14 +112,14 @@ Tile backlogTile(const Scene &scene)
         tile.badge = couldBeKnown ? tile.badge : Text::tr("Not measured");
         return tile;
     }
-    tile.value =
-        (backlog.atMost == backlog.documents ? QString() : QStringLiteral("≥ ")) + formatCount(*backlog.documents);
+    tile.value = asLowerBound(formatCount(*backlog.documents), backlog.atMost != backlog.documents);
     tile.unit = Text::tr("documents");
     tile.basis = labelOf(backlog.basis);
     if (backlog.stoppedSince && backlog.isLate()) {
         tile.badge = Text::tr("Stopped");
     } else if (backlog.isLate()) {
-        tile.badge = backlog.clearsIn ? formatDuration(*backlog.clearsIn) : Text::tr("Not clearing");
+        tile.badge = backlog.clearsIn ? Text::tr("Clears in %1").arg(formatDuration(*backlog.clearsIn))
+                                      : Text::tr("Not clearing");
     } else if (backlog.status == Status::Unknown) {
         tile.badge = Text::tr("In doubt");
     } else if (!backlog.clearsIn) {
@@ -141,11 +137,6 @@ Tile backlogTile(const Scene &scene)
         tile.detail = Text::tr("since %1").arg(formatClock(backlog.since, scene.zone));
     }
     return tile;
-}
-
-QString delayText(const Freshness &freshness)
-{
-    return (freshness.atLeast ? QStringLiteral("≥ ") : QString()) + formatDuration(*freshness.delay);
 }
 
 Tile freshnessTile(const Analysis &analysis)

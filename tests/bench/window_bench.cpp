@@ -1,6 +1,6 @@
 #include "models/analysis/what_if.h"
 #include "tests/support/suite.h"
-#include "tests/ui/window_driver.h"
+#include "tests/ui/overview_driver.h"
 #include "ui/charts/time_chart.h"
 
 #include <QApplication>
@@ -109,6 +109,27 @@ private slots:
         const Analysis analysis = analyse(observation, observation.timeline.extent(), m_driver->now);
         measure("what-if curve, 24 h", 10,
                 [&](int) { QVERIFY(!joinwatch::whatIfCurve(observation, analysis).empty()); });
+    }
+
+    void twentyPipelines()
+    {
+        constexpr int pipelines = 20;
+        m_driver->window.hide();
+        QStringList names;
+        for (int number = 1; number <= pipelines; ++number) {
+            names << QString("shop %1").arg(number);
+        }
+        OverviewDriver driver(names, m_driver->incident);
+        const Update history = driver.incident.history(2h);
+        for (int pipeline = 0; pipeline < pipelines; ++pipeline) {
+            driver.feed(pipeline, history);
+        }
+        measure("overview, judging a hidden pipeline", 60,
+                [&](int round) { driver.dashboards[round % pipelines].refresh(); });
+        measure("overview, redraw of 20 rows", 60, [&](int) {
+            driver.window.showOverview();
+            driver.window.repaint();
+        });
     }
 
     void cleanupTestCase() { m_driver.reset(); }

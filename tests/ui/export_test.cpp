@@ -25,7 +25,7 @@ class ExportTest : public QObject
     static QString svgText(const Observation &observation, PictureOptions options)
     {
         options.zone = QTimeZone(8 * 3600);
-        QXmlStreamReader reader(renderPicture(observation, hour, options, PictureFormat::Svg));
+        QXmlStreamReader reader(renderPicture(dashboardPicture(observation, hour), options, PictureFormat::Svg));
         QString text;
         while (!reader.atEnd()) {
             if (reader.readNext() == QXmlStreamReader::Characters) {
@@ -63,10 +63,11 @@ private slots:
     void aPngHasTheChosenSizeAndTheme()
     {
         PictureOptions options{.size = {1200, 700}, .scale = 2, .theme = ThemeChoice::Dark};
-        const QImage dark = QImage::fromData(renderPicture(m_observation, hour, options, PictureFormat::Png));
+        const QImage dark =
+            QImage::fromData(renderPicture(dashboardPicture(m_observation, hour), options, PictureFormat::Png));
         QCOMPARE(dark.size(), QSize(2400, 1400));
         options.theme = ThemeChoice::Light;
-        const QImage light = renderImage(m_observation, hour, options);
+        const QImage light = renderImage(dashboardPicture(m_observation, hour), options);
         for (const QRect chartOrTable : {QRect(40, 600, 1200, 200), QRect(40, 1150, 2200, 150), QRect(0, 0, 8, 8)}) {
             const auto meanOf = [&](const QImage &image) {
                 return image.copy(chartOrTable).scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
@@ -78,7 +79,8 @@ private slots:
 
     void aPdfIsOnePageOfTheChosenShape()
     {
-        const QByteArray pdf = renderPicture(m_observation, hour, {.size = {1600, 800}}, PictureFormat::Pdf);
+        const QByteArray pdf =
+            renderPicture(dashboardPicture(m_observation, hour), {.size = {1600, 800}}, PictureFormat::Pdf);
         QVERIFY(pdf.startsWith("%PDF-"));
         QVERIFY(pdf.contains("/Count 1\n"));
         const auto box = QRegularExpression(R"(/MediaBox \[0 0 ([\d.]+) ([\d.]+)\])").match(QString::fromLatin1(pdf));
@@ -169,9 +171,10 @@ private slots:
 
     void refusesWhatItCannotRender()
     {
-        QVERIFY_THROWS_EXCEPTION(Error, renderImage(m_observation, hour, {.size = {100'000, 100'000}}));
-        QVERIFY_THROWS_EXCEPTION(Error, renderImage(m_observation, hour, {.size = {300, 200}}));
-        QVERIFY_THROWS_EXCEPTION(Error, renderImage(m_observation, hour, {.scale = 0}));
+        QVERIFY_THROWS_EXCEPTION(Error,
+                                 renderImage(dashboardPicture(m_observation, hour), {.size = {100'000, 100'000}}));
+        QVERIFY_THROWS_EXCEPTION(Error, renderImage(dashboardPicture(m_observation, hour), {.size = {300, 200}}));
+        QVERIFY_THROWS_EXCEPTION(Error, renderImage(dashboardPicture(m_observation, hour), {.scale = 0}));
         QVERIFY_THROWS_EXCEPTION(Error, pictureFormatOf("incident.jpg"));
         QCOMPARE(pictureFormatOf("a.b/Incident.PDF"), PictureFormat::Pdf);
     }
@@ -183,9 +186,9 @@ private slots:
         driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         PictureOptions expected{.zone = QTimeZone::utc(), .now = driver.now, .details = DetailKind::HotKeys};
-        QCOMPARE(QApplication::clipboard()->image(), renderImage(m_observation, hour, expected));
+        QCOMPARE(QApplication::clipboard()->image(), renderImage(dashboardPicture(m_observation, hour), expected));
         expected.masked = false;
-        QVERIFY(QApplication::clipboard()->image() != renderImage(m_observation, hour, expected));
+        QVERIFY(QApplication::clipboard()->image() != renderImage(dashboardPicture(m_observation, hour), expected));
     }
 
     void savesAPictureThroughItsDialog()
@@ -207,12 +210,14 @@ private slots:
         driver.feed(driver.incident.history());
         const auto actions = driver.window.findChildren<QAction *>();
         (*std::ranges::find(actions, "Save a post-mortem &report…", &QAction::text))->trigger();
-        chooseFile(driver, folder.filePath("report.md"));
+        chooseFile(driver, folder.filePath("report (1).md"));
         QTRY_VERIFY(driver.shows("Saved"));
-        QFile file(folder.filePath("report.md"));
+        QFile file(folder.filePath("report (1).md"));
         QVERIFY(file.open(QIODevice::ReadOnly));
         const QByteArray report = file.readAll();
         QVERIFY(report.contains("6,000 rows of brands") && !report.contains(SyntheticIncident::secretLiteral));
+        QVERIFY(report.contains("![Backlog](report%20%281%29-backlog.png)"));
+        QVERIFY(!QImage(folder.filePath("report (1)-backlog.png")).isNull());
     }
 
     void aFailedSaveSaysWhy()

@@ -2,7 +2,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/dashboard/join_map.h"
 #include "ui/theme/theme.h"
-#include "ui/window/status_notifier.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
@@ -88,34 +87,6 @@ private slots:
         QVERIFY(driver.window.windowTitle().startsWith("OK"));
     }
 
-    void notifiesOncePerChangeOfStatus()
-    {
-        WindowDriver driver;
-        const QSignalSpy notified(driver.window.findChild<StatusNotifier *>(), &StatusNotifier::notified);
-        driver.advance(60s);
-        QCOMPARE(notified.count(), 0);
-        driver.feed(driver.incident.bulkUpdate(secondOf(driver.now)));
-        driver.advance(1s);
-        driver.advance(1s);
-        QCOMPARE(notified.count(), 1);
-        QCOMPARE(notified.first().first().toString(), "shop search: Critical");
-        QCOMPARE(QApplication::activeModalWidget(), nullptr);
-    }
-
-    void readingHistoryIsNoNewsToTheDesktop()
-    {
-        WindowDriver driver;
-        const QSignalSpy notified(driver.window.findChild<StatusNotifier *>(), &StatusNotifier::notified);
-        driver.advance(60s);
-        driver.feed({.lookBack = LookBackProgress{.running = true}});
-        driver.advance(1s);
-        QVERIFY(driver.window.windowTitle().startsWith("Unknown"));
-        driver.feed({.lookBack = LookBackProgress{.running = false}});
-        driver.advance(1s);
-        QVERIFY(driver.window.windowTitle().startsWith("OK"));
-        QCOMPARE(notified.count(), 0);
-    }
-
     void offersThePasswordWhenLoginIsRefused()
     {
         WindowDriver driver;
@@ -124,6 +95,16 @@ private slots:
                          .state = ConnectionState::Failed, .problem = "Access denied.", .loginRefused = true}});
         QVERIFY(driver.shows("Access denied."));
         driver.click("Enter password…");
+        QCOMPARE(requested.count(), 1);
+    }
+
+    void theVerdictOnAFailedSourceCarriesItsButton()
+    {
+        WindowDriver driver;
+        const QSignalSpy requested(&driver.window, &MainWindow::doctorRequested);
+        driver.feed({.mysql = MysqlHealth{.state = ConnectionState::Failed, .problem = "There is no such table."}});
+        QVERIFY(!driver.named("Notices")->isVisible());
+        driver.click("Check the set-up…");
         QCOMPARE(requested.count(), 1);
     }
 

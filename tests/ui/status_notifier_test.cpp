@@ -1,4 +1,4 @@
-#include "models/analysis/analysis.h"
+#include "models/views/overview.h"
 #include "tests/support/suite.h"
 #include "ui/window/status_notifier.h"
 
@@ -54,8 +54,8 @@ private slots:
 
         QWidget window;
         StatusNotifier notifier(&window);
-        notifier.setStatus("shop", Status::Ok, {});
-        notifier.setStatus("shop", Status::Critical, {.headline = "Search is behind."});
+        notifier.follow({.name = "shop", .status = Status::Ok});
+        notifier.follow({.name = "shop", .status = Status::Critical, .headline = "Search is behind."});
 
         QTRY_COMPARE_WITH_TIMEOUT(service.calls.size(), 1, 30'000);
         const QDBusMessage call = service.calls.first();

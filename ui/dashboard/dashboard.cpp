@@ -148,6 +148,11 @@ void Dashboard::setPresentStatus(std::optional<Status> status)
     }
 }
 
+void Dashboard::addBeforeName(QWidget *widget)
+{
+    m_header->insertWidget(0, widget);
+}
+
 void Dashboard::addToHeader(QWidget *widget)
 {
     m_header->addWidget(widget);

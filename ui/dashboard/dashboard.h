@@ -34,6 +34,7 @@ public:
     void setScene(const Scene &scene, const std::vector<DashboardNotice> &messages);
     /// While the scene is a past one, so that trouble now is not missed.
     void setPresentStatus(std::optional<Status> status);
+    void addBeforeName(QWidget *widget);
     void addToHeader(QWidget *widget);
     void addBelowHeader(QWidget *widget);
 

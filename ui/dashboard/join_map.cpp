@@ -161,14 +161,14 @@ QPen JoinMap::edgePen(int role) const
 }
 
 /// At the right of `room`. Returns the width that it took.
-qreal JoinMap::drawFigure(QPainter &painter, const QString &text, bool isRisk, const QRectF &room) const
+qreal JoinMap::drawFigure(QPainter &painter, const QString &text, bool isMarked, const QRectF &room) const
 {
     const Theme &theme = themeOf(palette());
     if (text.isEmpty()) {
         return 0;
     }
-    const qreal taken = textWidth(text, Type::SmallStrong) + (isRisk ? toneMarkWidth : 0);
-    if (isRisk) {
+    const qreal taken = textWidth(text, Type::SmallStrong) + (isMarked ? toneMarkWidth : 0);
+    if (isMarked) {
         drawBadge(painter, room.adjusted(std::max(room.width() - taken, 0.0), 0, 0, 0), text, Tone::Warning,
                   Type::SmallStrong, theme);
     } else {
@@ -214,8 +214,9 @@ void JoinMap::drawAsBox(QPainter &painter, int role) const
         const qreal outwards = to.y() > from.y() ? 14 : -14;
         const QRectF room(parent.right(), to.y() - 8, box.left() - parent.right() - 6, 16);
         const bool hasBoth = !node.largestKey.isEmpty();
-        drawFigure(painter, node.largestKey, true, room.translated(0, outwards));
-        drawFigure(painter, node.ratio, node.isRatioRisk, room.translated(0, hasBoth ? -outwards : outwards));
+        drawFigure(painter, node.largestKey, node.isBlamed, room.translated(0, outwards));
+        drawFigure(painter, node.ratio, node.isBlamed && node.isRatioRisk,
+                   room.translated(0, hasBoth ? -outwards : outwards));
     }
     drawBox(painter, box, Qt::transparent, theme.colourOf(node.ink));
     const QRectF line(box.left() + 9, box.top() + 5, box.width() - 14, 18);
@@ -253,8 +254,8 @@ void JoinMap::drawAsLine(QPainter &painter, int role) const
     const qreal rateDrawn = drawLabel(painter, text, node.rate, Type::Tiny, theme.muted, Qt::AlignRight);
     text.setRight(text.right() - std::max(rateWidth, rateDrawn + 8));
     if (role > 0) {
-        text.setRight(text.right() - drawFigure(painter, node.largestKey, true, text));
-        text.setRight(text.right() - drawFigure(painter, node.ratio, node.isRatioRisk, text));
+        text.setRight(text.right() - drawFigure(painter, node.largestKey, node.isBlamed, text));
+        text.setRight(text.right() - drawFigure(painter, node.ratio, node.isBlamed && node.isRatioRisk, text));
     }
     drawLabel(painter, text, node.name, role == 0 ? Type::SmallStrong : Type::Small, theme.text);
 }

@@ -43,7 +43,7 @@ private:
     qreal boxWidth() const;
     int roleAt(QPointF position) const;
     QPen edgePen(int role) const;
-    qreal drawFigure(QPainter &painter, const QString &text, bool isRisk, const QRectF &room) const;
+    qreal drawFigure(QPainter &painter, const QString &text, bool isMarked, const QRectF &room) const;
     void drawFork(QPainter &painter, int role, QPointF stem, qreal length) const;
     void drawAsBox(QPainter &painter, int role) const;
     void drawAsLine(QPainter &painter, int role) const;

@@ -14,28 +14,6 @@ namespace {
 
 constexpr int noticeHeight = 22;
 
-QString buttonTextOf(DashboardNotice::Action action)
-{
-    switch (action) {
-    case DashboardNotice::Action::Dismiss:
-        return NoticeRow::tr("Dismiss");
-    case DashboardNotice::Action::CancelLookBack:
-        return NoticeRow::tr("Cancel");
-    case DashboardNotice::Action::LookFurtherBack:
-        return NoticeRow::tr("Read further back");
-    case DashboardNotice::Action::MysqlPassword:
-    case DashboardNotice::Action::SearchPassword:
-        return NoticeRow::tr("Enter password…");
-    case DashboardNotice::Action::Doctor:
-        return NoticeRow::tr("Check the set-up…");
-    case DashboardNotice::Action::AllowPlainText:
-        return NoticeRow::tr("Connect without TLS");
-    case DashboardNotice::Action::None:
-        break;
-    }
-    return {};
-}
-
 QPushButton *newNoticeButton()
 {
     auto *button = new QPushButton;
@@ -71,7 +49,7 @@ void NoticeRow::setNotice(const DashboardNotice &notice, bool offersAction)
     m_text->setText(notice.text);
     m_progress->setVisible(notice.progress.has_value());
     m_progress->setValue(qRound(notice.progress.value_or(0) * 100));
-    m_button->setText(buttonTextOf(notice.action));
+    m_button->setText(labelOf(notice.action));
     m_button->setVisible(offersAction && notice.action != DashboardNotice::Action::None);
     update();
 }

@@ -22,6 +22,26 @@ int indentOf(const RowsModel &model, int column)
     return column > 0 && isNumber(column - 1) && !isNumber(column) ? 16 : 0;
 }
 
+constexpr int secondLineHeight = 17;
+
+/// Each bucket is a bar, so that one between two gaps shows too.
+void drawSparkline(QPainter &painter, const QRectF &box, const Sparkline &line, const Theme &theme)
+{
+    const QColor colour = theme.colourOf(line.ink);
+    const QColor fill = blend(theme.panel, colour, 0.35F);
+    const auto edgeOf = [&](std::size_t bucket) {
+        return qRound(box.left() + box.width() * static_cast<qreal>(bucket) / static_cast<qreal>(line.heights.size()));
+    };
+    for (std::size_t bucket = 0; bucket < line.heights.size(); ++bucket) {
+        if (const std::optional<double> &share = line.heights[bucket]) {
+            const int height = 1 + qRound(*share * (box.height() - 1));
+            const QRect bar(edgeOf(bucket), qRound(box.bottom()) - height, edgeOf(bucket + 1) - edgeOf(bucket), height);
+            painter.fillRect(bar, fill);
+            painter.fillRect(QRect(bar.topLeft(), bar.topRight()), colour);
+        }
+    }
+}
+
 class RowsHeader : public QHeaderView
 {
 public:
@@ -60,7 +80,17 @@ public:
         painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), theme.line);
 
         QRectF box = option.rect.adjusted(cellPadding + indentOf(*m_model, index.column()), 0, -cellPadding, -1);
-        if (kind == TableColumn::Kind::Share && cell.value > 0) {
+        if (!cell.secondLine.isEmpty()) {
+            const QRectF below(box.left(), box.center().y(), box.width(), secondLineHeight);
+            drawLabel(*painter, below, cell.secondLine, Type::Small, theme.muted,
+                      kind == TableColumn::Kind::Number ? Qt::AlignRight : Qt::AlignLeft);
+            box = below.translated(0, -secondLineHeight);
+        }
+        if (kind == TableColumn::Kind::Chart) {
+            const QRectF label(box.left(), box.top() + 2, box.width(), 14);
+            drawLabel(*painter, label, cell.text, Type::Tiny, theme.muted);
+            drawSparkline(*painter, box.adjusted(0, label.height() + 3, 0, -3), cell.chart, theme);
+        } else if (kind == TableColumn::Kind::Share && cell.value > 0) {
             const qreal longest = box.width() - textWidth(QStringLiteral("100%"), Type::Small) - 8;
             const QRectF bar(box.left(), box.center().y() - 4.5, std::max(2.0, longest * *cell.value), 9);
             drawBox(*painter, bar, theme.colourOf(row.ink), theme.colourOf(row.ink), 2);
@@ -74,8 +104,9 @@ public:
         } else if (kind == TableColumn::Kind::Number) {
             drawLabel(*painter, box, cell.text, Type::Body, theme.text, Qt::AlignRight);
         } else {
-            // Names and GTIDs differ at their ends. The last column holds sentences and statements.
-            const auto elision = index.column() + 1 < m_model->columnCount() ? Qt::ElideMiddle : Qt::ElideRight;
+            // Names and GTIDs differ at their ends. Sentences and statements are in the last column, or on two lines.
+            const bool isProse = index.column() + 1 == m_model->columnCount() || !cell.secondLine.isEmpty();
+            const auto elision = isProse ? Qt::ElideRight : Qt::ElideMiddle;
             drawLabel(*painter, box, cell.text, Type::Body, theme.text, Qt::AlignLeft, elision);
         }
     }
@@ -103,7 +134,7 @@ RowsView::RowsView(const DetailLayout &layout, QWidget *parent)
     setMinimumHeight(2 * rowHeight);
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(rowHeight);
-    verticalHeader()->setDefaultSectionSize(rowHeight);
+    verticalHeader()->setDefaultSectionSize(rowHeight + (layout.lines - 1) * secondLineHeight);
     horizontalHeader()->setFixedHeight(rowHeight);
     horizontalHeader()->setSectionsClickable(true);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);

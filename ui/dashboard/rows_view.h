@@ -24,6 +24,8 @@ signals:
     void momentChosen(joinwatch::Time time);
 
 protected:
+    RowsModel &rows() const { return *m_model; }
+
     bool event(QEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;

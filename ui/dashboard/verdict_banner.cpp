@@ -2,6 +2,7 @@
 
 #include "models/core/format.h"
 #include "models/core/joining.h"
+#include "models/views/captions.h"
 #include "models/views/scene.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
@@ -57,14 +58,16 @@ void VerdictBanner::setScene(const Scene &scene)
         verdict.headline = describe(*incident, scene.zone);
         verdict.action.clear();
     }
+    if (const std::optional<DashboardNotice> remedy = remedyOf(scene)) {
+        verdict.action = remedy->text;
+    }
     m_headline->setText(verdict.headline);
     m_detail->setText(verdict.detail);
     m_action->setText(verdict.action);
     m_action->setVisible(!verdict.action.isEmpty());
-    const bool isPresent = scene.isLatest() && scene.observation->mysql.state != ConnectionState::Ended;
     const Time judgedAt = scene.pastIncident ? analysis.judgedAt : scene.range.to;
     const QString moment =
-        isPresent || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(judgedAt, scene.zone));
+        scene.isPresent() || !analysis.hasData ? QString() : tr("at %1").arg(formatClock(judgedAt, scene.zone));
     // A lone headline is centred, unless the moment takes the second line.
     const bool hasSecondLine = !verdict.detail.isEmpty() || !moment.isEmpty();
     if (m_detail->isHidden() == hasSecondLine) {

@@ -13,20 +13,12 @@
 #include <QRegularExpression>
 #include <QSaveFile>
 #include <QSettings>
+#include <QtMath>
 
 namespace joinwatch {
 namespace {
 
 constexpr auto exportFolderSetting = "export/folder";
-
-/// "shop-search-20270102-020000"
-QString exportNameOf(const Scene &scene)
-{
-    static const QRegularExpression unsafe(QStringLiteral("[^\\p{L}\\p{N}_]+"));
-    QStringList words = scene.observation->pipeline.name.left(60).split(unsafe, Qt::SkipEmptyParts);
-    words << inZone(scene.range.to, scene.zone).toString(u"yyyyMMdd-HHmmss");
-    return words.join(u'-');
-}
 
 QString writeExport(const QString &path, const QByteArray &content)
 {
@@ -51,6 +43,19 @@ QDir makeNewFolder(const QDir &parent, const QString &name)
 
 } // namespace
 
+QString exportNameOf(const QString &subject, Time time, const QTimeZone &zone)
+{
+    static const QRegularExpression unsafe(QStringLiteral("[^\\p{L}\\p{N}_]+"));
+    QStringList words = subject.left(60).split(unsafe, Qt::SkipEmptyParts);
+    words << inZone(time, zone).toString(u"yyyyMMdd-HHmmss");
+    return words.join(u'-');
+}
+
+QString exportNameOf(const Scene &scene)
+{
+    return exportNameOf(scene.observation->pipeline.name, scene.range.to, scene.zone);
+}
+
 Exporter::Exporter(QWidget *window)
     : QObject(window)
     , m_window(window)
@@ -58,34 +63,38 @@ Exporter::Exporter(QWidget *window)
     m_writer.setMaxThreadCount(1);
 }
 
-void Exporter::copyPicture(const Scene &scene, const PictureOptions &options)
+PictureOptions Exporter::pictureOptions(const QTimeZone &zone, Masking masking) const
 {
-    QApplication::clipboard()->setImage(renderImage(*scene.observation, scene.range, options));
+    return {.size = m_window->size().expandedTo(PictureOptions().size).boundedTo(PictureOptions::largest),
+            .scale = std::clamp(qCeil(m_window->devicePixelRatio()), 1, PictureOptions::largestScale),
+            .zone = zone,
+            .masked = masking == Masking::Masked};
+}
+
+void Exporter::copyPicture(const PictureSubject &subject, const PictureOptions &options)
+{
+    QApplication::clipboard()->setImage(renderImage(subject, options));
     emit reported(tr("The picture is on the clipboard."), Tone::Good);
 }
 
-void Exporter::choosePicture(const Scene &scene, const PictureOptions &options)
+void Exporter::choosePicture(const PictureSubject &subject, const PictureOptions &options, const QString &name)
 {
-    const auto render = [scene](const PictureOptions &chosen) {
-        return renderImage(*scene.observation, scene.range, chosen);
-    };
-    auto *dialog = new PictureDialog(options, render, m_window);
+    auto *dialog = new PictureDialog(subject, options, m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &PictureDialog::copyRequested, this,
-            [this, scene](const PictureOptions &chosen) { copyPicture(scene, chosen); });
+            [this, subject](const PictureOptions &chosen) { copyPicture(subject, chosen); });
     connect(dialog, &PictureDialog::saveRequested, this,
-            [this, scene](const PictureOptions &chosen, const QString &extension) {
-                savePicture(scene, chosen, extension);
+            [this, subject, name](const PictureOptions &chosen, const QString &extension) {
+                savePicture(subject, chosen, name, extension);
             });
     dialog->open();
 }
 
-void Exporter::saveSeries(const Scene &scene)
+void Exporter::saveCsv(const QString &name, const std::function<QByteArray()> &content)
 {
-    connect(askForFile(tr("Save the series"), scene, "csv"), &QFileDialog::fileSelected, this,
-            [this, scene](const QString &path) {
-                const QByteArray series = csvReport(*scene.observation, scene.analysis);
-                writeInBackground([=] { return writeExport(path, series); });
+    connect(askForFile(tr("Save as CSV"), name, "csv"), &QFileDialog::fileSelected, this,
+            [this, content](const QString &path) {
+                writeInBackground([path, csv = content()] { return writeExport(path, csv); });
             });
 }
 
@@ -95,7 +104,8 @@ void Exporter::saveAll(const Scene &scene, const PictureOptions &options, const 
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
     connect(dialog, &QFileDialog::fileSelected, this, [this, scene, options, ticket](const QString &parent) {
-        const QByteArray picture = renderPicture(*scene.observation, scene.range, options, PictureFormat::Png);
+        const QByteArray picture =
+            renderPicture(dashboardPicture(*scene.observation, scene.range), options, PictureFormat::Png);
         const QByteArray series = csvReport(*scene.observation, scene.analysis);
         writeInBackground([=, name = exportNameOf(scene)] {
             const QDir folder = makeNewFolder(parent, name);
@@ -110,16 +120,19 @@ void Exporter::saveAll(const Scene &scene, const PictureOptions &options, const 
 
 void Exporter::saveReport(const Scene &scene)
 {
-    QFileDialog *dialog = askForFile(tr("Save the report, as .pdf or .md"), scene, "pdf");
+    QFileDialog *dialog = askForFile(tr("Save the report, as .pdf or .md"), exportNameOf(scene), "pdf");
     dialog->setNameFilter("*.pdf *.md");
     connect(dialog, &QFileDialog::fileSelected, this, [this, scene](const QString &path) {
         try {
             const TicketStyle style{.language = localLanguage(), .zone = scene.zone, .masking = scene.masking};
             const PostMortem report =
                 postMortemOf(*scene.observation, scene.analysis, worstOf(scene.stalePeriods), style);
-            const QByteArray content =
-                isPdfName(path) ? renderPostMortem(*scene.observation, report, style) : report.markdown.toUtf8();
-            writeInBackground([=] { return writeExport(path, content); });
+            writeInBackground([path, files = postMortemFiles(path, *scene.observation, report, style)] {
+                for (const auto &[name, content] : files) {
+                    writeExport(name, content);
+                }
+                return path;
+            });
         } catch (const Error &error) {
             emit reported(error.message(), Tone::Critical);
         }
@@ -130,7 +143,7 @@ void Exporter::chooseIncidentFile(const Scene &scene)
 {
     const bool masked = scene.masking == Masking::Masked;
     const QString title = masked ? tr("Save the incident, with key values masked") : tr("Save the incident, unmasked");
-    connect(askForFile(title, scene, recordingSuffix.sliced(1)), &QFileDialog::fileSelected, this,
+    connect(askForFile(title, exportNameOf(scene), recordingSuffix.sliced(1)), &QFileDialog::fileSelected, this,
             [this, range = scene.range, masked](const QString &path) { emit incidentFileChosen(path, range, masked); });
 }
 
@@ -143,24 +156,24 @@ QFileDialog *Exporter::newFileDialog(const QString &title)
     return dialog;
 }
 
-QFileDialog *Exporter::askForFile(const QString &title, const Scene &scene, const QString &extension)
+QFileDialog *Exporter::askForFile(const QString &title, const QString &name, const QString &extension)
 {
     QFileDialog *dialog = newFileDialog(title);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilter("*." + extension);
     dialog->setDefaultSuffix(extension);
-    dialog->selectFile(exportNameOf(scene) + u'.' + extension);
+    dialog->selectFile(name + u'.' + extension);
     dialog->open();
     return dialog;
 }
 
-void Exporter::savePicture(const Scene &scene, const PictureOptions &options, const QString &extension)
+void Exporter::savePicture(const PictureSubject &subject, const PictureOptions &options, const QString &name,
+                           const QString &extension)
 {
-    connect(askForFile(tr("Save the picture"), scene, extension), &QFileDialog::fileSelected, this,
-            [this, scene, options](const QString &path) {
+    connect(askForFile(tr("Save the picture"), name, extension), &QFileDialog::fileSelected, this,
+            [this, subject, options](const QString &path) {
                 try {
-                    const QByteArray picture =
-                        renderPicture(*scene.observation, scene.range, options, pictureFormatOf(path));
+                    const QByteArray picture = renderPicture(subject, options, pictureFormatOf(path));
                     writeInBackground([=] { return writeExport(path, picture); });
                 } catch (const Error &error) {
                     emit reported(error.message(), Tone::Critical);

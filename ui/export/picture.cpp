@@ -4,10 +4,12 @@
 #include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/views/captions.h"
+#include "models/views/overview.h"
 #include "models/views/plots.h"
 #include "ui/charts/chart_stack.h"
 #include "ui/dashboard/dashboard.h"
 #include "ui/dashboard/details_panel.h"
+#include "ui/overview/overview_view.h"
 #include "ui/theme/drawing.h"
 #include "ui/theme/labels.h"
 
@@ -27,34 +29,76 @@
 namespace joinwatch {
 namespace {
 
-/// The page that is rendered: the dashboard or one chart, above its stamp.
+/// The page that is rendered, in the picture's theme and size.
 class Sheet : public QWidget
 {
-public:
-    Sheet(const Observation &observation, TimeRange range, const PictureOptions &options)
-        : m_scene(observation, range, options.now, options.zone, options.masked ? Masking::Masked : Masking::Shown)
+protected:
+    explicit Sheet(const PictureOptions &options)
+        : m_isMasked(options.masked)
     {
         setAttribute(Qt::WA_DontShowOnScreen);
         setAttribute(Qt::WA_QuitOnClose, false);
         setPalette(themeOf(options.theme).palette());
         setFixedSize(options.size);
+    }
+
+    void layOut(QWidget *content, QStringList stampParts)
+    {
+        if (m_isMasked) {
+            stampParts << Text::tr("keys masked");
+        }
+        stampParts << QStringLiteral("JoinWatch " JOINWATCH_VERSION);
+        QLabel *stamp = newParagraph(Type::Tiny, QPalette::PlaceholderText);
+        stamp->setText(joinWithDots(stampParts));
+        stamp->setContentsMargins(panelPadding + 2, 6, panelPadding, 6);
+
         auto *layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->setSpacing(0);
-        layout->addWidget(options.chart ? newChart(*options.chart) : newDashboard(options), 1);
-        layout->addWidget(newStamp());
+        layout->addWidget(content, 1);
+        layout->addWidget(stamp);
+    }
+
+    void settleLayout()
+    {
+        show();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
+
+private:
+    bool m_isMasked;
+};
+
+class OverviewSheet : public Sheet
+{
+public:
+    OverviewSheet(const Overview &overview, const PictureOptions &options)
+        : Sheet(options)
+    {
+        auto *view = new OverviewView;
+        view->setOverview(overview);
+        view->showAllRows();
+        layOut(view, {overview.caption(options.zone)});
+        setFixedHeight(std::max(height(), layout()->totalMinimumHeightForWidth(width())));
+        settleLayout();
+    }
+};
+
+/// The dashboard, or one chart.
+class DashboardSheet : public Sheet
+{
+public:
+    DashboardSheet(const Observation &observation, TimeRange range, const PictureOptions &options)
+        : Sheet(options)
+        , m_scene(observation, range, options.now, options.zone, options.masked ? Masking::Masked : Masking::Shown)
+    {
+        layOut(options.chart ? newChart(*options.chart) : newDashboard(options),
+               {rangeCaption(m_scene), limitsCaption(m_scene)});
 
         // Text settles the layout, and the layout settles how finely the charts are drawn.
         m_fill();
-        show();
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        settleLayout();
         m_fill();
-    }
-
-    void paintOn(QPaintDevice &device)
-    {
-        QPainter painter(&device);
-        render(&painter);
     }
 
 private:
@@ -90,22 +134,22 @@ private:
         return page;
     }
 
-    QWidget *newStamp() const
-    {
-        QStringList parts{rangeCaption(m_scene), limitsCaption(m_scene)};
-        if (m_scene.masking == Masking::Masked) {
-            parts << Text::tr("keys masked");
-        }
-        parts << QStringLiteral("JoinWatch " JOINWATCH_VERSION);
-        QLabel *stamp = newParagraph(Type::Tiny, QPalette::PlaceholderText);
-        stamp->setText(joinWithDots(parts));
-        stamp->setContentsMargins(panelPadding + 2, 6, panelPadding, 6);
-        return stamp;
-    }
-
     Scene m_scene;
     std::function<void()> m_fill;
 };
+
+std::unique_ptr<QWidget> sheetOf(const PictureSubject &subject, const PictureOptions &options)
+{
+    checkPictureOptions(options);
+    installTheme();
+    return subject.newSheet(options);
+}
+
+void paintSheet(QWidget &sheet, QPaintDevice &device)
+{
+    QPainter painter(&device);
+    sheet.render(&painter);
+}
 
 } // namespace
 
@@ -142,51 +186,61 @@ void checkPictureOptions(const PictureOptions &options)
     }
 }
 
-QImage renderImage(const Observation &observation, TimeRange range, const PictureOptions &options)
+PictureSubject dashboardPicture(const Observation &observation, TimeRange range)
 {
-    checkPictureOptions(options);
-    installTheme();
-    QImage image(options.size * options.scale, QImage::Format_RGB32);
+    return {observation.pipeline.name, true, [&observation, range](const PictureOptions &options) {
+                return std::make_unique<DashboardSheet>(observation, range, options);
+            }};
+}
+
+PictureSubject overviewPicture(const Overview &shown, const Overview &masked)
+{
+    return {Overview::layout().title, false, [shown, masked](const PictureOptions &options) {
+                return std::make_unique<OverviewSheet>(options.masked ? masked : shown, options);
+            }};
+}
+
+QImage renderImage(const PictureSubject &subject, const PictureOptions &options)
+{
+    const std::unique_ptr<QWidget> sheet = sheetOf(subject, options);
+    QImage image(sheet->size() * options.scale, QImage::Format_RGB32);
     image.setDevicePixelRatio(options.scale);
-    Sheet(observation, range, options).paintOn(image);
+    paintSheet(*sheet, image);
     return image;
 }
 
-QByteArray renderPicture(const Observation &observation, TimeRange range, const PictureOptions &options,
-                         PictureFormat format)
+QByteArray renderPicture(const PictureSubject &subject, const PictureOptions &options, PictureFormat format)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     if (format == PictureFormat::Png) {
-        renderImage(observation, range, options).save(&buffer, "PNG");
+        renderImage(subject, options).save(&buffer, "PNG");
         return buffer.data();
     }
 
-    checkPictureOptions(options);
-    installTheme();
-    Sheet sheet(observation, range, options);
+    const std::unique_ptr<QWidget> sheet = sheetOf(subject, options);
     if (format == PictureFormat::Svg) {
 #ifdef QT_SVG_LIB
         QSvgGenerator svg;
         svg.setOutputDevice(&buffer);
-        svg.setSize(options.size);
-        svg.setViewBox(sheet.rect());
-        svg.setResolution(sheet.logicalDpiX());
+        svg.setSize(sheet->size());
+        svg.setViewBox(sheet->rect());
+        svg.setResolution(sheet->logicalDpiX());
         // Qt 6.4 writes the title and description into the file unescaped, so they hold no names.
         svg.setTitle(QStringLiteral("JoinWatch"));
-        sheet.paintOn(svg);
+        paintSheet(*sheet, svg);
         // It also copies control characters from names and keys, which XML forbids.
         buffer.buffer().removeIf([](uchar byte) { return byte < ' ' && byte != '\n'; });
 #endif
     } else {
         QPdfWriter pdf(&buffer);
-        pdf.setTitle(observation.pipeline.name);
+        pdf.setTitle(subject.name);
         pdf.setCreator(QStringLiteral("JoinWatch"));
-        pdf.setResolution(sheet.logicalDpiX());
-        const QSizeF inches = QSizeF(options.size) / sheet.logicalDpiX();
+        pdf.setResolution(sheet->logicalDpiX());
+        const QSizeF inches = QSizeF(sheet->size()) / sheet->logicalDpiX();
         pdf.setPageSize(QPageSize(inches, QPageSize::Inch, {}, QPageSize::ExactMatch));
         pdf.setPageMargins({});
-        sheet.paintOn(pdf);
+        paintSheet(*sheet, pdf);
     }
     return buffer.data();
 }

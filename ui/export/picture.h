@@ -7,8 +7,14 @@
 #include <QImage>
 #include <QTimeZone>
 
+#include <functional>
+#include <memory>
+
+class QWidget;
+
 namespace joinwatch {
 
+class Overview;
 struct Observation;
 
 enum class PictureFormat { Png, Svg, Pdf };
@@ -45,10 +51,22 @@ PictureFormat pictureFormatOf(const QString &path);
 /// Throws Error for a size or scale out of bounds, as the functions below do.
 void checkPictureOptions(const PictureOptions &options);
 
-/// These render off screen, stamped with the pipeline, range, zone, method and limits. They need a QApplication, for
-/// which the offscreen platform will do.
-QImage renderImage(const Observation &observation, TimeRange range, const PictureOptions &options);
-QByteArray renderPicture(const Observation &observation, TimeRange range, const PictureOptions &options,
-                         PictureFormat format);
+/// What a picture is of.
+struct PictureSubject
+{
+    QString name;
+    bool hasCharts = false; ///< Whether PictureOptions::chart can single one out.
+    /// Makes the widget that is rendered, laid out and filled.
+    std::function<std::unique_ptr<QWidget>(const PictureOptions &)> newSheet;
+};
+
+/// Stamped with the range, zone, method and limits. The observation must outlive it.
+PictureSubject dashboardPicture(const Observation &observation, TimeRange range);
+/// It is made taller than was asked for if its rows need that.
+PictureSubject overviewPicture(const Overview &shown, const Overview &masked);
+
+/// These render off screen. They need a QApplication, for which the offscreen platform will do.
+QImage renderImage(const PictureSubject &subject, const PictureOptions &options);
+QByteArray renderPicture(const PictureSubject &subject, const PictureOptions &options, PictureFormat format);
 
 } // namespace joinwatch

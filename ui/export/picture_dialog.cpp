@@ -13,10 +13,10 @@
 
 namespace joinwatch {
 
-PictureDialog::PictureDialog(PictureOptions options, Renderer render, QWidget *parent)
+PictureDialog::PictureDialog(PictureSubject subject, PictureOptions options, QWidget *parent)
     : QDialog(parent)
+    , m_subject(std::move(subject))
     , m_options(std::move(options))
-    , m_render(std::move(render))
     , m_content(new QComboBox)
     , m_format(new QComboBox)
     , m_width(new QSpinBox)
@@ -60,6 +60,7 @@ PictureDialog::PictureDialog(PictureOptions options, Renderer render, QWidget *p
     layout->addLayout(form, 0, 1);
     layout->addWidget(buttons, 1, 0, 1, 2);
     form->setSpacing(8);
+    form->setRowVisible(m_content, m_subject.hasCharts);
     save->setDefault(true);
 
     auto *previewTimer = new QTimer(this);
@@ -113,7 +114,7 @@ void PictureDialog::showPreview()
     PictureOptions preview = options();
     preview.scale = 1;
     const QSize room = m_preview->contentsRect().size() * devicePixelRatio();
-    QImage image = m_render(preview).scaled(room, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    QImage image = renderImage(m_subject, preview).scaled(room, Qt::KeepAspectRatio, Qt::SmoothTransformation);
     image.setDevicePixelRatio(devicePixelRatio());
     m_preview->setPixmap(QPixmap::fromImage(image));
 }

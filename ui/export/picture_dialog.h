@@ -4,8 +4,6 @@
 
 #include <QDialog>
 
-#include <functional>
-
 class QCheckBox;
 class QComboBox;
 class QLabel;
@@ -19,9 +17,7 @@ class PictureDialog : public QDialog
     Q_OBJECT
 
 public:
-    using Renderer = std::function<QImage(const PictureOptions &)>;
-
-    PictureDialog(PictureOptions options, Renderer render, QWidget *parent);
+    PictureDialog(PictureSubject subject, PictureOptions options, QWidget *parent);
 
 signals:
     void copyRequested(const joinwatch::PictureOptions &options);
@@ -32,8 +28,8 @@ private:
     void fitSizeToContent();
     void showPreview();
 
+    PictureSubject m_subject;
     PictureOptions m_options;
-    Renderer m_render;
     QComboBox *m_content;
     QComboBox *m_format;
     QSpinBox *m_width;

@@ -4,10 +4,18 @@
 
 namespace joinwatch {
 
-/// By the file's extension: true for .pdf, false for .md or no name at all. Throws Error for any other.
-bool isPdfName(const QString &path);
+/// Throws Error unless it ends in .md or .pdf, or is no name at all.
+void checkReportName(const QString &path);
 
-/// The text on A4 pages, followed by the charts. It needs a QApplication, for which the offscreen platform will do.
-QByteArray renderPostMortem(const Observation &observation, const PostMortem &postMortem, const TicketStyle &style);
+struct ExportedFile
+{
+    QString path;
+    QByteArray content;
+};
+
+/// A PDF holds its charts. Markdown links to pictures beside it, which come first: "night.md" has "night-backlog.png".
+/// It needs a QApplication, for which the offscreen platform will do. Throws Error as checkReportName() does.
+std::vector<ExportedFile> postMortemFiles(const QString &path, const Observation &observation,
+                                          const PostMortem &postMortem, const TicketStyle &style);
 
 } // namespace joinwatch

@@ -19,7 +19,7 @@
 namespace joinwatch {
 namespace {
 
-constexpr int recentPathRole = Qt::UserRole;
+constexpr int pathRole = Qt::UserRole;
 constexpr int recentIsPipelineRole = Qt::UserRole + 1;
 
 QWidget *newStartCard(const QString &title, const QString &explanation, QPushButton *button)
@@ -32,10 +32,20 @@ QWidget *newStartCard(const QString &title, const QString &explanation, QPushBut
     return card;
 }
 
+void fitNameAndPath(QTreeWidget &list, int pathColumn)
+{
+    list.header()->setSectionResizeMode(0, QHeaderView::Interactive);
+    list.header()->resizeSection(0, 200);
+    list.header()->setSectionResizeMode(pathColumn, QHeaderView::Stretch);
+    list.setTextElideMode(Qt::ElideMiddle);
+}
+
 } // namespace
 
 StartPage::StartPage(QWidget *parent)
     : QWidget(parent)
+    , m_pipelines(newList(tr("Pipelines folder"), {tr("Name"), tr("File")}))
+    , m_pipelinesPanel(newPipelinesPanel())
     , m_recent(newList(tr("Recent"), {tr("Name"), tr("Kind"), tr("File"), tr("Last opened")}))
     , m_noRecent(newParagraph(Type::Body, QPalette::PlaceholderText))
     , m_notice(new Notice)
@@ -81,10 +91,40 @@ StartPage::StartPage(QWidget *parent)
     layout->addSpacing(panelGap);
     layout->addLayout(cards);
     layout->addWidget(m_notice);
+    layout->addWidget(m_pipelinesPanel, 1);
     layout->addWidget(newRecentPanel(), 1);
     addAction(QString(), Qt::CTRL | Qt::Key_Q, this, &QApplication::closeAllWindows);
-    resize(900, 560);
+    resize(900, 660);
+    setPipelines({});
     setRecent({});
+}
+
+QWidget *StartPage::newPipelinesPanel()
+{
+    fitNameAndPath(*m_pipelines, 1);
+    connect(m_pipelines, &QTreeWidget::itemActivated, this,
+            [this](const QTreeWidgetItem *item) { emit pipelinesRequested({item->data(0, pathRole).toString()}); });
+    auto *watchAll = new QPushButton(tr("Watch all"));
+    watchAll->setAutoDefault(true);
+    connect(watchAll, &QPushButton::clicked, this, [this] {
+        QStringList paths;
+        for (int row = 0; row < m_pipelines->topLevelItemCount(); ++row) {
+            paths << m_pipelines->topLevelItem(row)->data(0, pathRole).toString();
+        }
+        emit pipelinesRequested(paths);
+    });
+    return newListPanel(m_pipelines->accessibleName(), watchAll, {m_pipelines});
+}
+
+void StartPage::setPipelines(const QStringList &paths)
+{
+    m_pipelines->clear();
+    for (const QString &path : paths) {
+        auto *item =
+            new QTreeWidgetItem(m_pipelines, {QFileInfo(path).completeBaseName(), QDir::toNativeSeparators(path)});
+        item->setData(0, pathRole, path);
+    }
+    m_pipelinesPanel->setVisible(!paths.isEmpty());
 }
 
 QWidget *StartPage::newRecentPanel()
@@ -92,18 +132,15 @@ QWidget *StartPage::newRecentPanel()
     m_noRecent->setText(tr("The pipelines and recordings that you open will be listed here."));
     m_noRecent->setAlignment(Qt::AlignCenter);
     m_noRecent->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
-    m_recent->header()->setSectionResizeMode(0, QHeaderView::Interactive);
-    m_recent->header()->resizeSection(0, 200);
-    m_recent->header()->setSectionResizeMode(2, QHeaderView::Stretch);
-    m_recent->setTextElideMode(Qt::ElideMiddle);
+    fitNameAndPath(*m_recent, 2);
     m_recent->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(m_recent, &QTreeWidget::itemActivated, this,
-            [this](const QTreeWidgetItem *item) { emit recentRequested(item->data(0, recentPathRole).toString()); });
+            [this](const QTreeWidgetItem *item) { emit recentRequested(item->data(0, pathRole).toString()); });
 
     const auto addRecentAction = [this](const QString &text, const QKeySequence &key, auto signal) {
         QAction *action = m_recent->addAction(text, key, this, [this, signal] {
             if (const QTreeWidgetItem *item = m_recent->currentItem()) {
-                emit(this->*signal)(item->data(0, recentPathRole).toString());
+                emit(this->*signal)(item->data(0, pathRole).toString());
             }
         });
         return action;
@@ -125,7 +162,7 @@ void StartPage::setRecent(const std::vector<RecentFile> &files)
         const QString path = QDir::toNativeSeparators(file.path);
         auto *item = new QTreeWidgetItem(m_recent, {file.name, isPipeline ? tr("pipeline") : tr("recording"), path,
                                                     file.opened.toLocalTime().toString(u"yyyy-MM-dd HH:mm")});
-        item->setData(0, recentPathRole, file.path);
+        item->setData(0, pathRole, file.path);
         item->setData(0, recentIsPipelineRole, isPipeline);
         item->setToolTip(2, plainToolTip(path));
     }

@@ -1,5 +1,6 @@
 #include "ui/window/export_controls.h"
 
+#include "models/report/report.h"
 #include "ui/charts/chart_stack.h"
 #include "ui/dashboard/dashboard.h"
 #include "ui/dashboard/details_panel.h"
@@ -8,7 +9,6 @@
 #include "ui/window/window_actions.h"
 
 #include <QAction>
-#include <QtMath>
 
 namespace joinwatch {
 
@@ -24,11 +24,16 @@ ExportControls::ExportControls(const WindowActions &actions, const Dashboard *da
     const auto onExport = [this](QAction *action, const std::function<void(const Scene &)> &run) {
         connect(action, &QAction::triggered, this, [this, run] { run(exportedScene()); });
     };
-    onExport(m_actions.copyPicture,
-             [this](const Scene &scene) { m_exporter->copyPicture(scene, pictureOptions(scene)); });
-    onExport(m_actions.savePicture,
-             [this](const Scene &scene) { m_exporter->choosePicture(scene, pictureOptions(scene)); });
-    onExport(m_actions.saveSeries, [this](const Scene &scene) { m_exporter->saveSeries(scene); });
+    onExport(m_actions.copyPicture, [this](const Scene &scene) {
+        m_exporter->copyPicture(dashboardPicture(*scene.observation, scene.range), pictureOptions(scene));
+    });
+    onExport(m_actions.savePicture, [this](const Scene &scene) {
+        m_exporter->choosePicture(dashboardPicture(*scene.observation, scene.range), pictureOptions(scene),
+                                  exportNameOf(scene));
+    });
+    onExport(m_actions.saveCsv, [this](const Scene &scene) {
+        m_exporter->saveCsv(exportNameOf(scene), [scene] { return csvReport(*scene.observation, scene.analysis); });
+    });
     onExport(m_actions.saveReport, [this](const Scene &scene) { m_exporter->saveReport(scene); });
     onExport(m_actions.saveIncident, [this](const Scene &scene) { m_exporter->chooseIncidentFile(scene); });
     connect(m_actions.saveAll, &QAction::triggered, this, [this] {
@@ -70,19 +75,17 @@ void ExportControls::adoptTicketEdits(const ExportControls &other)
 
 Scene ExportControls::exportedScene() const
 {
-    return m_scene(m_actions.mask->isChecked() ? Masking::Masked : Masking::Shown);
+    return m_scene(m_actions.masking());
 }
 
 PictureOptions ExportControls::pictureOptions(const Scene &scene) const
 {
-    return {.size = m_window->size().expandedTo(PictureOptions().size).boundedTo(PictureOptions::largest),
-            .scale = std::clamp(qCeil(m_window->devicePixelRatio()), 1, PictureOptions::largestScale),
-            .zone = scene.zone,
-            .masked = scene.masking == Masking::Masked,
-            .now = scene.now,
-            .thirdChart = m_dashboard->charts()->thirdChart(),
-            .details = m_dashboard->details()->current(),
-            .histogramRole = m_dashboard->chosenRole()};
+    PictureOptions options = m_exporter->pictureOptions(scene.zone, scene.masking);
+    options.now = scene.now;
+    options.thirdChart = m_dashboard->charts()->thirdChart();
+    options.details = m_dashboard->details()->current();
+    options.histogramRole = m_dashboard->chosenRole();
+    return options;
 }
 
 void ExportControls::refreshTicket()

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "models/views/overview.h"
 #include "models/views/plots.h"
 #include "models/views/urgency.h"
 #include "ui/charts/chart_stack.h"
@@ -8,16 +9,16 @@
 #include "ui/dashboard/notice_bar.h"
 #include "ui/dashboard/verdict_banner.h"
 #include "ui/theme/controls.h"
+#include "ui/theme/labels.h"
 #include "ui/theme/theme.h"
 #include "ui/window/export_controls.h"
 #include "ui/window/status_line.h"
-#include "ui/window/status_notifier.h"
 #include "ui/window/time_controls.h"
+#include "ui/window/window_place.h"
 
 #include <QBoxLayout>
-#include <QMenu>
+#include <QMenuBar>
 #include <QPushButton>
-#include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
 
@@ -27,6 +28,8 @@ namespace {
 constexpr Milliseconds urgentRefresh{60};
 /// A little over the second in which data arrives, so that a steady stream is drawn once a second and not twice.
 constexpr Milliseconds idleRefresh{1250};
+/// Twenty pipelines can be open, of which at most one is looked at.
+constexpr Milliseconds hiddenRefresh{2000};
 
 /// Widgets take their fonts when they are made, so the theme must come before the first member that makes one.
 QMainWindow *themed(QMainWindow *window)
@@ -47,10 +50,12 @@ MainWindow::MainWindow(const Pipeline &pipeline, Origin origin, std::function<Pr
     , m_time(new TimeControls(m_actions, m_dashboard->charts(), origin == Origin::Live, this))
     , m_statusLine(new StatusLine)
     , m_exports(new ExportControls(m_actions, m_dashboard, std::bind_front(&MainWindow::scene, this), this))
+    , m_overviewButton(newButtonFor(m_actions.overview))
+    , m_others(new LineLabel(Type::SmallStrong, QPalette::WindowText))
 {
     setWindowIcon(QIcon(":/icons/joinwatch.png"));
-    if (origin == Origin::Live) {
-        m_notifier = new StatusNotifier(this);
+    if (origin != Origin::Live) {
+        restorePlace(*this);
     }
     layOut();
     restoreLayout();
@@ -81,6 +86,25 @@ TimeRange MainWindow::selectedRange() const
     return m_time->viewport().range();
 }
 
+Scene MainWindow::presentScene(Masking masking) const
+{
+    const Time end = liveExtent(m_observation, now()).to;
+    return {m_observation, {end - PipelineSummary::span, end}, now(), zone(), masking};
+}
+
+void MainWindow::setOthers(const Overview &others)
+{
+    const bool hasOthers = !others.pipelines().empty();
+    m_actions.overview->setEnabled(hasOthers);
+    m_overviewButton->setVisible(hasOthers);
+    if (const QString text = hasOthers ? tr("Other pipelines: %1").arg(others.tally()) : QString();
+        text != m_others->text()) {
+        m_others->setText(text, hasOthers ? std::optional(toneOf(others.status())) : std::nullopt);
+        // A menu bar does not notice that its corner has changed in size.
+        menuBar()->setCornerWidget(m_others);
+    }
+}
+
 void MainWindow::showFrom(Time from)
 {
     const Time end = m_observation.timeline.extent().to;
@@ -104,7 +128,7 @@ void MainWindow::apply(const Update &update)
     const bool lookBackEnds = m_observation.lookBack.running && update.lookBack && !update.lookBack->running;
     m_observation.apply(update);
     m_statusJudgedAt.reset();
-    refreshWithin(urgent ? urgentRefresh : idleRefresh);
+    refreshWithin(!isVisible() ? hiddenRefresh : urgent ? urgentRefresh : idleRefresh);
     if (lookBackEnds) {
         refresh();
         m_exports->refreshOpenTicket();
@@ -132,21 +156,32 @@ void MainWindow::refresh()
 {
     m_refreshTimer.stop();
     if (m_origin == Origin::Live) {
-        m_refreshTimer.start(idleRefresh);
+        m_refreshTimer.start(isVisible() ? idleRefresh : hiddenRefresh);
         m_time->setExtent(liveExtent(m_observation, now()), zone());
         m_dashboard->charts()->setOpened(secondOf(m_observation.serverNow(m_openedLocally)));
     } else {
         m_time->setExtent(m_observation.timeline.extent(), zone());
     }
-    const Scene shown = scene(Masking::Shown);
-    m_dashboard->setScene(shown, m_messages);
-    m_statusLine->setScene(shown);
-    showStatus(shown);
-    for (QAction *action : std::as_const(m_actions.thirdCharts)) {
-        action->setText(nameOf(shownInPlaceOf(static_cast<PlotKind>(action->data().toInt()), shown)));
+    if (isVisible()) {
+        draw();
+    } else if (m_origin == Origin::Live) {
+        announce(presentScene(Masking::Shown));
     }
-    const QAction *tool = actionFor(shown.analysis.verdict);
-    m_dashboard->verdict()->setButton(tool != nullptr && tool->isEnabled() ? tool->iconText() : QString());
+}
+
+void MainWindow::draw()
+{
+    const Scene drawn = scene(Masking::Shown);
+    m_dashboard->setScene(drawn, m_messages);
+    m_statusLine->setScene(drawn);
+    showStatus(drawn);
+    for (QAction *action : std::as_const(m_actions.thirdCharts)) {
+        action->setText(nameOf(shownInPlaceOf(static_cast<PlotKind>(action->data().toInt()), drawn)));
+    }
+    m_remedy = remedyOf(drawn);
+    const QAction *tool = actionFor(drawn.analysis.verdict);
+    const QString toolText = tool != nullptr && tool->isEnabled() ? tool->iconText() : QString();
+    m_dashboard->verdict()->setButton(m_remedy ? labelOf(m_remedy->action) : toolText);
     m_actions.lookFurtherBack->setEnabled(m_observation.lookBack.hasOlderLog && !m_observation.lookBack.running);
 }
 
@@ -155,9 +190,21 @@ void MainWindow::adoptTicketEdits(const MainWindow &earlier)
     m_exports->adoptTicketEdits(*earlier.m_exports);
 }
 
-void MainWindow::closeEvent(QCloseEvent *event)
+void MainWindow::showEvent(QShowEvent *event)
+{
+    QMainWindow::showEvent(event);
+    refresh();
+}
+
+void MainWindow::hideEvent(QHideEvent *event)
 {
     saveLayout();
+    QMainWindow::hideEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    rememberPlace(*this);
     QMainWindow::closeEvent(event);
     emit closed();
 }
@@ -169,6 +216,7 @@ void MainWindow::layOut()
     QPushButton *ticketButton = newButtonFor(m_actions.draftTicket);
     setAccented(ticketButton, true);
     ticketButton->setMinimumWidth(ticketButton->sizeHint().width() + 20);
+    m_dashboard->addBeforeName(m_overviewButton);
     m_dashboard->addToHeader(m_time->buttons());
     m_dashboard->addBelowHeader(m_time->replayBar());
     m_dashboard->addToHeader(exportButton);
@@ -177,13 +225,18 @@ void MainWindow::layOut()
     QScrollArea *scroller = newScroller(m_dashboard);
     setCentralWidget(scroller);
     setStatusBar(m_statusLine);
-    scroller->setFocus();
+    setFocusProxy(scroller);
+    setFocus();
+
+    menuBar()->setCornerWidget(m_others);
+    setOthers(Overview());
 }
 
 void MainWindow::connectRequests()
 {
-    connect(m_actions.newPipeline, &QAction::triggered, this, &MainWindow::newPipelineRequested);
-    connect(m_actions.open, &QAction::triggered, this, &MainWindow::openRequested);
+    connect(m_actions.overview, &QAction::triggered, this, &MainWindow::overviewRequested);
+    connect(m_actions.stopWatching, &QAction::triggered, this, &MainWindow::stopWatchingRequested);
+    m_actions.stopWatching->setEnabled(m_origin == Origin::Live);
     connect(m_actions.openBinlogFiles, &QAction::triggered, this, &MainWindow::openBinlogFilesRequested);
     connect(m_actions.editPipeline, &QAction::triggered, this, &MainWindow::editPipelineRequested);
     connect(m_actions.doctor, &QAction::triggered, this, &MainWindow::doctorRequested);
@@ -211,28 +264,17 @@ void MainWindow::connectRequests()
 void MainWindow::restoreLayout()
 {
     const QSettings settings;
-    if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
-        const QSize roomy(1366, 768);
-        const QSize withFrame = roomy + QSize(20, 60);
-        resize(roomy.boundedTo(screen()->availableSize()));
-        if (withFrame.boundedTo(screen()->availableSize()) != withFrame) {
-            setWindowState(Qt::WindowMaximized);
-        }
-    }
     m_dashboard->setDetailsHeight(settings.value("window/detailsHeight").toInt());
     m_dashboard->details()->setCurrent(static_cast<DetailKind>(settings.value("window/details").toInt()));
     m_dashboard->charts()->setThirdChart(static_cast<PlotKind>(settings.value("window/thirdChart").toInt()));
-    m_actions.utc->setChecked(settings.value("view/utc").toBool());
 }
 
 void MainWindow::saveLayout() const
 {
     QSettings settings;
-    settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/detailsHeight", m_dashboard->detailsHeight());
     settings.setValue("window/details", static_cast<int>(m_dashboard->details()->current()));
     settings.setValue("window/thirdChart", static_cast<int>(m_dashboard->charts()->thirdChart()));
-    settings.setValue("view/utc", m_actions.utc->isChecked());
 }
 
 void MainWindow::refreshWithin(Milliseconds delay)
@@ -247,27 +289,22 @@ void MainWindow::showStatus(const Scene &scene)
 {
     const bool isBehind = m_origin == Origin::Live && !scene.isLatest();
     if (!isBehind) {
-        announce(m_origin == Origin::Live ? scene.analysis : scene.judged());
+        announce(scene);
     } else if (m_statusJudgedAt != secondOf(now())) {
-        const Time end = m_time->viewport().extent().to;
-        announce(Scene(m_observation, {end - Seconds(60), end}, now(), zone(), Masking::Masked).analysis);
+        announce(presentScene(Masking::Shown));
     }
     m_dashboard->setPresentStatus(isBehind ? std::optional(m_status) : std::nullopt);
 }
 
-void MainWindow::announce(const Analysis &analysis)
+void MainWindow::announce(const Scene &scene)
 {
-    m_status = analysis.status;
+    m_status = (m_origin == Origin::Live ? scene.analysis : scene.judged()).status;
     m_statusJudgedAt = secondOf(now());
     // Qt takes a single "[*]" in a title for its own.
     const QString name = QString(m_observation.pipeline.name).replace("[*]", "[*][*]");
     const QString pattern = m_origin == Origin::Live ? tr("%1 · %2 – JoinWatch") : tr("%1 · %2 (replay) – JoinWatch");
-    setWindowTitle(pattern.arg(labelOf(analysis.status), name));
-    // While history is read, the status passes through states that are no news. Only a critical one cannot wait.
-    const bool isSettled = !m_observation.lookBack.running || analysis.status == Status::Critical;
-    if (m_notifier != nullptr && isSettled) {
-        m_notifier->setStatus(m_observation.pipeline.name, analysis.status, analysis.verdict);
-    }
+    setWindowTitle(pattern.arg(labelOf(m_status), name));
+    emit judged(scene);
 }
 
 QAction *MainWindow::actionFor(const Verdict &verdict) const
@@ -285,6 +322,10 @@ QAction *MainWindow::actionFor(const Verdict &verdict) const
 
 void MainWindow::followVerdict()
 {
+    if (const std::optional<DashboardNotice> remedy = m_remedy) {
+        actOn(*remedy);
+        return;
+    }
     const Analysis analysis = scene(Masking::Masked).analysis;
     QAction *action = actionFor(analysis.verdict);
     if (action == m_actions.verify && analysis.loss.since) {
@@ -339,7 +380,7 @@ PreciseTime MainWindow::now() const
 
 QTimeZone MainWindow::zone() const
 {
-    return m_actions.utc->isChecked() ? QTimeZone::utc() : QTimeZone::systemTimeZone();
+    return m_actions.zone();
 }
 
 Scene MainWindow::scene(Masking masking) const

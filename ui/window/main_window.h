@@ -13,11 +13,13 @@ namespace joinwatch {
 
 class Dashboard;
 class ExportControls;
+class LineLabel;
+class Overview;
 class StatusLine;
-class StatusNotifier;
 class TimeControls;
 
-/// The window of one pipeline, live or replayed. It shows what it is given and asks the application for the rest.
+/// One pipeline: a window of its own for a replay, and a page of the PipelinesWindow when live. It shows what it is
+/// given and asks the application for the rest. While it is hidden it draws nothing, and only judges the present.
 class MainWindow : public QMainWindow
 {
     Q_OBJECT
@@ -33,6 +35,11 @@ public:
     TimeRange selectedRange() const;
     PreciseTime now() const;
     QTimeZone zone() const;
+    const SharedActions &sharedActions() const { return m_actions; }
+    /// Of the last minutes, wherever the charts are.
+    Scene presentScene(Masking masking) const;
+    /// The pipelines that are open beside it. With any, it says how they are and offers the way to them.
+    void setOthers(const Overview &others);
     /// Shows what is known from this time on.
     void showFrom(Time from);
     void showRange(TimeRange range);
@@ -51,11 +58,13 @@ public slots:
     void refresh();
 
 signals:
+    /// When live, the scene is of the present. It lasts only for the call.
+    void judged(const joinwatch::Scene &scene);
     /// Asks for the history from `from` up to what has been read already.
     void lookFurtherBackRequested(joinwatch::Time from);
     void cancelLookBackRequested();
-    void newPipelineRequested();
-    void openRequested(); ///< A pipeline or a recording. The application asks for the file.
+    void overviewRequested();
+    void stopWatchingRequested();
     void openBinlogFilesRequested();
     void editPipelineRequested();
     void doctorRequested();
@@ -70,6 +79,8 @@ signals:
     void closed();
 
 protected:
+    void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
     void closeEvent(QCloseEvent *event) override;
 
 private:
@@ -79,8 +90,9 @@ private:
     void saveLayout() const;
 
     void refreshWithin(Milliseconds delay);
+    void draw();
     void showStatus(const Scene &scene);
-    void announce(const Analysis &analysis);
+    void announce(const Scene &scene);
     QAction *actionFor(const Verdict &verdict) const;
     void followVerdict();
     void actOn(const DashboardNotice &notice);
@@ -93,6 +105,7 @@ private:
     std::function<PreciseTime()> m_clock;
     PreciseTime m_openedLocally;
     std::vector<DashboardNotice> m_messages;
+    std::optional<DashboardNotice> m_remedy; ///< The one on the verdict's button.
     QTimer m_refreshTimer;
     Status m_status = Status::Unknown;    ///< The one in the title.
     std::optional<Time> m_statusJudgedAt; ///< Unset once there is news.
@@ -102,7 +115,8 @@ private:
     TimeControls *m_time;
     StatusLine *m_statusLine;
     ExportControls *m_exports;
-    StatusNotifier *m_notifier = nullptr;
+    QWidget *m_overviewButton;
+    LineLabel *m_others;
 };
 
 } // namespace joinwatch

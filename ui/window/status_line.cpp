@@ -34,6 +34,11 @@ void StatusLine::setScene(const Scene &scene)
     showState();
 }
 
+void StatusLine::setCaption(const QString &text)
+{
+    m_range->setText(text);
+}
+
 void StatusLine::setRecordingState(const QString &text)
 {
     m_recording = text;

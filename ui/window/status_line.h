@@ -19,6 +19,8 @@ public:
     explicit StatusLine(QWidget *parent = nullptr);
 
     void setScene(const Scene &scene);
+    /// For a page that has no scene.
+    void setCaption(const QString &text);
     void setRecordingState(const QString &text);
     void showBriefly(const QString &message, Tone tone);
 

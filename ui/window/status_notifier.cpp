@@ -2,6 +2,7 @@
 
 #include "models/alerts/alert.h"
 #include "models/core/joining.h"
+#include "models/views/overview.h"
 
 #include <QApplication>
 #include <QSystemTrayIcon>
@@ -44,28 +45,31 @@ StatusNotifier::StatusNotifier(QWidget *window)
     }
     m_tray = new QSystemTrayIcon(window->windowIcon(), this);
     m_tray->show();
-    const auto raiseWindow = [window] {
-        window->setWindowState(window->windowState() & ~Qt::WindowMinimized);
-        window->raise();
-        window->activateWindow();
-    };
-    connect(m_tray, &QSystemTrayIcon::activated, window, raiseWindow);
-    connect(m_tray, &QSystemTrayIcon::messageClicked, window, raiseWindow);
+    connect(window, &QWidget::windowTitleChanged, m_tray,
+            [this](const QString &title) { m_tray->setToolTip(withoutMarkup(title)); });
+    connect(m_tray, &QSystemTrayIcon::activated, this, &StatusNotifier::iconClicked);
+    connect(m_tray, &QSystemTrayIcon::messageClicked, this, [this] { emit messageClicked(m_lastNotified); });
 }
 
-void StatusNotifier::setStatus(const QString &pipeline, Status status, const Verdict &verdict)
+void StatusNotifier::follow(const PipelineSummary &pipeline)
 {
-    // Neither connecting nor the first status is news to someone who has just opened the window.
-    if (!m_status && status == Status::Unknown) {
+    // Connecting, reading history and the first status are no news to someone who has just opened the pipeline.
+    // Only a critical status cannot wait, since its dashboard may not be showing.
+    const Status status = pipeline.status;
+    const bool isFirst = !m_statuses.contains(pipeline.id);
+    const bool isSettling = pipeline.isReadingHistory || (isFirst && status == Status::Unknown);
+    if (isSettling && status != Status::Critical) {
         return;
     }
-    if (std::exchange(m_status, status).value_or(status) == status) {
+    const bool isNews = isFirst ? status == Status::Critical : status != m_statuses[pipeline.id];
+    m_statuses[pipeline.id] = status;
+    if (!isNews) {
         return;
     }
-    const QString title = withoutMarkup(tr("%1: %2").arg(pipeline, labelOf(status)));
-    const QString text = withoutMarkup(joinSentences({verdict.headline, verdict.detail, verdict.action}));
+    m_lastNotified = pipeline.id;
+    const QString title = withoutMarkup(tr("%1: %2").arg(pipeline.name, statusLabelOf(pipeline)));
+    const QString text = withoutMarkup(joinSentences({pipeline.headline, pipeline.cause, pipeline.action}));
     if (m_tray != nullptr) {
-        m_tray->setToolTip(title);
         m_tray->showMessage(title, text,
                             status == Status::Ok ? QSystemTrayIcon::Information : QSystemTrayIcon::Warning);
     } else {
@@ -73,6 +77,11 @@ void StatusNotifier::setStatus(const QString &pipeline, Status status, const Ver
     }
     QApplication::alert(m_window);
     emit notified(title, text);
+}
+
+void StatusNotifier::forget(const QString &id)
+{
+    m_statuses.remove(id);
 }
 
 } // namespace joinwatch

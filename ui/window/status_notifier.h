@@ -2,18 +2,17 @@
 
 #include "models/analysis/status.h"
 
+#include <QHash>
 #include <QObject>
-
-#include <optional>
 
 class QSystemTrayIcon;
 class QWidget;
 
 namespace joinwatch {
 
-struct Verdict;
+struct PipelineSummary;
 
-/// Tells the desktop once of each change of status.
+/// Tells the desktop once of each change in a pipeline's status.
 class StatusNotifier : public QObject
 {
     Q_OBJECT
@@ -21,15 +20,19 @@ class StatusNotifier : public QObject
 public:
     explicit StatusNotifier(QWidget *window);
 
-    void setStatus(const QString &pipeline, Status status, const Verdict &verdict);
+    void follow(const PipelineSummary &pipeline);
+    void forget(const QString &id);
 
 signals:
     void notified(const QString &title, const QString &text);
+    void iconClicked();
+    void messageClicked(const QString &id);
 
 private:
     QWidget *m_window;
     QSystemTrayIcon *m_tray = nullptr;
-    std::optional<Status> m_status;
+    QHash<QString, Status> m_statuses;
+    QString m_lastNotified;
 };
 
 } // namespace joinwatch

@@ -11,6 +11,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QSettings>
 
 namespace joinwatch {
 namespace {
@@ -30,6 +31,16 @@ void addThemeMenu(QMenu *view)
     addTheme(Text::tr("&Dark"), ThemeChoice::Dark);
 }
 
+void addAbout(QMenu *menu, QMainWindow *window)
+{
+    menu->addAction(Text::tr("&About JoinWatch"), window, [window] {
+        QMessageBox::about(window, Text::tr("About JoinWatch"),
+                           Text::tr("JoinWatch %1 shows update rates and join fan-out between MySQL and OpenSearch.\n\n"
+                                    "It is free software under the GNU General Public License, version 3.")
+                               .arg(JOINWATCH_VERSION));
+    });
+}
+
 void addHelpMenu(QMainWindow *window)
 {
     QMenu *menu = window->menuBar()->addMenu(Text::tr("&Help"));
@@ -41,15 +52,76 @@ void addHelpMenu(QMainWindow *window)
                                     "off the top. Hatching means no data, and a dotted underline means that the counts "
                                     "are not exact.\n\nRest the pointer on any figure for its definition."));
     });
-    menu->addAction(Text::tr("&About JoinWatch"), window, [window] {
-        QMessageBox::about(window, Text::tr("About JoinWatch"),
-                           Text::tr("JoinWatch %1 shows update rates and join fan-out between MySQL and OpenSearch.\n\n"
-                                    "It is free software under the GNU General Public License, version 3.")
-                               .arg(JOINWATCH_VERSION));
-    });
+    addAbout(menu, window);
 }
 
 } // namespace
+
+QTimeZone SharedActions::zone() const
+{
+    return utc->isChecked() ? QTimeZone::utc() : QTimeZone::systemTimeZone();
+}
+
+Masking SharedActions::masking() const
+{
+    return mask->isChecked() ? Masking::Masked : Masking::Shown;
+}
+
+QMenu *SharedActions::beginFileMenu(QMainWindow *window)
+{
+    // A desktop's own menu bar takes one for each window, and a window can have one for each of its pages.
+    window->menuBar()->setNativeMenuBar(false);
+    QMenu *menu = window->menuBar()->addMenu(Text::tr("&File"));
+    newPipeline = menu->addAction(Text::tr("&New pipeline…"), QKeySequence::New);
+    open = menu->addAction(Text::tr("&Open a pipeline or recording…"), QKeySequence::Open);
+    startPage = menu->addAction(Text::tr("Start &page"));
+    return menu;
+}
+
+void SharedActions::endFileMenu(QMenu *menu, QMainWindow *window)
+{
+    menu->addSeparator();
+    stopWatching = menu->addAction(Text::tr("Stop &watching this pipeline"));
+    menu->addAction(Text::tr("&Close"), Qt::CTRL | Qt::Key_W, window, [window] { window->window()->close(); });
+    menu->addAction(Text::tr("&Quit"), Qt::CTRL | Qt::Key_Q, window, &QApplication::closeAllWindows);
+}
+
+void SharedActions::endViewMenu(QMenu *menu)
+{
+    static constexpr auto setting = "view/utc";
+    utc = menu->addAction(Text::tr("Times in &UTC"), Qt::CTRL | Qt::Key_U);
+    utc->setCheckable(true);
+    utc->setChecked(QSettings().value(setting).toBool());
+    QObject::connect(utc, &QAction::triggered, [](bool isChecked) { QSettings().setValue(setting, isChecked); });
+    addThemeMenu(menu);
+}
+
+void SharedActions::addPictureExports()
+{
+    copyPicture = exportMenu->addAction(Text::tr("&Copy a picture"), Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+    savePicture = exportMenu->addAction(Text::tr("Save a &picture…"), Qt::CTRL | Qt::Key_E);
+}
+
+void SharedActions::endExportMenu()
+{
+    exportMenu->addSeparator();
+    // Never remembered: every window starts out masking.
+    mask = exportMenu->addAction(Text::tr("&Mask key values and SQL literals"));
+    mask->setCheckable(true);
+    mask->setChecked(true);
+}
+
+OverviewActions::OverviewActions(QMainWindow *window)
+{
+    endFileMenu(beginFileMenu(window), window);
+    stopWatching->setShortcut(QKeySequence::Delete);
+    endViewMenu(window->menuBar()->addMenu(Text::tr("&View")));
+    exportMenu = window->menuBar()->addMenu(Text::tr("&Export"));
+    addPictureExports();
+    saveCsv = exportMenu->addAction(Text::tr("Save the rows as C&SV…"));
+    endExportMenu();
+    addAbout(window->menuBar()->addMenu(Text::tr("&Help")), window);
+}
 
 WindowActions::WindowActions(QMainWindow *window)
 {
@@ -63,16 +135,12 @@ WindowActions::WindowActions(QMainWindow *window)
 
 void WindowActions::addFileMenu(QMainWindow *window)
 {
-    QMenu *menu = window->menuBar()->addMenu(Text::tr("&File"));
-    newPipeline = menu->addAction(Text::tr("&New pipeline…"), QKeySequence::New);
-    open = menu->addAction(Text::tr("&Open a pipeline or recording…"), QKeySequence::Open);
+    QMenu *menu = beginFileMenu(window);
     openBinlogFiles = menu->addAction(Text::tr("Open &binlog files…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O);
     menu->addSeparator();
     editPipeline = menu->addAction(Text::tr("&Edit the pipeline and limits…"), Qt::CTRL | Qt::Key_Comma);
     doctor = menu->addAction(Text::tr("Check the &set-up…"), Qt::CTRL | Qt::Key_D);
-    menu->addSeparator();
-    menu->addAction(Text::tr("&Close"), Qt::CTRL | Qt::Key_W, window, &QWidget::close);
-    menu->addAction(Text::tr("&Quit"), Qt::CTRL | Qt::Key_Q, window, &QApplication::closeAllWindows);
+    endFileMenu(menu, window);
 }
 
 void WindowActions::addTimeMenu(QMainWindow *window)
@@ -108,6 +176,10 @@ void WindowActions::addTimeMenu(QMainWindow *window)
 void WindowActions::addViewMenu(QMainWindow *window)
 {
     QMenu *menu = window->menuBar()->addMenu(Text::tr("&View"));
+    overview = menu->addAction(Text::tr("&All pipelines"));
+    overview->setShortcuts({Qt::Key_Escape, Qt::CTRL | Qt::Key_0});
+    overview->setIconText(Text::tr("‹ All"));
+    menu->addSeparator();
     int key = Qt::Key_1;
     for (const DetailKind kind : detailKinds) {
         const auto itsKey = static_cast<Qt::Key>(kind == DetailKind::Incidents ? Qt::Key_I : key++);
@@ -119,9 +191,7 @@ void WindowActions::addViewMenu(QMainWindow *window)
         thirdCharts.last()->setData(static_cast<int>(kind));
     }
     menu->addSeparator();
-    utc = menu->addAction(Text::tr("Times in &UTC"), Qt::CTRL | Qt::Key_U);
-    utc->setCheckable(true);
-    addThemeMenu(menu);
+    endViewMenu(menu);
 }
 
 void WindowActions::addToolsMenu(QMainWindow *window)
@@ -139,17 +209,12 @@ void WindowActions::addExportMenu(QMainWindow *window)
     // Left to itself, the button would keep the "(T)" that marks a menu's key in Chinese.
     draftTicket->setIconText(Text::tr("Draft ticket"));
     exportMenu->addSeparator();
-    copyPicture = exportMenu->addAction(Text::tr("&Copy a picture"), Qt::CTRL | Qt::SHIFT | Qt::Key_C);
-    savePicture = exportMenu->addAction(Text::tr("Save a &picture…"), Qt::CTRL | Qt::Key_E);
-    saveSeries = exportMenu->addAction(Text::tr("Save the &series as CSV…"));
+    addPictureExports();
+    saveCsv = exportMenu->addAction(Text::tr("Save the &series as CSV…"));
     saveAll = exportMenu->addAction(Text::tr("Save ticket, picture &and CSV…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S);
     saveReport = exportMenu->addAction(Text::tr("Save a post-mortem &report…"));
     saveIncident = exportMenu->addAction(Text::tr("Save &incident…"), QKeySequence::Save);
-    exportMenu->addSeparator();
-    // Never remembered: every window starts out masking.
-    mask = exportMenu->addAction(Text::tr("&Mask key values and SQL literals"));
-    mask->setCheckable(true);
-    mask->setChecked(true);
+    endExportMenu();
 }
 
 } // namespace joinwatch

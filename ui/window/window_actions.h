@@ -1,6 +1,9 @@
 #pragma once
 
+#include "models/core/masking.h"
+
 #include <QList>
+#include <QTimeZone>
 
 class QAction;
 class QActionGroup;
@@ -9,13 +12,42 @@ class QMenu;
 
 namespace joinwatch {
 
-/// The menus of a window. Its buttons use the same actions, and the window connects them.
-struct WindowActions
+/// The menu entries that the overview and a dashboard have in common.
+struct SharedActions
 {
-    explicit WindowActions(QMainWindow *window);
+    QTimeZone zone() const;
+    Masking masking() const;
 
     QAction *newPipeline = nullptr;
     QAction *open = nullptr;
+    QAction *startPage = nullptr;
+    QAction *stopWatching = nullptr;
+    QAction *utc = nullptr;
+
+    QMenu *exportMenu = nullptr;
+    QAction *copyPicture = nullptr;
+    QAction *savePicture = nullptr;
+    QAction *saveCsv = nullptr;
+    QAction *mask = nullptr;
+
+protected:
+    QMenu *beginFileMenu(QMainWindow *window);
+    void endFileMenu(QMenu *menu, QMainWindow *window);
+    void endViewMenu(QMenu *menu);
+    void addPictureExports();
+    void endExportMenu();
+};
+
+struct OverviewActions : SharedActions
+{
+    explicit OverviewActions(QMainWindow *window);
+};
+
+/// The menus of a dashboard. Its buttons use the same actions, and its window connects them.
+struct WindowActions : SharedActions
+{
+    explicit WindowActions(QMainWindow *window);
+
     QAction *openBinlogFiles = nullptr;
     QAction *editPipeline = nullptr;
     QAction *doctor = nullptr;
@@ -32,19 +64,14 @@ struct WindowActions
     QAction *latest = nullptr;
     QAction *lookFurtherBack = nullptr;
 
+    QAction *overview = nullptr;
     QList<QAction *> details;     ///< By DetailKind.
     QList<QAction *> thirdCharts; ///< Each holds its PlotKind as data.
-    QAction *utc = nullptr;
 
-    QMenu *exportMenu = nullptr;
     QAction *draftTicket = nullptr;
-    QAction *copyPicture = nullptr;
-    QAction *savePicture = nullptr;
-    QAction *saveSeries = nullptr;
     QAction *saveAll = nullptr;
     QAction *saveReport = nullptr;
     QAction *saveIncident = nullptr;
-    QAction *mask = nullptr;
 
 private:
     void addFileMenu(QMainWindow *window);

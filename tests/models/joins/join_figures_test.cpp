@@ -64,6 +64,13 @@ private slots:
         QCOMPARE(sellers.largestKey, "max 4,000");
     }
 
+    void onlyTheJoinThatTheVerdictBlamesIsMarked()
+    {
+        const std::vector<JoinNode> inIncident = mapOf(Scenario::brandsJob());
+        QVERIFY(inIncident[Scenario::brands].isBlamed && !inIncident[Scenario::sellers].isBlamed);
+        QVERIFY(std::ranges::none_of(mapOf(taggedItems()), &JoinNode::isBlamed));
+    }
+
     void theSafePaceThroughALinkTableGoesByDocuments()
     {
         const std::vector<TableFigures> tables = taggedItems().analysis().tables;
