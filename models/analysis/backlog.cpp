@@ -28,13 +28,24 @@ std::optional<LimitKind> limitThatHolds(const Replay::Stages &stages, const Limi
     return seconds >= 1 ? std::optional(limit) : std::nullopt;
 }
 
+/// The steady load, as each stage of the sync sees it.
+struct SteadyRates
+{
+    SteadyRate primary;
+    SteadyRate combined;
+    SteadyRate triggered;
+    SteadyRate bytes;
+};
+
 /// Adds what will happen if the steady load goes on.
-void forecast(Backlog &backlog, const Replay::Stages &stages, const Analysis &analysis, double bytesPerSecond)
+void forecast(Backlog &backlog, const Replay::Stages &stages, const Analysis &analysis, const SteadyRates &rates)
 {
     const Limits &limits = analysis.limits;
     const Load &load = analysis.load;
     const double demand = load.primary + load.triggered;
-    const RecurringJob job = std::ranges::max(analysis.jobs.primary, analysis.jobs.triggered, {}, &RecurringJob::rate);
+    const double bytesPerSecond = rates.bytes.mean;
+    const double owed = backlog.queued.sum() + rates.primary.leftOfRun + rates.triggered.leftOfRun;
+    const RecurringJob job = std::ranges::max(rates.primary.job, rates.triggered.job, {}, &RecurringJob::rate);
     const double speed = backlog.speed.value_or(analysis.capacity.high);
     backlog.willRecur = job.rate() > 0.1 * std::min(speed, limits.triggeredTps);
     if (backlog.stoppedSince || speed <= 0) {
@@ -42,14 +53,14 @@ void forecast(Backlog &backlog, const Replay::Stages &stages, const Analysis &an
         return;
     }
 
-    backlog.clearsIn = timeToDrain(backlog.queued.sum(), speed - demand, job);
+    backlog.clearsIn = timeToDrain(owed, speed - demand, job);
     double throughput = speed;
     if (backlog.speed) {
         if (!limits.enforced && backlog.clearsIn) {
             // A sync that polls always has a queue, for which its user has raised the threshold.
             const double usual = demand * std::max(0.0, limits.delayWarningSeconds - Limits().delayWarningSeconds);
-            backlog.clearsIn = std::max(timeToDrain(backlog.queued.sum() - usual, speed - demand, job),
-                                        timeToDrain(backlog.queued.sum(), speed, {}));
+            backlog.clearsIn =
+                std::max(timeToDrain(owed - usual, speed - demand, job), timeToDrain(backlog.queued.sum(), speed, {}));
         }
         const bool isPrimaryQueued = backlog.delay.primary > backlog.delay.secondary / 2;
         const double share = isPrimaryQueued ? speed : std::max(speed - load.primary, speed / 10);
@@ -60,10 +71,11 @@ void forecast(Backlog &backlog, const Replay::Stages &stages, const Analysis &an
     }
     if (!backlog.speed && limits.enforced) {
         // In a row of queues, all are empty once the slowest stage has served everything that must pass it.
-        for (const auto time :
-             {timeToDrain(stages.rows, limits.combinedTps - load.combined, analysis.jobs.combined),
-              timeToDrain(stages.bytes, limits.sourceBytesPerSecond - bytesPerSecond, {}),
-              timeToDrain(stages.unreleased, limits.triggeredTps - load.triggered, analysis.jobs.triggered)}) {
+        for (const auto time : {timeToDrain(stages.rows + rates.combined.leftOfRun, limits.combinedTps - load.combined,
+                                            rates.combined.job),
+                                timeToDrain(stages.bytes, limits.sourceBytesPerSecond - bytesPerSecond, {}),
+                                timeToDrain(stages.unreleased + rates.triggered.leftOfRun,
+                                            limits.triggeredTps - load.triggered, rates.triggered.job)}) {
             backlog.clearsIn = time && backlog.clearsIn ? std::max(time, backlog.clearsIn) : std::nullopt;
         }
         const double shareRead = std::min({1.0, limits.combinedTps / std::max(load.combined, 1.0),
@@ -76,9 +88,10 @@ void forecast(Backlog &backlog, const Replay::Stages &stages, const Analysis &an
     if (backlog.queued.sum() < 1 && backlog.wait.max() < inFlight) {
         backlog.clearsIn = FractionalSeconds();
     } else {
-        backlog.growthPerSecond = backlog.clearsIn > FractionalSeconds()
+        const double excess = rates.primary.presentExcess + rates.triggered.presentExcess;
+        backlog.growthPerSecond = backlog.clearsIn > FractionalSeconds() && excess == 0
                                       ? -backlog.queued.sum() / backlog.clearsIn->count()
-                                      : demand - throughput;
+                                      : demand + excess - throughput;
     }
     backlog.heldBy = limits.enforced ? limitThatHolds(stages, limits, analysis.capacity, speed) : std::nullopt;
 }
@@ -249,13 +262,12 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
     if (lastSpeed && low.stages.bytes < limits.sourceBytesPerSecond) {
         learnCapacity(analysis.capacity, lastSpeed->second, limits, steady(primaryRows, limits.combinedTps).mean);
     }
-    const SteadyRate primary = steady(primaryRows, limits.combinedTps);
-    const SteadyRate combined = steady({Metric::Rows}, limits.combinedTps);
-    const SteadyRate triggered = steady({Metric::Triggered}, limits.triggeredTps);
-    const double bytes = steady({Metric::BinlogBytes}, limits.sourceBytesPerSecond).mean;
-    analysis.load = {primary.mean, combined.mean, triggered.mean, bytes};
-    analysis.jobs = {primary.job, combined.job, triggered.job};
-    forecast(backlog, low.stages, analysis, bytes);
+    const SteadyRates rates{steady(primaryRows, limits.combinedTps), steady({Metric::Rows}, limits.combinedTps),
+                            steady({Metric::Triggered}, limits.triggeredTps),
+                            steady({Metric::BinlogBytes}, limits.sourceBytesPerSecond)};
+    analysis.load = {rates.primary.mean, rates.combined.mean, rates.triggered.mean, rates.bytes.mean};
+    analysis.jobs = {rates.primary.job, rates.combined.job, rates.triggered.job};
+    forecast(backlog, low.stages, analysis, rates);
     backlog.status = moment.statusOf(std::max(reader.recentDelay(), backlog.wait.max()));
     if (!backlog.isLate() && !model.capacity && !backlog.speed && backlog.queued.sum() >= 1) {
         // Whether a young queue is one at all, only the next seconds can tell.
@@ -271,7 +283,7 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
         const Asked most(timeline, asked.range, Asked::End::High);
         const Replay replay = replayOf(most, evidence, model, moment.refreshInterval);
         Backlog high = BacklogReader(moment, most, evidence, replay).present();
-        forecast(high, replay.stages, analysis, bytes);
+        forecast(high, replay.stages, analysis, rates);
         backlog.atMost = std::max(high.queued.sum(), *backlog.documents);
         if (backlog.status != Status::Critical
             && moment.statusOf(std::max(high.delay.max(), high.wait.max())) == Status::Critical) {

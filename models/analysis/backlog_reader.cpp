@@ -183,7 +183,10 @@ double BacklogReader::doubtAt(int second) const
 
 bool BacklogReader::isStop(int from, int to) const
 {
-    if (FractionalSeconds(to - from) <= m_moment.lateAfter) {
+    // Changes that were on their way when a silence began make search late a little before the silence is that long.
+    const bool isLate = FractionalSeconds(delayAt(to - 1)) > m_moment.lateAfter;
+    const FractionalSeconds headStart = std::min(m_moment.refreshInterval + inFlight, m_moment.lateAfter / 3);
+    if (FractionalSeconds(to - from) <= m_moment.lateAfter - (isLate ? headStart : FractionalSeconds())) {
         return false;
     }
     const int recent = std::max(from, to - static_cast<int>(m_moment.limits.delayWarningSeconds));

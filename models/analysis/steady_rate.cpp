@@ -117,14 +117,21 @@ SteadyRate steadyRate(const Timeline &timeline, Series series, double limit, con
     for (Run &second : busySeconds) {
         second.size -= calm;
     }
-    // The slowest rhythm wins, so that one run of a long job is not taken for a flood.
+    // The slowest rhythm wins, so that one run of a long job is not taken for a flood. A faster one is its present run.
+    SteadyRate rate{calm};
+    double leftOfLastRun = 0;
     for (const int pause : {240, 60, 15, 4, 0}) {
-        if (const std::optional<RecurringJob> job =
-                largestJobAmong(runsOf(busySeconds, pause), static_cast<int>(counts.size()))) {
-            return {calm + job->rate(), *job};
+        const std::vector<Run> runs = runsOf(busySeconds, pause);
+        const std::optional<RecurringJob> job = largestJobAmong(runs, static_cast<int>(counts.size()));
+        if (job && rate.job.size == 0) {
+            rate = {calm + job->rate(), *job};
+            leftOfLastRun = std::max(job->size - runs.back().size, 0.0);
+        } else if (job && widestSpread * job->period < rate.job.period && job->rate() > rate.job.rate()) {
+            rate.presentExcess = job->rate() - rate.job.rate();
+            rate.leftOfRun = leftOfLastRun;
         }
     }
-    return {calm};
+    return rate;
 }
 
 double usualRate(const Timeline &timeline, Series series, TimeRange range)

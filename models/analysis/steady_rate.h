@@ -10,6 +10,8 @@ struct SteadyRate
 {
     double mean = 0; ///< The job included.
     RecurringJob job;
+    double presentExcess = 0; ///< While a run of the job goes on, what arrives each second beyond the mean.
+    double leftOfRun = 0;     ///< What that run will still add, if it is like the earlier ones.
 };
 
 /// The level of the calm seconds, plus the job behind the busy ones if it keeps coming back. A second is busy above

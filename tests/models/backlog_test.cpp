@@ -176,6 +176,20 @@ private slots:
         QCOMPARE(qRound(scenario.analysis().load.triggered), 3200);
     }
 
+    void aBacklogGrowsWhileItsRecurringJobRuns()
+    {
+        Scenario scenario;
+        for (int cycle = 0; cycle < 3; ++cycle) {
+            scenario.run(40s, {.triggered = 3200});
+            scenario.run(200s, {.triggered = 200});
+        }
+        scenario.run(20s, {.triggered = 3200});
+        const Backlog backlog = scenario.analysis().backlog;
+        QCOMPARE(qRound(backlog.growthPerSecond), 3200 - 1000);
+        // Twenty more seconds of the job, and then 88,000 documents at 800 a second.
+        QCOMPARE(qRound(backlog.clearsIn.value().count()), 20 + 110);
+    }
+
     void aJobThatHasMissedItsTurnIsNoLoad()
     {
         Scenario scenario;

@@ -118,6 +118,17 @@ private slots:
         }
     }
 
+    void aStopIsCalledOneAsSoonAsSearchIsLate()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::sellers, 1, 600);
+        scenario.sync(2s, usual(), 250);
+        while (!scenario.analysis().backlog.isLate()) {
+            scenario.sync(1s, usual(), 0);
+        }
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+    }
+
     void aStopAddsToTheBacklogThatItFinds()
     {
         Scenario scenario = calmShop();
