@@ -160,12 +160,12 @@ Verdict diagnose(const Observation &observation, const Moment &moment, const Ana
     // A queue that is about to be gone matters less than changes that will never come.
     const Status ofQueue = breached != nullptr ? Status::Critical : backlog.isLate() ? backlog.status : Status::Ok;
     if (analysis.loss.status > ofQueue || (analysis.loss.isTotal && analysis.loss.status == ofQueue)) {
-        Verdict verdict{.diagnosis = Diagnosis::ChangesLost};
-        if (!analysis.loss.roles.empty()) {
-            verdict.suspect = Suspect{observation.pipeline.tableOf(analysis.loss.roles.front()),
-                                      analysis.loss.since.value_or(moment.historyStart)};
+        if (analysis.loss.roles.empty()) {
+            return {.diagnosis = Diagnosis::ChangesLost};
         }
-        return verdict;
+        return {.diagnosis = Diagnosis::ChangesLost,
+                .suspect = Suspect{observation.pipeline.tableOf(analysis.loss.roles.front()),
+                                   analysis.loss.since.value_or(moment.historyStart)}};
     }
     if (ofQueue == Status::Ok) {
         return {.diagnosis = Diagnosis::NearLimit};

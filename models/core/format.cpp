@@ -152,7 +152,7 @@ QString formatRange(TimeRange range, const QTimeZone &zone)
 
 QString formatIso(Time time)
 {
-    return QDateTime::fromSecsSinceEpoch(time.time_since_epoch().count(), Qt::UTC).toString(Qt::ISODate);
+    return inZone(time, QTimeZone::utc()).toUTC().toString(Qt::ISODate); // Without toUTC(), Z would be +00:00.
 }
 
 } // namespace joinwatch

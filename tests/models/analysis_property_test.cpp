@@ -7,6 +7,7 @@
 #include "tests/support/suite.h"
 
 #include <QJsonDocument>
+#include <QJsonValue>
 #include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QTest>

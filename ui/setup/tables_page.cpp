@@ -195,7 +195,11 @@ void TablesPage::pickPrimary(const QString &table)
         m_setAside[joins.front().role.table] = joins;
     }
     const bool isNew = !m_setAside.contains(table);
-    joins = isNew ? choicesOf({{.table = table}}) : m_setAside[table];
+    if (isNew) {
+        joins = choicesOf({{.table = table}});
+    } else {
+        joins = m_setAside[table];
+    }
     proposeJoins(joins, m_schema, isNew);
     showPasting(false);
     m_joins->reload();
