@@ -2,6 +2,7 @@
 # check_archive.sh ARCHIVE: as root on Debian 12, tries the archive in a bare Debian 11 against the lab's servers.
 # The servers and the display are outside that root, as they are for a bastion host. Pictures go beside the archive.
 set -euo pipefail
+JOINWATCH_CONDA=1
 # shellcheck source=tests/setup.sh
 source "$(dirname "$0")/../../../tests/setup.sh"
 archive=$(realpath "${1:?Name the archive that make_archive.sh printed.}")

@@ -15,7 +15,6 @@ loaded=(
     lib/qt6/plugins/platforminputcontexts/lib{compose,ibus}platforminputcontextplugin.so
     lib/qt6/plugins/{iconengines/libqsvgicon,imageformats/libqsvg,sqldrivers/libqsqlite,tls/libqopensslbackend}.so
     lib/mariadb/plugin/{caching_sha2_password,sha256_password,client_ed25519,mysql_clear_password,dialog}.so
-    lib/libsecret-1.so.0
 )
 data=(
     etc/fonts/fonts.conf fonts/{Roboto-{Regular,Medium,Bold},SourceCodePro-Regular,NotoSansCJKsc-VF}.ttf

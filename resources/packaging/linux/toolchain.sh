@@ -17,7 +17,11 @@ qtkeychain_sha256=20beeb32de7c4eb0af9039b21e18370faf847ac8697ab3045906076afbc4ca
 
 use_toolchain() {
     export PATH=$toolchain/bin:$PATH CMAKE_PREFIX_PATH=$toolchain PKG_CONFIG_LIBDIR=$toolchain/lib/pkgconfig
-    export CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++ CXXFLAGS="-isystem $toolchain/include" LDFLAGS=-L$toolchain/lib
+    export CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++
+    # This glibc would warn in each of the tests' units that it cannot fortify what is not optimised.
+    export CXXFLAGS="-isystem $toolchain/include -Wno-cpp"
+    # mold cannot read the script by which GCC 16 offers libatomic to every program.
+    export LDFLAGS="-L$toolchain/lib -fno-link-libatomic"
     unset PKG_CONFIG_PATH
 }
 
