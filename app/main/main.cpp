@@ -32,6 +32,16 @@ void installTranslations()
     }
 }
 
+/// Where the locale is not UTF-8, as under cron, newer versions of Qt choose one that is and say so in four lines.
+std::unique_ptr<QCoreApplication> newQuietApplication(int &argc, char **argv)
+{
+    const QtMessageHandler usualHandler =
+        qInstallMessageHandler([](QtMsgType, const QMessageLogContext &, const QString &) {});
+    auto application = std::make_unique<QCoreApplication>(argc, argv);
+    qInstallMessageHandler(usualHandler);
+    return application;
+}
+
 /// Qt aborts when it finds no display, with advice to reinstall. This says what can be done instead.
 void explainMissingDisplay(QtMsgType type, const QMessageLogContext &, const QString &message)
 {
@@ -97,7 +107,7 @@ int main(int argc, char *argv[])
     QCoreApplication::setApplicationName(QStringLiteral("joinwatch"));
     QCoreApplication::setApplicationVersion(QStringLiteral(JOINWATCH_VERSION));
 
-    auto application = std::make_unique<QCoreApplication>(argc, argv);
+    auto application = newQuietApplication(argc, argv);
     installTranslations();
     ExitCode code = ExitUnknown;
     try {
