@@ -57,7 +57,7 @@ foreach(folder IN LISTS backend_folders)
     set_target_properties(${folder}_alone PROPERTIES AUTOMOC OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/alone)
 endforeach()
 
-joinwatch_test_folder(integration joinwatch_backend joinwatch_lab)
+joinwatch_test_folder(integration joinwatch_backend joinwatch_lab util) # openpty is there before glibc 2.34.
 joinwatch_test_folder(main joinwatch_main joinwatch_lab)
 
 # Benchmarks print figures and pass no judgement on them, so CTest does not run them: tests/bench/run does.

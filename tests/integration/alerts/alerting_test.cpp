@@ -53,8 +53,8 @@ private slots:
         QTest::newRow("taken") << HttpStandIn::reply(200, QJsonObject{{"errcode", 0}}) << 0 << "took the test message";
         QTest::newRow("refused") << HttpStandIn::reply(200, QJsonObject{{"errcode", 310000}, {"errmsg", token}}) << 3
                                  << "code 310000";
-        QTest::newRow("redirected") << HttpStandIn::reply(302, QByteArray(), "Location: /"_qba + token + "\r\n") << 3
-                                    << "redirect";
+        QTest::newRow("redirected") << HttpStandIn::reply(302, QByteArray(), QByteArray("Location: /") + token + "\r\n")
+                                    << 3 << "redirect";
     }
 
     void aTestMessageSaysWhetherItWasTaken()
@@ -73,7 +73,8 @@ private slots:
 
     void aUrlInPlaceOfItsVariableIsNotEchoed()
     {
-        LabCommand test("record", anyPipeline, {"--webhook-env", "https://a.invalid/"_qba + token, "--webhook-test"});
+        LabCommand test("record", anyPipeline,
+                        {"--webhook-env", QByteArray("https://a.invalid/") + token, "--webhook-test"});
         QCOMPARE(test.exitCode(), 3);
         QVERIFY(test.messages().contains("environment variable") && !test.messages().contains(token));
     }
