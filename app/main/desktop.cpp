@@ -190,6 +190,8 @@ void Desktop::stopWatching(const QString &path)
     if (m_pipelinesWindow->paths().isEmpty()) {
         showStartPage(); // First, since closing the last window ends the application.
         m_pipelinesWindow->close();
+    } else {
+        m_pipelinesWindow->showMessage(tr("No longer watching %1.").arg(QDir::toNativeSeparators(path)), Tone::Neutral);
     }
 }
 

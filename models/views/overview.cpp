@@ -86,6 +86,7 @@ PipelineSummary summaryOf(const QString &id, const Scene &scene)
                             .diagnosis = analysis.verdict.diagnosis,
                             .isReadingHistory = scene.observation->lookBack.running,
                             .judgedAt = analysis.judgedAt,
+                            .moment = scene.isPresent() ? QString() : formatDateTime(analysis.judgedAt, scene.zone),
                             .headline = analysis.verdict.headline,
                             .cause = analysis.verdict.detail,
                             .action = analysis.verdict.action,
@@ -116,7 +117,7 @@ PipelineSummary summaryOfBroken(const QString &path, const QString &problem, Mas
     return {.id = path,
             .name = QFileInfo(path).fileName(),
             .state = SummaryState::Broken,
-            .headline = Text::tr("Not watched: its file cannot be used. Mend it, then click here."),
+            .headline = Text::tr("Not watched: its file cannot be used. Mend it, then open it again."),
             .cause = masking == Masking::Shown ? problem : QString()};
 }
 
@@ -201,7 +202,10 @@ std::vector<TableRow> Overview::rows() const
         const auto badness = static_cast<double>(m_pipelines.size() - rows.size());
         rows.push_back(
             {.id = summary.id,
-             .cells = {{.text = statusLabelOf(summary), .value = badness, .tone = toneOf(summary.status)},
+             .cells = {{.text = statusLabelOf(summary),
+                        .value = badness,
+                        .tone = toneOf(summary.status),
+                        .secondLine = summary.moment},
                        {.text = summary.name, .explanation = summary.name + u'\n' + summary.id},
                        {.text = summary.headline,
                         .explanation = joinSentences({summary.headline, summary.cause, summary.action}),

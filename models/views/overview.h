@@ -32,6 +32,7 @@ struct PipelineSummary
     /// While history is read, the status passes through states that are no news.
     bool isReadingHistory = false;
     std::optional<Time> judgedAt;
+    QString moment; ///< The same in words, unless it is the present.
 
     QString headline;
     QString cause;

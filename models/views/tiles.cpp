@@ -171,6 +171,11 @@ Tile freshnessTile(const Analysis &analysis)
     tile.unit = primaryIsWorse ? Text::tr("primary") : Text::tr("secondary");
     tile.tone = toneOf(worse.status);
     tile.badge = worse.status == Status::Ok ? Text::tr("OK") : Text::tr("Stale");
+    if (worse.status == Status::Ok && worse.atLeast && analysis.backlog.isLate()) {
+        // The probe has not waited as long as the backlog has.
+        tile.tone = Tone::Unknown;
+        tile.badge = Text::tr("In doubt");
+    }
     if (other.delay) {
         tile.detail = (primaryIsWorse ? Text::tr("secondary %1") : Text::tr("primary %1")).arg(delayText(other));
         tile.basis = labelOf(Basis::Measured);

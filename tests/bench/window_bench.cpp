@@ -20,10 +20,13 @@ class WindowBench : public QObject
 
     static double processorMilliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-    static void measure(const char *what, int rounds, const std::function<void(int round)> &work)
+    static void measure(
+        const char *what, int rounds, const std::function<void(int round)> &work,
+        const std::function<void()> &prepare = [] {})
     {
         std::vector<double> times;
         for (int round = 0; round < rounds; ++round) {
+            prepare();
             const double start = processorMilliseconds();
             work(round);
             times.push_back(processorMilliseconds() - start);
@@ -120,16 +123,19 @@ private slots:
             names << QString("shop %1").arg(number);
         }
         OverviewDriver driver(names, m_driver->incident);
+        QVERIFY(QTest::qWaitForWindowExposed(&driver.window));
         const Update history = driver.incident.history(2h);
         for (int pipeline = 0; pipeline < pipelines; ++pipeline) {
             driver.feed(pipeline, history);
         }
+        finishFrame();
         measure("overview, judging a hidden pipeline", 60,
                 [&](int round) { driver.dashboards[round % pipelines].refresh(); });
-        measure("overview, redraw of 20 rows", 60, [&](int) {
+        const auto redraw = [&](int) {
             driver.window.showOverview();
-            driver.window.repaint();
-        });
+            finishFrame();
+        };
+        measure("overview, redraw of 20 changed rows", 60, redraw, [&] { driver.advance(2s); });
     }
 
     void cleanupTestCase() { m_driver.reset(); }

@@ -83,6 +83,14 @@ private slots:
         QCOMPARE(summary.delay->basis, Basis::Modelled);
     }
 
+    void aRowOfThePastSaysOfWhen()
+    {
+        Scenario scenario = calmHour();
+        QCOMPARE(summaryOfScenario(scenario).moment, "");
+        scenario.observation.apply({.mysql = MysqlHealth{.state = ConnectionState::Ended}});
+        QCOMPARE(summaryOfScenario(scenario).moment, "2027-01-02 02:00:00");
+    }
+
     void theChartsShowAClimbAndLeaveUnseenTimeEmpty()
     {
         const PipelineSummary summary = summaryOfScenario(stoppedFor(4min));

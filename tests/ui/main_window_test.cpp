@@ -169,6 +169,17 @@ private slots:
         QVERIFY(driver.named("Freshness")->accessibleDescription().startsWith("≥ 18 s secondary · Stale"));
     }
 
+    void aLowerBoundOnTheDelayDoesNotContradictABacklog()
+    {
+        WindowDriver driver;
+        driver.advance(60s);
+        driver.feed(driver.incident.bulkUpdate(secondOf(driver.now)));
+        driver.advance(5s);
+        driver.feed({.readings = {{.time = secondOf(driver.now), .role = 1, .waiting = {3, 4s}}}});
+        const QString tile = driver.named("Freshness")->accessibleDescription();
+        QVERIFY2(tile.startsWith("≥ ") && tile.contains("In doubt"), qPrintable(tile));
+    }
+
     void oneClickLeadsFromLostChangesToTheirDocuments()
     {
         WindowDriver driver;
@@ -250,6 +261,14 @@ private slots:
         QTRY_VERIFY(driver.shows("Fan-out of sellers"));
         QTest::keyClick(map, Qt::Key_Down);
         QTRY_VERIFY(driver.shows("Fan-out of brands"));
+    }
+
+    void aPipelineWithoutJoinsHasNoEmptyChartOfTriggeredWrites()
+    {
+        SyntheticIncident incident;
+        QVERIFY(WindowDriver(incident).shows("Triggered writes, documents/s"));
+        incident.pipeline.roles.resize(1);
+        QVERIFY(!WindowDriver(incident).shows("Triggered writes, documents/s"));
     }
 
     void hostileNamesStayText()

@@ -143,18 +143,15 @@ private slots:
 
     void copiesAPictureTallEnoughForEveryRow()
     {
-        QStringList names;
-        for (char letter = 'a'; letter <= 'z'; ++letter) {
-            names << QChar(letter);
-        }
+        constexpr int pipelines = 26;
         OverviewDriver driver({});
-        for (const QString &name : names) {
-            driver.window.addBroken(name, "secret");
+        for (int number = 0; number < pipelines; ++number) {
+            driver.window.addBroken(QString::number(number), {});
         }
         driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         const QImage picture = QApplication::clipboard()->image();
         QCOMPARE(picture.width(), 1366);
-        QVERIFY(picture.height() > names.size() * driver.table()->QTableView::rowHeight(0));
+        QVERIFY(picture.height() > pipelines * driver.table()->QTableView::rowHeight(0));
     }
 
     void aPictureIsOfTheMaskedOverviewUnlessAskedOtherwise()

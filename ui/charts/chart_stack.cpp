@@ -48,6 +48,10 @@ ChartStack::ChartStack(QWidget *parent)
 
 void ChartStack::setScene(const Scene &scene)
 {
+    if (const bool hasJoins = scene.observation->pipeline.roles.size() > 1; hasJoins != m_hasJoins) {
+        m_hasJoins = hasJoins;
+        placeCharts();
+    }
     for (size_t index = 0; index < m_charts.size(); ++index) {
         TimeChart *chart = m_charts[index];
         const QString name = nameOf(shownInPlaceOf(plotKinds[index], scene));
@@ -100,24 +104,38 @@ void ChartStack::chooseThirdChart(PlotKind kind)
 
 void ChartStack::resizeEvent(QResizeEvent *event)
 {
-    const QRect area = rect().marginsRemoved(stackMargins);
-    const int all = static_cast<int>(m_charts.size());
-    const int shown = area.height() >= all * comfortableChartHeight ? all : sharedPlace + 1;
+    const bool showedAll = m_tabs->isHidden();
+    placeCharts();
     // Only the width sets the buckets, so a verdict that takes another line need not cost a second frame.
-    const bool needsOtherPlots = event->oldSize().width() != width() || m_tabs->isHidden() != (shown == all);
-    const int each = (area.height() - TimeChart::timeAxisHeight + TimeChart::bareAxisHeight) / shown;
-    for (int index = 0; index < all; ++index) {
-        const bool isLast = index == shown - 1;
-        const int top = area.top() + index * each;
-        m_charts[index]->setVisible(index < shown);
-        m_charts[index]->setTimeAxisVisible(isLast);
-        m_charts[index]->setGeometry(area.left(), top, area.width(), isLast ? area.bottom() + 1 - top : each);
-    }
-    m_tabs->setVisible(shown < all);
-    m_tabs->adjustSize();
-    if (needsOtherPlots) {
+    if (event->oldSize().width() != width() || m_tabs->isHidden() != showedAll) {
         emit outdated();
     }
+}
+
+void ChartStack::placeCharts()
+{
+    const QRect area = rect().marginsRemoved(stackMargins);
+    const bool showsAll = area.height() >= std::ssize(m_charts) * comfortableChartHeight;
+    std::vector<TimeChart *> shown;
+    for (size_t index = 0; index < m_charts.size(); ++index) {
+        const bool hasPlace =
+            (showsAll || index <= sharedPlace) && (m_hasJoins || plotKinds[index] != PlotKind::Triggered);
+        m_charts[index]->setVisible(hasPlace);
+        if (hasPlace) {
+            shown.push_back(m_charts[index]);
+        }
+    }
+    const int each =
+        (area.height() - TimeChart::timeAxisHeight + TimeChart::bareAxisHeight) / static_cast<int>(shown.size());
+    int top = area.top();
+    for (TimeChart *chart : shown) {
+        const bool isLast = chart == shown.back();
+        chart->setTimeAxisVisible(isLast);
+        chart->setGeometry(area.left(), top, area.width(), isLast ? area.bottom() + 1 - top : each);
+        top += each;
+    }
+    m_tabs->setVisible(!showsAll);
+    m_tabs->adjustSize();
 }
 
 void ChartStack::shareMarks()

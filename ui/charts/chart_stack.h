@@ -37,12 +37,14 @@ protected:
 
 private:
     Plot sharedPlot(const Scene &scene);
+    void placeCharts();
     void shareMarks();
 
     std::array<TimeChart *, plotKinds.size()> m_charts{};
     QTabBar *m_tabs;
     PlotKind m_thirdChart = PlotKind::Backlog;
     bool m_isThirdChartChosen = false;
+    bool m_hasJoins = true; ///< Without any, nothing is ever triggered, and that chart gives up its place.
     TimeChart::Marks m_marks;
 };
 

@@ -32,7 +32,7 @@ std::vector<ReportChart> chartsOf(const Observation &observation, TimeRange rang
         return {};
     }
     const auto chartOf = [&](const QString &id, PlotKind kind) {
-        const PictureOptions options{.size = {900, 250},
+        const PictureOptions options{.size = {900, 240},
                                      .scale = 2,
                                      .theme = ThemeChoice::Light,
                                      .zone = style.zone,
@@ -58,7 +58,7 @@ QByteArray pdfOf(const QString &markdown, const std::vector<ReportChart> &charts
     pdf.setPageMargins({18, 16, 18, 16}, QPageLayout::Millimeter);
 
     QTextDocument document;
-    document.setDefaultFont(fontOf(Type::Body));
+    document.setDefaultFont(fontOf(Type::Small));
     document.setIndentWidth(18);
     document.setMarkdown(markdown, QTextDocument::MarkdownNoHTML);
     document.setPageSize(QSizeF(pdf.width(), pdf.height()));
