@@ -141,10 +141,12 @@ struct LoggedTransaction
     qint64 bytes = 0;
     Gtid gtid;
     std::optional<quint32> thread;
+    Transaction::Origin origin;
     Slice steps;
     Slice rows;
     Slice gtidTag;
     Slice statement;
+    Slice changedColumns; ///< See ChangedColumns.
     int remarks = -1;
     bool isMistimed = false; ///< Its commit time contradicts the order of the log, or the present.
     bool isRepeat = false;   ///< It was counted from another server's log, so it is only traced.

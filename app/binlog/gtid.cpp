@@ -25,8 +25,9 @@ void readPlainGtid(ByteReader body, TransactionHeader &header)
         body.skip(logicalClockSize);
         const quint64 committed = body.number(timestampSize);
         header.committed = fromMicroseconds(committed & ~originalFollowsBit);
+        header.isReplayed = (committed & originalFollowsBit) != 0;
         header.originalCommitTime =
-            std::chrono::microseconds((committed & originalFollowsBit) != 0 ? body.number(timestampSize) : committed);
+            std::chrono::microseconds(header.isReplayed ? body.number(timestampSize) : committed);
     }
 }
 
@@ -43,7 +44,7 @@ quint64 variableNumber(ByteReader &reader)
 
 void readTaggedGtid(ByteReader body, TransactionHeader &header)
 {
-    enum Field : quint64 { Uuid = 1, Number = 2, Tag = 3, CommitTime = 6 };
+    enum Field : quint64 { Uuid = 1, Number = 2, Tag = 3, CommitTime = 6, OriginalCommitTime = 7 };
     constexpr int preambleNumbers = 3; // Version, size, and the last field that a reader must know.
 
     for (int index = 0; index < preambleNumbers; ++index) {
@@ -63,6 +64,7 @@ void readTaggedGtid(ByteReader body, TransactionHeader &header)
         case CommitTime:
             header.committed = fromMicroseconds(variableNumber(body));
             header.originalCommitTime = header.committed->time_since_epoch(); // Its id tells it from others.
+            header.isReplayed = !body.atEnd() && variableNumber(body) == OriginalCommitTime;
             break;
         default:
             variableNumber(body);
@@ -70,9 +72,22 @@ void readTaggedGtid(ByteReader body, TransactionHeader &header)
     }
 }
 
+/// From the second byte of flags on. Older servers pad the event with zeros, which read as no flags.
+std::optional<quint32> readMariaThread(ByteReader body)
+{
+    enum Flag : quint64 { EngineCount = 1, EndsAlter = 4 | 8, ThreadId = 16 };
+
+    const quint64 flags = body.atEnd() ? 0 : body.number(1);
+    if ((flags & ThreadId) == 0) {
+        return std::nullopt;
+    }
+    body.skip(((flags & EngineCount) != 0 ? 1 : 0) + ((flags & EndsAlter) != 0 ? 8 : 0));
+    return static_cast<quint32>(body.number(4));
+}
+
 void readMariaGtid(ByteReader body, TransactionHeader &header)
 {
-    enum Flag : quint64 { Standalone = 1, PreparedXa = 64, CompletedXa = 128 };
+    enum Flag : quint64 { Standalone = 1, GroupCommitId = 2, PreparedXa = 64, CompletedXa = 128 };
 
     header.gtid.number = body.number(8);
     header.gtid.domain = static_cast<quint32>(body.number(4));
@@ -82,6 +97,9 @@ void readMariaGtid(ByteReader body, TransactionHeader &header)
         header.xa = TransactionHeader::Xa::Prepares;
     } else if ((flags & CompletedXa) != 0) {
         header.xa = TransactionHeader::Xa::Completes;
+    } else {
+        body.skip((flags & GroupCommitId) != 0 ? 8 : 0);
+        header.thread = readMariaThread(body);
     }
 }
 

@@ -32,6 +32,8 @@ struct TransactionHeader
     bool impliesBegin = false;            ///< MariaDB logs no BEGIN.
     Xa xa = Xa::No;
     std::chrono::microseconds originalCommitTime{}; ///< With `committed`: on the server where it was made.
+    std::optional<quint32> thread;                  ///< Logged here from MariaDB 11.5 on.
+    bool isReplayed = false;                        ///< It was first committed at another time.
 };
 
 TransactionHeader readTransactionHeader(const LogEvent &event);

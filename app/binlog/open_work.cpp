@@ -96,6 +96,7 @@ void OpenWork::rollBackTo(const Savepoint &savepoint)
     m_droppedMoves |= !m_surplusMoves.empty();
     m_rows = savepoint.rows;
     m_unknownChanges = savepoint.unknownChanges;
+    m_changedColumns = savepoint.changedColumns;
 }
 
 void OpenWork::clear()
@@ -107,6 +108,7 @@ void OpenWork::clear()
     m_droppedMoves = false;
     m_rows.clear();
     m_unknownChanges.clear();
+    m_changedColumns.clear();
     m_statement.clear();
     m_statementRows = 0;
     if (!m_remarks.isEmpty()) {
@@ -131,6 +133,7 @@ void OpenWork::commit(const LoggedTransaction &header, Bytes gtidTag, Batch &bat
     transaction.rows = appendTo(batch.rows, m_rows);
     transaction.gtidTag = appendTo(batch.texts, gtidTag);
     transaction.statement = appendTo(batch.texts, m_statement);
+    transaction.changedColumns = appendTo(batch.texts, m_changedColumns.packed());
     if (!m_remarks.isEmpty()) {
         transaction.remarks = static_cast<int>(batch.remarks.size());
         batch.remarks.push_back(std::exchange(m_remarks, {}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/binlog/batch.h"
+#include "app/binlog/changed_columns.h"
 #include "app/binlog/string_pool.h"
 
 #include <memory>
@@ -20,6 +21,7 @@ public:
         size_t stepBytes;
         std::vector<TableRows> rows;
         std::vector<qint64> unknownChanges;
+        ChangedColumns changedColumns;
     };
 
     void addStep(const Step &step)
@@ -42,12 +44,13 @@ public:
     }
     void addDoubt(Quality quality, const Cause &cause);
     TableRows &rowsOf(int table);
+    ChangedColumns &changedColumns() { return m_changedColumns; }
     Remarks &remarks() { return m_remarks; }
     /// Keeps the statement that has changed the most rows.
     void offerStatement(Bytes statement, qint64 rows);
 
     bool isEmpty() const { return m_rows.empty() && m_steps.empty() && m_remarks.isEmpty(); }
-    Savepoint savepoint() const { return {m_steps.size(), m_rows, m_unknownChanges}; }
+    Savepoint savepoint() const { return {m_steps.size(), m_rows, m_unknownChanges, m_changedColumns}; }
     void rollBackTo(const Savepoint &savepoint);
     /// Keeps its buffers for the next transaction.
     void clear();
@@ -64,6 +67,7 @@ private:
     bool m_droppedMoves = false;
     std::vector<TableRows> m_rows;
     std::vector<qint64> m_unknownChanges; ///< By role.
+    ChangedColumns m_changedColumns;
     std::string m_statement;
     qint64 m_statementRows = 0;
     Remarks m_remarks;

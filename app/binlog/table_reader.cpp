@@ -9,6 +9,8 @@ namespace {
 constexpr quint64 endOfStatementFlag = 1;
 /// Servers cut the rows of a large statement into events of about 8 kB.
 constexpr size_t longEventBytes = 1000;
+/// Comparing whole rows costs as much as reading them. Past this many, one row of each event shows what changes.
+constexpr qint64 rowsComparedInFull = 1000;
 
 struct RowsFormat
 {
@@ -49,15 +51,14 @@ const CascadeSource *findCascade(const JoinPlan &plan, const QString &database, 
     return found == plan.cascades.end() ? nullptr : &*found;
 }
 
-/// A shard that is gone today is read with the schema of its siblings.
-const TableSchema &schemaOf(const PlannedRole &role, const QString &database, const QString &table)
+} // namespace
+
+const TableSchema *findShard(const PlannedRole &role, const QString &database, const QString &table)
 {
     const auto found = std::ranges::find_if(
         role.tables, [&](const TableSchema &shard) { return shard.name == table && shard.database == database; });
-    return found == role.tables.end() ? role.tables.front() : *found;
+    return found == role.tables.end() ? nullptr : &*found;
 }
-
-} // namespace
 
 bool isRowsEvent(EventType type)
 {
@@ -86,9 +87,14 @@ TableReader::TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable
     const QString database = fromUtf8(table.database);
     const QString name = fromUtf8(table.table);
     for (const int role : m_plan->rolesOf(database, name)) {
-        const TableSchema &schema = schemaOf(m_plan->roles[role], database, name);
-        m_roles.emplace_back(*m_plan, role, schema, ColumnBinding(layout, schema), compareOnServer);
-        m_table = m_plan->pipeline.tableOf(role);
+        // A shard that is gone today is read with the schema of its siblings.
+        const TableSchema *shard = findShard(m_plan->roles[role], database, name);
+        const TableSchema &schema = shard ? *shard : m_plan->roles[role].tables.front();
+        const ColumnBinding binding(layout, schema);
+        m_roles.emplace_back(*m_plan, role, schema, binding, compareOnServer);
+        if (std::exchange(m_table, m_plan->pipeline.tableOf(role)) < 0) {
+            nameColumns(schema, binding);
+        }
     }
     // In a self-join, a row's change is counted before the same row joins or leaves a key.
     std::ranges::reverse(m_roles);
@@ -97,6 +103,24 @@ TableReader::TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable
         const ColumnBinding binding(layout, m_cascade->table);
         m_cascadingColumns = binding.positionsOf(m_cascade->updatedColumns);
         m_cascadingKey = binding.decodersOf(m_cascade->integerKey());
+    }
+}
+
+void TableReader::nameColumns(const TableSchema &schema, const ColumnBinding &binding)
+{
+    for (const ColumnSchema &column : schema.columns) {
+        if (binding.placementOf({column.name}) != Placement::Guessed) {
+            m_namedColumns.push_back({binding.positionOf(column.name), ChangedColumns::entryFor(m_table, column.name)});
+        }
+    }
+}
+
+void TableReader::noteChangedColumns(const ChangedRow &row, OpenWork &work) const
+{
+    for (const NamedColumn &column : m_namedColumns) {
+        if (row.changes(column.position)) {
+            work.changedColumns().add(column.entry);
+        }
     }
 }
 
@@ -204,6 +228,9 @@ qint64 TableReader::read(const LogEvent &event, Decompressor &decompressor, std:
             }
         }
         counter += passes ? 1 : 0;
+        if (passes && row.isUpdate() && (counter <= rowsComparedInFull || rowCount == 0)) {
+            noteChangedColumns(row, work);
+        }
         if (cascades(row)) {
             ++cascadingRows;
             if (work.hasRoomForSteps()) {

@@ -6,6 +6,8 @@
 namespace joinwatch {
 
 bool isRowsEvent(EventType type);
+/// Null if the role has no such table today.
+const TableSchema *findShard(const PlannedRole &role, const QString &database, const QString &table);
 
 /// Reads the row events of one table as one table map lays them out.
 class TableReader
@@ -22,9 +24,17 @@ public:
                 const RowListener &listener, OpenWork &work);
 
 private:
+    struct NamedColumn
+    {
+        int position;
+        std::string entry; ///< For ChangedColumns.
+    };
+
     TableReader(std::shared_ptr<const JoinPlan> plan, const MappedTable &table, const TableLayout &layout,
                 const TextComparer &compareOnServer);
 
+    void nameColumns(const TableSchema &schema, const ColumnBinding &binding);
+    void noteChangedColumns(const ChangedRow &row, OpenWork &work) const;
     int cascadingRole() const { return m_roles.empty() ? 0 : m_roles.front().role(); }
     void addCascade(const ChangedRow &row, OpenWork &work);
     void endCascades(qint64 rows, OpenWork &work) const;
@@ -38,6 +48,7 @@ private:
     RowImage m_before;
     RowImage m_after;
     std::vector<RoleReader> m_roles;
+    std::vector<NamedColumn> m_namedColumns;
 
     std::vector<int> m_cascadingColumns;
     std::vector<ColumnDecoder> m_cascadingKey;

@@ -37,11 +37,8 @@ bool changesNoRows(EventType type)
 
 bool lacksShard(const JoinPlan &plan, const QString &database, const QString &table)
 {
-    const auto isThisOne = [&](const TableSchema &shard) {
-        return shard.name == table && shard.database == database;
-    };
     return std::ranges::any_of(plan.rolesOf(database, table),
-                               [&](int role) { return std::ranges::none_of(plan.roles[role].tables, isThisOne); });
+                               [&](int role) { return findShard(plan.roles[role], database, table) == nullptr; });
 }
 
 } // namespace
@@ -115,6 +112,9 @@ void TransactionReader::dispatch(const LogEvent &event)
         mapTable(event);
         break;
     case Xid:
+        if (m_transaction.gtid.kind == joinwatch::Gtid::Kind::MariaDb) {
+            m_transaction.origin.firstQuery = ByteReader(event.body).number(8);
+        }
         if (!m_hasCommitTime) {
             advanceClock(event.time);
         }
@@ -177,7 +177,7 @@ void TransactionReader::open(const LogEvent &event)
         markUnreadable(
             describeDamage(m_batch.file, m_transaction.start.offset, Text::tr("the transaction has no end")));
     }
-    m_transaction = {.start = m_eventStart};
+    m_transaction = {.start = m_eventStart, .origin = {.serverId = event.serverId, .began = event.time}};
     m_isOpen = true;
     m_eventBytes = event.size;
     m_foreignBytes = 0;
@@ -199,6 +199,8 @@ void TransactionReader::begin(const LogEvent &event)
     open(event);
     const TransactionHeader header = readTransactionHeader(event);
     m_transaction.gtid = header.gtid;
+    m_transaction.thread = header.thread;
+    m_transaction.origin.isReplayed = header.isReplayed;
     m_gtidTag.append(header.tag);
     m_awaitsCommit = header.impliesBegin;
     m_hasCommitTime = header.committed.has_value();
@@ -267,6 +269,7 @@ void TransactionReader::readRows(const LogEvent &event)
     if (known == m_tables.end() || !m_isOpen) {
         throw DamagedLog(Text::tr("the rows belong to no known table or transaction"));
     }
+    m_transaction.origin.began = std::min(m_transaction.origin.began, event.time);
     const KnownTable &table = known->second;
     m_touchesSource |= table.isInSourceDatabase;
     m_foreignBytes += table.isInSourceDatabase ? 0 : event.size;

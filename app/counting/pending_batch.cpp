@@ -1,5 +1,6 @@
 #include "app/counting/pending_batch.h"
 
+#include "app/binlog/changed_columns.h"
 #include "app/counting/hot_keys.h"
 
 #include <cmath>
@@ -180,10 +181,12 @@ PendingBatch::Leader PendingBatch::leaderOf(const Entry &entry) const
                             .gtid = logged.gtid.text(logged.gtidTag.of(m_batch.texts)),
                             .position = m_batch.file + u':' + QString::number(logged.start.offset),
                             .thread = logged.thread,
-                            .statement = fromUtf8(logged.statement.of(m_batch.texts))};
+                            .statement = fromUtf8(logged.statement.of(m_batch.texts)),
+                            .origin = logged.origin};
     for (const TableRows &rows : logged.rows.of(m_batch.rows)) {
         if (rows.total() > 0) {
-            transaction.parts.push_back({rows.table, rows.total(), rows.table == 0 ? rows.total() : 0});
+            transaction.parts.push_back({rows.table, rows.total(), rows.table == 0 ? rows.total() : 0,
+                                         ChangedColumns::namesIn(logged.changedColumns.of(m_batch.texts), rows.table)});
         }
     }
     return {std::move(transaction), logged.start, entry.runs};

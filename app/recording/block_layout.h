@@ -151,13 +151,18 @@ auto fieldsOf(Is<KeyLoad> auto &load)
 
 auto fieldsOf(Is<Transaction::Part> auto &part)
 {
-    return std::tie(part.table, part.rows, part.documents);
+    return std::tie(part.table, part.rows, part.documents, part.columns);
+}
+
+auto fieldsOf(Is<Author> auto &author)
+{
+    return std::tie(author.user, author.host, author.program);
 }
 
 auto fieldsOf(Is<Transaction> auto &transaction)
 {
     return std::tie(transaction.time, transaction.gtid, transaction.position, transaction.thread, transaction.statement,
-                    transaction.parts);
+                    transaction.parts, transaction.author);
 }
 
 auto fieldsOf(Is<Event> auto &event)
@@ -178,7 +183,8 @@ auto fieldsOf(Is<Census> auto &census)
 
 auto fieldsOf(Is<OpenTransaction> auto &transaction)
 {
-    return std::tie(transaction.started, transaction.thread, transaction.rowsModified, transaction.statement);
+    return std::tie(transaction.started, transaction.thread, transaction.rowsModified, transaction.statement,
+                    transaction.author);
 }
 
 auto fieldsOf(Is<MysqlHealth> auto &health)

@@ -52,13 +52,11 @@ Update samplesWithin(const Timeline &timeline, TimeRange range)
                    .coverage = timeline.coverage().spans(range),
                    .deliveries = deliveriesWithin(timeline, range),
                    .delays = timeline.delays(Side::Primary, range),
+                   .readings = timeline.readings(range),
                    .throttles = timeline.throttles(range),
                    .transactions = timeline.largestTransactions(range, all),
                    .events = timeline.events(range)};
     std::ranges::copy(timeline.delays(Side::Secondary, range), std::back_inserter(samples.delays));
-    for (const std::span<const JoinReading> readings : timeline.readings(range)) {
-        std::ranges::copy(readings, std::back_inserter(samples.readings));
-    }
 
     constexpr std::chrono::minutes minute{1};
     for (Time start = std::chrono::floor<std::chrono::minutes>(range.from); start < range.to; start += minute) {

@@ -54,6 +54,11 @@ void IncidentMask::mask(KeyLoad &load)
     load.key = m_keys(load.table, load.key);
 }
 
+void IncidentMask::mask(std::optional<Author> &author)
+{
+    author = m_authors(author);
+}
+
 void IncidentMask::apply(Update &update)
 {
     mask(update);

@@ -5,14 +5,14 @@
 
 namespace joinwatch {
 
-/// Hides what a colleague need not see: key values, SQL literals, and the accounts, paths and addresses in messages.
+/// Hides what a colleague need not see: key values, SQL literals, authors, and the accounts and paths in messages.
 /// It walks the stored layout, so every text that a recording can hold passes through it.
 class IncidentMask
 {
 public:
     explicit IncidentMask(const Observation &observation);
 
-    /// A key gets the same number in every Update.
+    /// A key or an author gets the same number in every Update.
     void apply(Update &update);
 
 private:
@@ -20,7 +20,9 @@ private:
     void mask(Value &value);
     void mask(Cause &cause);
     void mask(KeyLoad &load);
+    void mask(std::optional<Author> &author);
 
+    AuthorMask m_authors;
     KeyMask m_keys;
     MessageMask m_messages;
 };

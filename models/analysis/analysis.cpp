@@ -163,13 +163,23 @@ KeyMask keyMaskFor(const Analysis &analysis)
     return mask;
 }
 
+AuthorMask authorMaskFor(const Analysis &analysis, Masking masking)
+{
+    AuthorMask mask(masking);
+    if (const std::optional<Suspect> &suspect = analysis.verdict.suspect) {
+        mask(suspect->author());
+    }
+    return mask;
+}
+
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)
 {
     Culprits culprits{observation.timeline.largestTransactions(analysis.range, count),
-                      observation.timeline.hotKeys(analysis.range, count)};
+                      observation.timeline.hotKeys(analysis.range, count), authorMaskFor(analysis, masking)};
     if (masking == Masking::Masked) {
         for (Transaction &transaction : culprits.transactions) {
             transaction.statement = maskSql(transaction.statement);
+            transaction.author = culprits.authors(transaction.author);
         }
         KeyMask mask = keyMaskFor(analysis);
         for (KeyLoad &load : culprits.keys) {

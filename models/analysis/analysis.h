@@ -217,9 +217,11 @@ struct Suspect
     {
         return !key ? QString() : masking == Masking::Masked ? KeyMask()(table, key->key) : key->key;
     }
+    /// Of the transaction, where that is known.
+    std::optional<Author> author() const { return transaction ? transaction->author : std::nullopt; }
 };
 
-/// Plain text that holds names from the server, but no SQL. Only `detail` can hold a key value, and only if asked to.
+/// Plain text that holds names from the server, but no SQL. Only `detail` can hold user data, and only if asked to.
 struct Verdict
 {
     /// The part of JoinWatch that `action` points to.
@@ -289,12 +291,15 @@ Analysis analyseAsPast(const Observation &observation, TimeRange range, const QT
 
 /// One in which the key that the verdict names has the number that the verdict gives it.
 KeyMask keyMaskFor(const Analysis &analysis);
+/// Likewise for the author that it names.
+AuthorMask authorMaskFor(const Analysis &analysis, Masking masking);
 
 /// The largest transactions and hottest keys of the analysed range, ready for export.
 struct Culprits
 {
     std::vector<Transaction> transactions;
     std::vector<KeyLoad> keys;
+    AuthorMask authors; ///< Goes on with their numbering, for other authors in the same export.
 };
 
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking);

@@ -64,11 +64,11 @@ public:
         Join &join = isKnownRole ? m_joins[reading.role] : m_joins.back();
         const JoinReading::Witnesses oldest = reading.passedOver.count > 0 ? reading.passedOver : reading.waiting;
         const int front = secondOf(reading, oldest);
-        if (oldest.age > m_moment.lateAfter && join.reading != nullptr && front > join.front) {
+        if (oldest.age > m_moment.lateAfter && join.reading && front > join.front) {
             m_movedAt = {m_movedAt[1], m_movedAt[2], second};
         }
         join.front = oldest.count > 0 ? front : Evidence::never;
-        join.reading = &reading;
+        join.reading = reading;
         join.isOverdue = reading.waiting.age > m_moment.lateAfter;
         join.readAt = second;
         join.until = second + static_cast<int>(reading.period.count()) + lateness;
@@ -91,7 +91,7 @@ private:
 
     struct Join
     {
-        const JoinReading *reading = nullptr;
+        std::optional<JoinReading> reading;
         bool isMeasured = true;
         bool isOverdue = false;
         int readAt = 0;
@@ -390,13 +390,10 @@ private:
 void addReadings(Evidence &evidence, const Observation &observation, const Moment &moment, const Asked &asked)
 {
     JoinJudge judge(evidence, observation, moment, asked);
-    for (const std::span<const JoinReading> piece :
-         observation.timeline.readings({asked.range.from, moment.searchEnd})) {
-        for (const JoinReading &reading : piece) {
-            // A reading is taken as its second begins, so it tells of the end of the one before.
-            judge.take(reading, std::clamp(asked.secondOf(reading.time) - 1, 0, asked.length() - 1));
-        }
-    }
+    observation.timeline.forEachReading({asked.range.from, moment.searchEnd}, [&](const JoinReading &reading) {
+        // A reading is taken as its second begins, so it tells of the end of the one before.
+        judge.take(reading, std::clamp(asked.secondOf(reading.time) - 1, 0, asked.length() - 1));
+    });
     judge.finish();
 }
 

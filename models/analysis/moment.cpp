@@ -43,7 +43,7 @@ Time endOfOpenCounts(const Timeline &timeline, Time covered, Time horizon)
 
 Status Moment::statusOf(FractionalSeconds delay) const
 {
-    if (delay > FractionalSeconds(limits.delayCriticalSeconds) + refreshInterval) {
+    if (delay > DelayThresholds(limits, refreshInterval).critical) {
         return Status::Critical;
     }
     return delay > lateAfter ? Status::Warning : Status::Ok;
@@ -65,7 +65,7 @@ Moment momentOf(const Observation &observation, TimeRange range, PreciseTime now
     moment.isLatest = isPresent || range.to >= timeline.extent().to;
     moment.searchEnd = moment.isLatest ? horizon + coverageGrace : horizon;
     moment.refreshInterval = observation.search ? observation.search->refreshInterval : Milliseconds();
-    moment.lateAfter = FractionalSeconds(moment.limits.delayWarningSeconds) + moment.refreshInterval;
+    moment.lateAfter = DelayThresholds(moment.limits, moment.refreshInterval).late;
     moment.problem = moment.isLatest ? sourceProblem(observation.mysql) : QString();
 
     if (moment.seen.isEmpty()) {

@@ -11,6 +11,18 @@ constexpr Seconds judgingPeriod{10};
 /// CloudMonitor publishes a minute's figure up to eight minutes late, so the last one stands for this long.
 constexpr std::chrono::minutes cloudFigureLife{10};
 
+/// The delays beyond which search is late, and critically so: the limits, with the refresh interval on top.
+struct DelayThresholds
+{
+    DelayThresholds(const Limits &limits, FractionalSeconds refreshInterval)
+        : late(FractionalSeconds(limits.delayWarningSeconds) + refreshInterval)
+        , critical(FractionalSeconds(limits.delayCriticalSeconds) + refreshInterval)
+    {}
+
+    FractionalSeconds late;
+    FractionalSeconds critical;
+};
+
 /// Which seconds an analysis reads, and whether they say anything about the present.
 struct Moment
 {

@@ -96,11 +96,10 @@ std::vector<Freshness> freshnessOfRoles(const Observation &observation, const Mo
     const auto isKnown = [&byRole](int role) {
         return role >= 0 && role < std::ssize(byRole);
     };
-    for (const auto piece : observation.timeline.readings({moment.counted.to - delayLife, moment.searchEnd})) {
-        for (const JoinReading &reading : piece) {
-            if (reading.delay && isKnown(reading.role)) {
-                byRole[reading.role].delay = reading.delay;
-            }
+    for (const JoinReading &reading :
+         observation.timeline.readings({moment.counted.to - delayLife, moment.searchEnd})) {
+        if (reading.delay && isKnown(reading.role)) {
+            byRole[reading.role].delay = reading.delay;
         }
     }
     for (const auto &[reading, isDropped, isLeaking] : evidence.joins) {
@@ -206,8 +205,7 @@ bool awaitsTheProbe(const Observation &observation, const Moment &moment)
                || join.notMeasured.is(SearchCause::MysqlBusy) || join.notMeasured.is(SearchCause::NotLookedYet);
     };
     return std::ranges::any_of(search->joins, willBeMeasured)
-           && std::ranges::all_of(observation.timeline.readings({moment.counted.to - 2 * delayLife, moment.searchEnd}),
-                                  &std::span<const JoinReading>::empty);
+           && observation.timeline.readings({moment.counted.to - 2 * delayLife, moment.searchEnd}).empty();
 }
 
 Delivery deliveryOf(const Observation &observation, const Moment &moment)

@@ -132,7 +132,11 @@ private:
                 suspect.rows == 1
                     ? Text::tr("At %1 one transaction changed %2 row of %3 and caused %4 document writes.")
                     : Text::tr("At %1 one transaction changed %2 rows of %3 and caused %4 document writes.");
+            const QString author = describe(AuthorMask(m_masking)(transaction->author));
+            const QString columns = joinFirstFew(columnsOf(*transaction, suspect.table));
             return joinSentences({pattern.arg(clock(transaction->time), rows, table.name, documents),
+                                  author.isEmpty() ? QString() : Text::tr("It came from %1.").arg(author),
+                                  columns.isEmpty() ? QString() : Text::tr("It updated %1.").arg(columns),
                                   suspect.key ? Text::tr("Most came from one key, %1.").arg(key) : QString()});
         }
         if (suspect.key) {

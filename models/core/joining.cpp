@@ -21,4 +21,10 @@ QString joinWithDots(QStringList parts)
     return parts.join(u" · ");
 }
 
+QString joinFirstFew(const QStringList &names)
+{
+    constexpr qsizetype few = 4;
+    return names.size() > few ? names.first(few).join(u", ") + QStringLiteral(", …") : names.join(u", ");
+}
+
 } // namespace joinwatch

@@ -10,5 +10,7 @@ namespace joinwatch {
 QString joinSentences(const QStringList &sentences);
 /// "binlog · measured · complete"
 QString joinWithDots(QStringList parts);
+/// "name, logo, rank, tier, …"
+QString joinFirstFew(const QStringList &names);
 
 } // namespace joinwatch

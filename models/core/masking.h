@@ -5,7 +5,7 @@
 
 namespace joinwatch {
 
-/// Whether key values and SQL literals, which are user data, are hidden in an export.
+/// Whether key values, SQL literals and authors, which are user data, are hidden in an export.
 enum class Masking { Masked, Shown };
 
 /// Replaces key values with "#1", "#2" and so on, in the order first seen.

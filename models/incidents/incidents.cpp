@@ -1,5 +1,6 @@
 #include "models/incidents/incidents.h"
 
+#include "models/analysis/moment.h"
 #include "models/analysis/replay.h"
 #include "models/core/format.h"
 #include "models/core/text.h"
@@ -19,10 +20,10 @@ namespace {
 class PeriodFinder
 {
 public:
-    explicit PeriodFinder(const Analysis &analysis)
-        : m_replay(analysis.replay.get())
-        , m_lateAfter(analysis.limits.delayWarningSeconds + analysis.refreshInterval.count())
-        , m_criticalAfter(analysis.limits.delayCriticalSeconds + analysis.refreshInterval.count())
+    PeriodFinder(const Replay *replay, DelayThresholds thresholds)
+        : m_replay(replay)
+        , m_lateAfter(thresholds.late.count())
+        , m_criticalAfter(thresholds.critical.count())
     {}
 
     void take(Time time)
@@ -83,11 +84,25 @@ private:
     Strength m_bestEvidence;
 };
 
+/// An author is found a moment after the transaction is read, and so maybe after its incident was explained.
+void refreshAuthor(Incident &incident, const Timeline &timeline)
+{
+    if (!incident.suspect || !incident.suspect->transaction) {
+        return;
+    }
+    Transaction &transaction = *incident.suspect->transaction;
+    const std::optional<Transaction> now =
+        timeline.largestTransactionByTable({transaction.time, transaction.time + Seconds(1)})[incident.suspect->table];
+    if (now && now->position == transaction.position) {
+        transaction.author = now->author;
+    }
+}
+
 } // namespace
 
 std::vector<StalePeriod> stalePeriodsOf(const Analysis &analysis)
 {
-    PeriodFinder finder(analysis);
+    PeriodFinder finder(analysis.replay.get(), {analysis.limits, analysis.refreshInterval});
     const TimeRange range = analysis.replay ? overlap(analysis.range, analysis.replay->range) : TimeRange();
     for (Time time = range.from; time < range.to; time += Seconds(1)) {
         finder.take(time);
@@ -132,7 +147,12 @@ Diagnosis diagnosisOfIncident(const Analysis &analysis)
 
 std::vector<Incident> incidentsOf(const Observation &observation, const Analysis &analysis)
 {
-    const std::vector<StalePeriod> periods = stalePeriodsOf(analysis);
+    return incidentsOf(observation, analysis, stalePeriodsOf(analysis));
+}
+
+std::vector<Incident> incidentsOf(const Observation &observation, const Analysis &analysis,
+                                  const std::vector<StalePeriod> &periods)
+{
     // Earlier history can change a cause, so nothing is kept while it is being read.
     const std::shared_ptr<const IncidentCauses> known =
         observation.lookBack.running ? nullptr : observation.incidentCauses;
@@ -147,6 +167,7 @@ std::vector<Incident> incidentsOf(const Observation &observation, const Analysis
         }
         if (known && known->contains(key)) {
             incident = {period, known->at(key).diagnosis, known->at(key).suspect};
+            refreshAuthor(incident, observation.timeline);
         } else {
             const Analysis then = analyseIncident(observation, period);
             incident = {period, diagnosisOfIncident(then), then.verdict.suspect};

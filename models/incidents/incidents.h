@@ -46,6 +46,9 @@ constexpr std::size_t mostIncidents = 50;
 
 /// The latest `mostIncidents` of the analysed range, in time order.
 std::vector<Incident> incidentsOf(const Observation &observation, const Analysis &analysis);
+/// The same, for whoever has its stale periods already.
+std::vector<Incident> incidentsOf(const Observation &observation, const Analysis &analysis,
+                                  const std::vector<StalePeriod> &periods);
 
 /// Of an analysis made while search was stale, which may not have known so yet.
 Diagnosis diagnosisOfIncident(const Analysis &analysis);

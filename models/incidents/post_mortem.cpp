@@ -40,10 +40,16 @@ public:
         if (!telling.loss.roles.empty()) {
             set("lost_table", pipeline.roles[telling.loss.roles.front()].label());
         }
-        if (const std::optional<Suspect> &suspect = telling.verdict.suspect; suspect && suspect->transaction) {
-            const Transaction &transaction = *suspect->transaction;
-            set("cause_place", transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
-            set("cause_thread", transaction.thread ? QString::number(*transaction.thread) : QString());
+    }
+
+    void addAuthor(const Transaction &transaction, Masking masking)
+    {
+        set("cause_place", transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
+        set("cause_thread", transaction.thread ? QString::number(*transaction.thread) : QString());
+        if (const std::optional<Author> author = AuthorMask(masking)(transaction.author)) {
+            set("cause_account", onOneLine(author->account()));
+            set("cause_program", onOneLine(author->program));
+            m_facts.flag("author_masked", masking == Masking::Masked);
         }
     }
 
@@ -128,6 +134,9 @@ PostMortem postMortemOf(const Observation &observation, const Analysis &analysis
     TicketFacts facts = ticketFactsOf(observation, whole, advice, wording, style);
     IncidentFacts incident(facts, wording, style.zone);
     incident.addImpact(*period, whole, telling, observation.pipeline);
+    if (advice.suspect && advice.suspect->transaction) {
+        incident.addAuthor(*advice.suspect->transaction, style.masking);
+    }
     incident.addTimeLine(*period, whole, telling);
     incident.addLimits(*period, observation.pipeline.limits);
 

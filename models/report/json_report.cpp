@@ -165,19 +165,31 @@ QJsonObject searchJson(const Analysis &analysis)
     return json;
 }
 
-QJsonValue causeJson(const std::optional<Suspect> &suspect, const Analysis &analysis, Masking masking)
+QJsonObject withAuthor(QJsonObject json, const std::optional<Author> &author)
+{
+    json["account"] = author ? author->account() : QJsonValue();
+    json["program"] = author ? toJson(author->program) : QJsonValue();
+    return json;
+}
+
+QJsonValue causeJson(const std::optional<Suspect> &suspect, const Analysis &analysis, Masking masking,
+                     AuthorMask &authors)
 {
     if (!suspect) {
         return {};
     }
-    return QJsonObject{{"table", analysis.table(suspect->table).name},
+    const QJsonValue columns = suspect->transaction
+                                   ? QJsonArray::fromStringList(columnsOf(*suspect->transaction, suspect->table))
+                                   : QJsonValue();
+    return withAuthor({{"table", analysis.table(suspect->table).name},
                        {"time", toJson(suspect->transaction ? suspect->transaction->time : suspect->since)},
                        {"key", toJson(suspect->keyText(masking))},
                        {"documents", suspect->documents > 0 ? suspect->documents : QJsonValue()},
-                       {"account", QJsonValue()}};
+                       {"columns", columns}},
+                      authors(suspect->author()));
 }
 
-QJsonArray incidentsJson(const Observation &observation, const Analysis &analysis, Masking masking)
+QJsonArray incidentsJson(const Observation &observation, const Analysis &analysis, Masking masking, AuthorMask &authors)
 {
     QJsonArray incidents;
     for (const auto &[period, diagnosis, suspect] : incidentsOf(observation, analysis)) {
@@ -190,7 +202,7 @@ QJsonArray incidentsJson(const Observation &observation, const Analysis &analysi
             {"diagnosis", idOf(diagnosis)},
             {"worst_delay_s", period.worstDelay ? toJson(period.worstDelay->value) : QJsonValue()},
             {"basis", idOf(period.isDelayMeasured || !period.worstDelay ? Basis::Measured : Basis::Modelled)},
-            {"cause", causeJson(suspect, analysis, masking)}});
+            {"cause", causeJson(suspect, analysis, masking, authors)}});
     }
     return incidents;
 }
@@ -206,15 +218,18 @@ void addCulprits(QJsonObject &json, const Culprits &culprits, const QStringList 
     for (const Transaction &transaction : culprits.transactions) {
         QJsonObject tables;
         for (const Transaction::Part &part : transaction.parts) {
-            tables[names[part.table]] = QJsonObject{{"rows", part.rows}, {"documents", part.documents}};
+            tables[names[part.table]] = QJsonObject{{"rows", part.rows},
+                                                    {"documents", part.documents},
+                                                    {"columns", QJsonArray::fromStringList(part.columns)}};
         }
-        transactions.append(QJsonObject{{"time", toJson(transaction.time)},
+        transactions.append(withAuthor({{"time", toJson(transaction.time)},
                                         {"gtid", toJson(transaction.gtid)},
                                         {"position", toJson(transaction.position)},
                                         {"thread", toJson(std::optional<qint64>(transaction.thread))},
                                         {"statement", toJson(transaction.statement)},
                                         {"documents", documentsOf(transaction)},
-                                        {"tables", tables}});
+                                        {"tables", tables}},
+                                       transaction.author));
     }
     json["hot_keys"] = keys;
     json["transactions"] = transactions;
@@ -240,13 +255,15 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
                                     {"peak", breach.peak.value},
                                     {"effect", effectOf(breach.kind)}});
     }
+    constexpr int mostCulprits = 10;
+    Culprits culprits = culpritsOf(observation, analysis, mostCulprits, masking);
     const FanoutFigure &fanout = analysis.fanout;
     QJsonObject json{
         {"pipeline", observation.pipeline.name},
         {"status", idOf(analysis.status)},
         {"diagnosis", idOf(analysis.verdict.diagnosis)},
         {"verdict", joinSentences({analysis.verdict.headline, analysis.verdict.detail})},
-        {"cause", causeJson(analysis.verdict.suspect, analysis, masking)},
+        {"cause", causeJson(analysis.verdict.suspect, analysis, masking, culprits.authors)},
         {"action", toJson(analysis.verdict.action)},
         {"method", toJson(idOf(analysis.method))},
         {"complete", analysis.complete},
@@ -269,11 +286,10 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"backlog", backlogJson(analysis)},
         {"search", searchJson(analysis)},
         {"breaches", breaches},
-        {"incidents", incidentsJson(observation, analysis, masking)},
+        {"incidents", incidentsJson(observation, analysis, masking, culprits.authors)},
         {"masked", masking == Masking::Masked},
     };
-    constexpr int mostCulprits = 10;
-    addCulprits(json, culpritsOf(observation, analysis, mostCulprits, masking), observation.pipeline.tables());
+    addCulprits(json, culprits, observation.pipeline.tables());
     return QJsonDocument(json).toJson();
 }
 

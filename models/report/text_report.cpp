@@ -167,10 +167,11 @@ QString culpritBlocks(const Culprits &culprits, const QStringList &names, const 
     }
     constexpr qsizetype longestStatement = 100;
     TextRows transactions{{Text::tr("Transaction"), Text::tr("Rows"), Text::tr("Documents"), Text::tr("Position"),
-                           Text::tr("Statement")}};
+                           Text::tr("Author"), Text::tr("Statement")}};
     for (const Transaction &transaction : culprits.transactions) {
         transactions.append({formatClock(transaction.time, zone), formatExact(rowsOf(transaction)),
                              formatExact(documentsOf(transaction)), transaction.position,
+                             transaction.author ? describe(transaction.author) : unknownCell(),
                              transaction.statement.left(longestStatement)});
     }
     return alignedBlock(keys) + alignedBlock(transactions);

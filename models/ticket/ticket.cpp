@@ -1,6 +1,7 @@
 #include "models/ticket/ticket.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/ticket/ticket_template.h"
 
 #include <QLocale>
@@ -232,6 +233,7 @@ private:
             statement = isMasked ? maskSql(transaction->statement) : transaction->statement;
             set("cause_time", time(transaction->time));
             set("cause_rows", formatExact(suspect.rows));
+            set("cause_columns", joinFirstFew(columnsOf(*transaction, suspect.table)));
             set("cause_statement",
                 statement.size() > longestStatement ? statement.left(longestStatement) + u'…' : statement);
         }

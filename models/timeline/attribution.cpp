@@ -46,6 +46,17 @@ qint64 rowsOf(const Transaction &transaction)
     return rows;
 }
 
+QStringList columnsOf(const Transaction &transaction, int table)
+{
+    const auto part = std::ranges::find(transaction.parts, table, &Transaction::Part::table);
+    return part == transaction.parts.end() ? QStringList() : part->columns;
+}
+
+QString statementSettingOf(bool isMariaDb)
+{
+    return isMariaDb ? QStringLiteral("binlog_annotate_row_events") : QStringLiteral("binlog_rows_query_log_events");
+}
+
 void Attribution::add(const KeyLoad &load)
 {
     const std::size_t hash = qHashMulti(0, load.table, load.key);
@@ -64,14 +75,17 @@ void Attribution::add(const KeyLoad &load)
 
 void Attribution::add(const Transaction &transaction)
 {
-    if (!transaction.position.isEmpty()) {
-        std::erase_if(m_transactions, [&transaction](const Transaction &other) {
-            return other.position == transaction.position && other.gtid == transaction.gtid;
-        });
+    std::optional<Author> author = transaction.author;
+    const auto earlier = std::ranges::find_if(m_transactions, [&transaction](const Transaction &other) {
+        return !other.position.isEmpty() && other.position == transaction.position && other.gtid == transaction.gtid;
+    });
+    if (earlier != m_transactions.end()) {
+        author = author ? author : earlier->author;
+        m_transactions.erase(earlier);
     }
     const auto place = std::ranges::upper_bound(m_transactions, documentsOf(transaction), std::greater(),
                                                 [](const Transaction &other) { return documentsOf(other); });
-    m_transactions.insert(place, transaction);
+    m_transactions.insert(place, transaction)->author = std::move(author);
     if (m_transactions.size() > transactionsPerMinute) {
         pruneTransactions();
     }

@@ -9,6 +9,14 @@ qint64 documentsOf(const Transaction &transaction);
 qint64 documentsOf(const Transaction &transaction, int table);
 
 qint64 rowsOf(const Transaction &transaction);
+/// Those that its updates changed in one table.
+QStringList columnsOf(const Transaction &transaction, int table);
+
+/// The server variable that has Transaction::statement logged.
+QString statementSettingOf(bool isMariaDb);
+
+/// A transaction that caused fewer is not listed, and its author is not looked for.
+constexpr qint64 fewestDocumentsOfNote = 100;
 
 /// The hottest keys and largest transactions of one minute, in bounded memory.
 class Attribution
@@ -16,7 +24,7 @@ class Attribution
 public:
     /// Merges with the key's earlier load, whose time becomes that of the larger part.
     void add(const KeyLoad &load);
-    /// Replaces an earlier report of the same transaction. Each table's largest is always kept.
+    /// Replaces an earlier report of the same transaction, but keeps its author. Each table's largest is always kept.
     void add(const Transaction &transaction);
 
     /// Adding these, in this order, to an empty Attribution makes it equal to this one.

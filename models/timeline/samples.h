@@ -2,6 +2,7 @@
 
 #include "models/causes/cause.h"
 #include "models/core/time.h"
+#include "models/timeline/author.h"
 
 #include <QStringList>
 
@@ -137,6 +138,16 @@ struct Transaction
         int table = 0;
         qint64 rows = 0;
         qint64 documents = 0; ///< Triggered writes, plus the rows themselves for the primary table.
+        QStringList columns;  ///< Those that its updates changed.
+    };
+
+    /// What else the log says that can lead to its connection. It holds only while that server runs, so is not stored.
+    struct Origin
+    {
+        quint32 serverId = 0;
+        bool isReplayed = false; ///< It was first committed elsewhere, and brought its thread id along.
+        Time began;              ///< When its first logged statement did.
+        quint64 firstQuery = 0;  ///< On MariaDB, the query id of its first statement.
     };
 
     Time time;
@@ -145,6 +156,8 @@ struct Transaction
     std::optional<quint32> thread;
     QString statement; ///< Empty unless the server logs it. Holds user data: literals are masked in exports.
     std::vector<Part> parts;
+    std::optional<Author> author; ///< Comes with a second report of the transaction, if its connection is found.
+    Origin origin;
 };
 
 /// A large transaction that has not committed yet.
@@ -154,6 +167,7 @@ struct OpenTransaction
     quint64 thread = 0;
     qint64 rowsModified = 0;
     QString statement;
+    std::optional<Author> author;
 };
 
 /// Recordings store these by number.

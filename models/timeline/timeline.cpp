@@ -134,14 +134,7 @@ void Timeline::add(const DelaySample &sample)
 
 void Timeline::add(const JoinReading &reading)
 {
-    std::vector<JoinReading> &readings = hourFor(reading.time).readings;
-    const auto sameSecond = std::ranges::equal_range(readings, reading.time, {}, &JoinReading::time);
-    const auto earlier = std::ranges::find(sameSecond, reading.role, &JoinReading::role);
-    if (earlier == sameSecond.end()) {
-        readings.insert(earlier, reading);
-    } else {
-        *earlier = reading;
-    }
+    hourFor(reading.time).readings.at(secondInHour(reading.time) / 60).add(reading);
 }
 
 void Timeline::add(const ThrottleSample &sample)
@@ -312,14 +305,26 @@ std::vector<DelaySample> Timeline::delays(Side side, TimeRange range) const
     return found;
 }
 
-std::vector<std::span<const JoinReading>> Timeline::readings(TimeRange range) const
+std::vector<JoinReading> Timeline::readings(TimeRange range) const
 {
-    std::vector<std::span<const JoinReading>> pieces;
-    forEachHour(range, [&](const Hour &hour, Time, int, int) {
-        pieces.emplace_back(std::ranges::lower_bound(hour.readings, range.from, {}, &JoinReading::time),
-                            std::ranges::lower_bound(hour.readings, range.to, {}, &JoinReading::time));
+    std::vector<JoinReading> found;
+    forEachReading(range, [&found](const JoinReading &reading) { found.push_back(reading); });
+    return found;
+}
+
+void Timeline::forEachReading(TimeRange range, const std::function<void(const JoinReading &)> &visit) const
+{
+    std::vector<JoinReading> readings;
+    forEachHour(range, [&](const Hour &hour, Time start, int from, int to) {
+        for (int minute = from / 60; minute * 60 < to; ++minute) {
+            hour.readings.at(minute).unpack(start + std::chrono::minutes(minute), readings);
+            for (const JoinReading &reading : readings) {
+                if (range.contains(reading.time)) {
+                    visit(reading);
+                }
+            }
+        }
     });
-    return pieces;
 }
 
 std::vector<ThrottleSample> Timeline::throttles(TimeRange range) const

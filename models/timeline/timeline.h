@@ -3,8 +3,10 @@
 #include "models/timeline/attribution.h"
 #include "models/timeline/coverage_map.h"
 #include "models/timeline/hour_column.h"
+#include "models/timeline/packed_readings.h"
 #include "models/timeline/update.h"
 
+#include <functional>
 #include <map>
 
 namespace joinwatch {
@@ -79,8 +81,9 @@ public:
 
     /// In time order.
     std::vector<DelaySample> delays(Side side, TimeRange range) const;
-    /// In time order, as one piece for each hour. They last until the next update.
-    std::vector<std::span<const JoinReading>> readings(TimeRange range) const;
+    /// In time order. Days of them are too many to hold unpacked, so a long range is visited instead.
+    std::vector<JoinReading> readings(TimeRange range) const;
+    void forEachReading(TimeRange range, const std::function<void(const JoinReading &)> &visit) const;
     /// In time order, by their start.
     std::vector<ThrottleSample> throttles(TimeRange range) const;
     /// In time order. Breaches are not among them: see Analysis::breaches.
@@ -98,7 +101,7 @@ private:
     {
         std::vector<HourColumn> columns;
         std::array<std::vector<DelaySample>, 2> delays; ///< By Side, at most one a second.
-        std::vector<JoinReading> readings;
+        std::array<PackedReadings, 60> readings;        ///< By minute.
         std::vector<ThrottleSample> throttles;
         std::vector<Event> events;
         std::array<Attribution, 60> minutes;

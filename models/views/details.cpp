@@ -1,6 +1,7 @@
 #include "models/views/details.h"
 
 #include "models/core/format.h"
+#include "models/core/joining.h"
 #include "models/core/text.h"
 #include "models/views/scene.h"
 
@@ -11,7 +12,6 @@ namespace joinwatch {
 namespace {
 
 constexpr int mostRankedRows = 100;
-constexpr qint64 fewestDocumentsOfNote = 100;
 constexpr int mostEventRows = 1000;
 constexpr qsizetype longestCellText = 2000;
 
@@ -49,6 +49,44 @@ TableCell fanoutCell(const Scene &scene, std::optional<double> fanout)
 TableCell statementCell(const Scene &scene, const QString &statement)
 {
     return textCell((scene.masking == Masking::Masked ? maskSql(statement) : statement).simplified());
+}
+
+/// For a committed transaction, which has a statement wherever the server logs it.
+TableCell loggedStatementCell(const Scene &scene, const QString &statement)
+{
+    if (!statement.isEmpty()) {
+        return statementCell(scene, statement);
+    }
+    const QString setting = statementSettingOf(scene.observation->mysql.version.contains(u"MariaDB"));
+    return {
+        .text = Text::tr("not logged: needs %1").arg(setting),
+        .explanation =
+            Text::tr("The server logs statements with %1 = ON. “joinwatch doctor” says how to set it.").arg(setting)};
+}
+
+TableCell authorCell(const std::optional<Author> &author, std::optional<quint64> thread)
+{
+    const QString connection = thread ? Text::tr("connection %1").arg(*thread) : QString();
+    TableCell cell = textCell(author ? describe(author) : connection);
+    cell.explanation = author ? joinWithDots({cell.text, connection})
+                              : Text::tr("Its connection had ended, was on another server, or is hidden from this "
+                                         "account. “joinwatch doctor” says whether a grant is missing.");
+    return cell;
+}
+
+/// "brands (name, logo), items"
+TableCell changesCell(const Transaction &transaction, const QStringList &tables)
+{
+    QStringList brief;
+    QStringList full;
+    for (const Transaction::Part &part : transaction.parts) {
+        const auto withColumns = [table = tables.value(part.table)](const QString &columns) {
+            return columns.isEmpty() ? table : QStringLiteral("%1 (%2)").arg(table, columns);
+        };
+        brief << withColumns(joinFirstFew(part.columns));
+        full << withColumns(part.columns.join(u", "));
+    }
+    return {.text = brief.join(u", "), .explanation = full.join(u'\n')};
 }
 
 std::vector<TableRow> tableRows(const Scene &scene)
@@ -104,7 +142,7 @@ std::vector<TableRow> hotKeyRows(const Scene &scene)
     return rows;
 }
 
-TableRow openTransactionRow(const Scene &scene, const OpenTransaction &open)
+TableRow openTransactionRow(const Scene &scene, const OpenTransaction &open, AuthorMask &mask)
 {
     TableCell started = timeCell(scene, open.started);
     // Its documents are unknown until it commits, and may be the most of all.
@@ -113,16 +151,16 @@ TableRow openTransactionRow(const Scene &scene, const OpenTransaction &open)
         Text::tr("Open since %1. Its writes reach search only once it commits.").arg(started.text)};
     return {.id = "open:" + QString::number(open.thread),
             .cells = {started, textCell({}), figureCell(open.rowsModified, formatExact), documents,
-                      TableCell{QString::number(open.thread), open.thread}, textCell({}),
-                      statementCell(scene, open.statement)}};
+                      authorCell(mask(open.author), open.thread), textCell({}), statementCell(scene, open.statement)}};
 }
 
 std::vector<TableRow> transactionRows(const Scene &scene)
 {
+    AuthorMask mask = authorMaskFor(scene.analysis, scene.masking);
     std::vector<TableRow> rows;
     if (scene.isLatest()) {
         for (const OpenTransaction &open : scene.observation->openTransactions) {
-            rows.push_back(openTransactionRow(scene, open));
+            rows.push_back(openTransactionRow(scene, open, mask));
         }
     }
     const QStringList tables = scene.observation->pipeline.tables();
@@ -131,20 +169,15 @@ std::vector<TableRow> transactionRows(const Scene &scene)
         if (documentsOf(transaction) < fewestDocumentsOfNote) {
             break;
         }
-        QStringList names;
-        for (const Transaction::Part &part : transaction.parts) {
-            names << tables.value(part.table);
-        }
-        const TableCell thread =
-            transaction.thread ? TableCell{QString::number(*transaction.thread), *transaction.thread} : textCell({});
         TableCell place = textCell(transaction.gtid.isEmpty() ? transaction.position : transaction.gtid);
         place.explanation = (transaction.gtid + u'\n' + transaction.position).trimmed();
         const qint64 second = transaction.time.time_since_epoch().count();
         rows.push_back(
             {.id = QString::number(second) + place.explanation,
-             .cells = {timeCell(scene, transaction.time), textCell(names.join(u", ")),
+             .cells = {timeCell(scene, transaction.time), changesCell(transaction, tables),
                        figureCell(rowsOf(transaction), formatExact), figureCell(documentsOf(transaction), formatExact),
-                       thread, place, statementCell(scene, transaction.statement)},
+                       authorCell(mask(transaction.author), transaction.thread), place,
+                       loggedStatementCell(scene, transaction.statement)},
              .time = transaction.time});
     }
     return rows;
@@ -186,7 +219,7 @@ std::vector<TableRow> eventRows(const Scene &scene)
     return rows;
 }
 
-TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect)
+TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect, AuthorMask &mask)
 {
     if (!suspect) {
         return textCell({});
@@ -194,15 +227,18 @@ TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect)
     const QString table = scene.analysis.table(suspect->table).name;
     const QString documents = formatCount(static_cast<double>(suspect->documents));
     if (suspect->transaction) {
-        return textCell(Text::tr("One transaction on %1: %2 documents").arg(table, documents));
+        return textCell(joinWithDots({Text::tr("One transaction on %1: %2 documents").arg(table, documents),
+                                      describe(mask(suspect->author()))}));
     }
     return textCell(suspect->key ? Text::tr("Key %2 of %1").arg(table, suspect->keyText(scene.masking)) : table);
 }
 
 std::vector<TableRow> incidentRows(const Scene &scene)
 {
+    AuthorMask mask = authorMaskFor(scene.analysis, scene.masking);
     std::vector<TableRow> rows;
-    for (const auto &[period, diagnosis, suspect] : incidentsOf(*scene.observation, scene.analysis)) {
+    for (const auto &[period, diagnosis, suspect] :
+         incidentsOf(*scene.observation, scene.analysis, scene.stalePeriods)) {
         TableCell end = timeCell(scene, period.range.to);
         if (period.end != StalePeriod::End::Recovered) {
             end.text = Text::tr("after %1").arg(end.text);
@@ -210,11 +246,11 @@ std::vector<TableRow> incidentRows(const Scene &scene)
         TableCell delay = figureCell(period.worstDelay ? std::optional(period.worstDelay->value) : std::nullopt,
                                      [](double seconds) { return formatDuration(FractionalSeconds(seconds)); });
         delay.explanation = describe(period, scene.zone);
-        rows.push_back(
-            {.id = QString::number(period.range.from.time_since_epoch().count()),
-             .cells = {timeCell(scene, period.range.from), end, delay,
-                       TableCell{.text = labelOf(diagnosis), .tone = toneOf(period.status)}, causeCell(scene, suspect)},
-             .time = period.tellingAt});
+        rows.push_back({.id = QString::number(period.range.from.time_since_epoch().count()),
+                        .cells = {timeCell(scene, period.range.from), end, delay,
+                                  TableCell{.text = labelOf(diagnosis), .tone = toneOf(period.status)},
+                                  causeCell(scene, suspect, mask)},
+                        .time = period.tellingAt});
     }
     return rows;
 }
@@ -260,13 +296,13 @@ DetailLayout layoutOf(DetailKind kind)
                 Text::tr("No secondary key was seen changing in this range.")};
     case DetailKind::Transactions:
         return {Text::tr("Transactions"),
-                {{Text::tr("Time"), Text::tr("When it committed, or started if it is still open."), Label, 6},
-                 {Text::tr("Tables"), {}, Label, 6},
+                {{Text::tr("Time"), Text::tr("When it committed, or started if it is still open."), Label, 4},
+                 {Text::tr("Tables"), Text::tr("With the columns that it updated."), Label, 8},
                  {Text::tr("Rows"), {}, Number, 3},
                  documents,
-                 {Text::tr("Thread"), Text::tr("The id of the MySQL connection."), Number, 3},
-                 {Text::tr("GTID or position"), {}, Label, 9},
-                 {Text::tr("Statement"), Text::tr("Shown where the server logs it."), Label, 15}},
+                 {Text::tr("Author"), Text::tr("The account, client host and program of its connection."), Label, 10},
+                 {Text::tr("GTID or position"), {}, Label, 7},
+                 {Text::tr("Statement"), Text::tr("Shown where the server logs it."), Label, 14}},
                 3,
                 Text::tr("No transaction in this range caused %1 documents or more.").arg(fewestDocumentsOfNote)};
     case DetailKind::Incidents:

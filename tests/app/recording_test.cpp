@@ -284,7 +284,7 @@ private slots:
         const Observation replay = replayed(readRecording(m_path));
         QCOMPARE(replay.timeline.counts(1, secondsFrom(10, 11)), doubtful);
         QCOMPARE(replay.timeline.coverage().at(historyStart + Seconds(15)), Quality::Skipped);
-        const JoinReading stored = replay.timeline.readings(secondsFrom(10, 11)).at(0).front();
+        const JoinReading stored = replay.timeline.readings(secondsFrom(10, 11)).at(0);
         QCOMPARE(encodeBlock({.readings = {stored}}), encodeBlock({.readings = {reading}}));
         QVERIFY(stored.lost.age == Milliseconds(11) && stored.delay == Milliseconds(7) && stored.differing == 9);
         QCOMPARE(replay.search->joins, live.search->joins);
@@ -374,6 +374,27 @@ private slots:
         QCOMPARE(replay.openTransactions.at(0).statement, "DELETE FROM items WHERE owner = ?");
         QVERIFY(replay.pipeline.mysql.user.isEmpty() && replay.pipeline.mysql.passwordEnv.isEmpty());
         QCOMPARE(filesInFolder().size(), 1);
+    }
+
+    void anIncidentKeepsAuthorsAndColumnsAndMasksTheAuthors()
+    {
+        const auto savedWith = [this](Masking masking) {
+            Observation live(madeUpPipeline());
+            live.apply({.coverage = {{secondsFrom(0, 20)}},
+                        .transactions = {{.time = historyStart,
+                                          .parts = {{1, 5, 500, {"name", "rank"}}},
+                                          .author = Author{"batch", "10.0.0.7", "reprice.py"}}},
+                        .openTransactions = {{{historyStart, 7, 9000, {}, Author{"ann", "10.0.0.7"}}}}});
+            saveIncident(live, secondsFrom(0, 20), m_path, masking);
+            const Observation replay = replayed(readRecording(m_path));
+            const Transaction committed = replay.timeline.largestTransactions(secondsFrom(0, 20), 1).at(0);
+            return columnsOf(committed, 1)
+                   << describe(committed.author) << describe(replay.openTransactions.at(0).author);
+        };
+        QCOMPARE(savedWith(Masking::Shown),
+                 QStringList({"name", "rank", "batch@10.0.0.7 (reprice.py)", "ann@10.0.0.7"}));
+        QCOMPARE(savedWith(Masking::Masked),
+                 QStringList({"name", "rank", "user#1@host#1 (program#1)", "user#2@host#1"}));
     }
 
     void aMaskedIncidentNamesNoAccountOrPath_data()

@@ -143,8 +143,7 @@ private slots:
             timer.start();
             const LabWatch watch(shop.pipeline(proxy.port(), search.url()));
             const auto hasReading = [&watch] {
-                const auto readings = watch.timeline().readings({watch.now() - Seconds(60), watch.now() + Seconds(1)});
-                return !std::ranges::all_of(readings, &std::span<const JoinReading>::empty);
+                return !watch.timeline().readings({watch.now() - Seconds(60), watch.now() + Seconds(1)}).empty();
             };
             QVERIFY(QTest::qWaitFor(hasReading, labPatienceMs));
             qInfo("%3d ms: the probe's first reading after %lld ms", roundTrip, timer.elapsed());

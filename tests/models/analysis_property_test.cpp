@@ -115,8 +115,7 @@ private slots:
                     }
                     if ((!losesSearch || less.now < cut) && timeline.deliveryCoverage().at(less.now) != Quality::Gap) {
                         update.deliveries = {{second, timeline.sum({Metric::Delivered}, second)}};
-                        const auto readings = timeline.readings({second.to, second.to + Seconds(1)}).front();
-                        update.readings.assign(readings.begin(), readings.end());
+                        update.readings = timeline.readings({second.to, second.to + Seconds(1)});
                     }
                     less.observation.apply(update);
                 }

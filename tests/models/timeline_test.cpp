@@ -95,10 +95,46 @@ private slots:
                                      {.time = start + 3s, .role = 1, .compared = 4},
                                      {.time = start + 30s}}});
         QList<int> compared;
-        for (const auto piece : timeline.readings(seconds(0, 30))) {
-            std::ranges::transform(piece, std::back_inserter(compared), &JoinReading::compared);
-        }
+        std::ranges::transform(timeline.readings(seconds(0, 30)), std::back_inserter(compared), &JoinReading::compared);
         QCOMPARE(compared, (QList{2, 4, 3}));
+    }
+
+    void givesBackEveryFieldOfAReading()
+    {
+        QRandomGenerator random(5);
+        const auto any = [&random] {
+            const std::array<int, 6> values{0, 1, 100, -1, random.bounded(1000), static_cast<int>(random.generate())};
+            return values.at(random.bounded(6));
+        };
+        const auto witnesses = [&any] {
+            return JoinReading::Witnesses{any(), Milliseconds(any() * 4'000'000'000LL)};
+        };
+        const auto fieldsOf = [](const JoinReading &one) {
+            return std::tuple(one.time, one.role, one.period, one.arrived.count, one.arrived.age, one.waiting.count,
+                              one.waiting.age, one.passedOver.count, one.passedOver.age, one.delay, one.compared,
+                              one.differing, one.lost.count, one.lost.age, one.passedOverPercent);
+        };
+        Update update;
+        for (int second = 0; second < 4000; ++second) {
+            const auto delay = second % 3 == 0 ? std::nullopt : std::optional(Milliseconds(any()));
+            update.readings.push_back({start + Seconds(second), any(), Seconds(any()), witnesses(), witnesses(),
+                                       witnesses(), delay, any(), any(), witnesses(), any()});
+        }
+        Timeline timeline(2);
+        timeline.apply(update);
+        QVERIFY(std::ranges::equal(timeline.readings(seconds(0, 4000)), update.readings, {}, fieldsOf, fieldsOf));
+    }
+
+    void aTransactionThatIsReadAgainKeepsItsAuthor()
+    {
+        const Transaction unnamed{.time = start, .position = "binlog.000001:4", .parts = {{1, 5, 500}}};
+        Transaction named = unnamed;
+        named.author = Author{"batch", "10.0.0.7"};
+        Timeline timeline(2);
+        timeline.apply({.transactions = {unnamed, named, unnamed}});
+        const std::vector<Transaction> kept = timeline.largestTransactions(seconds(0, 1), 5);
+        QCOMPARE(kept.size(), 1U);
+        QCOMPARE(describe(kept.front().author), "batch@10.0.0.7");
     }
 
     void aHotKeyOutlastsACrowdOfSmallOnes()

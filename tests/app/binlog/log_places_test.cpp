@@ -29,6 +29,26 @@ class LogPlacesTest : public QObject
     }
 
 private slots:
+    void findsTheThreadInMariaDbsGtidEvent_data()
+    {
+        QTest::addColumn<QByteArray>("fromFlagsOn");
+        QTest::addColumn<int>("thread");
+        QTest::newRow("before 11.5") << QByteArray("0c 000000000000") << 0;
+        QTest::newRow("before 11.5, in a group") << QByteArray("0e 1010101010101010") << 0;
+        QTest::newRow("alone") << QByteArray("0c 10 67120000 00") << 4711;
+        QTest::newRow("in a group, with two engines") << QByteArray("0e 1010101010101010 11 01 67120000") << 4711;
+        QTest::newRow("the end of an ALTER") << QByteArray("29 14 0500000000000000 67120000") << 4711;
+    }
+
+    void findsTheThreadInMariaDbsGtidEvent()
+    {
+        QFETCH(QByteArray, fromFlagsOn);
+        QFETCH(int, thread);
+        const QByteArray body = QByteArray(12, '\0') + QByteArray::fromHex(fromFlagsOn);
+        const LogEvent event{.type = EventType::MariaGtid, .body = Bytes(body.constData(), body.size())};
+        QCOMPARE(readTransactionHeader(event).thread.value_or(0), static_cast<quint32>(thread));
+    }
+
     void aSetHoldsWhatWasAddedInAnyOrder()
     {
         QRandomGenerator random(12);

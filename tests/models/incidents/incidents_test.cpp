@@ -1,5 +1,7 @@
+#include "models/alerts/webhook.h"
 #include "models/incidents/post_mortem.h"
 #include "models/report/report.h"
+#include "models/views/details.h"
 #include "models/views/joins.h"
 #include "models/views/scene.h"
 #include "models/views/tiles.h"
@@ -9,6 +11,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 namespace joinwatch {
 
@@ -38,7 +41,69 @@ class IncidentsTest : public QObject
 
     static bool isAbout(Time time, Time expected) { return std::chrono::abs(time - expected) <= 3s; }
 
+    /// Reports the burst a second time, as a watch does once it has found the connection.
+    static void nameTheAuthor(Observation &observation)
+    {
+        Transaction transaction = observation.timeline.largestTransactions({burst, burst + 1s}, 1).at(0);
+        transaction.parts.front().columns = {"owner"};
+        transaction.author = Author{"nightly", "10.0.0.7", "reprice.py"};
+        observation.apply({.transactions = {transaction}});
+    }
+
+    /// Each output that can name an author, while the burst is being worked off.
+    static QMap<QString, QString> outputsOf(const Observation &observation, Masking masking)
+    {
+        const Scene scene(observation, {Scenario::start, burst + 100s}, std::nullopt, QTimeZone::utc(), masking);
+        const Analysis &analysis = scene.analysis;
+        QMap<QString, QString> outputs{
+            {"verdict", analysis.verdict.detail},
+            {"text", textReport(observation, analysis, QTimeZone::utc(), masking)},
+            {"json", jsonReport(observation, analysis, masking)},
+            {"webhook", postOf({}, alertOf(observation, analysis, Status::Ok, burst), burst).json}};
+        for (const Language language : {Language::English, Language::Chinese}) {
+            const TicketStyle style{.language = language, .masking = masking};
+            outputs[QString("post-mortem %1").arg(static_cast<int>(language))] =
+                postMortemOf(observation, analysis, scene.stalePeriods.at(0), style).markdown;
+        }
+        for (const DetailKind kind : {DetailKind::Transactions, DetailKind::Incidents}) {
+            const std::vector<TableRow> rows = rowsOf(scene, kind);
+            for (const TableCell &cell : rows.at(0).cells) {
+                outputs[layoutOf(kind).title] += cell.text + cell.explanation;
+            }
+        }
+        return outputs;
+    }
+
 private slots:
+    void everyOutputNamesTheAuthorUnlessItIsMasked()
+    {
+        Scenario scenario = eventfulHour();
+        nameTheAuthor(scenario.observation);
+        const QMap<QString, QString> shown = outputsOf(scenario.observation, Masking::Shown);
+        const QMap<QString, QString> masked = outputsOf(scenario.observation, Masking::Masked);
+        for (const QString &name : shown.keys()) {
+            QVERIFY2(masked[name].contains(QRegularExpression(R"(user\\?#1@host\\?#1)")),
+                     qPrintable(name + masked[name]));
+            for (const char *secret : {"nightly", "10.0.0.7", "reprice"}) {
+                QVERIFY2(shown[name].contains(secret), qPrintable(name + shown[name]));
+                QVERIFY2(!masked[name].contains(secret), qPrintable(name + masked[name]));
+            }
+        }
+        QVERIFY(shown["verdict"].contains("It came from nightly@10.0.0.7 (reprice.py). It updated owner."));
+        QCOMPARE(QJsonDocument::fromJson(shown["json"].toUtf8())["cause"]["account"].toString(), "nightly@10.0.0.7");
+    }
+
+    void anIncidentGainsAnAuthorThatIsFoundLater()
+    {
+        Scenario scenario = eventfulHour();
+        const auto author = [&scenario] {
+            return describe(incidentsOf(scenario.observation, scenario.analysis()).at(0).suspect->author());
+        };
+        QCOMPARE(author(), "");
+        nameTheAuthor(scenario.observation);
+        QCOMPARE(author(), "nightly@10.0.0.7 (reprice.py)");
+    }
+
     void eachStalePeriodIsListedWithItsOwnCause()
     {
         const Scenario scenario = eventfulHour();
