@@ -4,6 +4,7 @@
 #include "app/mysql/connection.h"
 #include "models/causes/blind_spot_cause.h"
 #include "models/core/text.h"
+#include "models/timeline/attribution.h"
 
 #include <QRegularExpression>
 
@@ -105,6 +106,60 @@ Finding checkCounters(Connection &connection, const ServerSettings &settings)
     return {Level::Warning, topic, Text::tr("Figures will be estimated from row counters, with no look-back.")};
 }
 
+/// Nothing here changes a figure, so what is missing is only noted.
+Findings checkAuthors(const CheckedServer &server, const QByteArrayList &privileges)
+{
+    Connection &connection = server.connection;
+    const QString topic = Text::tr("Authors");
+    const QString optional = Text::tr("This is optional. As an administrator, run:");
+    const bool hasPerformanceSchema = server.settings.hasPerformanceSchema;
+    QStringList grants;
+    for (const QByteArray table : {"performance_schema.threads", "performance_schema.session_connect_attrs"}) {
+        if (hasPerformanceSchema && !isPermitted([&] { connection.rows("SELECT 1 FROM " + table + " LIMIT 0"); })) {
+            grants.append(grantStatement(connection, QStringLiteral("SELECT"), QString::fromLatin1(table)));
+        }
+    }
+
+    Findings findings;
+    if (!privileges.contains("PROCESS") && !privileges.contains("ALL PRIVILEGES")) {
+        const bool namesSome = hasPerformanceSchema && grants.isEmpty() && !connection.version().isMariaDb;
+        findings.push_back({Level::Note, topic,
+                            namesSome ? Text::tr("Without PROCESS, large transactions show only once they have "
+                                                 "committed, and a job that then disconnects is not named.")
+                                      : Text::tr("Without PROCESS, large transactions show only once they have "
+                                                 "committed, and their account and host are not named."),
+                            optional, grantStatement(connection, QStringLiteral("PROCESS"), QStringLiteral("*.*"))});
+    }
+    if (!grants.isEmpty()) {
+        findings.push_back(
+            {Level::Note, topic,
+             Text::tr("Without two tables of performance_schema, the program behind a large transaction is not named."),
+             optional, grants.join(u'\n')});
+    }
+    if (findings.empty()) {
+        findings.push_back({Level::Ok, topic,
+                            hasPerformanceSchema
+                                ? Text::tr("The account, host and program of a large transaction can be looked up.")
+                                : Text::tr("The account and host of a large transaction can be looked up. Its program "
+                                           "would need performance_schema, which is off.")});
+    }
+    return findings;
+}
+
+Findings checkStatements(const CheckedServer &server)
+{
+    Connection &connection = server.connection;
+    const QString setting = statementSettingOf(connection.version().isMariaDb);
+    const QList<QByteArrayList> variable = connection.rows("SHOW GLOBAL VARIABLES LIKE " + quoteLiteral(setting));
+    if (variable.isEmpty() || variable.first().last() == "ON") {
+        return {};
+    }
+    const QString text = Text::tr("%1 is off, so the statements of large transactions are not shown. Logging them is "
+                                  "optional, and makes the binlog larger.");
+    return {withVariableFix({Level::Note, Text::tr("Binlog"), text.arg(setting)}, server.hosting, connection.version(),
+                            setting + " = 'ON'")};
+}
+
 } // namespace
 
 Findings checkCounting(const CheckedServer &server, const Pipeline &pipeline)
@@ -128,11 +183,9 @@ Findings checkCounting(const CheckedServer &server, const Pipeline &pipeline)
         findings.push_back(counters);
     }
 
-    if (!privileges.contains("PROCESS") && !privileges.contains("ALL PRIVILEGES")) {
-        findings.push_back({Level::Note, Text::tr("Grants"),
-                            Text::tr("Without PROCESS, large transactions show only once they have committed."),
-                            Text::tr("This is optional. As an administrator, run:"),
-                            grantStatement(connection, QStringLiteral("PROCESS"), QStringLiteral("*.*"))});
+    append(findings, checkAuthors(server, privileges));
+    if (method != Method::Counters && server.settings.logsChanges) {
+        append(findings, checkStatements(server));
     }
     return findings;
 }

@@ -7,7 +7,6 @@ namespace joinwatch {
 namespace {
 
 constexpr int busyRunningThreads = 32;
-constexpr int largeOpenTransactionRows = 1000;
 
 using Record = Connection::Record;
 
@@ -127,29 +126,6 @@ Milliseconds readClockOffset(Connection &connection)
 bool isServerBusy(Connection &connection)
 {
     return connection.row("SHOW GLOBAL STATUS LIKE 'Threads_running'").last().toInt() > busyRunningThreads;
-}
-
-std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &connection)
-{
-    try {
-        std::vector<OpenTransaction> open;
-        // trx_started is in the system's zone, whatever the session's is.
-        for (const QByteArrayList &row : connection.rows(
-                 "SELECT UNIX_TIMESTAMP(CONVERT_TZ(trx_started, 'SYSTEM', @@time_zone)), trx_mysql_thread_id,"
-                 " trx_rows_modified, trx_query FROM information_schema.INNODB_TRX WHERE trx_rows_modified >= "
-                 + QByteArray::number(largeOpenTransactionRows) + " ORDER BY trx_rows_modified DESC LIMIT 20")) {
-            open.push_back({.started = Time(Seconds(qRound64(row[0].toDouble()))),
-                            .thread = row[1].toULongLong(),
-                            .rowsModified = row[2].toLongLong(),
-                            .statement = QString::fromUtf8(row[3])});
-        }
-        return open;
-    } catch (const MysqlError &error) {
-        if (!error.isPermissionDenied()) {
-            throw;
-        }
-        return std::nullopt;
-    }
 }
 
 QString quotedAccount(Connection &connection)

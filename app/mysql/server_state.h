@@ -60,8 +60,6 @@ PreciseTime readClock(Connection &connection);
 Milliseconds readClockOffset(Connection &connection);
 /// Whether so many statements are running that optional queries should wait.
 bool isServerBusy(Connection &connection);
-/// Large transactions that have not committed. Unset without the PROCESS privilege.
-std::optional<std::vector<OpenTransaction>> readOpenTransactions(Connection &connection);
 
 /// This account, as a statement names it.
 QString quotedAccount(Connection &connection);

@@ -52,7 +52,7 @@ void HealthBoard::setFailed(const Error &error)
     for (auto &[key, entry] : m_entries) {
         entry.problem = error.message();
     }
-    m_unpublishedOpenTransactions.emplace();
+    update.openTransactions.emplace();
     publish(update);
 }
 
@@ -85,12 +85,6 @@ void HealthBoard::inspect()
             if (m_health.method == Method::Binlog) {
                 entry.blindSpot = findBlindSpot(connection, pipeline->pipeline(), m_server.settings());
             }
-        }
-        if (m_maySeeOpenTransactions) {
-            // A busy server is not asked, and what it said before may have committed since.
-            m_unpublishedOpenTransactions =
-                m_server.isBusy() ? std::vector<OpenTransaction>() : readOpenTransactions(connection);
-            m_maySeeOpenTransactions = m_unpublishedOpenTransactions.has_value();
         }
     });
 
@@ -128,7 +122,6 @@ void HealthBoard::publish(const Update &news)
     m_health.connections = m_server.connectionCount();
     for (auto &[pipeline, entry] : m_entries) {
         Update update = news;
-        update.openTransactions = m_unpublishedOpenTransactions;
         MysqlHealth &health = update.mysql.emplace(m_health);
         if (m_health.state == ConnectionState::Live) {
             entry.problem = entry.readerProblem.isEmpty() ? describe(logProblem(*pipeline)) : entry.readerProblem;
@@ -138,7 +131,6 @@ void HealthBoard::publish(const Update &news)
         health.advice = m_methodAdvice + (pipeline->plan() ? pipeline->plan()->advice : QStringList());
         pipeline->publish(std::move(update));
     }
-    m_unpublishedOpenTransactions.reset();
 }
 
 } // namespace joinwatch

@@ -48,8 +48,6 @@ private:
     QStringList m_methodAdvice;
     bool m_readsStream = true;
     bool m_hasEnded = false;
-    bool m_maySeeOpenTransactions = true;
-    std::optional<std::vector<OpenTransaction>> m_unpublishedOpenTransactions;
     SteadyClock::time_point m_lastTick;
     SteadyClock::time_point m_lastInspection;
     qint64 m_statementsAtInspection = 0;

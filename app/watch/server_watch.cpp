@@ -29,6 +29,9 @@ ServerWatch::~ServerWatch()
 
 void ServerWatch::subscribe(const Pipeline &pipeline, WatchedPipeline::Publisher publish)
 {
+    if (m_watch.binlogFiles.isEmpty()) { // Files can be any server's.
+        publish = m_authors.following(std::move(publish));
+    }
     WatchedPipeline &subscriber = m_subscribers.add(pipeline, std::move(publish));
     subscriber.setReadsStream(m_watch.binlogFiles.isEmpty());
     m_health.add(subscriber);
@@ -80,6 +83,7 @@ void ServerWatch::run()
     for (CensusThread &census : m_censuses) {
         census.waitForFirst(m_finishNow ? Milliseconds() : longestWaitForCensus);
     }
+    m_authors.finish();
     m_health.setEnded();
     m_onFinished();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/authors/author_watch.h"
 #include "app/watch/census_thread.h"
 #include "app/watch/health_board.h"
 #include "app/watch/history.h"
@@ -44,6 +45,7 @@ private:
     std::atomic<bool> m_cancelFiles = false;
     bool m_hasConnected = false;
     Server m_server;
+    AuthorWatch m_authors{m_server};
     Subscribers m_subscribers;
     HealthBoard m_health;
     History m_history;
