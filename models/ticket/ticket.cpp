@@ -170,13 +170,15 @@ private:
                 continue;
             }
             const auto format = isTps ? formatExact : formatMegabytes;
-            m_facts.lists[isTps ? "tps" : "bytes"].push_back({{"name", m_wording.word(idOf(rate->kind))},
-                                                              {"rate_limit", format(rate->limit)},
-                                                              {"mean", format(*rate->mean)},
-                                                              {"peak", format(rate->peak->value)},
-                                                              {"peak_time", time(rate->peak->time)},
-                                                              {"time_over", duration(rate->timeOverLimit)},
-                                                              {"basis", word(rate->rangeBasis)}});
+            m_facts.lists[isTps ? "tps" : "bytes"].push_back(
+                {{"name", m_wording.word(idOf(rate->kind))},
+                 {"rate_limit", format(rate->limit)},
+                 {"mean", format(*rate->mean)},
+                 {"peak", format(rate->peak->value)},
+                 {"peak_time", time(rate->peak->time)},
+                 {"time_over", duration(rate->timeOverLimit)},
+                 {"was_over", rate->timeOverLimit > Seconds::zero() ? "yes" : ""},
+                 {"basis", word(rate->rangeBasis)}});
         }
     }
 

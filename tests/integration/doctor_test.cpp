@@ -153,10 +153,17 @@ private slots:
         runFixes();
         QCOMPARE(complaints(), QStringList());
 
-        const Finding optional = atLeast(Level::Note).front();
-        QVERIFY(optional.text.contains("PROCESS"));
-        m_server->root().exec(optional.fix);
-        QVERIFY(!findingsText(examine()).contains("PROCESS"));
+        m_server->root().exec(flavour == lab::Flavour::MariaDb ? "SET GLOBAL binlog_annotate_row_events = OFF"
+                                                               : "DO 0");
+        QString optional;
+        for (const Finding &finding : atLeast(Level::Note)) {
+            optional += finding.fix.endsWith(';') ? finding.fix : QString();
+        }
+        QVERIFY2(optional.contains("GRANT PROCESS") && optional.contains("_events = 'ON'"), qPrintable(optional));
+        QCOMPARE(optional.contains("session_connect_attrs"), flavour == lab::Flavour::MySql);
+        m_server->root().exec(optional);
+        const QString afterwards = findingsText(examine());
+        QVERIFY2(afterwards.contains("can be looked up") && !afterwards.contains("_events"), qPrintable(afterwards));
     }
 
     void seesGrantsThatComeFromARole_data() { lab::addFlavourRows(); }
