@@ -20,6 +20,9 @@ use_toolchain() {
     export CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++
     # This glibc would warn in each of the tests' units that it cannot fortify what is not optimised.
     export CXXFLAGS="-isystem $toolchain/include -Wno-cpp"
+    # GCC 16.2 can answer this builtin one way while it inlines and the other way later, and then runs into code that it
+    # has deleted. QStringView uses it, as in startsWith(). "Not known to be constant" is always a valid answer.
+    CXXFLAGS+=" '-D__builtin_constant_p(x)=0'"
     # mold cannot read the script by which GCC 16 offers libatomic to every program.
     export LDFLAGS="-L$toolchain/lib -fno-link-libatomic"
     unset PKG_CONFIG_PATH
