@@ -43,7 +43,7 @@ endif()
 # The lab shares no code with the product, so that its tally is an independent truth.
 add_library(joinwatch_lab STATIC)
 joinwatch_sources(joinwatch_lab tests/lab <QProcess> <thread>)
-target_link_libraries(joinwatch_lab PUBLIC Qt6::Network PkgConfig::Native)
+target_link_libraries(joinwatch_lab PUBLIC Qt6::Network PkgConfig::Native PRIVATE Qt6::Test)
 target_link_libraries(joinwatch_scoreboard PUBLIC joinwatch_lab)
 add_executable(joinwatch-lab tests/lab/lab_main.cpp)
 target_link_libraries(joinwatch-lab PRIVATE joinwatch_lab)

@@ -6,6 +6,7 @@
 #include <QDateTime>
 #include <QDir>
 #include <QRegularExpression>
+#include <QTest>
 #include <QVersionNumber>
 
 #include <filesystem>
@@ -19,6 +20,20 @@ QString serverProgram(Flavour flavour)
     return flavour == Flavour::MariaDb ? "/usr/sbin/mariadbd" : MysqlServer::toolPath("mysqld");
 }
 
+/// Ends the running test as skipped. Only Qt 6.8 and later can do that from here, and those are the builds that may
+/// have no MariaDB: on Debian 12 it is always installed.
+void skipTestWithout(const QString &server)
+{
+    const QString message = server + " is not installed; see docs/development.md.";
+#if QT_VERSION >= QT_VERSION_CHECK(6, 8, 0)
+    if (qgetenv("CI") != "true") {
+        const QTest::ThrowOnSkipEnabler throwing;
+        QSKIP(qPrintable(message));
+    }
+#endif
+    throw LabError(message);
+}
+
 } // namespace
 
 MysqlServer::MysqlServer(Flavour flavour, QStringList options)
@@ -27,6 +42,9 @@ MysqlServer::MysqlServer(Flavour flavour, QStringList options)
     , m_port(freePort())
     , m_folder(QDir::temp().filePath("joinwatch-mysql-XXXXXX"))
 {
+    if (!isInstalled(flavour)) {
+        skipTestWithout(nameOf(flavour));
+    }
     if (!m_folder.isValid()) {
         throw LabError("Cannot create a temporary folder: " + m_folder.errorString());
     }
