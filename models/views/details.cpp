@@ -296,13 +296,13 @@ DetailLayout layoutOf(DetailKind kind)
                 Text::tr("No secondary key was seen changing in this range.")};
     case DetailKind::Transactions:
         return {Text::tr("Transactions"),
-                {{Text::tr("Time"), Text::tr("When it committed, or started if it is still open."), Label, 4},
+                {{Text::tr("Time"), Text::tr("When it committed, or started if it is still open."), Label, 6},
                  {Text::tr("Tables"), Text::tr("With the columns that it updated."), Label, 8},
                  {Text::tr("Rows"), {}, Number, 3},
                  documents,
                  {Text::tr("Author"), Text::tr("The account, client host and program of its connection."), Label, 10},
-                 {Text::tr("GTID or position"), {}, Label, 7},
-                 {Text::tr("Statement"), Text::tr("Shown where the server logs it."), Label, 14}},
+                 {Text::tr("GTID or position"), {}, Label, 6},
+                 {Text::tr("Statement"), Text::tr("Shown where the server logs it."), Label, 13}},
                 3,
                 Text::tr("No transaction in this range caused %1 documents or more.").arg(fewestDocumentsOfNote)};
     case DetailKind::Incidents:
