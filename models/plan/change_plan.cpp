@@ -1,7 +1,6 @@
 #include "models/plan/change_plan.h"
 
 #include "models/analysis/moment.h"
-#include "models/analysis/safe_pace.h"
 #include "models/core/joining.h"
 #include "models/core/text.h"
 
@@ -10,11 +9,17 @@
 namespace joinwatch {
 namespace {
 
-/// At the safe pace.
+/// Of what the load leaves free. A script runs unattended, and cannot slow down when the other load swells, when that
+/// changes a large key, or when one partition of the sync gets more than its share.
+constexpr double scriptShare = 0.77;
+/// At the script's pace.
 constexpr FractionalSeconds chunkLength{1};
-/// More work than this within one judging period takes a rate's mean over its limit.
-constexpr FractionalSeconds mostWorkInPeriod = judgingPeriod / safeShare;
 constexpr qint64 mostScriptBytes = 200'000'000;
+
+FractionalSeconds pacedTimeFor(const Load &work, const SyncState &sync)
+{
+    return sync.timeFor(work) / scriptShare;
+}
 
 std::vector<Chunk> chunksOf(const Price &price, const SyncState &sync)
 {
@@ -23,7 +28,7 @@ std::vector<Chunk> chunksOf(const Price &price, const SyncState &sync)
         const RowRun &run = price.runs[index];
         Load together = chunks.back().work;
         together += run.work;
-        if (index > 0 && sync.timeFor(together) > chunkLength) {
+        if (index > 0 && pacedTimeFor(together, sync) > chunkLength) {
             chunks.push_back({{}, index});
         }
         chunks.back().work += run.work;
@@ -33,17 +38,18 @@ std::vector<Chunk> chunksOf(const Price &price, const SyncState &sync)
     return chunks;
 }
 
-/// Each chunk starts when the one before has had its time, and when the judging period that ends with it keeps to the
-/// safe pace too. So a large chunk, which is a single row, has a pause on both sides. Returns the end of the last.
-FractionalSeconds schedule(std::vector<Chunk> &chunks, const SyncState &sync, FractionalSeconds start)
+/// Each chunk starts when the one before has had its time. Under enforced limits the judging period that ends with it
+/// must keep to the pace too, so a large chunk, which is a single row, has a pause on both sides. Returns the end.
+FractionalSeconds schedule(std::vector<Chunk> &chunks, const SyncState &sync, const Limits &limits,
+                           FractionalSeconds start)
 {
     FractionalSeconds inPeriod{};
     auto oldest = chunks.begin();
     for (auto chunk = chunks.begin(); chunk != chunks.end(); ++chunk) {
-        const FractionalSeconds length = sync.timeFor(chunk->work);
-        for (inPeriod += length; inPeriod > judgingPeriod && oldest != chunk; ++oldest) {
+        const FractionalSeconds length = pacedTimeFor(chunk->work, sync);
+        for (inPeriod += length; limits.enforced && inPeriod > judgingPeriod && oldest != chunk; ++oldest) {
             start = std::max(start, oldest->after + judgingPeriod);
-            inPeriod -= sync.timeFor(oldest->work);
+            inPeriod -= pacedTimeFor(oldest->work, sync);
         }
         chunk->after = start;
         start += length;
@@ -61,7 +67,7 @@ void addPacing(ChangePlan &plan, const SyncState &sync, FractionalSeconds start)
                                .arg(mostScriptBytes / 1'000'000);
         return;
     }
-    paced.duration = schedule(paced.chunks, sync, start);
+    paced.duration = schedule(paced.chunks, sync, plan.limits, start);
     paced.outlook = sync.outlookWith(std::vector<Commit>(paced.chunks.begin(), paced.chunks.end()));
     plan.paced = std::move(paced);
 }
@@ -69,6 +75,13 @@ void addPacing(ChangePlan &plan, const SyncState &sync, FractionalSeconds start)
 Outlook outlookAtOnce(const SyncState &sync, const Load &work)
 {
     return sync.outlookWith(std::array{Commit{.work = work}});
+}
+
+/// A sync of unknown speed has still been seen to keep up with the present load.
+bool isBeyondWhatWasSeen(const ChangePlan &plan)
+{
+    const double seenSpeed = std::max(documentsOf(plan.load.value_or(Load())), 1.0);
+    return !plan.isSpeedKnown() && documentsOf(plan.price->work) > seenSpeed * plan.limits.delayWarningSeconds;
 }
 
 } // namespace
@@ -91,7 +104,7 @@ ChangePlan planChange(std::shared_ptr<const Price> price, const Analysis &analys
 
     const SyncState sync(analysis);
     const auto breaches = [&](const Load &work) {
-        return plan.limits.enforced && sync.timeFor(work) > mostWorkInPeriod;
+        return plan.limits.enforced && sync.timeFor(work) > judgingPeriod;
     };
     const auto isLate = [&](const Outlook &outlook) {
         return outlook.delay.count() > plan.limits.delayWarningSeconds;
@@ -104,8 +117,9 @@ ChangePlan planChange(std::shared_ptr<const Price> price, const Analysis &analys
     const bool isFree = sync.timeFor(work) == FractionalSeconds();
     const bool hasNoRoom = plan.isSyncStopped || !backlogClearsIn || std::isinf(sync.timeFor(work).count());
     // What fits into one chunk gains nothing from a pace, however late search is.
-    const bool needsPace = sync.timeFor(work) > chunkLength && (plan.breaches || isLate(plan.asItIs));
-    plan.answer = isFree ? Fine : hasNoRoom ? Wait : needsPace ? Pace : plan.doubt.isEmpty() ? Fine : Unknown;
+    const bool needsPace = pacedTimeFor(work, sync) > chunkLength && (plan.breaches || isLate(plan.asItIs));
+    const bool isSure = plan.doubt.isEmpty() && !isBeyondWhatWasSeen(plan);
+    plan.answer = isFree ? Fine : hasNoRoom ? Wait : needsPace ? Pace : isSure ? Fine : Unknown;
 
     if (!plan.price->whyNotSplit.isEmpty()) {
         plan.whyNotPaced = plan.price->whyNotSplit;
@@ -115,7 +129,8 @@ ChangePlan planChange(std::shared_ptr<const Price> price, const Analysis &analys
         plan.whyNotPaced = Text::tr("No pace is known to be safe while the present load is not known.");
     } else {
         const FractionalSeconds wait = isFree ? FractionalSeconds() : backlogClearsIn.value_or(FractionalSeconds());
-        addPacing(plan, sync, wait > inFlight ? wait : FractionalSeconds());
+        // The backlog gets the same margin as the chunks do, since the last of it clears later than the mean says.
+        addPacing(plan, sync, wait > inFlight ? wait / scriptShare : FractionalSeconds());
     }
 
     for (size_t index = 0; plan.answer == Pace && index < plan.price->heaviest.size(); ++index) {

@@ -12,7 +12,7 @@ struct Chunk : Commit
     qint64 rows = 0;
 };
 
-/// The same change in chunks, at the safe pace.
+/// The same change in chunks, with pauses between them.
 struct PacedChange
 {
     std::vector<Chunk> chunks;
@@ -34,7 +34,7 @@ struct ChangePlan
         Fine,
         Pace,
         Wait,    ///< The sync is stopped, or has no room at any pace.
-        Unknown, ///< It would be fine, but for what is not known of the present.
+        Unknown, ///< It would be fine, but for what is not known of the present, or of the sync's speed.
     };
 
     std::shared_ptr<const Price> price;
@@ -53,6 +53,9 @@ struct ChangePlan
     std::optional<double> backlog;
     bool isSyncStopped = false;
     QString doubt; ///< Why the present is not known. Empty when it is.
+
+    /// Otherwise the limits stand in for it, though nothing holds the sync to them.
+    bool isSpeedKnown() const { return limits.enforced || capacity.origin != Capacity::Origin::Assumed; }
 };
 
 ChangePlan planChange(std::shared_ptr<const Price> price, const Analysis &analysis);

@@ -40,7 +40,7 @@ SyncState SyncState::withoutBacklog() const
 FractionalSeconds SyncState::timeFor(const Load &work) const
 {
     const double pace = safePace(work, m_load, m_model.limits, m_model.capacity.value_or(0));
-    return FractionalSeconds(pace > 0 ? 1 / pace : std::numeric_limits<double>::infinity());
+    return FractionalSeconds(pace > 0 ? safeShare / pace : std::numeric_limits<double>::infinity());
 }
 
 Asked SyncState::askedWith(std::span<const Commit> commits, int length) const

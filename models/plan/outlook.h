@@ -33,7 +33,7 @@ public:
     explicit SyncState(const Analysis &analysis);
 
     SyncState withoutBacklog() const;
-    /// How long the work takes at the safe pace. Infinite if the load leaves no room for it.
+    /// How long the work takes with all that the load leaves free. Infinite if the load leaves no room for it.
     FractionalSeconds timeFor(const Load &work) const;
     /// Replays the commits, which are in the order of time, behind the backlog and beside the load.
     Outlook outlookWith(std::span<const Commit> commits) const;

@@ -13,6 +13,11 @@ QString delayText(const Outlook &outlook)
     return outlook.isCutShort ? Text::tr("more than %1").arg(delay) : delay;
 }
 
+QString assumedSpeedText(const ChangePlan &plan)
+{
+    return formatExact(plan.price->work.triggered > 0 ? plan.limits.triggeredTps : plan.limits.combinedTps);
+}
+
 QString planHeadline(const ChangePlan &plan)
 {
     using enum ChangePlan::Answer;
@@ -22,6 +27,11 @@ QString planHeadline(const ChangePlan &plan)
                    ? Text::tr("Fine as it is. Search is behind already, and no pace would improve on this.")
                    : Text::tr("Fine as it is.");
     case Pace:
+        if (!plan.isSpeedKnown()) {
+            return Text::tr("Pace it. If the sync does %1 documents a second, search would fall %2 behind. Its real "
+                            "speed is not known.")
+                .arg(assumedSpeedText(plan), delayText(plan.asItIs));
+        }
         return plan.asItIs.delay.count() > plan.limits.delayWarningSeconds
                    ? Text::tr("Pace it. As it is, search would fall %1 behind.").arg(delayText(plan.asItIs))
                    : Text::tr("Pace it. As it is, it would breach the sync's limits.");
@@ -30,6 +40,10 @@ QString planHeadline(const ChangePlan &plan)
                                   : Text::tr("Not now. The present load leaves the sync no room.");
     case Unknown:
         break;
+    }
+    if (plan.doubt.isEmpty()) {
+        return Text::tr("Cannot tell. It is fine if the sync does %1 documents a second, but its speed is not known.")
+            .arg(assumedSpeedText(plan));
     }
     return Text::tr("Cannot tell. It would be fine on a sync that keeps up, but that is not known.");
 }
@@ -85,6 +99,7 @@ QString pacedParagraph(const ChangePlan &plan)
                           wait > Seconds(0)
                               ? Text::tr("The first %1 are a wait for the present backlog.").arg(formatDuration(wait))
                               : QString(),
+                          plan.isSpeedKnown() ? QString() : Text::tr("A slower sync would fall behind all the same."),
                           Text::tr("It is then no longer one transaction.")});
 }
 

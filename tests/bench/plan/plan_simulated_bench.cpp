@@ -19,6 +19,8 @@ class PlanSimulatedBench : public QObject
         bool isPaced = false;
         bool breaches = false;
         double usedShare = 0;
+        double longestWait = 0;
+        double busiestRate = 0; ///< Triggered writes a second, over ten seconds.
     };
 
     struct Statement
@@ -98,10 +100,11 @@ class PlanSimulatedBench : public QObject
         for (int second = static_cast<int>(start) + 1; second < world.now(); ++second) {
             const Truth &truth = world.truths()[second];
             const bool isOwnWait = second - truth.queuedFor >= start;
-            trial.breaches |= (isOwnWait && truth.queuedFor > scenario.warningDelay())
-                              || (scenario.sync == SyncKind::Throttled
-                                  && triggeredIn(database, second, 10) > 10 * scenario.triggeredLimit);
+            trial.longestWait = std::max(trial.longestWait, isOwnWait ? truth.queuedFor : 0);
+            trial.busiestRate = std::max(trial.busiestRate, triggeredIn(database, second, 10) / 10);
         }
+        trial.breaches = trial.longestWait > scenario.warningDelay()
+                         || (scenario.sync == SyncKind::Throttled && trial.busiestRate > scenario.triggeredLimit);
         const auto asked = static_cast<double>(database.askedFrom(database.placeAt(start))
                                                - database.askedFrom(database.placeAt(end)));
         const double free =
@@ -136,10 +139,10 @@ class PlanSimulatedBench : public QObject
         }
         if (qEnvironmentVariableIsSet("JOINWATCH_TRACE")) {
             qInfo("seed %llu %s: speed %.0f, taken as %.0f; load %.0f, taken as %.0f; backlog %.0f; delay %.0f s, "
-                  "predicted %.0f s; used %.2f%s",
+                  "predicted %.0f s; used %.2f; script: wait %.1f s, busiest %.0f/s%s",
                   seed, qPrintable(nameOf(scenario.sync)), scenario.speed, plan.capacity.high, world.ordinaryDemand(),
                   documentsOf(plan.load.value_or(Load())), plan.backlog.value_or(-1), truth, plan.asItIs.delay.count(),
-                  trial.usedShare, trial.breaches ? "; breach" : "");
+                  trial.usedShare, trial.longestWait, trial.busiestRate, trial.breaches ? "; breach" : "");
         }
         return trial;
     }

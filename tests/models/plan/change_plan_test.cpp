@@ -65,7 +65,7 @@ private slots:
         QVERIFY(isAbout(plan["delay_s"], 80));
         QVERIFY(isAbout(plan["clears_in_s"], 100));
         QVERIFY(isAbout(plan["late_for_s"], 100 - 10 - 2.5));
-        QVERIFY(isAbout(plan["paced"]["duration_s"], 80'000 / (0.9 * 800)));
+        QVERIFY(isAbout(plan["paced"]["duration_s"], 80'000 / (0.77 * 800)));
         QVERIFY(isAbout(plan["paced"]["delay_s"], 1));
     }
 
@@ -76,7 +76,7 @@ private slots:
         shop.run(Seconds(10), {});
         const ChangePlan plan = planChange(sellers(2500, 8), shop.analysis());
         QVERIFY(isAbout(jsonOf(plan)["delay_s"], 40 + 20));
-        QVERIFY(isAbout(plan.paced.value_or(PacedChange()).chunks.at(0).after.count(), 40));
+        QVERIFY(isAbout(plan.paced.value_or(PacedChange()).chunks.at(0).after.count(), 40 / 0.77));
         // One chunk's worth gains nothing from a pace.
         QVERIFY_MENTIONS(planText(planChange(sellers(1, 8), shop.analysis()), Masking::Masked),
                          "Fine as it is. Search is behind already");
@@ -105,7 +105,19 @@ private slots:
         shop.sync(Seconds(300), {.primary = 50}, 250);
         const QJsonObject plan = jsonOf(planChange(sellers(2500, 8), shop.analysis()));
         QVERIFY(std::abs(plan["delay_s"].toDouble() - 80) < 5);
-        QVERIFY(std::abs(plan["paced"]["duration_s"].toDouble() - 20'000 / (0.9 * 200)) < 10);
+        QVERIFY(std::abs(plan["paced"]["duration_s"].toDouble() - 20'000 / (0.77 * 200)) < 10);
+    }
+
+    void aSyncOfUnknownSpeedIsTrustedOnlyWithWhatItWasSeenToDo()
+    {
+        test::Scenario shop(test::Scenario::selfHostedShop());
+        shop.sync(Seconds(60), {.primary = 50}, 250);
+        QCOMPARE(planChange(sellers(50, 8), shop.analysis()).answer, Answer::Fine);
+        const QJsonObject middling = jsonOf(planChange(sellers(500, 8), shop.analysis()));
+        QCOMPARE(middling["answer"], "unknown");
+        QVERIFY_MENTIONS(middling["headline"].toString(), "its speed is not known");
+        QVERIFY_MENTIONS(jsonOf(planChange(sellers(2500, 8), shop.analysis()))["headline"].toString(),
+                         "If the sync does 1,000 documents a second");
     }
 
     void aSyncWithNoRoomGetsNoScript()
@@ -153,7 +165,8 @@ private slots:
                     const bool isWithin = chunk.after >= first.after && chunk.after < first.after + Milliseconds(9999);
                     documents += isWithin ? chunk.work.triggered : 0;
                 }
-                QVERIFY2(documents <= 10 * 800, qPrintable(QString::number(seed)));
+                // With room for a large key of the other load.
+                QVERIFY2(documents + 500 <= 10 * 800, qPrintable(QString::number(seed)));
                 rowsInChunks += first.rows;
             }
             QCOMPARE(rowsInChunks, 3000);
