@@ -222,6 +222,7 @@ void readVerifyChoices(const QCommandLineParser &parser, Invocation &invocation)
     invocation.changedSince = parsedOption(parser, "changed-since", parseDuration);
     invocation.sample = parsedOption(parser, "sample", parseCount);
     invocation.idsFile = parser.value("ids");
+    invocation.undecidedIdsFile = parser.value("undecided-ids");
     invocation.fullSpeed = parser.isSet("full-speed");
     if (invocation.changedSince && invocation.sample) {
         throw Error(Text::tr("--changed-since and --sample both say which documents to compare. Give one of them."));

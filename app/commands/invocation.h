@@ -50,6 +50,7 @@ struct Invocation
     std::optional<Seconds> changedSince;
     std::optional<int> sample;
     QString idsFile;
+    QString undecidedIdsFile;
     bool fullSpeed = false;
 
     QString sql; ///< As given: a statement, or @FILE.

@@ -127,6 +127,7 @@ std::vector<OptionUsage> optionUsages()
         {"changed-since", "DURATION", {Verify}, Text::tr("Only the documents that the binlog has touched.")},
         {"sample", "NUMBER", {Verify}, Text::tr("Only so many, chosen at random.")},
         {"ids", "FILE", {Verify}, Text::tr("List the wrong documents there, for a repair job.")},
+        {"undecided-ids", "FILE", {Verify}, Text::tr("List those that may be merely late there.")},
         {"full-speed", {}, {Verify}, Text::tr("Do not pause to spare the servers.")},
         {"sql", "STATEMENT", {Plan}, Text::tr("It is never sent. @FILE reads it from a file.")},
         {"script", "FILE", {Plan}, Text::tr("Write the same change there, in paced chunks.")},

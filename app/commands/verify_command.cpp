@@ -19,17 +19,25 @@ namespace {
 /// Before the work, which may take hours.
 void requireIdsCanBeWritten(const Invocation &invocation)
 {
-    if (resolvedPathOf(invocation.idsFile) == resolvedPathOf(invocation.source)) {
-        throw Error(Text::tr("--ids would overwrite the pipeline, %1.").arg(invocation.source));
-    }
-    if (QSaveFile trial(invocation.idsFile); !trial.open(QIODevice::WriteOnly)) {
-        throw Error(Text::tr("Cannot write %1: %2.").arg(invocation.idsFile, trial.errorString()));
+    QStringList taken{resolvedPathOf(invocation.source)};
+    for (const QString &path : {invocation.idsFile, invocation.undecidedIdsFile}) {
+        if (path.isEmpty()) {
+            continue;
+        }
+        if (taken.contains(resolvedPathOf(path))) {
+            throw Error(Text::tr("The ids would overwrite %1. Choose another file.").arg(path));
+        }
+        if (QSaveFile trial(path); !trial.open(QIODevice::WriteOnly)) {
+            throw Error(Text::tr("Cannot write %1: %2.").arg(path, trial.errorString()));
+        }
+        taken.append(resolvedPathOf(path));
     }
 }
 
 Verification awaitVerification(VerifyJob &job)
 {
-    constexpr Seconds progressInterval{10};
+    constexpr Seconds longestSilence{120};
+    Seconds progressInterval{10}; // It grows, so that a long run does not fill a log.
     QEventLoop loop;
     const StopRequest stop;
     Verification result;
@@ -45,6 +53,7 @@ Verification awaitVerification(VerifyJob &job)
         const bool wasYielding = std::exchange(isYielding, progress.isYielding);
         if (progressDue.hasExpired() || (isYielding && !wasYielding)) {
             printMessage(progressText(progress));
+            progressInterval = std::min(2 * progressInterval, longestSilence);
             progressDue.setRemainingTime(progressInterval);
         }
     });
@@ -67,14 +76,15 @@ Verification awaitVerification(VerifyJob &job)
 ExitCode runVerify(const Invocation &invocation)
 {
     const Pipeline pipeline = pipelineFor(invocation);
-    if (!invocation.idsFile.isEmpty()) {
-        requireIdsCanBeWritten(invocation);
-    }
+    requireIdsCanBeWritten(invocation);
     VerifyJob job(pipeline, {invocation.changedSince, invocation.sample, invocation.fullSpeed}, secretsFor(pipeline));
     const Verification result = awaitVerification(job);
 
     if (!invocation.idsFile.isEmpty()) {
         replaceFile(invocation.idsFile, result.ids, Readers::OwnerOnly);
+    }
+    if (!invocation.undecidedIdsFile.isEmpty()) {
+        replaceFile(invocation.undecidedIdsFile, result.undecidedIds, Readers::OwnerOnly);
     }
     const bool isJson = invocation.format == OutputFormat::Json;
     printResult(isJson ? verifyJson(result, invocation.masking)

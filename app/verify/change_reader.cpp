@@ -104,9 +104,7 @@ void ChangeReader::touch(const TouchedRow &row)
             touched.columns.push_back(position);
         }
     }
-    if (!touched.columns.empty()) {
-        m_listeners.onTouch(touched);
-    }
+    (touched.columns.empty() ? m_listeners.onUnsyncedTouch : m_listeners.onTouch)(touched);
 }
 
 void ChangeReader::takeBatch()

@@ -23,6 +23,9 @@ public:
     {
         std::function<void(const Touch &)> onTouch;
         std::function<void(const RowChange &, LogMoment)> onSample;
+        /// A change of no synced column, after which many syncs write the whole document all the same.
+        std::function<void(const Touch &)> onUnsyncedTouch = [](const Touch &) {
+        };
     };
 
     static constexpr int wholeRow = -1;

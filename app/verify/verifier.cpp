@@ -398,7 +398,9 @@ std::unique_ptr<ChangeReader> Verifier::readHistory(SyncProgress &progress)
                                                 [this, &progress](const RowChange &sample, LogMoment moment) {
                                                     m_log.add(sample);
                                                     progress.add(sample, moment);
-                                                }};
+                                                },
+                                            .onUnsyncedTouch =
+                                                std::bind_front(&RowHistories::add, &m_suspects.histories())};
     std::unique_ptr<ChangeReader> log;
     QString obstacle;
     m_pace.persist([&] {

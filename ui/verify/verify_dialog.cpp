@@ -53,6 +53,7 @@ VerifyDialog::VerifyDialog(const QString &pipeline, const QTimeZone &zone, QWidg
     , m_documents(new RowsView(wrongDocumentsLayout()))
     , m_message(new LineLabel(Type::Small, QPalette::PlaceholderText))
     , m_save(newSideButton(tr("Save the &ids…")))
+    , m_saveUndecided(newSideButton(tr("Save the &undecided ids…")))
 {
     setWindowTitle(tr("Find the wrong documents of %1").arg(pipeline));
     auto *top = new QHBoxLayout;
@@ -74,11 +75,14 @@ VerifyDialog::VerifyDialog(const QString &pipeline, const QTimeZone &zone, QWidg
     m_bar->setFixedHeight(6);
     m_details->setAlignment(Qt::AlignTop);
     m_headline->setText(tr("Compare the index with MySQL"));
-    m_details->setText(tr("JoinWatch only reads, and pauses to spare both servers. A document that differs is checked "
-                          "again once the sync has passed its change, so one that is merely late is not listed."));
+    m_details->setText(
+        tr("JoinWatch only reads, and pauses to spare both servers. A document that differs is checked "
+           "again once the sync has passed its change, so one that is merely late is never called wrong."));
     setRunning(false);
     connect(m_start, &QPushButton::clicked, this, &VerifyDialog::startOrCancel);
-    connect(m_save, &QPushButton::clicked, this, &VerifyDialog::chooseIdsFile);
+    connect(m_save, &QPushButton::clicked, this, [this] { chooseIdsFile("wrong-documents.tsv", m_ids); });
+    connect(m_saveUndecided, &QPushButton::clicked, this,
+            [this] { chooseIdsFile("undecided-documents.tsv", m_undecidedIds); });
 }
 
 QWidget *VerifyDialog::newChoices()
@@ -105,6 +109,7 @@ QLayout *VerifyDialog::newButtonRow()
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     auto *row = new QHBoxLayout;
     row->addWidget(m_message, 1);
+    row->addWidget(m_saveUndecided);
     row->addWidget(m_save);
     row->addWidget(close);
     return row;
@@ -137,6 +142,7 @@ void VerifyDialog::startOrCancel()
         return;
     }
     m_ids.clear();
+    m_undecidedIds.clear();
     m_documents->setRows({});
     m_message->setText({});
     setRunning(true);
@@ -151,6 +157,7 @@ void VerifyDialog::setRunning(bool isRunning)
     m_choices->setEnabled(!isRunning);
     m_bar->setVisible(isRunning);
     m_save->setEnabled(!m_ids.isEmpty());
+    m_saveUndecided->setVisible(!m_undecidedIds.isEmpty());
 }
 
 void VerifyDialog::showProgress(const VerifyProgress &progress)
@@ -165,13 +172,15 @@ void VerifyDialog::showProgress(const VerifyProgress &progress)
 void VerifyDialog::showResult(const Verification &result)
 {
     m_ids = result.ids;
+    m_undecidedIds = result.undecidedIds;
     setRunning(false);
     m_headline->setText(headlineOf(result), toneOf(result));
     m_details->setText(paragraphsOf(result, m_zone).join(u'\n'));
     m_documents->setRows(wrongDocumentRows(result, m_zone));
-    if (result.wrong() > std::ssize(result.listed)) {
-        m_message->setText(tr("The first %1 are shown. The file of ids has them all.")
-                               .arg(formatExact(static_cast<double>(result.listed.size()))));
+    if (const size_t shown = result.listed.size() + result.listedUndecided.size();
+        result.wrong() + result.unsettled > static_cast<qint64>(shown)) {
+        m_message->setText(
+            tr("The first %1 are shown. The file of ids has them all.").arg(formatExact(static_cast<double>(shown))));
     }
 }
 
@@ -187,13 +196,13 @@ void VerifyDialog::showMessage(const QString &text, Tone tone)
     m_message->setText(text, tone);
 }
 
-void VerifyDialog::chooseIdsFile()
+void VerifyDialog::chooseIdsFile(const QString &name, const QByteArray &ids)
 {
-    auto *chooser = new QFileDialog(this, tr("Save the ids"), QStringLiteral("wrong-documents.tsv"));
+    auto *chooser = new QFileDialog(this, tr("Save the ids"), name);
     chooser->setAcceptMode(QFileDialog::AcceptSave);
     chooser->setAttribute(Qt::WA_DeleteOnClose);
     connect(chooser, &QFileDialog::fileSelected, this,
-            [this](const QString &path) { emit saveRequested(path, m_ids); });
+            [this, ids](const QString &path) { emit saveRequested(path, ids); });
     chooser->open();
 }
 

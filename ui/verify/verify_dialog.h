@@ -47,11 +47,12 @@ private:
     VerifyRequest request() const;
     void startOrCancel();
     void setRunning(bool isRunning);
-    void chooseIdsFile();
+    void chooseIdsFile(const QString &name, const QByteArray &ids);
 
     QTimeZone m_zone;
     bool m_isRunning = false;
     QByteArray m_ids;
+    QByteArray m_undecidedIds;
     QButtonGroup *m_scope;
     QSpinBox *m_minutes;
     QSpinBox *m_sample;
@@ -64,6 +65,7 @@ private:
     RowsView *m_documents;
     LineLabel *m_message;
     QPushButton *m_save;
+    QPushButton *m_saveUndecided;
 };
 
 } // namespace joinwatch

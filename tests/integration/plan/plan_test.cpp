@@ -243,7 +243,7 @@ private slots:
         QVERIFY(!script.permissions().testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
         const QByteArray sql = script.readAll();
         QVERIFY_MENTIONS(sql, "no longer one transaction");
-        QVERIFY_MENTIONS(sql, "DO SLEEP(1.235);"); // Ten documents, at 90% of nine a second.
+        QVERIFY_MENTIONS(sql, "DO SLEEP(1.443);"); // Ten documents, at 77% of nine a second.
         QCOMPARE(MysqlClient(server, sql).errors(), "");
         QCOMPARE(server.root().number("SELECT COUNT(*) FROM shop.sellers WHERE visits = 1"), 3);
     }

@@ -185,6 +185,26 @@ private slots:
         QCOMPARE(passed.json["complete"], true);
     }
 
+    void documentsThatLaterChangesMendDoNotMakeTheSyncSeemSlow()
+    {
+        Catalogue shop(server(), *m_search, newName(), 3000);
+        shop.sql().exec("SET sql_log_bin = 0; ALTER TABLE items ADD views INT DEFAULT 0; SET sql_log_bin = 1;"
+                        "UPDATE brands SET name = 'New' WHERE id <= 40");
+        QList<QStringList> stale = shop.sql().rows(Catalogue::documentsSql("brand_id <= 40 AND i.id > 40"));
+        deliverLaterChanges(shop);
+        LabCommand command("verify",
+                           shop.pipeline("delay_warning_s = 1\ndelay_critical_s = 3")
+                               .replace("'items'", "'items'\ncolumns = ['title', 'price', 'stock']"),
+                           withIds({"--full-speed"}));
+        // A change of a column that is not synced has this sync write the whole document.
+        while (!command.endsWithin(200) && !stale.isEmpty()) {
+            shop.sql().exec("UPDATE items SET views = 1 WHERE id = " + stale.last().first());
+            shop.index({stale.takeLast()});
+        }
+        QVERIFY(!stale.isEmpty());
+        QVERIFY(outcomeOf(command).ids.contains(stale.first().first() + "\tstale\tbrand_name"));
+    }
+
     void aLostUpdateIsCalledAnUpdateThoughItsRowCrossesTheFilter()
     {
         Catalogue shop(server(), *m_search, newName(), 600);
@@ -205,12 +225,13 @@ private slots:
         QCOMPARE(verify(shop.pipeline(impatient)).exitCode, 0);
 
         shop.sql().exec("UPDATE items SET price = price + 1 WHERE id = 500");
-        LabCommand everything("verify", shop.pipeline(impatient), {"--unmask"});
+        LabCommand everything("verify", shop.pipeline(impatient), {"--unmask", "--undecided-ids", "wrong.tsv"});
         LabCommand changes("verify", shop.pipeline(impatient), {"--changed-since", "1h"});
         const Outcome outcome = outcomeOf(everything);
         QVERIFY_MENTIONS(outcome.text, "Cannot tell: 1 document differs, but may be merely late.");
         QVERIFY_MENTIONS(outcome.text, "Without the binlog");
         QVERIFY_MENTIONS(outcome.text, "500  stale  price");
+        QCOMPARE(outcome.ids, QStringList{"500\tstale\tprice"});
         QCOMPARE(outcome.exitCode, 3);
         const Outcome refused = outcomeOf(changes);
         QVERIFY_MENTIONS(refused.text, "not using binary logging");

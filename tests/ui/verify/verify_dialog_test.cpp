@@ -40,7 +40,10 @@ private slots:
         QCOMPARE(cancels, 1);
         Verification result{.cutShort = "It was cancelled."};
         result.add({.id = "4711", .fields = {"price"}});
+        result.addUndecided({.id = "4712", .fields = {"price"}});
         dialog.showResult(result);
+        QCOMPARE(dialog.findChild<QTableView *>()->model()->index(1, 1).data(), "undecided (stale)");
+        QVERIFY(buttonIn(dialog, "Save the &undecided ids…")->isVisible());
         QCOMPARE(dialog.findChild<QTableView *>()->model()->index(0, 0).data(), "4711");
         QVERIFY(buttonIn(dialog, "Save the &ids…")->isEnabled());
 
