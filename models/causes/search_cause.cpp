@@ -55,8 +55,6 @@ QString wordingOf(SearchCause code, const QStringList &arguments)
     case SearchCause::ManyRowsPerKey:
         return Text::tr("Several rows of %1 have the same key, so they cannot be compared with a document.")
             .arg(subject);
-    case SearchCause::BinaryKey:
-        return Text::tr("The key of %1 is binary, so its changes cannot be followed into search.").arg(subject);
     case SearchCause::NoFieldFits:
         return Text::tr("No field of the documents holds a column of %1.").arg(subject);
     case SearchCause::NotLookedYet:

@@ -29,9 +29,8 @@ enum class SearchCause : quint16 {
     KeyNotIndexed,
     JoinNotIndexed,
     ManyRowsPerKey,
-    BinaryKey,
-    NoFieldFits,
-    NotLookedYet, ///< No argument.
+    NoFieldFits = ManyRowsPerKey + 2, ///< The number between is reserved, since recordings may hold it.
+    NotLookedYet,                     ///< No argument.
 };
 
 /// Empty for a code that this version does not know.
