@@ -64,8 +64,9 @@ void FreshnessWatch::observe(const Update &update)
     for (const RowChange &change : update.rowChanges) {
         m_probe.add(change);
         m_log.add(change);
+        ++m_changesByRole[change.role].all;
         for (const RowChange::Column &column : change.columns) {
-            m_changesByColumn[{change.role, column.name}].first += change.kind == RowChange::Kind::Update ? 1 : 0;
+            m_changesByColumn[{change.role, column.name}].all += change.kind == RowChange::Kind::Update ? 1 : 0;
         }
     }
     if (update.mysql) {
@@ -163,7 +164,7 @@ void FreshnessWatch::probe(bool isLast, SearchReport &report)
 void FreshnessWatch::learnIfDue()
 {
     const auto sinceLearnt = steadyNow() - m_learntAt;
-    if (sinceLearnt < m_learningInterval && !hasUntriedColumn()) {
+    if (sinceLearnt < m_learningInterval && !hasLogNews()) {
         return;
     }
     if (m_comparer->learn(m_backend.documentsToLearnFrom())) {
@@ -171,7 +172,10 @@ void FreshnessWatch::learnIfDue()
     }
     m_learntAt = steadyNow();
     for (auto &[column, changes] : m_changesByColumn) {
-        changes.second = changes.first;
+        changes.whenLearnt = changes.all;
+    }
+    for (auto &[role, changes] : m_changesByRole) {
+        changes.whenLearnt = changes.all;
     }
     // An index that fills, or a backlog that clears, soon shows more. After that little changes.
     const Seconds longest = m_comparer->knowsIdentity() ? 10min : 10s;
@@ -179,18 +183,25 @@ void FreshnessWatch::learnIfDue()
     m_learningInterval = std::clamp(m_learningInterval * 2, shortest, longest);
 }
 
-/// Whether a column without a field has begun to change, so that its logged values may now show which it is.
-bool FreshnessWatch::hasUntriedColumn()
+/// The log may arrive after the fields were learnt. Then the values of a column without a field may show which it is,
+/// and the changes of a child table may explain the documents for which its fields were doubted.
+bool FreshnessWatch::hasLogNews() const
 {
-    constexpr int enoughChanges = 4;
-    return std::ranges::any_of(m_changesByColumn, [this](const auto &entry) {
+    const compare::Layout &layout = m_comparer->tables().layout();
+    const auto &fits = m_comparer->fields().fits;
+    const auto mayFindField = [&](const auto &entry) {
         const auto &[role, name] = entry.first;
-        const auto [changes, whenLearnt] = entry.second;
-        const auto &fits = m_comparer->fields().fits;
-        const auto fit = fits.find({role, m_comparer->tables().layout()[role].positionOf(name)});
-        return whenLearnt < enoughChanges && changes > 2 * whenLearnt
-               && (fit == fits.end() || fit->second.trust == FieldFit::Trust::Named);
-    });
+        const auto fit = fits.find({role, layout[role].positionOf(name)});
+        return entry.second.isNews() && (fit == fits.end() || fit->second.trust == FieldFit::Trust::Named);
+    };
+    const auto mayEndDoubt = [&](const auto &entry) {
+        const int role = entry.first;
+        return entry.second.isNews() && layout[role].isSet && std::ranges::any_of(fits, [&](const auto &fit) {
+                   return compare::isAtOrBelow(layout, fit.first.role, role)
+                          && fit.second.trust == FieldFit::Trust::Doubtful;
+               });
+    };
+    return std::ranges::any_of(m_changesByColumn, mayFindField) || std::ranges::any_of(m_changesByRole, mayEndDoubt);
 }
 
 std::vector<Arrival> FreshnessWatch::arrivalsOf(std::span<const RowChange> changes)

@@ -26,10 +26,24 @@ public:
 private:
     using Instant = std::chrono::steady_clock::time_point;
 
+    /// How often the log has shown something to change.
+    struct ChangeCount
+    {
+        qint64 all = 0;
+        qint64 whenLearnt = 0;
+
+        /// Whether the fields were learnt from next to none, and there are now many more.
+        bool isNews() const
+        {
+            constexpr int enoughChanges = 4;
+            return whenLearnt < enoughChanges && all > 2 * whenLearnt;
+        }
+    };
+
     Cause obstacle() const;
     void probe(bool isLast, SearchReport &report);
     void learnIfDue();
-    bool hasUntriedColumn();
+    bool hasLogNews() const;
     std::vector<Arrival> arrivalsOf(std::span<const RowChange> changes);
     SpotCheck spotCheck(int count, const QStringList &again);
     bool isProof(compare::ColumnId column) const;
@@ -53,8 +67,8 @@ private:
 
     Instant m_learntAt;
     Seconds m_learningInterval{};
-    /// How often each column was seen to change, in all and when the fields were last learnt.
-    std::map<std::pair<int, QString>, std::pair<int, int>> m_changesByColumn;
+    std::map<std::pair<int, QString>, ChangeCount> m_changesByColumn; ///< Of updates alone.
+    std::map<int, ChangeCount> m_changesByRole;
     /// When a doubtful field was last found holding a value that its row had long lost.
     std::map<compare::ColumnId, Instant> m_seenStale;
 };

@@ -314,10 +314,7 @@ private:
         fit.alike = alikeRows.size() == 1 && rows.size() >= manyRows ? 0 : fit.alike;
         fit.isRewritten = fit.alike * 5 > fit.compared;
         const bool hasSupport = candidate.isSignificant || candidate.share >= 0.1;
-        // A link's change leaves no old value to know it by, and may not have been read from the log yet.
-        constexpr int manyDocuments = 50;
-        const int tolerated = m_layout[candidate.column.role].isSet && fit.compared >= manyDocuments ? 1 : 0;
-        fit.trust = !hasSupport ? Trust::Named : unexplained > tolerated ? Trust::Doubtful : Trust::Exact;
+        fit.trust = !hasSupport ? Trust::Named : unexplained > 0 ? Trust::Doubtful : Trust::Exact;
         return fit;
     }
 
