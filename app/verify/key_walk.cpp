@@ -3,6 +3,8 @@
 #include "app/fanout/key_queries.h"
 #include "app/mysql/join_sql.h"
 
+#include <numeric>
+
 namespace joinwatch::verify {
 namespace {
 
@@ -23,12 +25,29 @@ QStringList boundingColumns(const TableSchema &table, const IndexSchema *index, 
 
 } // namespace
 
+std::optional<std::vector<compare::PackedRow>> KeyWalk::nextRows(const QByteArrayList &fields)
+{
+    Walk &walk = walkOfDocuments(0);
+    if (walk.ranges.isDone()) {
+        return std::nullopt;
+    }
+    m_pace.rest();
+    return readRange(walk, fields, m_rows);
+}
+
 void KeyWalk::overDocuments(const OnKeys &onKeys)
 {
-    const PlannedRole &primary = m_tables.plan().roles.front();
-    for (int shard = 0; shard < std::ssize(primary.tables); ++shard) {
-        walk(0, shard, nullptr, "TRUE", syncedSql(m_tables.plan(), 0, "t0"), onKeys);
+    for (int shard = 0; shard < std::ssize(m_tables.shardsOf(0)); ++shard) {
+        finish(walkOfDocuments(shard), onKeys);
     }
+}
+
+KeyWalk::Walk &KeyWalk::walkOfDocuments(int shard)
+{
+    if (!m_documents || m_documents->shard != shard) {
+        m_documents.emplace(begin(0, shard, nullptr, "TRUE", syncedSql(m_tables.plan(), 0, "t0")));
+    }
+    return *m_documents;
 }
 
 QSet<Key> KeyWalk::documentsOf(std::vector<QSet<Key>> keysByRole)
@@ -48,42 +67,57 @@ QSet<Key> KeyWalk::documentsOf(std::vector<QSet<Key>> keysByRole)
                 const IndexSchema *index = table.indexOn(joined.foreignKey);
                 const QByteArray refers =
                     compare::hasKeySql(table, joined.foreignKey, keys.mid(first, maxKeysPerQuery));
-                walk(joined.parent, shard, index, index ? refers : "TRUE", index ? "" : " AND " + refers, addParents);
+                Walk walk = begin(joined.parent, shard, index, index ? refers : "TRUE", index ? "" : " AND " + refers);
+                finish(walk, addParents);
             }
         }
     }
     return std::move(keysByRole.front());
 }
 
-void KeyWalk::walk(int role, int shard, const IndexSchema *index, const QByteArray &within, const QByteArray &also,
-                   const OnKeys &onKeys)
+KeyWalk::Walk KeyWalk::begin(int role, int shard, const IndexSchema *index, const QByteArray &within,
+                             const QByteArray &also) const
 {
     const TableSchema &table = m_tables.shardsOf(role)[shard];
-    const QStringList &key = m_tables.plan().roles[role].key;
-    index = index ? index : table.indexOn(table.primaryKey.isEmpty() ? key : table.primaryKey);
-    QByteArrayList fields;
-    for (const QString &column : key) {
-        fields.append(compare::printedSql(table.column(column)));
-    }
+    index =
+        index ? index : table.indexOn(table.primaryKey.isEmpty() ? m_tables.plan().roles[role].key : table.primaryKey);
+    return {role, shard, IndexWalk(table, index, boundingColumns(table, index, within == "TRUE" ? 0 : 1), within),
+            within + also};
+}
 
-    for (IndexWalk ranges(table, index, boundingColumns(table, index, within == "TRUE" ? 0 : 1), within);
-         !ranges.isDone(); ranges.advance()) {
+std::vector<compare::PackedRow> KeyWalk::readRange(Walk &walk, const QByteArrayList &fields, ChunkSize &size)
+{
+    std::vector<compare::PackedRow> found;
+    m_pace.persistSized(size, [&](size_t rows) {
+        found.clear();
+        const QByteArray range =
+            m_session.read([&](Connection &connection) { return walk.ranges.nextRange(connection, rows); });
+        compare::Selects select;
+        select.add(fields, walk.ranges.tableSql() + " WHERE " + range + " AND " + walk.condition,
+                   [&found](compare::Selects::Texts texts) { found.emplace_back(texts); });
+        m_tables.run(select);
+        return rows;
+    });
+    walk.ranges.advance();
+    return found;
+}
+
+void KeyWalk::finish(Walk &walk, const OnKeys &onKeys)
+{
+    QByteArrayList fields;
+    for (const QString &column : m_tables.plan().roles[walk.role].key) {
+        fields.append(compare::printedSql(walk.ranges.table().column(column)));
+    }
+    std::vector<int> positions(fields.size());
+    std::iota(positions.begin(), positions.end(), 0);
+    while (!walk.ranges.isDone()) {
         QList<Key> keys;
-        m_pace.persistSized(m_rows, [&](size_t rows) {
-            keys.clear();
-            const QByteArray range =
-                m_session.read([&](Connection &connection) { return ranges.nextRange(connection, rows); });
-            compare::Selects select;
-            select.add(fields, ranges.tableSql() + " WHERE " + range + " AND " + within + also,
-                       [&keys](const compare::Selects::Texts &texts) {
-                           if (std::optional<Key> whole = compare::SourceTables::wholeKeyIn(texts)) {
-                               keys.append(std::move(*whole));
-                           }
-                       });
-            m_tables.run(select);
-            return rows;
-        });
-        onKeys(keys, shard);
+        for (const compare::PackedRow &row : readRange(walk, fields, m_keys)) {
+            if (Key key = row.keyAt(positions); !key.isEmpty()) {
+                keys.append(std::move(key));
+            }
+        }
+        onKeys(keys, walk.shard);
         m_pace.rest();
     }
 }

@@ -13,11 +13,7 @@ namespace joinwatch::verify {
 class NameSet
 {
 public:
-    bool contains(const compare::Name &name) const
-    {
-        const quint64 hash = hashOf(name);
-        return m_parts[hash % m_parts.size()].contains(hash);
-    }
+    bool contains(quint64 hash) const { return m_parts[hash % m_parts.size()].contains(hash); }
 
     /// Whether it is new.
     bool insert(const compare::Name &name)
@@ -26,7 +22,6 @@ public:
         return m_parts[hash % m_parts.size()].insert(hash).second;
     }
 
-private:
     /// Not qHash, which on some processors has only 32 good bits.
     static quint64 hashOf(const compare::Name &name)
     {
@@ -38,6 +33,7 @@ private:
         return hash;
     }
 
+private:
     /// They grow one at a time, so that no copy of the whole is ever held.
     std::array<absl::flat_hash_set<quint64>, 64> m_parts;
 };

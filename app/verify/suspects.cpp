@@ -59,7 +59,8 @@ std::vector<Suspects::Difference> Suspects::differencesIn(const Examined &examin
 
 void Suspects::add(const compare::Name &name, const Examined &examined, LogMoment seen)
 {
-    Suspect suspect{faultOf(examined.state.outcome), differencesIn(examined, seen), examined.state.following};
+    Suspect suspect{faultOf(examined.state.outcome), differencesIn(examined, seen), examined.state.following,
+                    examined.state.mixedUp};
     if (suspect.differences.empty()) {
         return;
     }
@@ -112,7 +113,11 @@ void Suspects::update(const compare::Name &name, const Examined &examined, LogMo
 bool Suspects::hasPassed(Difference &difference, const Suspect &suspect, const SyncProgress &progress,
                          const ChangeReader &log, PreciseTime now) const
 {
-    std::vector<RowHistories::Change> changes = m_histories.changesBehind(difference.column, suspect.rows);
+    const bool isMixedUp = std::ranges::count(suspect.mixedUp, difference.column) > 0;
+    std::vector<RowHistories::Change> changes;
+    for (const compare::ColumnId column : isMixedUp ? suspect.mixedUp : std::vector{difference.column}) {
+        std::ranges::copy(m_histories.changesBehind(column, suspect.rows), std::back_inserter(changes));
+    }
     if (!changes.empty()) {
         const auto &[moment, role, kind, logged] =
             *std::ranges::max_element(changes, {}, &RowHistories::Change::moment);

@@ -53,6 +53,7 @@ private:
         WrongDocument::Kind kind = WrongDocument::Kind::Stale;
         std::vector<Difference> differences;
         std::vector<compare::ColumnId> following;
+        std::vector<compare::ColumnId> mixedUp;
         std::vector<RowHistories::Row> rows;
         std::vector<compare::ColumnId> excuses; ///< Why a sync might make no document: a value, or an absent row.
         bool isFollowed = false;                ///< A field was seen to move on, and its row too.

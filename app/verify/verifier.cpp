@@ -16,7 +16,9 @@ namespace {
 constexpr qsizetype mostSuspects = 50'000;
 constexpr Seconds pollInterval{2};
 /// Larger pages save few requests, and take more memory.
-constexpr qsizetype documentsPerPage = 2000;
+constexpr qsizetype documentsPerPage = 4000;
+/// At full speed. One waits for MySQL while the other compares.
+constexpr size_t pagesAtOnce = 2;
 
 QString countText(qint64 count)
 {
@@ -105,6 +107,7 @@ void Verifier::compareAll()
     const bool rowsLead = m_comparer.tables().shardsOf(0).size() > mostShardsToAskAll;
     m_result.expected = m_comparer.tables().plan().roles.front().estimatedRows();
     announce(m_result.expected);
+    m_rowsAhead.emplace(m_comparer, m_keys, m_seen);
     if (rowsLead) {
         compareUnseenRows();
     }
@@ -117,7 +120,7 @@ void Verifier::compareAll()
 void Verifier::compareUnseenRows()
 {
     const compare::Identity identity = m_comparer.identity();
-    m_keys.overDocuments([&](const QList<compare::Key> &keys, int shard) {
+    const auto examineUnseen = [&](const QList<compare::Key> &keys, int shard) {
         std::vector<Subject> unseen;
         for (const compare::Key &key : keys) {
             compare::Name name = identity.nameOf(m_comparer.tables().layout().front(), key);
@@ -126,22 +129,29 @@ void Verifier::compareUnseenRows()
             }
         }
         examine(unseen, Counted::IfItExists);
-    });
+    };
+    m_rowsAhead->takeRest(examineUnseen);
+    m_keys.overDocuments(examineUnseen);
 }
 
-/// At full speed, one page is compared while the next is fetched. A page that a dropped connection took cannot be
+/// At full speed, pages are compared while the next is fetched. A page that a dropped connection took cannot be
 /// asked for again, so the scan then starts over and passes over what it has seen.
 void Verifier::scanIndex(bool isFirstPass)
 {
     compare::DocumentIndex &index = m_search.documents();
+    while (m_sieves.size() < (m_pace.isFullSpeed() ? pagesAtOnce : 1)) {
+        m_sieves.push_back({m_comparer.newScanReader()});
+    }
+    size_t pages = 0;
     const auto onPage = [&](compare::DocumentIndex::Page page) {
-        takeSifted();
-        m_sifting = std::async(std::launch::async, [this, isFirstPass, read = std::move(page)] {
+        Sieve &sieve = m_sieves[pages++ % m_sieves.size()];
+        takeSifted(sieve);
+        sieve.sifted = std::async(std::launch::async, [this, &sieve, isFirstPass, read = std::move(page)] {
             interruptMysqlOn(m_server.stopToken());
-            return sift(read(), isFirstPass);
+            return sift(sieve, read(), isFirstPass);
         });
         if (!m_pace.isFullSpeed()) {
-            takeSifted();
+            takeSifted(sieve);
         }
     };
     const auto scan = [&] {
@@ -161,38 +171,26 @@ void Verifier::scanIndex(bool isFirstPass)
         }
     };
     m_pace.persist(scan, [this] { return m_result.checked; });
-    takeSifted();
+    for (Sieve &sieve : m_sieves) {
+        takeSifted(sieve);
+    }
+    m_sieves.clear();
     examine(std::exchange(m_differing, {}), Counted::Already);
 }
 
-Verifier::Sifted Verifier::sift(std::vector<compare::Document> documents, bool expectsNew)
+Verifier::Sifted Verifier::sift(Sieve &sieve, std::vector<compare::Document> documents, bool expectsNew)
 {
-    const compare::Identity identity = m_comparer.identity();
     Sifted sifted;
-    std::vector<compare::Name> names;
-    names.reserve(documents.size());
-    std::erase_if(documents, [&](const compare::Document &document) {
-        std::optional<compare::Name> name = identity.nameOf(document);
-        if (!name) {
-            sifted.foreign += m_seen.insert({document.id, QString()}) ? 1 : 0;
-            return true;
-        }
-        const bool isNew = m_seen.insert(*name);
-        if (isNew) {
-            names.push_back(std::move(*name));
-        } else if (expectsNew) {
-            sifted.differing.push_back({std::move(*name)}); // A second document of one row.
-        }
-        return !isNew;
-    });
-
+    const Unseen unseen = keepUnseen(documents, expectsNew, sifted);
     for (size_t first = 0; first < documents.size();) {
-        m_pace.persistSized(m_siftSize, [&](size_t most) {
+        m_pace.persistSized(sieve.size, [&](size_t most) {
             const size_t count = std::min(most, documents.size() - first);
-            const std::vector<bool> same = m_comparer.areSame(std::span(documents).subspan(first, count));
+            const std::vector<bool> same = m_comparer.areSame(
+                sieve.reader, std::span(unseen.subjects).subspan(first, count),
+                std::span(documents).subspan(first, count), std::span(unseen.rows).subspan(first, count));
             for (size_t index = 0; index < count; ++index) {
                 if (!same[index]) {
-                    sifted.differing.push_back({names[first + index]});
+                    sifted.differing.push_back(unseen.subjects[first + index]);
                 }
             }
             first += count;
@@ -203,13 +201,39 @@ Verifier::Sifted Verifier::sift(std::vector<compare::Document> documents, bool e
     return sifted;
 }
 
-/// The scan shows the index as it was at its start, so most differences in it are gone at a second look.
-void Verifier::takeSifted()
+Verifier::Unseen Verifier::keepUnseen(std::vector<compare::Document> &documents, bool expectsNew, Sifted &sifted)
 {
-    if (!m_sifting.valid()) {
+    const compare::Identity identity = m_comparer.identity();
+    Unseen unseen;
+    unseen.subjects.reserve(documents.size());
+    unseen.rows.reserve(documents.size());
+    const std::scoped_lock lock(m_seenMutex);
+    std::erase_if(documents, [&](const compare::Document &document) {
+        std::optional<compare::Name> name = identity.nameOf(document);
+        if (!name) {
+            sifted.foreign += m_seen.insert({document.id, QString()}) ? 1 : 0;
+            return true;
+        }
+        std::optional<compare::PackedRow> row = m_rowsAhead->take(*name);
+        const bool isNew = m_seen.insert(*name);
+        if (isNew) {
+            unseen.subjects.push_back({std::move(*name)});
+            unseen.rows.push_back(std::move(row));
+        } else if (expectsNew) {
+            sifted.differing.push_back({std::move(*name)}); // A second document of one row.
+        }
+        return !isNew;
+    });
+    return unseen;
+}
+
+/// The scan shows the index as it was at its start, so most differences in it are gone at a second look.
+void Verifier::takeSifted(Sieve &sieve)
+{
+    if (!sieve.sifted.valid()) {
         return;
     }
-    Sifted sifted = m_sifting.get();
+    Sifted sifted = sieve.sifted.get();
     m_result.checked += sifted.documents;
     m_foreign += sifted.foreign;
     std::ranges::move(sifted.differing, std::back_inserter(m_differing));
@@ -453,7 +477,7 @@ void Verifier::goOn()
 
 void Verifier::finish()
 {
-    m_sifting = {};
+    m_sieves.clear();
     m_suspects.giveUp();
     m_result.late += std::ssize(m_differing);
     m_result.unsettled += std::ssize(m_differing);

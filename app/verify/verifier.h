@@ -3,11 +3,13 @@
 #include "app/search/search_backend.h"
 #include "app/verify/key_walk.h"
 #include "app/verify/name_set.h"
+#include "app/verify/rows_ahead.h"
 #include "app/verify/suspects.h"
 
 #include <QDeadlineTimer>
 
 #include <future>
+#include <mutex>
 
 namespace joinwatch::verify {
 
@@ -40,14 +42,30 @@ private:
         std::vector<Subject> differing;
     };
 
+    /// The documents of a page that have not been seen before.
+    struct Unseen
+    {
+        std::vector<Subject> subjects;
+        std::vector<std::optional<compare::PackedRow>> rows;
+    };
+
+    /// What comparing a page needs for itself.
+    struct Sieve
+    {
+        compare::RowReader reader;
+        ChunkSize size{250, 1000};
+        std::future<Sifted> sifted; ///< Last, so that its thread has ended before the rest goes.
+    };
+
     void learn();
     void announce(qint64 documents);
 
     void compareAll();
     void compareUnseenRows();
     void scanIndex(bool isFirstPass);
-    Sifted sift(std::vector<compare::Document> documents, bool expectsNew);
-    void takeSifted();
+    Sifted sift(Sieve &sieve, std::vector<compare::Document> documents, bool expectsNew);
+    Unseen keepUnseen(std::vector<compare::Document> &documents, bool expectsNew, Sifted &sifted);
+    void takeSifted(Sieve &sieve);
     std::vector<QSet<compare::Key>> readChangedKeys(Seconds since);
     std::vector<Subject> chooseChanged(std::vector<QSet<compare::Key>> keysByRole);
     std::vector<Subject> chooseSample(int size);
@@ -77,14 +95,15 @@ private:
 
     std::optional<Time> m_historyFrom; ///< Unset: as far back as is cheap.
     NameSet m_seen;
+    std::optional<RowsAhead> m_rowsAhead;
+    std::mutex m_seenMutex;           ///< For both, during a scan.
     std::vector<Subject> m_differing; ///< In the scan, and not looked at since.
     qint64 m_foreign = 0;
     qint64 m_unread = 0;
-    ChunkSize m_siftSize{250, 1000};
     ChunkSize m_lookSize{250, 1000};
     VerifyProgress m_progress;
     QDeadlineTimer m_pollDue;
-    std::future<Sifted> m_sifting; ///< Last, so that its thread has ended before the rest goes.
+    std::vector<Sieve> m_sieves; ///< Last, as their threads use the rest.
 };
 
 } // namespace joinwatch::verify

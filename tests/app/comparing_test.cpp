@@ -36,7 +36,8 @@ class ComparingTest : public QObject
                              {"price", Kind::Number},
                              {"active", Kind::Number},
                              {"kind"}},
-                 .key = {0}},
+                 .key = {0},
+                 .decidesExistence = true},
                 {.names = {"sellers", "seller_id"},
                  .columns = {{"id", Kind::Number, false}, {"name"}, {"active", Kind::Number}, {"rating", Kind::Number}},
                  .key = {0},
@@ -138,6 +139,8 @@ private slots:
         add(Kind::Text, "NULL", Different, {R"("x")", "1"});
         add(Kind::Text, "North  ", Same, {R"("North")", R"("North ")"});
         add(Kind::Text, "<b>North</b> Store", Alike, {R"("north store")"});
+        add(Kind::Text, "École 北京", Alike, {R"("éCOLE, 北京")"});
+        add(Kind::Text, "École 北京", Different, {R"("École 南京")"});
         add(Kind::Text, "North Store", Different, {R"("North Store 2")", R"("North")"});
         add(Kind::Text, "red,blue", Same, {R"(["red", "blue"])"});
         // From: date -ud '2026-03-04 05:06:07' +%s
@@ -200,6 +203,47 @@ private slots:
         }
         const auto document = compare::Document::ofJson("1", QJsonDocument::fromJson("{\"f\": " + json + "}").object());
         QCOMPARE(document.valueOf("f").likenessTo(column), isSame ? Likeness::Same : Likeness::Different);
+    }
+
+    void valuesThatChildRowsHaveSwappedShowInAnArrayOfObjects_data()
+    {
+        QTest::addColumn<QByteArray>("lines");
+        QTest::addColumn<int>("mixedUp");
+        const auto add = [](const char *name, int mixedUp, QByteArray lines) {
+            QTest::newRow(name) << lines.replace('\'', '"') << mixedUp;
+        };
+        add("the same", 0, "[{'sku': 'a', 'n': 1}, {'sku': 'b', 'n': 2}, {'sku': 'c', 'n': null}]");
+        add("in another order and form", 0, "[{'sku': 'c'}, {'n': '2', 'sku': 'b'}, {'sku': 'a', 'n': 1.0}]");
+        add("with a default", 0, "[{'sku': 'a', 'n': 1}, {'sku': 'b', 'n': 2}, {'sku': 'c', 'n': 0}]");
+        add("swapped", 2, "[{'sku': 'a', 'n': 2}, {'sku': 'b', 'n': 1}, {'sku': 'c', 'n': null}]");
+        add("swapped with NULL", 2, "[{'sku': 'a', 'n': 1}, {'sku': 'b'}, {'sku': 'c', 'n': 2}]");
+        add("in lists of their own", 0, "{'sku': ['a', 'b', 'c'], 'n': [2, 1]}");
+        add("grouped", 0, "[{'sku': ['a', 'b'], 'n': [2, 1]}, {'sku': 'c'}]");
+        add("an object for each value", 0, "[{'sku': 'a'}, {'sku': 'b'}, {'sku': 'c'}, {'n': 2}, {'n': 1}]");
+    }
+
+    void valuesThatChildRowsHaveSwappedShowInAnArrayOfObjects()
+    {
+        QFETCH(QByteArray, lines);
+        QFETCH(int, mixedUp);
+        const compare::Layout layout{
+            {.decidesExistence = true},
+            {.columns = {{"sku"}, {"quantity", Kind::Number}}, .parent = 0, .isChild = true, .isSet = true}};
+        const compare::FieldMap map{.fits = {{{1, 0}, {"lines.sku"}}, {{1, 1}, {"lines.n"}}}};
+        compare::JoinedRow rows{{State::Present}, {.state = State::Present, .values = {{}, {}}}};
+        for (const QStringList &line : QList<QStringList>{{"a", "1"}, {"b", "2"}, {"c", "NULL"}}) {
+            for (const int position : {0, 1}) {
+                const Scalar value = Scalar::ofColumn(layout[1].columns[position].kind, valueOf(line[position]));
+                rows[1].values[position].append(value);
+                rows[1].byRow[{1, position}].push_back(value);
+            }
+        }
+        const auto document =
+            compare::Document::ofJson("1", QJsonDocument::fromJson("{\"lines\": " + lines + "}").object());
+        const compare::DocumentState state =
+            compare::judgeDocument(layout, map, rows, &document, compare::Rigour::Audit);
+        QCOMPARE(std::ssize(state.mixedUp), mixedUp);
+        QVERIFY(state.differing == state.mixedUp);
     }
 
     void aBinaryKeyIsSpeltAsSyncsSpellIt_data()

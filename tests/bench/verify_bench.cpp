@@ -42,11 +42,13 @@ class VerifyBench : public QObject
         return *loaded;
     }
 
-    static Run verify(const Catalogue &shop, const QStringList &options)
+    static Run verify(const Catalogue &shop, const QStringList &options) { return verify(shop.pipeline(), options); }
+
+    static Run verify(const QString &pipeline, const QStringList &options)
     {
         QElapsedTimer timer;
         timer.start();
-        LabCommand command("verify", shop.pipeline(), options + QStringList{"--format", "json", "--ids", "wrong.tsv"});
+        LabCommand command("verify", pipeline, options + QStringList{"--format", "json", "--ids", "wrong.tsv"});
         Run run;
         while (!command.endsWithin(10)) {
             run.megabytes = std::max(run.megabytes, peakMegabytesOf(command.pid()));
@@ -60,8 +62,8 @@ class VerifyBench : public QObject
         return run;
     }
 
-    /// Returns its time, or throws unless it wrote a line for each document.
-    static double dump(const QString &program, const QStringList &arguments, const QString &file, int documents)
+    /// Returns its time, or throws unless it wrote so many lines.
+    static double dump(const QString &program, const QStringList &arguments, const QString &file, qint64 lines)
     {
         QProcess process;
         process.setStandardOutputFile(program == "mysql" ? file : QProcess::nullDevice());
@@ -71,7 +73,7 @@ class VerifyBench : public QObject
         process.waitForFinished(-1);
         const double seconds = static_cast<double>(timer.elapsed()) / 1000;
         QFile written(file);
-        if (!written.open(QIODevice::ReadOnly) || written.readAll().count('\n') != documents) {
+        if (!written.open(QIODevice::ReadOnly) || written.readAll().count('\n') != lines) {
             throw lab::LabError(program + " failed: " + process.readAllStandardError());
         }
         written.remove();
@@ -82,6 +84,33 @@ class VerifyBench : public QObject
     {
         std::ranges::sort(values);
         return values[values.size() / 2];
+    }
+
+    void raceTheDumps(Catalogue &shop, const QString &pipeline, int documents, const QString &join) const
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("dump");
+        const qint64 rows = shop.sql().number("SELECT COUNT(*) FROM " + join.section(" FROM ", 1));
+        std::vector<double> ofMysql;
+        std::vector<double> ofSearch;
+        std::vector<double> ofVerify;
+        for (int round = 0; round < rounds; ++round) {
+            ofMysql.push_back(
+                dump("mysql",
+                     {"--no-defaults", "-uroot", "-S", m_server->socketPath(), "--quick", "-NBe", join, shop.name()},
+                     file, rows));
+            ofSearch.push_back(dump("elasticdump",
+                                    {"--input=" + m_search->url() + "/" + shop.name(), "--output=" + file,
+                                     "--limit=10000", "--quiet", "--intervalCap=1000"},
+                                    file, documents));
+            const Run run = verify(pipeline, {"--full-speed"});
+            QCOMPARE(run.report["checked"], documents);
+            QCOMPARE(run.ids, QStringList());
+            ofVerify.push_back(run.seconds);
+        }
+        qInfo("mysql %.2f s + elasticdump %.2f s; verify --full-speed %.2f s: %.1f times as fast. Paced: %.1f s",
+              median(ofMysql), median(ofSearch), median(ofVerify),
+              (median(ofMysql) + median(ofSearch)) / median(ofVerify), verify(pipeline, {}).seconds);
     }
 
 private slots:
@@ -111,32 +140,37 @@ private slots:
     {
         QFETCH(QString, order);
         LAB_REQUIRE(!QStandardPaths::findExecutable("elasticdump").isEmpty(), "elasticdump");
-        const Catalogue &shop = catalogue(QTest::currentDataTag(), usualSize, order);
-        const QTemporaryDir folder;
-        const QString file = folder.filePath("dump");
-        const QString join =
-            "SELECT i.*, s.name, s.rating, b.name FROM items i LEFT JOIN sellers s ON s.id = i.seller_id "
-            "LEFT JOIN brands b ON b.id = i.brand_id";
-        std::vector<double> ofMysql;
-        std::vector<double> ofSearch;
-        std::vector<double> ofVerify;
-        for (int round = 0; round < rounds; ++round) {
-            ofMysql.push_back(
-                dump("mysql",
-                     {"--no-defaults", "-uroot", "-S", m_server->socketPath(), "--quick", "-NBe", join, shop.name()},
-                     file, usualSize));
-            ofSearch.push_back(dump("elasticdump",
-                                    {"--input=" + m_search->url() + "/" + shop.name(), "--output=" + file,
-                                     "--limit=10000", "--quiet", "--intervalCap=1000"},
-                                    file, usualSize));
-            const Run run = verify(shop, {"--full-speed"});
-            QCOMPARE(run.report["checked"], usualSize);
-            QCOMPARE(run.ids, QStringList());
-            ofVerify.push_back(run.seconds);
-        }
-        qInfo("mysql %.2f s + elasticdump %.2f s; verify --full-speed %.2f s: %.1f times as fast. Paced: %.1f s",
-              median(ofMysql), median(ofSearch), median(ofVerify),
-              (median(ofMysql) + median(ofSearch)) / median(ofVerify), verify(shop, {}).seconds);
+        Catalogue &shop = catalogue(QTest::currentDataTag(), usualSize, order);
+        raceTheDumps(shop, shop.pipeline(), usualSize,
+                     "SELECT i.*, s.name, s.rating, b.name FROM items i LEFT JOIN sellers s ON s.id = i.seller_id "
+                     "LEFT JOIN brands b ON b.id = i.brand_id");
+    }
+
+    /// Text keys, Chinese text, epoch times, and a child table as an array of objects.
+    void ordersBesideDumpingBothSides()
+    {
+        LAB_REQUIRE(!QStandardPaths::findExecutable("elasticdump").isEmpty(), "elasticdump");
+        Catalogue &shop = catalogue("orders", 0);
+        shop.sql().exec(R"(SET sql_log_bin = 0;
+            CREATE TABLE orders (code CHAR(12) PRIMARY KEY, seller_id INT, note VARCHAR(200), placed TIMESTAMP, KEY (seller_id));
+            INSERT INTO orders SELECT CONCAT('NO', LPAD(m * 3, 10, 0)), CRC32(m) % 5000 + 1,
+                CONCAT(REPEAT('请尽快发货 ', m % 9), SHA1(m)), FROM_UNIXTIME(1700000000 + m * 17)
+                FROM (SELECT n * 10 + d m FROM numbers, digits) numbered ORDER BY m;
+            CREATE TABLE order_lines (code CHAR(12), line INT, sku VARCHAR(20), quantity INT, PRIMARY KEY (code, line));
+            INSERT INTO order_lines SELECT code, d, LEFT(MD5(CONCAT(code, d)), 10), CRC32(CONCAT(d, code)) % 20 + 1
+                FROM orders, digits WHERE d <= CRC32(code) % 4 ORDER BY code, d;
+            ANALYZE TABLE orders, order_lines; SET sql_log_bin = 1)");
+        shop.index(shop.sql().rows(R"(SELECT code, JSON_OBJECT('note', note, 'placed', UNIX_TIMESTAMP(placed) * 1000,
+            'seller', JSON_OBJECT('name', name), 'lines', (SELECT JSON_ARRAYAGG(JSON_OBJECT('sku', sku, 'quantity', quantity))
+                FROM order_lines l WHERE l.code = o.code)) FROM orders o LEFT JOIN sellers s ON s.id = seller_id ORDER BY code)"));
+        shop.request("POST", "/_refresh");
+        const QString pipeline = shop.pipeline()
+                                     .replace("'items'", "'orders'")
+                                     .replace("'brands'", "'order_lines'")
+                                     .replace("'brand_id'", "'code'\nkey = 'code'");
+        raceTheDumps(shop, pipeline, 100'000,
+                     "SELECT o.*, s.name, l.sku, l.quantity FROM orders o LEFT JOIN sellers s ON s.id = o.seller_id "
+                     "LEFT JOIN order_lines l ON l.code = o.code");
     }
 
     void memoryAtTenTimesTheSize()

@@ -24,8 +24,9 @@ const Document *documentOf(const QHash<Key, Document> &documents, const RowPlace
 
 RowReader::Limits limitsOf(Rigour rigour)
 {
-    return rigour == Rigour::Audit ? RowReader::Limits{.longestText = 65'536, .childRows = 500'000}
-                                   : RowReader::Limits();
+    return rigour == Rigour::Audit
+               ? RowReader::Limits{.longestText = 65'536, .childRows = 500'000, .keepsRowsApart = true}
+               : RowReader::Limits();
 }
 
 } // namespace
@@ -35,7 +36,6 @@ Comparer::Comparer(Session &session, const Pipeline &pipeline, DocumentIndex &in
     : m_tables(session, pipeline)
     , m_rigour(rigour)
     , m_reader(m_tables, limitsOf(rigour), RowReader::Memory::Forget)
-    , m_scanReader(m_tables, limitsOf(rigour), RowReader::Memory::Keep)
     , m_index(index)
     , m_log(log)
 {}
@@ -138,11 +138,14 @@ std::vector<Example> Comparer::discoverIdentity(const std::vector<Document> &doc
         for (const Document &document : documents) {
             subjects.push_back({form.nameOf(document).value_or(Name())});
         }
-        const std::vector<JoinedRow> rows = readNamed(m_reader, form, subjects, std::nullopt).rows;
+        const Named named = placesOf(form, subjects);
+        m_reader.fetch(named.places, std::nullopt);
         std::vector<Example> examples;
         for (size_t index = 0; index < documents.size(); ++index) {
-            if (rows[index].front().isPresent()) {
-                examples.push_back({rows[index], documents[index]});
+            JoinedRow rows;
+            rowsOf(index, named, m_reader, rows);
+            if (rows.front().isPresent()) {
+                examples.push_back({std::move(rows), documents[index]});
             }
         }
         // Any field of small numbers names some rows, so without agreeing values it must be named like the key.
@@ -236,8 +239,7 @@ std::vector<Comparer::Compared> Comparer::compare(const std::vector<RowPlace> &p
     return compared;
 }
 
-Comparer::Named Comparer::readNamed(RowReader &reader, const Identity &form, std::span<const Subject> subjects,
-                                    const std::optional<std::set<ColumnId>> &columns) const
+Comparer::Named Comparer::placesOf(const Identity &form, std::span<const Subject> subjects) const
 {
     const Layout &layout = m_tables.layout();
     Named named{.firstPlaces = {0}};
@@ -248,22 +250,25 @@ Comparer::Named Comparer::readNamed(RowReader &reader, const Identity &form, std
         }
         named.firstPlaces.push_back(named.places.size());
     }
-    std::vector<JoinedRow> rows = reader.read(named.places, columns);
-    named.rows.reserve(subjects.size());
-    for (size_t subject = 0; subject < subjects.size(); ++subject) {
-        const std::span ofName =
-            std::span(rows).first(named.firstPlaces[subject + 1]).subspan(named.firstPlaces[subject]);
-        const auto found = std::ranges::find_if(
-            ofName, [](const JoinedRow &joined) { return joined.front().state != TableRow::State::Absent; });
-        named.rows.push_back(found == ofName.end() ? JoinedRow(layout.size(), {TableRow::State::Absent})
-                                                   : std::move(*found));
-    }
     return named;
+}
+
+/// Those of the first place that is not known to be empty.
+void Comparer::rowsOf(size_t subject, const Named &named, const RowReader &reader, JoinedRow &rows) const
+{
+    for (size_t place = named.firstPlaces[subject]; place < named.firstPlaces[subject + 1]; ++place) {
+        reader.rowsAt(place, rows);
+        if (rows.front().state != TableRow::State::Absent) {
+            return;
+        }
+    }
+    rows.assign(m_tables.layout().size(), {TableRow::State::Absent});
 }
 
 std::vector<Comparer::Examined> Comparer::examine(std::span<const Subject> subjects)
 {
-    Named named = readNamed(m_reader, identity(), subjects, learntColumns());
+    const Named named = placesOf(identity(), subjects);
+    m_reader.fetch(named.places, learntColumns());
     QList<Name> names;
     std::ranges::transform(subjects, std::back_inserter(names), &Subject::name);
     const QHash<Name, std::vector<Document>> found = findNamed(names, false);
@@ -271,7 +276,7 @@ std::vector<Comparer::Examined> Comparer::examine(std::span<const Subject> subje
     std::vector<Examined> all(subjects.size());
     for (size_t index = 0; index < subjects.size(); ++index) {
         Examined &examined = all[index];
-        examined.rows = std::move(named.rows[index]);
+        rowsOf(index, named, m_reader, examined.rows);
         examined.documents = found.value(subjects[index].name);
         const Document *document = examined.documents.empty() ? nullptr : &examined.documents.front();
         examined.state = judgeDocument(m_tables.layout(), m_fields, examined.rows, document, m_rigour);
@@ -285,19 +290,22 @@ std::vector<Comparer::Examined> Comparer::examine(std::span<const Subject> subje
     return all;
 }
 
-std::vector<bool> Comparer::areSame(std::span<const Document> documents)
+RowReader Comparer::newScanReader()
 {
-    const Identity form = identity();
-    std::vector<Subject> subjects;
-    subjects.reserve(documents.size());
-    for (const Document &document : documents) {
-        subjects.push_back({form.nameOf(document).value_or(Name())});
-    }
-    const std::vector<JoinedRow> rows = readNamed(m_scanReader, form, subjects, learntColumns()).rows;
+    return {m_tables, limitsOf(m_rigour), RowReader::Memory::Keep};
+}
+
+std::vector<bool> Comparer::areSame(RowReader &reader, std::span<const Subject> subjects,
+                                    std::span<const Document> documents,
+                                    std::span<const std::optional<PackedRow>> primaryRows) const
+{
+    const Named named = placesOf(identity(), subjects);
+    reader.fetch(named.places, learntColumns(), primaryRows);
     std::vector<bool> same(documents.size());
+    JoinedRow rows;
     for (size_t index = 0; index < documents.size(); ++index) {
-        const DocumentState state =
-            judgeDocument(m_tables.layout(), m_fields, rows[index], &documents[index], m_rigour);
+        rowsOf(index, named, reader, rows);
+        const DocumentState state = judgeDocument(m_tables.layout(), m_fields, rows, &documents[index], m_rigour);
         same[index] = state.outcome == DocumentState::Outcome::Same && !state.isPartial;
     }
     return same;

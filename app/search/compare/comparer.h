@@ -62,9 +62,14 @@ public:
     std::vector<Compared> compare(const std::vector<RowPlace> &places);
     /// One for each subject, from both sides as they are now.
     std::vector<Examined> examine(std::span<const Subject> subjects);
-    /// For documents that are already at hand, as in a scan: whether each is the same as its rows. A joined row may
-    /// be one that an earlier call read. It does not search, so another thread may use the index meanwhile.
-    std::vector<bool> areSame(std::span<const Document> documents);
+    /// For a scan. It keeps joined rows from one use to the next.
+    RowReader newScanReader();
+    /// What a scan reads of a primary row.
+    QByteArrayList scanFieldsOf(const TableSchema &shard) const { return m_reader.fieldsOf(0, shard, learntColumns()); }
+    /// Whether each subject's document, which is already at hand, is the same as its rows. Its primary row may be
+    /// at hand too. Threads may call this at once, each with its own reader, and beside anything but learn().
+    std::vector<bool> areSame(RowReader &reader, std::span<const Subject> subjects, std::span<const Document> documents,
+                              std::span<const std::optional<PackedRow>> primaryRows) const;
     /// One for each change, with one search.
     std::vector<ArrivalState> arrivalsOf(std::span<const RowChange> changes);
 
@@ -79,10 +84,9 @@ public:
 private:
     using Documents = QHash<Key, Document>;
 
-    /// The rows of some subjects.
+    /// Where the rows of some subjects may be.
     struct Named
     {
-        std::vector<JoinedRow> rows;
         std::vector<RowPlace> places;    ///< Each that a name could stand for,
         std::vector<size_t> firstPlaces; ///< and where those of each subject begin, and the last end.
     };
@@ -92,8 +96,8 @@ private:
     std::vector<Example> discoverIdentity(const std::vector<Document> &documents);
     Documents find(const std::vector<RowPlace> &places, bool withAllFields);
     QHash<Name, std::vector<Document>> findNamed(const QList<Name> &names, bool withAllFields);
-    Named readNamed(RowReader &reader, const Identity &form, std::span<const Subject> subjects,
-                    const std::optional<std::set<ColumnId>> &columns) const;
+    Named placesOf(const Identity &form, std::span<const Subject> subjects) const;
+    void rowsOf(size_t subject, const Named &named, const RowReader &reader, JoinedRow &rows) const;
     void judgeSets(std::span<const RowChange> changes, const std::vector<std::vector<RowPlace>> &joined,
                    const Documents &documents, std::vector<ArrivalState> &states);
     std::set<ColumnId> learntColumns() const;
@@ -102,7 +106,6 @@ private:
     SourceTables m_tables;
     Rigour m_rigour;
     RowReader m_reader;
-    RowReader m_scanReader;
     RowChooser m_chooser{m_tables};
     DocumentIndex &m_index;
     const ChangeLog &m_log;

@@ -16,8 +16,17 @@ struct Document
         Scalar value;
     };
 
+    /// A field of the objects of an array, object by object.
+    struct InObjects
+    {
+        QString path;
+        QString array; ///< The path of the innermost. Empty if that is not the same for all values.
+        std::vector<std::pair<size_t, Scalar>> values; ///< Each with the number of its object.
+    };
+
     QString id;
     std::vector<Field> fields;
+    std::vector<InObjects> inObjects;
 
     /// Objects become paths. The objects of an array give one field for each of their keys, with all its values.
     static Document ofJson(const QString &id, const QJsonObject &source);

@@ -28,10 +28,13 @@ struct FieldFit
     /// Whether the sync is seen to alter some values, so that being alike is all that can be asked of the field.
     bool isLoose() const { return alike * 100 > compared; }
 
+    Likeness likenessOf(const Scalar &held, const Scalar &value) const
+    {
+        return value.isNull() && whenNull && held.text() == *whenNull ? Likeness::Same : held.likenessTo(value);
+    }
     Likeness likenessIn(const Document &document, const Scalar &value) const
     {
-        const Scalar &held = document.valueOf(field);
-        return value.isNull() && held.text() == whenNull ? Likeness::Same : held.likenessTo(value);
+        return likenessOf(document.valueOf(field), value);
     }
 };
 

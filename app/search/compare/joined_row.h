@@ -4,6 +4,8 @@
 
 #include <QHash>
 
+#include <map>
+
 namespace joinwatch::compare {
 
 /// The values of a table's key columns, as MySQL prints them.
@@ -34,9 +36,11 @@ struct TableLayout
     std::vector<Column> columns;
     std::vector<int> key;
     int parent = -1;
-    std::vector<int> foreignKey; ///< Positions in the parent.
-    bool isInner = false;        ///< A row of the parent counts only with a row here.
-    bool isSet = false;          ///< One document can show many of its rows: it is a child table, or lies below one.
+    std::vector<int> foreignKey;   ///< Positions in the parent.
+    bool isInner = false;          ///< A row of the parent counts only with a row here.
+    bool decidesExistence = false; ///< Without a row here there is no document.
+    bool isChild = false;          ///< A row of the parent can have many rows here.
+    bool isSet = false;            ///< One document can show many of its rows: it is a child table, or lies below one.
     std::vector<int> children;
     std::optional<QString> idPrefix;
     std::optional<QString> idSeparator;
@@ -73,7 +77,10 @@ struct TableRow
 
     State state = State::Unknown;
     Key key;
-    QList<Scalar> values; ///< By position. With TableLayout::isSet each is a list, and there is no key.
+    std::vector<Scalar> values; ///< By position. With TableLayout::isSet each is a list, and there is no key.
+    /// For a child table with several rows, if it was asked for: a value for each row, in each column of it and of
+    /// the tables that its rows refer to.
+    std::map<ColumnId, std::vector<Scalar>> byRow;
 
     bool isKnown() const { return state != State::Unknown; }
     bool isPresent() const { return state == State::Present; }

@@ -1,11 +1,13 @@
 #include "app/search/compare/judging.h"
 
+#include "app/search/compare/child_objects.h"
+
 namespace joinwatch::compare {
 namespace {
 
-bool decidesExistence(const Layout &layout, int role)
+Likeness enoughFor(const FieldFit &fit, Rigour rigour)
 {
-    return role == 0 || (layout[role].isInner && decidesExistence(layout, layout[role].parent));
+    return rigour == Rigour::Audit && !fit.isLoose() ? Likeness::Same : Likeness::Alike;
 }
 
 /// Whether the sync surely makes a document of these rows. It may have inner joins and filters that the pipeline lacks.
@@ -13,8 +15,8 @@ bool mustHaveDocument(const Layout &layout, const FieldMap &fields, const Joined
 {
     for (int role = 0; role < std::ssize(rows); ++role) {
         const bool mayBeInner = rigour == Rigour::Alarm && !fields.outerJoins.contains(role);
-        if (decidesExistence(layout, role) ? !rows[role].isPresent()
-                                           : mayBeInner && rows[role].state == TableRow::State::Absent) {
+        if (layout[role].decidesExistence ? !rows[role].isPresent()
+                                          : mayBeInner && rows[role].state == TableRow::State::Absent) {
             return false;
         }
     }
@@ -50,6 +52,26 @@ bool showsOtherRow(const Layout &layout, const FieldMap &fields, const Document 
         }
     }
     return false;
+}
+
+/// The columns of one child table that are right as sets, but whose values the document has in the wrong objects.
+void addMixedUp(const Layout &layout, const FieldMap &fields, const JoinedRow &rows, const TableRow &child,
+                const Document &document, DocumentState &state)
+{
+    std::vector<ChildColumn> columns;
+    for (const auto &[column, values] : child.byRow) {
+        const auto fit = fields.fits.find(column);
+        if (fit != fields.fits.end() && isJudgedBy(layout, column, fit->second, Rigour::Audit)
+            && rows[column.role].isKnown()
+            && std::ranges::count(state.differing, column) + std::ranges::count(state.following, column) == 0) {
+            columns.push_back({column, &fit->second, enoughFor(fit->second, Rigour::Audit), values});
+        }
+    }
+    for (const ColumnId column : mixedUpIn(document, columns)) {
+        state.differing.push_back(column);
+        state.mixedUp.push_back(column);
+        state.outcome = DocumentState::Outcome::Stale;
+    }
 }
 
 /// The values that a column is known to have had on either side of one change.
@@ -195,8 +217,7 @@ DocumentState judgeDocument(const Layout &layout, const FieldMap &fields, const 
             state.isPartial = true;
             continue;
         }
-        const Likeness enough = rigour == Rigour::Audit && !fit.isLoose() ? Likeness::Same : Likeness::Alike;
-        if (fit.likenessIn(*document, rows[column.role].valueAt(column.position)) >= enough
+        if (fit.likenessIn(*document, rows[column.role].valueAt(column.position)) >= enoughFor(fit, rigour)
             || (document->valueOf(fit.field).isNull() && pointsAtAbsentRow(layout, rows, column))) {
             continue;
         }
@@ -207,6 +228,11 @@ DocumentState judgeDocument(const Layout &layout, const FieldMap &fields, const 
         }
         (isRelinked ? state.following : state.differing).push_back(column);
         state.outcome = Stale;
+    }
+    for (const TableRow &row : rows) {
+        if (rigour == Rigour::Audit && !row.byRow.empty()) {
+            addMixedUp(layout, fields, rows, row, *document, state);
+        }
     }
     return state;
 }

@@ -26,6 +26,7 @@ struct DocumentState
     Outcome outcome = Outcome::Same;
     std::vector<ColumnId> differing; ///< With Stale. FieldFit::trust says how much each one proves.
     std::vector<ColumnId> following; ///< These differ too, since a foreign key in `differing` leads to another row.
+    std::vector<ColumnId> mixedUp;   ///< Those of `differing` that are right as sets: any of them may have changed.
     bool isPartial = false;          ///< Some field was not compared, as its rows were not read.
 };
 

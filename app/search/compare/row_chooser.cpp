@@ -1,5 +1,7 @@
 #include "app/search/compare/row_chooser.h"
 
+#include "app/binlog/byte_reader.h"
+
 #include <QDateTime>
 
 #include <numeric>
@@ -122,7 +124,7 @@ void RowChooser::readRanges(const std::vector<int> &shards)
             selects.add({printedSql(table.column(column))},
                         tableByIndexSql(table, index) + " WHERE " + columnSql(column) + " IS NOT NULL"
                             + orderSql({column}, direction) + " LIMIT 1",
-                        [&end](const Selects::Texts &texts) { end = texts.front(); });
+                        [&end](Selects::Texts texts) { end = fromUtf8(texts.front()); });
         };
         addEnd(" ASC", range.least);
         addEnd(" DESC", range.most);
@@ -175,7 +177,7 @@ void RowChooser::addRead(Selects &selects, int shard, const QByteArray &conditio
     selects.add(m_tables.keyAndFilterSql(0, table),
                 tableByIndexSql(table, index) + " WHERE " + condition + orderSql(index.columns.first(1), " ASC")
                     + " LIMIT " + QByteArray::number(offset) + ", " + QByteArray::number(rows * overreadOf(primary)),
-                [&chosen, shard, left = rows](const Selects::Texts &texts) mutable {
+                [&chosen, shard, left = rows](Selects::Texts texts) mutable {
                     if (const std::optional<Key> key = SourceTables::keyIn(texts); key && left-- > 0) {
                         chosen.insert({*key, 0, shard});
                     }
@@ -261,7 +263,7 @@ void RowChooser::addEndReads(Selects &selects, const RowPlace &row, Referrers &r
                         tableByIndexSql(table, index) + " WHERE " + hasKeySql(table, foreignKey, {row.key})
                             + orderSql(orderWithinKey(table, index, foreignKey.size()), direction) + " LIMIT "
                             + QByteArray::number(rows * overreadOf(planned)),
-                        [&places = referrers[row], parent, shard, left = rows](const Selects::Texts &texts) mutable {
+                        [&places = referrers[row], parent, shard, left = rows](Selects::Texts texts) mutable {
                             if (const std::optional<Key> key = SourceTables::keyIn(texts); key && left-- > 0) {
                                 places.push_back({*key, parent, shard});
                             }
@@ -290,7 +292,7 @@ void RowChooser::addShardReads(Selects &selects, int role, const QList<Key> &key
         selects.add(fields + m_tables.keyAndFilterSql(parent, table),
                     tableByIndexSql(table, *table.indexOn(foreignKey)) + " WHERE " + hasKeySql(table, foreignKey, keys)
                         + " LIMIT " + QByteArray::number(keys.size() * mostDocumentsPerRow),
-                    [&referrers, role, parent, shard, size = foreignKey.size()](const Selects::Texts &texts) {
+                    [&referrers, role, parent, shard, size = foreignKey.size()](Selects::Texts texts) {
                         if (const std::optional<Key> both = SourceTables::keyIn(texts)) {
                             referrers[{both->first(size), role}].push_back({both->mid(size), parent, shard});
                         }

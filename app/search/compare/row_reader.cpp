@@ -1,9 +1,8 @@
 #include "app/search/compare/row_reader.h"
 
+#include "app/binlog/byte_reader.h"
 #include "app/fanout/key_queries.h"
 #include "app/mysql/comparing.h"
-
-#include <QVarLengthArray>
 
 namespace joinwatch::compare {
 namespace {
@@ -26,23 +25,25 @@ QByteArray matchSql(const PlannedRole &joined, const QStringList &columns)
     return "CONCAT(" + parts.join(", ',', ") + ')';
 }
 
-QString textOfKey(const Key &key)
+std::string textOfKey(const Key &key)
 {
-    return key.size() == 1 ? key.first() : key.join(u'\x1f');
+    return (key.size() == 1 ? key.first() : key.join(u'\x1f')).toStdString();
 }
 
-/// Empty if it holds a NULL.
-Key keyAt(const Selects::Texts &texts, const std::vector<int> &positions)
+/// As textOfKey(). Unset if one of them is NULL.
+std::optional<std::string> textAt(const PackedRow &texts, const std::vector<int> &positions)
 {
-    Key key;
-    for (const int position : positions) {
-        const std::optional<QString> &text = texts[position];
-        if (!text) {
-            return {};
+    std::string text;
+    for (size_t part = 0; part < positions.size(); ++part) {
+        if (texts[positions[part]].data() == nullptr) {
+            return std::nullopt;
         }
-        key.append(*text);
+        if (part > 0) {
+            text += '\x1f';
+        }
+        text += texts[positions[part]];
     }
-    return key;
+    return text;
 }
 
 /// The index finds a key only as its own column compares, and the join may take more spellings as equal.
@@ -60,20 +61,47 @@ RowReader::RowReader(SourceTables &tables, Limits limits, Memory memory)
     , m_layout(tables.layout())
     , m_limits(limits)
     , m_memory(memory)
+    , m_matches(m_layout.size())
     , m_asked(m_layout.size())
     , m_joined(m_layout.size())
-{}
+{
+    for (int role = 0; role < std::ssize(m_layout); ++role) {
+        int next = static_cast<int>(m_layout[role].columns.size());
+        const auto positionsOf = [&](int joined, const std::vector<int> &key) {
+            return tables.plan().roles[joined].hasIntegerKey() ? key : std::vector{next++};
+        };
+        m_matches[role].own = positionsOf(role, m_layout[role].key);
+        for (const int child : m_layout[role].children) {
+            m_matches[child].inParent = positionsOf(child, m_layout[child].foreignKey);
+        }
+    }
+}
 
 std::vector<JoinedRow> RowReader::read(const std::vector<RowPlace> &places,
                                        const std::optional<std::set<ColumnId>> &columns)
 {
+    fetch(places, columns);
+    std::vector<JoinedRow> rows(places.size());
+    for (size_t place = 0; place < places.size(); ++place) {
+        rowsAt(place, rows[place]);
+    }
+    return rows;
+}
+
+void RowReader::fetch(const std::vector<RowPlace> &places, const std::optional<std::set<ColumnId>> &columns,
+                      std::span<const std::optional<PackedRow>> atHand)
+{
     prepare(columns);
     Level level(m_layout.size());
-    std::vector<const Group *> groups;
-    groups.reserve(places.size());
+    m_asked.front().reserve(places.size());
     for (const RowPlace &place : places) {
-        groups.push_back(want(place.role, m_asked[place.role], textOfKey(place.key), place.key, place.shard, level));
+        const auto key = [&place] {
+            return place.key;
+        };
+        m_fetched.emplace_back(place.role,
+                               want(place.role, m_asked[place.role], textOfKey(place.key), key, place.shard, level));
     }
+    keepAtHand(atHand, level);
     while (!std::ranges::all_of(level, &std::vector<Wanted>::empty)) {
         readLevel(level);
         const Level done = std::exchange(level, Level(m_layout.size()));
@@ -83,20 +111,25 @@ std::vector<JoinedRow> RowReader::read(const std::vector<RowPlace> &places,
             }
         }
     }
+}
 
-    std::vector<JoinedRow> rows(places.size(), JoinedRow(m_layout.size()));
-    for (size_t index = 0; index < places.size(); ++index) {
-        if (groups[index]) {
-            assemble(places[index].role, std::span(groups).subspan(index, 1), rows[index]);
-        }
+void RowReader::rowsAt(size_t place, JoinedRow &rows) const
+{
+    rows.resize(m_layout.size());
+    for (TableRow &row : rows) {
+        row.state = State::Unknown;
+        row.key.clear();
+        row.byRow.clear();
     }
-    return rows;
+    const auto &[role, group] = m_fetched[place];
+    assemble(role, {&group, 1}, rows);
 }
 
 void RowReader::prepare(const std::optional<std::set<ColumnId>> &columns)
 {
     const bool keeps = m_memory == Memory::Keep && columns == m_columns;
     ++m_reads;
+    m_fetched.clear();
     m_columns = columns;
     m_childRowsLeft = m_limits.childRows;
     m_isRead.assign(m_layout.size(), false);
@@ -115,20 +148,20 @@ void RowReader::prepare(const std::optional<std::set<ColumnId>> &columns)
     }
 }
 
-/// The key must last until the level has been read.
-RowReader::Group *RowReader::want(int role, Groups &groups, const QString &match, const Key &key, int shard,
-                                  Level &level)
+/// The key is asked for only if its rows must be read.
+RowReader::Group *RowReader::want(int role, Groups &groups, std::string match, const std::function<Key()> &key,
+                                  int shard, Level &level)
 {
     if (!m_isRead[role]) {
         return nullptr;
     }
-    Group &group = groups[match];
+    Group &group = groups[std::move(match)];
     if (std::exchange(group.lastRead, m_reads) != m_reads) {
         if (group.isKnown) {
             follow(role, group, level);
         } else {
             group.nodes.clear();
-            level[role].push_back({&key, shard, &group});
+            level[role].push_back({key(), shard, &group});
         }
     }
     return &group;
@@ -137,11 +170,14 @@ RowReader::Group *RowReader::want(int role, Groups &groups, const QString &match
 void RowReader::follow(int role, Group &group, Level &level)
 {
     for (Node &node : group.nodes) {
-        for (size_t join = 0; join < node.links.size(); ++join) {
-            const int child = m_layout[role].children[join];
-            Link &link = node.links[join];
-            link.group =
-                link.key.isEmpty() ? nullptr : want(child, m_joined[child], link.match, link.key, anyShard, level);
+        node.links.clear();
+        for (const int child : m_layout[role].children) {
+            const auto key = [&node, &foreignKey = m_layout[child].foreignKey] {
+                return node.texts.keyAt(foreignKey);
+            };
+            std::optional<std::string> match = textAt(node.texts, m_matches[child].inParent);
+            node.links.append(match ? Link{false, want(child, m_joined[child], std::move(*match), key, anyShard, level)}
+                                    : Link());
         }
     }
 }
@@ -159,7 +195,7 @@ std::vector<RowReader::Lookup> RowReader::lookupsFor(const Level &level) const
                 if (keys++ % maxKeysPerQuery == 0) {
                     lookups.push_back({role, shard});
                 }
-                lookups.back().wanted.push_back(wanted);
+                lookups.back().wanted.push_back(&wanted);
             }
         }
     }
@@ -170,8 +206,7 @@ std::vector<RowReader::Lookup> RowReader::lookupsFor(const Level &level) const
 void RowReader::readLevel(const Level &level)
 {
     const auto mostRowsOf = [this](const Lookup &lookup) {
-        const bool isToMany = lookup.role > 0 && m_tables.plan().roles[lookup.role].isOneToMany();
-        return isToMany ? mostChildRowsPerSelect : std::ssize(lookup.wanted) + 1;
+        return m_layout[lookup.role].isChild ? mostChildRowsPerSelect : std::ssize(lookup.wanted) + 1;
     };
     std::vector<Group *> unread;
     for (std::vector<Lookup> lookups = lookupsFor(level); !lookups.empty();) {
@@ -181,10 +216,12 @@ void RowReader::readLevel(const Level &level)
         }
         m_tables.run(selects);
         for (Lookup &lookup : std::exchange(lookups, {})) {
-            const bool isToMany = mostRowsOf(lookup) == mostChildRowsPerSelect;
+            const bool isToMany = m_layout[lookup.role].isChild;
             m_childRowsLeft -= isToMany ? std::ssize(lookup.found) : 0;
             if (std::ssize(lookup.found) < mostRowsOf(lookup)) {
-                keep(lookup);
+                for (PackedRow &texts : lookup.found) {
+                    keep(lookup.role, std::move(texts));
+                }
             } else if (!isToMany) {
                 m_manyRows.insert(lookup.role);
             } else if (lookup.wanted.size() > 1 && m_childRowsLeft > 0) {
@@ -213,25 +250,25 @@ void RowReader::addSelect(Lookup &lookup, qsizetype mostRows, Selects &selects) 
     const TableSchema &table = planned.tables[lookup.shard];
     QList<Key> keys;
     keys.reserve(std::ssize(lookup.wanted));
-    for (const Wanted &wanted : lookup.wanted) {
-        keys.append(*wanted.key);
+    for (const Wanted *wanted : lookup.wanted) {
+        keys.append(wanted->key);
     }
     lookup.found.reserve(lookup.wanted.size());
-    selects.add(
-        fieldsOf(lookup.role, table),
-        tableByIndexSql(table, *table.indexOn(planned.key)) + " WHERE " + hasKeySql(table, planned.key, keys)
-            + filterSql(planned, "t0") + " LIMIT " + QByteArray::number(mostRows),
-        [this, &lookup](Selects::Texts texts) { lookup.found.push_back(nodeOf(lookup.role, std::move(texts))); });
+    selects.add(fieldsOf(lookup.role, table, m_columns),
+                tableByIndexSql(table, *table.indexOn(planned.key)) + " WHERE " + hasKeySql(table, planned.key, keys)
+                    + filterSql(planned, "t0") + " LIMIT " + QByteArray::number(mostRows),
+                [&lookup](Selects::Texts texts) { lookup.found.emplace_back(texts); });
 }
 
 /// The layout's columns, then the row's own match, then that of each foreign key. Integers are their own match.
-QByteArrayList RowReader::fieldsOf(int role, const TableSchema &shard) const
+QByteArrayList RowReader::fieldsOf(int role, const TableSchema &shard,
+                                   const std::optional<std::set<ColumnId>> &columns) const
 {
     const JoinPlan &plan = m_tables.plan();
     QByteArrayList fields;
     for (int position = 0; position < std::ssize(m_layout[role].columns); ++position) {
         const TableLayout::Column &column = m_layout[role].columns[position];
-        const bool isAskedFor = column.isCompared && (!m_columns || m_columns->contains({role, position}));
+        const bool isAskedFor = column.isCompared && (!columns || columns->contains({role, position}));
         fields.append(isAskedFor || column.isLink ? printedSql(shard.column(column.name), m_limits.longestText)
                                                   : "NULL");
     }
@@ -246,58 +283,54 @@ QByteArrayList RowReader::fieldsOf(int role, const TableSchema &shard) const
     return fields;
 }
 
-std::pair<QString, RowReader::Node> RowReader::nodeOf(int role, Selects::Texts texts) const
-{
-    const TableLayout &table = m_layout[role];
-    auto nextMatch = texts.begin() + std::ssize(table.columns);
-    const auto matchOf = [&](int joined, const Key &key) {
-        return m_tables.plan().roles[joined].hasIntegerKey() ? std::optional(textOfKey(key)) : *nextMatch++;
-    };
-    Node node{.row = {.state = State::Present, .key = keyAt(texts, table.key)}};
-    const QString match = matchOf(role, node.row.key).value_or(QString());
-    node.links.reserve(table.children.size());
-    for (const int child : table.children) {
-        Key key = keyAt(texts, m_layout[child].foreignKey);
-        const std::optional<QString> joins = matchOf(child, key);
-        node.links.push_back(joins ? Link{std::move(key), *joins} : Link());
-    }
-    node.row.values.reserve(std::ssize(table.columns));
-    for (size_t position = 0; position < table.columns.size(); ++position) {
-        std::optional<QString> &text = texts[position];
-        const bool isCut = text && text->size() >= m_limits.longestText;
-        node.row.values.append(Scalar::ofColumn(table.columns[position].kind, std::move(text), isCut));
-    }
-    return {match, std::move(node)};
-}
-
 /// A row that was asked for by key must have that very spelling, and a joined one any that matches.
-void RowReader::keep(Lookup &lookup)
+void RowReader::keep(int role, PackedRow texts)
 {
-    const auto unreadIn = [](Groups &groups, const QString &text) {
-        const auto found = groups.find(text);
+    const auto unreadIn = [&texts](Groups &groups, const std::vector<int> &positions) {
+        const auto found = groups.empty() ? groups.end() : groups.find(textAt(texts, positions).value_or(""));
         return found == groups.end() || found->second.isKnown ? nullptr : &found->second;
     };
-    for (auto &[match, node] : lookup.found) {
-        Group *asked = unreadIn(m_asked[lookup.role], textOfKey(node.row.key));
-        Group *joined = unreadIn(m_joined[lookup.role], match);
-        if (asked && joined) {
-            addNode(lookup.role, node, *asked);
+    Group *asked = unreadIn(m_asked[role], m_layout[role].key);
+    Group *joined = unreadIn(m_joined[role], m_matches[role].own);
+    if (asked && joined) {
+        addNode(role, texts, *asked);
+    }
+    if (asked || joined) {
+        addNode(role, std::move(texts), joined ? *joined : *asked);
+    }
+}
+
+void RowReader::keepAtHand(std::span<const std::optional<PackedRow>> rows, Level &level)
+{
+    for (const std::optional<PackedRow> &texts : rows) {
+        if (texts) {
+            keep(0, *texts);
         }
-        if (asked || joined) {
-            addNode(lookup.role, std::move(node), joined ? *joined : *asked);
+    }
+    for (Wanted &wanted : std::exchange(level.front(), {})) {
+        wanted.group->isKnown = !wanted.group->nodes.empty();
+        if (wanted.group->isKnown) {
+            follow(0, *wanted.group, level);
+        } else {
+            level.front().push_back(std::move(wanted));
         }
     }
 }
 
-void RowReader::addNode(int role, Node node, Group &group)
+void RowReader::addNode(int role, PackedRow texts, Group &group)
 {
-    if (group.nodes.empty() || (role > 0 && m_tables.plan().roles[role].isOneToMany())) {
-        group.nodes.push_back(std::move(node));
+    if (group.nodes.empty() || m_layout[role].isChild) {
+        group.nodes.push_back({std::move(texts)});
         return;
     }
     // Small tables are often copied to every shard, and there the same row twice does no harm.
-    if (!std::ranges::equal(group.nodes.front().row.values, node.row.values, {}, &Scalar::text, &Scalar::text)) {
-        m_manyRows.insert(role);
+    for (int position = 0; position < std::ssize(m_layout[role].columns); ++position) {
+        const auto textIn = [position](const PackedRow &row) {
+            return Scalar::ofUtf8(ValueKind::Text, row[position]).text();
+        };
+        if (textIn(texts) != textIn(group.nodes.front().texts)) {
+            m_manyRows.insert(role);
+        }
     }
 }
 
@@ -305,13 +338,13 @@ void RowReader::addNode(int role, Node node, Group &group)
 State RowReader::stateOf(int role, const Node &node) const
 {
     State state = State::Present;
-    for (size_t join = 0; join < node.links.size(); ++join) {
+    for (qsizetype join = 0; join < node.links.size(); ++join) {
         const int child = m_layout[role].children[join];
         if (!m_layout[child].isInner) {
             continue;
         }
         const Link &link = node.links[join];
-        State best = link.key.isEmpty() || (link.group && link.group->isKnown) ? State::Absent : State::Unknown;
+        State best = link.isNull || (link.group && link.group->isKnown) ? State::Absent : State::Unknown;
         for (size_t row = 0; link.group && row < link.group->nodes.size() && best != State::Present; ++row) {
             const State ofRow = stateOf(child, link.group->nodes[row]);
             best = ofRow == State::Absent ? best : ofRow;
@@ -347,25 +380,77 @@ void RowReader::assemble(int role, std::span<const Group *const> groups, JoinedR
     if (nodes.isEmpty()) {
         rows[role].state = State::Absent;
     } else if (table.isSet) {
-        rows[role] = {.state = State::Present, .values = QList<Scalar>(std::ssize(table.columns))};
-        for (const Node *node : nodes) {
-            for (qsizetype position = 0; position < node->row.values.size(); ++position) {
-                rows[role].values[position].append(node->row.values[position]);
-            }
-        }
+        readSet(role, nodes, rows[role]);
     } else {
-        rows[role] = nodes.front()->row;
+        readRow(role, *nodes.front(), rows[role]);
     }
-    for (size_t join = 0; join < table.children.size(); ++join) {
+    for (qsizetype join = 0; join < std::ssize(table.children); ++join) {
         QVarLengthArray<const Group *, 8> joined;
         for (const Node *node : nodes) {
-            if (!node->links[join].key.isEmpty()) {
+            if (!node->links[join].isNull) {
                 joined.append(node->links[join].group);
             }
         }
         std::ranges::sort(joined);
         joined.erase(std::unique(joined.begin(), joined.end()), joined.end());
         assemble(table.children[join], {joined.constData(), static_cast<size_t>(joined.size())}, rows);
+    }
+}
+
+void RowReader::readValue(ColumnId column, const PackedRow &texts, Scalar &value) const
+{
+    const std::string_view text = texts[column.position];
+    const bool isCut = std::ssize(text) >= m_limits.longestText && fromUtf8(text).size() >= m_limits.longestText;
+    value.assign(m_layout[column.role].columns[column.position].kind, text, isCut);
+}
+
+void RowReader::readRow(int role, const Node &node, TableRow &row) const
+{
+    row.state = State::Present;
+    for (const int position : m_layout[role].key) {
+        row.key.append(fromUtf8(node.texts[position]));
+    }
+    row.values.resize(m_layout[role].columns.size());
+    for (int position = 0; position < std::ssize(row.values); ++position) {
+        readValue({role, position}, node.texts, row.values[position]);
+    }
+}
+
+void RowReader::readSet(int role, std::span<const Node *const> nodes, TableRow &row) const
+{
+    row.state = State::Present;
+    row.values.assign(m_layout[role].columns.size(), Scalar());
+    Scalar value;
+    for (const Node *node : nodes) {
+        for (int position = 0; position < std::ssize(row.values); ++position) {
+            readValue({role, position}, node->texts, value);
+            row.values[position].append(value);
+        }
+        if (m_limits.keepsRowsApart && m_columns && m_layout[role].isChild && nodes.size() > 1) {
+            addByRow(role, node, row);
+        }
+    }
+}
+
+/// `node` is null for a row that is absent.
+void RowReader::addByRow(int role, const Node *node, TableRow &child) const
+{
+    for (const ColumnId column : *m_columns) {
+        if (column.role == role) {
+            Scalar &value = child.byRow[column].emplace_back();
+            if (node) {
+                readValue(column, node->texts, value);
+            }
+        }
+    }
+    for (qsizetype join = 0; join < std::ssize(m_layout[role].children); ++join) {
+        const int joined = m_layout[role].children[join];
+        if (!m_layout[joined].isChild) {
+            const Group *group = node ? node->links[join].group : nullptr;
+            const bool isPresent =
+                group && !group->nodes.empty() && stateOf(joined, group->nodes.front()) == State::Present;
+            addByRow(joined, isPresent ? &group->nodes.front() : nullptr, child);
+        }
     }
 }
 
@@ -381,9 +466,10 @@ QSet<RoleKey> RowReader::keysBehind(const RowPlace &place) const
 void RowReader::addKeys(int role, const Group &group, QSet<RoleKey> &keys) const
 {
     for (const Node &node : group.nodes) {
-        for (size_t join = 0; join < node.links.size(); ++join) {
+        for (qsizetype join = 0; join < node.links.size(); ++join) {
             const Link &link = node.links[join];
-            const RoleKey joined{m_layout[role].children[join], link.key};
+            const int child = m_layout[role].children[join];
+            const RoleKey joined{child, node.texts.keyAt(m_layout[child].foreignKey)};
             if (link.group && !keys.contains(joined)) {
                 keys.insert(joined);
                 addKeys(joined.role, *link.group, keys);

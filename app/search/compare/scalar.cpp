@@ -9,33 +9,28 @@
 namespace joinwatch::compare {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 /// Lies between the items of a list.
-constexpr QChar unitSeparator = u'\x1f';
+constexpr QLatin1Char unitSeparator('\x1f');
 
 } // namespace
 
-Scalar Scalar::ofColumn(ValueKind kind, std::optional<QString> text, bool isCut)
+Scalar Scalar::ofUtf8(ValueKind kind, std::string_view text, bool isCut)
 {
     Scalar value;
-    value.m_kind = kind;
-    if (!text || (kind == ValueKind::Temporal && text->startsWith(u"0000-00-00"))) {
-        value.m_form = Form::Words; // Nothing is left to parse, so threads can share it.
-        return value;
-    }
-    value.m_isNull = false;
-    value.m_isCut = isCut;
-    value.m_text = std::move(*text);
-    while (value.m_text.endsWith(u' ')) {
-        value.m_text.chop(1);
-    }
+    value.assign(kind, text, isCut);
     return value;
+}
+
+Scalar Scalar::ofColumn(ValueKind kind, const std::optional<QString> &text)
+{
+    return text ? ofUtf8(kind, text->toStdString()) : ofUtf8(kind, {});
 }
 
 Scalar Scalar::ofBoolean(bool truth)
 {
-    Scalar value = ofText(truth ? QStringLiteral("1") : QStringLiteral("0"));
+    Scalar value = ofUtf8(ValueKind::Text, truth ? "1" : "0");
     value.m_isTruth = true;
     return value;
 }
@@ -44,6 +39,22 @@ const Scalar &Scalar::null()
 {
     static const Scalar value = ofColumn(ValueKind::Text, std::nullopt);
     return value;
+}
+
+void Scalar::assign(ValueKind kind, std::string_view text, bool isCut)
+{
+    m_isNull = text.data() == nullptr || (kind == ValueKind::Temporal && text.starts_with("0000-00-00"));
+    while (text.ends_with(' ')) {
+        text.remove_suffix(1);
+    }
+    m_text.clear();
+    m_text += m_isNull ? "" : text;
+    m_kind = kind;
+    m_isCut = isCut;
+    m_isTruth = m_isList = m_hasNullItem = false;
+    m_form = m_isNull ? Form::Words : Form::Unread; // NULL has nothing left to parse, so threads can share it.
+    m_whole = 0;
+    m_number = 0;
 }
 
 void Scalar::append(const Scalar &item)
@@ -55,7 +66,7 @@ void Scalar::append(const Scalar &item)
         return;
     }
     if (!m_isNull) {
-        m_text += unitSeparator;
+        m_text += unitSeparator.toLatin1();
     }
     m_text += item.m_text;
     m_isNull = false;
@@ -74,32 +85,32 @@ Scalar::Form Scalar::form() const
         m_whole = moment->count();
         m_number = static_cast<double>(m_whole);
         m_form = Form::Time;
-    } else if (mayBeNumber(m_text)) {
-        bool isRead = false;
-        if (m_whole = m_text.toLongLong(&isRead); isRead) {
-            m_number = static_cast<double>(m_whole);
-            m_form = Form::Whole;
-        } else if (m_number = m_text.toDouble(&isRead); isRead && std::isfinite(m_number)) {
-            m_form = Form::Fraction;
-        }
+    } else if (const std::optional<qint64> whole = wholeNumberIn(m_text)) {
+        m_whole = *whole;
+        m_number = static_cast<double>(m_whole);
+        m_form = Form::Whole;
+    } else if (const std::optional<double> number = numberIn(m_text)) {
+        m_whole = 0;
+        m_number = *number;
+        m_form = Form::Fraction;
     }
     return m_form;
 }
 
 bool Scalar::isBoolean() const
 {
-    return m_isTruth || m_text == u"true" || m_text == u"false";
+    return m_isTruth || m_text == "true"sv || m_text == "false"sv;
 }
 
 bool Scalar::isDefault() const
 {
-    return m_text.isEmpty() || m_text == u"false" || (form() != Form::Words && m_number == 0);
+    return m_text.empty() || m_text == "false"sv || (form() != Form::Words && m_number == 0);
 }
 
 int Scalar::decimals() const
 {
-    const qsizetype point = m_text.indexOf(u'.');
-    return point < 0 ? 0 : static_cast<int>(m_text.size() - point - 1);
+    const size_t point = m_text.find('.');
+    return point == std::string::npos ? 0 : static_cast<int>(m_text.size() - point - 1);
 }
 
 std::optional<Milliseconds> Scalar::time() const
@@ -115,11 +126,11 @@ bool Scalar::isDistinctive() const
 Likeness Scalar::likenessTo(const Scalar &column) const
 {
     if (column.m_isNull) {
-        const bool mayBeList = m_isList || m_text.startsWith(u'[');
+        const bool mayBeList = m_isList || m_text.starts_with('[');
         return isDefault() || (mayBeList && itemsBetween(unitSeparator, false).empty()) ? Likeness::Same
                                                                                         : Likeness::Different;
     }
-    if (m_text == column.m_text || (column.m_isCut && !column.m_isList && m_text.startsWith(column.m_text))) {
+    if (m_text == column.m_text || (column.m_isCut && !column.m_isList && m_text.starts_with(column.m_text))) {
         return Likeness::Same;
     }
     if (m_isList || column.m_isList) {
@@ -189,10 +200,9 @@ Likeness Scalar::timeLikenessTo(const Scalar &column) const
     if (std::chrono::abs(*held - *exact - zone) <= precision && std::chrono::abs(zone) <= 14h) {
         return zone == 0h ? Likeness::Same : Likeness::Alike;
     }
-    return time() && column.m_text.startsWith(m_text) ? Likeness::Alike : Likeness::Different;
+    return time() && column.m_text.starts_with(m_text) ? Likeness::Alike : Likeness::Different;
 }
 
-/// Orders the forms of one value alike, so that two sets can be compared item by item.
 bool Scalar::sortsBefore(const Scalar &other) const
 {
     const bool hasSize = form() != Form::Words;
@@ -202,34 +212,34 @@ bool Scalar::sortsBefore(const Scalar &other) const
     if (hasSize && std::pair(m_number, m_whole) != std::pair(other.m_number, other.m_whole)) {
         return std::pair(m_number, m_whole) < std::pair(other.m_number, other.m_whole);
     }
-    const int order = m_text.compare(other.m_text, Qt::CaseInsensitive);
-    return order == 0 ? m_text < other.m_text : order < 0;
+    return comesBefore(m_text, other.m_text);
 }
 
 std::vector<Scalar> Scalar::itemsBetween(QChar separator, bool withDefaults) const
 {
-    const QString text = m_isList ? m_text : itemsOfJsonArray(m_text, unitSeparator).value_or(m_text);
+    const QString plain = text();
+    const QString list = m_isList ? plain : itemsOfJsonArray(plain, unitSeparator).value_or(plain);
     std::vector<Scalar> items;
-    for (const QStringView whole : qTokenize(text, unitSeparator)) {
+    for (const QStringView whole : qTokenize(list, QChar(unitSeparator))) {
         for (const QStringView part : qTokenize(whole, separator)) {
-            Scalar item = ofColumn(m_kind, part.trimmed().toString(), m_isCut);
+            Scalar item = ofUtf8(m_kind, part.trimmed().toUtf8().toStdString(), m_isCut);
             item.m_isTruth = m_isTruth;
-            if (!item.m_text.isEmpty() && (withDefaults || !item.isDefault())) {
+            if (!item.m_text.empty() && (withDefaults || !item.isDefault())) {
                 items.push_back(std::move(item));
             }
         }
     }
     std::ranges::sort(items, &Scalar::sortsBefore);
-    items.erase(std::ranges::unique(items, {}, &Scalar::text).begin(), items.end());
+    items.erase(std::ranges::unique(items, {}, &Scalar::m_text).begin(), items.end());
     return items;
 }
 
 QString Scalar::separators() const
 {
-    QString possible = unitSeparator;
+    QString possible = QChar(unitSeparator);
     if (!m_isList && m_kind == ValueKind::Text) {
         std::ranges::copy_if(QStringView(u",;|\t\n /#:，、"), std::back_inserter(possible),
-                             [this](QChar separator) { return m_text.contains(separator); });
+                             [whole = text()](QChar separator) { return whole.contains(separator); });
     }
     return possible;
 }

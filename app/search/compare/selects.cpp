@@ -17,7 +17,7 @@ std::optional<QByteArray> hasIntegerSql(const QString &column, const QList<QStri
     numbers.reserve(keys.size());
     for (const QStringList &key : keys) {
         bool isNumber = false;
-        numbers.push_back(key.value(0).toLongLong(&isNumber));
+        numbers.push_back(key.isEmpty() ? 0 : key.first().toLongLong(&isNumber));
         if (!isNumber) {
             return std::nullopt;
         }
@@ -25,7 +25,7 @@ std::optional<QByteArray> hasIntegerSql(const QString &column, const QList<QStri
     std::ranges::sort(numbers);
     constexpr size_t shortestRun = 4;
     QByteArrayList alternatives;
-    QByteArrayList singles;
+    std::string singles;
     for (size_t first = 0, end = 1; first < numbers.size(); first = end++) {
         while (end < numbers.size() && numbers[end - 1] < numbers[end] && numbers[end - 1] + 1 == numbers[end]) {
             ++end;
@@ -36,11 +36,11 @@ std::optional<QByteArray> hasIntegerSql(const QString &column, const QList<QStri
             continue;
         }
         for (size_t single = first; single < end; ++single) {
-            singles.append(QByteArray::number(numbers[single]));
+            singles += std::to_string(numbers[single]) + ',';
         }
     }
-    if (!singles.isEmpty()) {
-        alternatives.append(columnSql(column) + " IN (" + singles.join(',') + ')');
+    if (!singles.empty()) {
+        alternatives.append(columnSql(column) + " IN (" + QByteArray::fromStdString(singles).chopped(1) + ')');
     }
     return alternatives.isEmpty() ? "FALSE" : '(' + alternatives.join(" OR ") + ')';
 }
@@ -87,12 +87,7 @@ void Selects::runTogether(Connection &connection, std::span<const Select> select
             connection.requireOwnAnswer(static_cast<quint32>(Value::ofDigits(row[1]).integer));
             return;
         }
-        Texts texts;
-        texts.reserve(selects[number].fields.size());
-        for (const std::string_view text : row.subspan(1, selects[number].fields.size())) {
-            texts.push_back(text.data() ? std::optional(fromUtf8(text)) : std::nullopt);
-        }
-        selects[number].onRow(std::move(texts));
+        selects[number].onRow(row.subspan(1, selects[number].fields.size()));
     });
 }
 

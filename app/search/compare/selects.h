@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <span>
+#include <string_view>
 
 namespace joinwatch {
 class Connection;
@@ -18,7 +19,8 @@ constexpr qsizetype longestSampledText = 1025;
 class Selects
 {
 public:
-    using Texts = std::vector<std::optional<QString>>;
+    /// In UTF-8, with no data() for NULL. They last only for the call.
+    using Texts = std::span<const std::string_view>;
     using OnRow = std::function<void(Texts)>;
 
     /// `fields` are read as text. `rest` follows FROM.

@@ -1,5 +1,6 @@
 #include "app/search/compare/source_tables.h"
 
+#include "app/binlog/byte_reader.h"
 #include "app/fanout/key_queries.h"
 #include "app/mysql/session.h"
 
@@ -48,6 +49,8 @@ TableLayout layoutOf(const JoinPlan &plan, int index)
         .names = QStringList{plan.pipeline.patternOf(index).table, role.alias} + role.foreignKey,
         .parent = role.parent,
         .isInner = role.inner,
+        .decidesExistence = plan.pipeline.decidesExistence(index),
+        .isChild = index > 0 && planned.isOneToMany(),
         .isSet = std::ranges::any_of(plan.pathTo(index), [&plan](int step) { return plan.roles[step].isOneToMany(); }),
         .children = plan.childrenOf(index),
         .idPrefix = role.idPrefix,
@@ -121,19 +124,17 @@ QByteArrayList SourceTables::keyAndFilterSql(int role, const TableSchema &shard)
     return fields << "(TRUE" + filterSql(m_plan.roles[role], "t0") + ')';
 }
 
-std::optional<Key> SourceTables::keyIn(const Selects::Texts &texts)
+std::optional<Key> SourceTables::keyIn(Selects::Texts texts)
 {
-    return texts.back() == u"1" ? wholeKeyIn(std::span(texts).first(texts.size() - 1)) : std::nullopt;
-}
-
-std::optional<Key> SourceTables::wholeKeyIn(std::span<const std::optional<QString>> texts)
-{
+    if (texts.back() != "1") {
+        return std::nullopt;
+    }
     Key key;
-    for (const std::optional<QString> &text : texts) {
-        if (!text) {
+    for (const std::string_view text : texts.first(texts.size() - 1)) {
+        if (text.data() == nullptr) {
             return std::nullopt;
         }
-        key.append(*text);
+        key.append(fromUtf8(text));
     }
     return key;
 }

@@ -4,6 +4,8 @@
 #include "app/search/compare/joined_row.h"
 #include "app/search/compare/selects.h"
 
+#include <atomic>
+
 namespace joinwatch {
 class Session;
 }
@@ -44,11 +46,9 @@ public:
     /// read of an index a long one.
     QByteArrayList keyAndFilterSql(int role, const TableSchema &shard) const;
     /// From such fields. Unset for a row that does not pass, or whose key holds a NULL.
-    static std::optional<Key> keyIn(const Selects::Texts &texts);
-    /// From the key's fields alone.
-    static std::optional<Key> wholeKeyIn(std::span<const std::optional<QString>> texts);
+    static std::optional<Key> keyIn(Selects::Texts texts);
 
-    /// Blocks, and throws Error.
+    /// Blocks, and throws Error. Any thread may call.
     void run(const Selects &selects);
     qint64 selectsRun() const { return m_selectsRun; }
 
@@ -58,7 +58,7 @@ private:
     Session &m_session;
     JoinPlan m_plan;
     Layout m_layout;
-    qint64 m_selectsRun = 0;
+    std::atomic<qint64> m_selectsRun = 0;
 };
 
 } // namespace joinwatch::compare

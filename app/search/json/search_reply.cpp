@@ -16,6 +16,7 @@ namespace {
 namespace json = simdjson::ondemand;
 using compare::Document;
 using compare::Scalar;
+using compare::ValueKind;
 
 QString textOf(std::string_view utf8)
 {
@@ -34,7 +35,7 @@ public:
     {
         ++m_document;
         document.fields.reserve(m_fieldsOfLast);
-        collect(source, m_root, 0, document);
+        collect(source, m_root, {}, document);
         m_fieldsOfLast = document.fields.size();
     }
 
@@ -50,7 +51,18 @@ private:
         bool isWanted = true;
         std::list<Path> members;
         qint64 lastDocument = 0;
-        size_t field = 0; ///< Its place in that document.
+        size_t field = 0;                ///< Its place in that document's fields,
+        std::optional<size_t> inObjects; ///< and in its inObjects.
+        qint64 lastWithObjects = 0;
+        size_t objects = 0; ///< In its arrays, in that document.
+    };
+
+    /// Where a value lies.
+    struct Place
+    {
+        int depth = 0;
+        const Path *array = nullptr; ///< The innermost that holds objects,
+        size_t object = 0;           ///< and which of those.
     };
 
     Path *memberOf(Path &parent, std::string_view key)
@@ -69,52 +81,84 @@ private:
         return &parent.members.emplace_back(Path{std::string(key), text, isWanted});
     }
 
-    void collect(json::value value, Path &path, int depth, Document &document)
+    void collect(json::value value, Path &path, Place place, Document &document)
     {
-        if (depth > mostDepth) {
+        if (place.depth++ > mostDepth) {
             return;
         }
         switch (value.type()) {
         case json::json_type::object:
             for (json::field member : value.get_object()) {
                 if (Path *inner = memberOf(path, member.unescaped_key()); inner && inner->isWanted) {
-                    collect(member.value(), *inner, depth + 1, document);
+                    collect(member.value(), *inner, place, document);
                 }
             }
             break;
         case json::json_type::array:
-            for (auto item : value.get_array()) {
-                collect(item.value(), path, depth + 1, document);
+            for (json::value item : value.get_array()) {
+                const bool isObject = item.type() == json::json_type::object;
+                collect(item, path, isObject ? Place{place.depth, &path, nextObjectOf(path)} : place, document);
             }
             break;
         case json::json_type::string: {
             std::string_view text;
             // Half a surrogate pair, as a sync leaves when it cuts a text, must not cost the whole page.
             const bool isSound = value.get_string().get(text) == simdjson::SUCCESS;
-            add(Scalar::ofText(isSound ? textOf(text) : QString(QChar::ReplacementCharacter)), path, document);
+            add(Scalar::ofUtf8(ValueKind::Text, isSound ? text : "\xef\xbf\xbd"), path, place, document);
             break;
         }
         case json::json_type::number: {
-            const std::string_view digits = value.raw_json_token();
-            add(Scalar::ofNumber(textOf(digits.substr(0, digits.find_first_of(" \t\r\n")))), path, document);
+            const std::string_view token = value.raw_json_token();
+            const std::string_view digits(token.begin(),
+                                          std::ranges::find_if(token, [](char each) { return each <= ' '; }));
+            add(Scalar::ofUtf8(ValueKind::Number, digits), path, place, document);
             break;
         }
         case json::json_type::boolean:
-            add(Scalar::ofBoolean(value.get_bool()), path, document);
+            add(Scalar::ofBoolean(value.get_bool()), path, place, document);
             break;
         default:
-            add({}, path, document);
+            add({}, path, place, document);
         }
     }
 
-    void add(Scalar value, Path &path, Document &document) const
+    size_t nextObjectOf(Path &array) const
     {
-        if (path.lastDocument == m_document) {
-            document.fields[path.field].value.append(value);
-        } else if (document.fields.size() < mostFields) {
+        array.objects = std::exchange(array.lastWithObjects, m_document) == m_document ? array.objects : 0;
+        return array.objects++;
+    }
+
+    void add(Scalar &&value, Path &path, const Place &place, Document &document) const
+    {
+        const bool isFirst = path.lastDocument != m_document;
+        if (isFirst && document.fields.size() >= mostFields) {
+            return;
+        }
+        if (isFirst) {
             path.lastDocument = m_document;
             path.field = document.fields.size();
+            path.inObjects.reset();
+        }
+        if (place.array) {
+            addInObject(value, path, place, document);
+        }
+        if (isFirst) {
             document.fields.push_back({path.text, std::move(value)});
+        } else {
+            document.fields[path.field].value.append(value);
+        }
+    }
+
+    static void addInObject(const Scalar &value, Path &path, const Place &place, Document &document)
+    {
+        if (!path.inObjects) {
+            path.inObjects = document.inObjects.size();
+            document.inObjects.push_back({path.text, place.array->text});
+        }
+        Document::InObjects &field = document.inObjects[*path.inObjects];
+        field.values.emplace_back(place.object, value);
+        if (field.array != place.array->text) {
+            field.array.clear();
         }
     }
 

@@ -255,18 +255,18 @@ private slots:
     void droppedConnectionsOnEitherSideLoseNothing()
     {
         Catalogue shop(server(), *m_search, newName(), 7000);
-        shop.sql().exec("SET sql_log_bin = 0; DELETE FROM items WHERE id = 3000");
+        shop.sql().exec("SET sql_log_bin = 0; DELETE FROM items WHERE id = 5000");
         lab::TcpProxy mysql(server().port());
         lab::TcpProxy search(m_search->port());
         // The server has handed out the second page, which holds the extra document, when its reply is lost.
         search.setFilter([isDone = false](lab::TcpProxy::Direction, QByteArray &bytes) mutable {
-            return !bytes.contains(R"("_id":"2999")") || !bytes.contains(R"("sort":[)") || std::exchange(isDone, true);
+            return !bytes.contains(R"("_id":"4999")") || !bytes.contains(R"("sort":[)") || std::exchange(isDone, true);
         });
         mysql.setFilter([isDone = false](lab::TcpProxy::Direction, QByteArray &bytes) mutable {
-            return !bytes.contains("BETWEEN 1 AND") || std::exchange(isDone, true);
+            return !bytes.contains("<=> NULL OR") || std::exchange(isDone, true);
         });
         const Outcome outcome = verify(shop.pipeline(impatient, mysql.port(), search.port()), {});
-        QCOMPARE(outcome.ids, QStringList{"3000\textra\t"});
+        QCOMPARE(outcome.ids, QStringList{"5000\textra\t"});
         QCOMPARE(outcome.json["checked"], 7000);
         QCOMPARE(outcome.exitCode, 2);
         QCOMPARE(openSearchContexts(), 0);
@@ -290,13 +290,13 @@ private slots:
         const Outcome outcome = outcomeOf(command);
         QCOMPARE(outcome.exitCode, 3);
         QCOMPARE(outcome.json["cut_short"], "It was cancelled.");
-        QCOMPARE(outcome.json["checked"], 2000);
+        QCOMPARE(outcome.json["checked"], 4000);
         QCOMPARE(openSearchContexts(), 0);
     }
 
     void anAliasThatMovesCutsItShort()
     {
-        Catalogue shop(server(), *m_search, newName(), 3000);
+        Catalogue shop(server(), *m_search, newName(), 5000);
         const QByteArray name = shop.name().toUtf8();
         shop.request("PUT", "/_alias/live");
         m_search->request("PUT", "/rebuilt");
@@ -444,7 +444,10 @@ private slots:
                "JSON_OBJECT('name', m.name)) ORDER BY s.id))"
                " FROM items i LEFT JOIN skus s ON item = i.id LEFT JOIN makers m ON m.code = maker GROUP BY i.id"
             << "DELETE FROM skus WHERE item = 5; UPDATE skus SET cost = cost + 0.01 WHERE item = 7;"
-               "UPDATE makers SET name = 'new' WHERE code = 'm3'"
+               "UPDATE makers SET name = 'new' WHERE code = 'm3';"
+               // Two rows swap a value of their own, and two others the rows that they refer to.
+               "UPDATE skus SET cost = 23 - cost WHERE item = 10;"
+               "UPDATE skus SET maker = IF(maker = 'M14', 'M15', 'M14') WHERE item = 14"
             << deletes;
         QTest::newRow("an inner join, and a computed column")
             << MariaDb << items + R"(CREATE TABLE shops (id INT PRIMARY KEY, name VARCHAR(40), open INT);
