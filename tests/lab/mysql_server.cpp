@@ -80,6 +80,8 @@ void MysqlServer::start()
               << QString("--server-id=%1").arg(m_port) << "--skip-name-resolve" << "--loose-mysqlx=OFF"
               << "--log-bin=binlog" << "--binlog-format=ROW" << "--sync-binlog=0" << "--max-allowed-packet=256M"
               << "--character-set-server=utf8mb4" << m_options;
+    // A server that starts deletes every temporary table that it finds, those of other servers too.
+    arguments << "--tmpdir=" + m_folder.path();
     arguments.prepend(serverProgram(m_flavour));
     if (QFile::exists(clockFile())) {
         // The loader expands $LIB.
