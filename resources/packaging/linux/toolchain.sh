@@ -44,7 +44,7 @@ install_toolchain() {
         return 1
     fi
     local keychain_source
-    say "Installing from conda-forge into $toolchain, about 600 MB: ${toolchain_packages[*]} $connector"
+    say "Installing from conda-forge into $toolchain, where they take 2 GB: ${toolchain_packages[*]} $connector"
     rm -rf "$toolchain"
     local options=(--quiet --yes --prefix "$toolchain" --override-channels --channel conda-forge)
     micromamba create "${options[@]}" "${toolchain_packages[@]}"
