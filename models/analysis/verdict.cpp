@@ -114,9 +114,12 @@ private:
                                 : isLowerBound ? Text::tr("Changes to %1 are at least %2 behind.")
                                                : Text::tr("Changes to %1 are %2 behind.");
         const double documents = m_backlog.documents.value_or(0);
-        const QString howMany = isLowerBound || m_backlog.atMost != m_backlog.documents
-                                    ? Text::tr("At least %1 documents are queued.")
-                                    : Text::tr("%1 documents are queued.");
+        // A doubt that is smaller than the figure's own error does not make it a bound.
+        const bool mayBeFarMore = isLowerBound || !m_backlog.atMost || *m_backlog.atMost > 1.15 * documents;
+        const bool isExact = m_backlog.basis == Basis::Measured && m_backlog.atMost == m_backlog.documents;
+        const QString howMany = mayBeFarMore ? Text::tr("At least %1 documents are queued.")
+                                : isExact    ? Text::tr("%1 documents are queued.")
+                                             : Text::tr("About %1 documents are queued.");
         return joinSentences(
             {howLate.arg(subject, time), documents >= 2 ? howMany.arg(formatCount(documents)) : QString()});
     }
@@ -182,9 +185,11 @@ private:
             return {};
         }
         const double demand = m_analysis.load.primary + m_analysis.load.triggered;
-        const QString rates = m_backlog.speed ? Text::tr("The sync does %1 documents a second, and %2 are asked.")
-                                                    .arg(formatNumber(*m_backlog.speed), formatNumber(demand))
-                                              : QString();
+        const QString pattern = m_backlog.willRecur
+                                    ? Text::tr("The sync does %1 documents a second, and %2 are asked on average.")
+                                    : Text::tr("The sync does %1 documents a second, and %2 are asked.");
+        const QString rates =
+            m_backlog.speed ? pattern.arg(formatNumber(*m_backlog.speed), formatNumber(demand)) : QString();
         if (!m_backlog.clearsIn) {
             return joinSentences({rates, Text::tr("It will not catch up at this load.")});
         }
@@ -223,7 +228,8 @@ private:
         if (m_backlog.clearsSoon() && m_moment.problem.isEmpty()) {
             return {m_backlog.clearsIn < Seconds(1)
                         ? Text::tr("Wait: nothing is queued.")
-                        : Text::tr("Wait: it clears in about %1.").arg(formatDuration(*m_backlog.clearsIn))};
+                        : Text::tr("Wait: it clears in about %1.")
+                              .arg(formatDuration(std::chrono::round<Seconds>(*m_backlog.clearsIn)))};
         }
         // Once the job is over, only a faster sync shortens the wait.
         const bool isJobOver = m_backlog.clearsIn && !m_backlog.willRecur;

@@ -169,6 +169,9 @@ QString culpritBlocks(const Culprits &culprits, const QStringList &names, const 
     TextRows transactions{{Text::tr("Transaction"), Text::tr("Rows"), Text::tr("Documents"), Text::tr("Position"),
                            Text::tr("Author"), Text::tr("Statement")}};
     for (const Transaction &transaction : culprits.transactions) {
+        if (documentsOf(transaction) < fewestDocumentsOfNote) {
+            continue;
+        }
         transactions.append({formatClock(transaction.time, zone), formatExact(rowsOf(transaction)),
                              formatExact(documentsOf(transaction)), transaction.position,
                              transaction.author ? describe(transaction.author) : unknownCell(),

@@ -408,9 +408,8 @@ private slots:
     {
         const Verdict verdict = Scenario::brandsJob().analysis().verdict;
         QCOMPARE(verdict.diagnosis, Diagnosis::ThrottledByFanout);
-        QCOMPARE(
-            verdict.headline,
-            "Fan-out is holding up the sync. Changes to joined tables are 20 min behind. 1.74 M documents are queued.");
+        QCOMPARE(verdict.headline, "Fan-out is holding up the sync. Changes to joined tables are 20 min behind. About "
+                                   "1.74 M documents are queued.");
         QCOMPARE(verdict.detail, "At 01:40:00 one transaction changed 6,000 rows of brands and caused 2.70 M document "
                                  "writes. It should catch up in about 36 min.");
         QCOMPARE(verdict.action, "Send the ticket that raises the triggered limit.");
