@@ -1,6 +1,8 @@
 #include "models/analysis/join_judge.h"
 
 #include <cmath>
+#include <deque>
+#include <numeric>
 #include <utility>
 
 namespace joinwatch {
@@ -65,7 +67,7 @@ public:
         const JoinReading::Witnesses oldest = reading.passedOver.count > 0 ? reading.passedOver : reading.waiting;
         const int front = secondOf(reading, oldest);
         if (oldest.age > m_moment.lateAfter && join.reading && front > join.front) {
-            m_movedAt = {m_movedAt[1], m_movedAt[2], second};
+            m_moves.push_back({second, isKnownRole ? askedOf(reading.role).between(join.front, front) : 0});
         }
         join.front = oldest.count > 0 ? front : Evidence::never;
         join.reading = reading;
@@ -101,6 +103,23 @@ private:
         SteadyAnswer leaking;
         bool isDropped = false;
         bool isLeaking = false;
+    };
+
+    /// A late front has moved past so many documents.
+    struct Move
+    {
+        int second;
+        double documents;
+    };
+
+    /// What was written in the last polled seconds, and what the joins that are on time explain of it.
+    struct Writes
+    {
+        int seconds = 0;
+        int pauses = 0;
+        double written = 0;
+        double mostOnTime = 0; ///< Writes trail their changes a little, so each bound takes the edge that favours it.
+        double leastOnTime = 0;
     };
 
     int secondOf(const JoinReading &reading, JoinReading::Witnesses witnesses) const
@@ -205,7 +224,7 @@ private:
         const bool isThrottled = limits.enforced
                                  && m_asked.documents.secondary.between(front, m_second + 1)
                                         > limits.triggeredTps * (m_second + 1.0 - front);
-        if (m_movedAt.front() > m_second - longestWindow() || isThrottled
+        if (isMovingAFront() || isThrottled
             || (survey.missing > 1 && missesChanges(m_joins.front()) && hasSurgedSince(front))) {
             return true;
         }
@@ -217,33 +236,57 @@ private:
         return m_lastAnswer;
     }
 
+    /// Each rewrite of a document for its primary row also mends its joined fields. That moves the front of a dropped
+    /// join too, but with no writes to show for it.
+    bool isMovingAFront()
+    {
+        constexpr std::size_t fewestMoves = 3;
+        const int earliest = std::max(0, m_second - longestWindow());
+        while (!m_moves.empty() && m_moves.front().second <= earliest) {
+            m_moves.pop_front();
+        }
+        if (m_moves.size() < fewestMoves) {
+            return false;
+        }
+        const Writes writes = writesSince(earliest);
+        const double onTime = std::midpoint(writes.leastOnTime, writes.mostOnTime);
+        const double passed =
+            std::transform_reduce(m_moves.begin(), m_moves.end(), 0.0, std::plus(), std::mem_fn(&Move::documents));
+        const bool wroteOnlyTheRest =
+            2 * writes.seconds > longestWindow() && std::abs(writes.written - onTime) < 0.1 * onTime;
+        return !wroteOnlyTheRest || writes.written - onTime > passed / 3;
+    }
+
     /// Without a pause, and far more or far fewer than the joins that are on time explain.
     std::optional<bool> writesAsIfQueuedSince(int earliest)
+    {
+        const auto [seconds, pauses, written, most, least] = writesSince(earliest);
+        if (seconds == 0) {
+            return std::nullopt;
+        }
+        return 2 * pauses <= seconds && (written > 1.25 * most + seconds || written < 0.4 * least);
+    }
+
+    Writes writesSince(int earliest)
     {
         int to = m_second + 1;
         while (to > std::max(0, m_second - lateness) && !m_evidence.seconds[to - 1].isPolled) {
             --to;
         }
         int from = to;
-        int pauses = 0;
-        double written = 0;
+        Writes writes;
         while (from > std::max(earliest, to - longestWindow()) && m_evidence.seconds[from - 1].isPolled) {
-            written += m_evidence.seconds[--from].written;
-            pauses += m_evidence.seconds[from].written == 0 ? 1 : 0;
+            writes.written += m_evidence.seconds[--from].written;
+            writes.pauses += m_evidence.seconds[from].written == 0 ? 1 : 0;
         }
-        if (from == to) {
-            return std::nullopt;
-        }
-        // Writes trail their changes a little, so each bound takes the edge that favours it.
-        double most = 0;
-        double least = 0;
-        for (int role = 0; role < std::ssize(m_askedOfRole); ++role) {
+        writes.seconds = to - from;
+        for (int role = 0; role < std::ssize(m_askedOfRole) && from < to; ++role) {
             if (!isLate(m_joins[role]) && (role == 0 || !isLate(m_joins.back()))) {
-                most += askedOf(role).between(from - lateness, to);
-                least += askedOf(role).between(from, to - lateness);
+                writes.mostOnTime += askedOf(role).between(from - lateness, to);
+                writes.leastOnTime += askedOf(role).between(from, to - lateness);
             }
         }
-        return 2 * pauses <= to - from && (written > 1.25 * most + (to - from) || written < 0.4 * least);
+        return writes;
     }
 
     bool hasSurgedSince(int front) const
@@ -373,7 +416,7 @@ private:
     const Asked &m_asked;
     std::vector<Join> m_joins;
     std::vector<std::optional<Curve>> m_askedOfRole;
-    std::array<int, 3> m_movedAt{-Evidence::never, -Evidence::never, -Evidence::never}; ///< When a late front last did.
+    std::deque<Move> m_moves;
     int m_blurredUntil = 0;   ///< Late changes arrive out of order, so that the front is no sharp line.
     double m_calmWritten = 0; ///< Sums over the seconds in which nothing was late.
     double m_calmAsked = 0;

@@ -187,6 +187,19 @@ private slots:
         QCOMPARE(analysis.backlog.status, Status::Ok);
     }
 
+    void aDroppedJoinStaysLostWhileOtherWritesMendItsOldestChanges()
+    {
+        Scenario scenario = calmShop();
+        const Time dropped = scenario.now;
+        read(scenario, 5min, usual().primary, [&](JoinReading &reading) {
+            if (reading.role == Scenario::sellers) {
+                const Seconds oldest = std::min(reading.time - dropped, 100s);
+                reading = {reading.time, reading.role, 1s, {3, oldest + 1s}, {9, oldest}};
+            }
+        });
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ChangesLost);
+    }
+
     void oldLossesBlameNoTransaction()
     {
         Scenario scenario = calmShop();
