@@ -72,6 +72,10 @@
         <source>Open binlog files</source>
         <translation>打开 binlog 文件</translation>
     </message>
+    <message>
+        <source>No longer watching %1.</source>
+        <translation>已停止监视 %1。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::DetailsPanel</name>
@@ -106,10 +110,6 @@
         <translation>图片已复制到剪贴板。</translation>
     </message>
     <message>
-        <source>Save the series</source>
-        <translation>保存时序数据</translation>
-    </message>
-    <message>
         <source>Save the ticket, picture and series in a new folder in…</source>
         <translation>选择位置，将工单、图片和时序数据存入新文件夹</translation>
     </message>
@@ -132,6 +132,10 @@
     <message>
         <source>Save the report, as .pdf or .md</source>
         <translation>保存报告（.pdf 或 .md）</translation>
+    </message>
+    <message>
+        <source>Save as CSV</source>
+        <translation>保存为 CSV</translation>
     </message>
 </context>
 <context>
@@ -478,6 +482,10 @@
         <source>%1 · %2 (replay) – JoinWatch</source>
         <translation>%1 · %2（回放） – JoinWatch</translation>
     </message>
+    <message>
+        <source>Other pipelines: %1</source>
+        <translation>其他链路：%1</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::NoticeBar</name>
@@ -501,32 +509,19 @@
 <context>
     <name>joinwatch::NoticeRow</name>
     <message>
-        <source>Dismiss</source>
-        <translation>关闭</translation>
-    </message>
-    <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
-    </message>
-    <message>
-        <source>Read further back</source>
-        <translation>继续回溯</translation>
-    </message>
-    <message>
-        <source>Enter password…</source>
-        <translation>输入密码…</translation>
-    </message>
-    <message>
-        <source>Check the set-up…</source>
-        <translation>检查配置…</translation>
-    </message>
-    <message>
         <source>History read</source>
         <translation>历史读取进度</translation>
     </message>
+</context>
+<context>
+    <name>joinwatch::OverviewPage</name>
     <message>
-        <source>Connect without TLS</source>
-        <translation>不使用 TLS 连接</translation>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
     </message>
 </context>
 <context>
@@ -636,6 +631,13 @@
     <message>
         <source>&amp;Save…</source>
         <translation>保存(&amp;S)…</translation>
+    </message>
+</context>
+<context>
+    <name>joinwatch::PipelinesWindow</name>
+    <message>
+        <source>%1 · %2 – JoinWatch</source>
+        <translation>%1 · %2 – JoinWatch</translation>
     </message>
 </context>
 <context>
@@ -1207,6 +1209,14 @@
     <message>
         <source>recording</source>
         <translation>录制文件</translation>
+    </message>
+    <message>
+        <source>Pipelines folder</source>
+        <translation>链路文件夹</translation>
+    </message>
+    <message>
+        <source>Watch all</source>
+        <translation>全部监视</translation>
     </message>
 </context>
 <context>
@@ -1832,10 +1842,6 @@ page instead of exiting.</source>
     <message>
         <source>For exact counts from the binlog, set under [mysql]:</source>
         <translation>要从 binlog 精确统计，请在 [mysql] 下设置：</translation>
-    </message>
-    <message>
-        <source>Without PROCESS, large transactions show only once they have committed.</source>
-        <translation>没有 PROCESS 权限，大事务提交后才会显示。</translation>
     </message>
     <message>
         <source>This is optional. As an administrator, run:</source>
@@ -3354,14 +3360,6 @@ page instead of exiting.</source>
         <translation>提交时间；未提交的事务为开始时间。</translation>
     </message>
     <message>
-        <source>Thread</source>
-        <translation>线程</translation>
-    </message>
-    <message>
-        <source>The id of the MySQL connection.</source>
-        <translation>MySQL 连接的 ID。</translation>
-    </message>
-    <message>
         <source>GTID or position</source>
         <translation>GTID 或位点</translation>
     </message>
@@ -3548,10 +3546,6 @@ page instead of exiting.</source>
     <message>
         <source>/ %1 weighted</source>
         <translation>/ %1 加权</translation>
-    </message>
-    <message>
-        <source>At risk</source>
-        <translation>有风险</translation>
     </message>
     <message>
         <source>no secondary change in 60 s</source>
@@ -4876,10 +4870,6 @@ server. Default: 8GB.</source>
         <translation>%1 中有多行的键相同，因此无法与文档比对。</translation>
     </message>
     <message>
-        <source>The key of %1 is binary, so its changes cannot be followed into search.</source>
-        <translation>%1 的键是二进制的，因此无法跟踪其变更是否到达搜索端。</translation>
-    </message>
-    <message>
         <source>No field of the documents holds a column of %1.</source>
         <translation>文档中没有任何字段对应 %1 的列。</translation>
     </message>
@@ -5168,10 +5158,6 @@ any [search] are carried over.</source>
         <translation>plan 在语句可直接执行时退出码为 0，需要限速时为 1。</translation>
     </message>
     <message>
-        <source>--ids would overwrite the pipeline, %1.</source>
-        <translation>--ids 会覆盖链路文件 %1。</translation>
-    </message>
-    <message>
         <source>The sync seems to filter rows by %1, so such rows raise no alarm.</source>
         <translation>同步任务似乎按 %1 过滤行，因此这类行不会触发告警。</translation>
     </message>
@@ -5422,10 +5408,6 @@ any [search] are carried over.</source>
     <message>
         <source>The sync is too far behind to tell late documents from wrong ones.</source>
         <translation>同步滞后太多，无法区分延迟的文档和有误的文档。</translation>
-    </message>
-    <message>
-        <source>Without the binlog, a difference is called wrong once it has outlasted delay_critical_s, even if the sync has merely stopped.</source>
-        <translation>没有 binlog 时，差异持续超过 delay_critical_s 即判为有误，即使同步任务只是停止了。</translation>
     </message>
     <message>
         <source>Documents whose joined rows could not all be read: %1. They have over 10,000 rows in a child table, or a join that no index can serve.</source>
@@ -6024,10 +6006,6 @@ any [search] are carried over.</source>
         <translation>丢失集中在一个时段：%1。</translation>
     </message>
     <message>
-        <source>Late, and not judged: %1. The sync was not seen to pass their changes: it is behind, or has stopped. Run verify again when it has caught up.</source>
-        <translation>延迟且未作判断：%1。未看到同步任务处理到这些变更：它已滞后或已停止。请在其追平后再次运行 verify。</translation>
-    </message>
-    <message>
         <source>Different, but not checked again: %1. They may be merely late.</source>
         <translation>不一致但未复查：%1。它们可能只是延迟。</translation>
     </message>
@@ -6106,10 +6084,6 @@ any [search] are carried over.</source>
     <message>
         <source>Fields</source>
         <translation>字段</translation>
-    </message>
-    <message>
-        <source>Lost change</source>
-        <translation>丢失的变更</translation>
     </message>
     <message>
         <source>The last change in the binlog that the document should show.</source>
@@ -6315,6 +6289,310 @@ any [search] are carried over.</source>
         <source>A brace is not closed.</source>
         <translation>花括号没有闭合。</translation>
     </message>
+    <message>
+        <source>Cannot write %1: it could not be kept from other users.</source>
+        <translation>无法写入 %1：无法阻止其他用户读取它。</translation>
+    </message>
+    <message>
+        <source>Authors</source>
+        <translation>操作者</translation>
+    </message>
+    <message>
+        <source>Without PROCESS, large transactions show only once they have committed, and a job that then disconnects is not named.</source>
+        <translation>没有 PROCESS 权限时，大事务要到提交后才会显示，随即断开连接的任务也无法确定操作者。</translation>
+    </message>
+    <message>
+        <source>Without PROCESS, large transactions show only once they have committed, and their account and host are not named.</source>
+        <translation>没有 PROCESS 权限时，大事务要到提交后才会显示，也无法确定其账号和主机。</translation>
+    </message>
+    <message>
+        <source>Without two tables of performance_schema, the program behind a large transaction is not named.</source>
+        <translation>无权读取 performance_schema 的两张表时，无法确定大事务来自哪个程序。</translation>
+    </message>
+    <message>
+        <source>The account, host and program of a large transaction can be looked up.</source>
+        <translation>可以查到大事务的账号、主机和程序。</translation>
+    </message>
+    <message>
+        <source>The account and host of a large transaction can be looked up. Its program would need performance_schema, which is off.</source>
+        <translation>可以查到大事务的账号和主机。查程序需要 performance_schema，但它未开启。</translation>
+    </message>
+    <message>
+        <source>%1 is off, so the statements of large transactions are not shown. Logging them is optional, and makes the binlog larger.</source>
+        <translation>%1 未开启，因此不显示大事务的语句。是否记录语句可自行选择，记录后 binlog 会变大。</translation>
+    </message>
+    <message>
+        <source>The option file %1 cannot be understood at line: %2.</source>
+        <translation>无法理解选项文件 %1 的这一行：%2。</translation>
+    </message>
+    <message>
+        <source>On Windows, JoinWatch connects by TCP only. Give a host and port in place of the socket.</source>
+        <translation>在 Windows 上，JoinWatch 只能通过 TCP 连接。请用主机和端口代替套接字。</translation>
+    </message>
+    <message>
+        <source>Without the binlog nothing shows how far the sync has come, so no difference is called wrong.</source>
+        <translation>没有 binlog 就无从得知同步的进度，因此不会把任何差异判定为错误。</translation>
+    </message>
+    <message>
+        <source>The ids would overwrite %1. Choose another file.</source>
+        <translation>写入 ID 会覆盖 %1。请另选一个文件。</translation>
+    </message>
+    <message>
+        <source>List those that may be merely late there.</source>
+        <translation>把可能只是延迟的文档列在该文件中。</translation>
+    </message>
+    <message>
+        <source>not measured</source>
+        <translation>未测量</translation>
+    </message>
+    <message>
+        <source>Clears in %1</source>
+        <translation>%1后消化完</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Read further back</source>
+        <translation>继续回溯</translation>
+    </message>
+    <message>
+        <source>Enter password…</source>
+        <translation>输入密码…</translation>
+    </message>
+    <message>
+        <source>Check the set-up…</source>
+        <translation>检查配置…</translation>
+    </message>
+    <message>
+        <source>Connect without TLS</source>
+        <translation>不使用 TLS 连接</translation>
+    </message>
+    <message>
+        <source>Check the set-up. JoinWatch keeps trying, and recovers by itself.</source>
+        <translation>请检查配置。JoinWatch 会持续重试，并自行恢复。</translation>
+    </message>
+    <message>
+        <source>Enter the password for MySQL.</source>
+        <translation>请输入 MySQL 的密码。</translation>
+    </message>
+    <message>
+        <source>Enter the password for search.</source>
+        <translation>请输入搜索端的密码。</translation>
+    </message>
+    <message>
+        <source>peak %1/s</source>
+        <translation>峰值 %1/秒</translation>
+    </message>
+    <message>
+        <source>Open its dashboard to enter the password.</source>
+        <translation>请打开它的仪表盘输入密码。</translation>
+    </message>
+    <message>
+        <source>Not watched: its file cannot be used. Mend it, then open it again.</source>
+        <translation>未监视：它的文件无法使用。请修正后重新打开。</translation>
+    </message>
+    <message>
+        <source>Connecting</source>
+        <translation>正在连接</translation>
+    </message>
+    <message>
+        <source>Needs a password</source>
+        <translation>需要密码</translation>
+    </message>
+    <message>
+        <source>Broken</source>
+        <translation>无法使用</translation>
+    </message>
+    <message>
+        <source>%1 critical</source>
+        <translation>%1 个严重</translation>
+    </message>
+    <message>
+        <source>%1 unknown</source>
+        <translation>%1 个未知</translation>
+    </message>
+    <message>
+        <source>%1 warning</source>
+        <translation>%1 个警告</translation>
+    </message>
+    <message>
+        <source>%1 OK</source>
+        <translation>%1 个正常</translation>
+    </message>
+    <message>
+        <source>charts of the last %1, each to its own scale</source>
+        <translation>图表为最近 %1，各自使用独立刻度</translation>
+    </message>
+    <message>
+        <source>All pipelines</source>
+        <translation>全部链路</translation>
+    </message>
+    <message>
+        <source>As on the pipeline&apos;s dashboard.</source>
+        <translation>与该链路的仪表盘一致。</translation>
+    </message>
+    <message>
+        <source>Pipeline</source>
+        <translation>链路</translation>
+    </message>
+    <message>
+        <source>Verdict</source>
+        <translation>结论</translation>
+    </message>
+    <message>
+        <source>What is wrong, and below it why and what to do.</source>
+        <translation>出了什么问题；下方是原因和应对办法。</translation>
+    </message>
+    <message>
+        <source>Documents that were asked for and are not written yet.</source>
+        <translation>应写入但尚未写入的文档。</translation>
+    </message>
+    <message>
+        <source>Delay</source>
+        <translation>延迟</translation>
+    </message>
+    <message>
+        <source>How far search is behind MySQL, on the worse side.</source>
+        <translation>搜索端落后 MySQL 多久，取较差的一侧。</translation>
+    </message>
+    <message>
+        <source>Delay, %1</source>
+        <translation>延迟，%1</translation>
+    </message>
+    <message>
+        <source>The longest delay at each moment.</source>
+        <translation>每一时刻的最大延迟。</translation>
+    </message>
+    <message>
+        <source>Demand, %1</source>
+        <translation>应写入，%1</translation>
+    </message>
+    <message>
+        <source>Documents asked for each second: primary changes plus triggered writes.</source>
+        <translation>每秒应写入的文档数：主表变更加上触发更新。</translation>
+    </message>
+    <message>
+        <source>not logged: needs %1</source>
+        <translation>未记录：需要 %1</translation>
+    </message>
+    <message>
+        <source>The server logs statements with %1 = ON. “joinwatch doctor” says how to set it.</source>
+        <translation>设置 %1 = ON 后服务器才会记录语句。“joinwatch doctor”会给出设置方法。</translation>
+    </message>
+    <message>
+        <source>connection %1</source>
+        <translation>连接 %1</translation>
+    </message>
+    <message>
+        <source>Its connection had ended, was on another server, or is hidden from this account. “joinwatch doctor” says whether a grant is missing.</source>
+        <translation>它的连接已结束、位于另一台服务器，或对此账号不可见。“joinwatch doctor”会指出是否缺少权限。</translation>
+    </message>
+    <message>
+        <source>With the columns that it updated.</source>
+        <translation>并列出它更新的列。</translation>
+    </message>
+    <message>
+        <source>Author</source>
+        <translation>操作者</translation>
+    </message>
+    <message>
+        <source>The account, client host and program of its connection.</source>
+        <translation>其连接的账号、客户端主机和程序。</translation>
+    </message>
+    <message>
+        <source>Pace it. If the sync does %1 documents a second, search would fall %2 behind. Its real speed is not known.</source>
+        <translation>请限速执行。如果同步每秒写入 %1 个文档，搜索端将落后 %2。同步的实际速度未知。</translation>
+    </message>
+    <message>
+        <source>Cannot tell. It is fine if the sync does %1 documents a second, but its speed is not known.</source>
+        <translation>无法判断。如果同步每秒能写入 %1 个文档就没有问题，但它的速度未知。</translation>
+    </message>
+    <message>
+        <source>A slower sync would fall behind all the same.</source>
+        <translation>同步更慢时仍会落后。</translation>
+    </message>
+    <message>
+        <source>Late or lost, undecided: %1. The sync was not seen to pass their changes.</source>
+        <translation>延迟还是丢失尚无法判定：%1。未观察到同步越过这些文档的变更。</translation>
+    </message>
+    <message>
+        <source>The oldest is %1.</source>
+        <translation>最早的是 %1。</translation>
+    </message>
+    <message>
+        <source>See that the sync runs, and verify again once some later changes have reached search.</source>
+        <translation>请确认同步在运行，等之后的一些变更到达搜索端后再校验一次。</translation>
+    </message>
+    <message>
+        <source>Paused while MySQL is busy. Compared so far: %1.</source>
+        <translation>MySQL 繁忙，已暂停。目前已比较：%1。</translation>
+    </message>
+    <message>
+        <source>Cannot tell: 1 document differs, but may be merely late.</source>
+        <translation>无法判断：1 个文档不一致，但可能只是延迟。</translation>
+    </message>
+    <message>
+        <source>Cannot tell: %1 documents differ, but may be merely late.</source>
+        <translation>无法判断：%1 个文档不一致，但可能只是延迟。</translation>
+    </message>
+    <message>
+        <source>Change that it lacks</source>
+        <translation>它缺少的变更</translation>
+    </message>
+    <message>
+        <source>undecided (%1)</source>
+        <translation>未判定（%1）</translation>
+    </message>
+    <message>
+        <source>The first undecided documents. --undecided-ids FILE lists them all.</source>
+        <translation>最前面的未判定文档。--undecided-ids FILE 可列出全部。</translation>
+    </message>
+    <message>
+        <source>About %1 documents are queued.</source>
+        <translation>约有 %1 个文档在排队。</translation>
+    </message>
+    <message>
+        <source>It came from %1.</source>
+        <translation>它来自 %1。</translation>
+    </message>
+    <message>
+        <source>It updated %1.</source>
+        <translation>它更新了 %1。</translation>
+    </message>
+    <message>
+        <source>The sync does %1 documents a second, and %2 are asked on average.</source>
+        <translation>同步每秒处理 %1 个文档，平均每秒应写入 %2 个。</translation>
+    </message>
+    <message>
+        <source>Start &amp;page</source>
+        <translation>起始页(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Stop &amp;watching this pipeline</source>
+        <translation>停止监视此链路(&amp;W)</translation>
+    </message>
+    <message>
+        <source>Save the rows as C&amp;SV…</source>
+        <translation>将各行保存为 CSV(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>&amp;All pipelines</source>
+        <translation>全部链路(&amp;A)</translation>
+    </message>
+    <message>
+        <source>‹ All</source>
+        <translation>‹ 全部</translation>
+    </message>
+    <message>
+        <source>JoinWatch for Windows does not write SVG. Use .png or .pdf.</source>
+        <translation>Windows 版 JoinWatch 不能写出 SVG。请使用 .png 或 .pdf。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>
@@ -6463,10 +6741,6 @@ any [search] are carried over.</source>
         <translation>比对索引与 MySQL</translation>
     </message>
     <message>
-        <source>JoinWatch only reads, and pauses to spare both servers. A document that differs is checked again once the sync has passed its change, so one that is merely late is not listed.</source>
-        <translation>JoinWatch 只读，并会暂停以减轻两端服务器的负担。不一致的文档会在同步任务处理过其变更后复查，因此只是延迟的文档不会被列出。</translation>
-    </message>
-    <message>
         <source>Everything</source>
         <translation>全部</translation>
     </message>
@@ -6509,6 +6783,14 @@ any [search] are carried over.</source>
     <message>
         <source>Save the ids</source>
         <translation>保存 ID</translation>
+    </message>
+    <message>
+        <source>Save the &amp;undecided ids…</source>
+        <translation>保存未判定的 ID(&amp;U)…</translation>
+    </message>
+    <message>
+        <source>JoinWatch only reads, and pauses to spare both servers. A document that differs is checked again once the sync has passed its change, so one that is merely late is never called wrong.</source>
+        <translation>JoinWatch 只读取数据，并会适时暂停以减轻两台服务器的负担。不一致的文档会在同步越过其变更后再检查一次，因此只是延迟的文档绝不会被判为错误。</translation>
     </message>
 </context>
 <context>
