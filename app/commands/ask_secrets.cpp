@@ -52,10 +52,17 @@ void findSearchSecret(const SearchSettings &search, Secrets &secrets)
 
 std::unique_ptr<Secrets> secretsFor(const Pipeline &pipeline)
 {
+    return secretsFor(std::span(&pipeline, 1));
+}
+
+std::unique_ptr<Secrets> secretsFor(std::span<const Pipeline> pipelines)
+{
     std::unique_ptr<Secrets> secrets = secretsWithPrompt();
-    askAhead([&] { resolveLogin(pipeline.mysql, *secrets); });
-    if (pipeline.search) {
-        askAhead([&] { findSearchSecret(*pipeline.search, *secrets); });
+    for (const Pipeline &pipeline : pipelines) {
+        askAhead([&] { resolveLogin(pipeline.mysql, *secrets); });
+        if (pipeline.search) {
+            askAhead([&] { findSearchSecret(*pipeline.search, *secrets); });
+        }
     }
     return secrets;
 }

@@ -199,6 +199,10 @@ void readPresentation(const QCommandLineParser &parser, Invocation &invocation)
     const QMap<QString, OutputFormat> formats{
         {"text", Text}, {"json", Json}, {"csv", Csv}, {"prometheus", Prometheus}, {"markdown", Markdown}};
     invocation.format = chosenOption(parser, "format", formats).value_or(Text);
+    if (invocation.format == Csv && invocation.sources.size() > 1) {
+        throw Error(
+            joinwatch::Text::tr("--format csv takes one source, since its columns are that pipeline's tables."));
+    }
     invocation.masking = parser.isSet("unmask") ? Masking::Shown : Masking::Masked;
     invocation.utc = parser.isSet("utc");
     invocation.size = parsedOption(parser, "size", parseImageSize).value_or(invocation.size);

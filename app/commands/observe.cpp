@@ -1,14 +1,20 @@
 #include "app/commands/observe.h"
 
 #include "app/commands/ask_secrets.h"
+#include "app/commands/source_group.h"
 #include "app/commands/stopping.h"
 #include "app/commands/terminal.h"
 #include "app/files.h"
 #include "app/monitor/background_watch.h"
+#include "app/monitor/shared_servers.h"
 #include "app/recording/merging.h"
 #include "models/core/error.h"
 #include "models/core/format.h"
 #include "models/core/text.h"
+
+#include <QFileInfo>
+
+#include <list>
 
 namespace joinwatch {
 namespace {
@@ -80,31 +86,88 @@ Observed observeRecording(const Invocation &invocation)
     return observed;
 }
 
-Observed observePipeline(const Invocation &invocation)
+/// A pipeline among the sources.
+struct Watched
 {
-    const Pipeline pipeline = readPipeline(invocation.source);
-    const bool isLive = invocation.watch.binlogFiles.isEmpty();
-    // Downloaded files are read without the search side.
-    std::shared_ptr<Secrets> secrets = secretsFor(isLive ? pipeline : Pipeline{.mysql = pipeline.mysql});
-    Tally tally{Observation(pipeline)};
+    ObservedSource &result;
+    Tally tally;
+    std::unique_ptr<BackgroundWatch> watch;
+    bool hasFinished = false;
+};
 
-    BackgroundWatch watch(pipeline, watchFor(invocation), std::move(secrets), /*record=*/false);
-    QObject::connect(&watch, &Source::updated, [&tally](const Update &update) { tally.add(update); });
-    if (!runUntilFinished(watch)) {
+void observePipelines(const Invocation &invocation, std::list<Watched> &watched)
+{
+    const bool isLive = invocation.watch.binlogFiles.isEmpty();
+    std::vector<Pipeline> logins;
+    for (const Watched &each : watched) {
+        // Downloaded files are read without the search side.
+        const Pipeline &pipeline = each.tally.observation.pipeline;
+        logins.push_back(isLive ? pipeline : Pipeline{.mysql = pipeline.mysql});
+    }
+    const std::shared_ptr<Secrets> secrets = secretsFor(logins);
+    const Watch watch = watchFor(invocation);
+    SharedServers servers;
+    SourceGroup all;
+    for (Watched &each : watched) {
+        each.watch = std::make_unique<BackgroundWatch>(each.tally.observation.pipeline, watch, secrets,
+                                                       /*record=*/false, &servers);
+        QObject::connect(each.watch.get(), &Source::updated, [&each](const Update &update) { each.tally.add(update); });
+        QObject::connect(each.watch.get(), &Source::finished, [&each] { each.hasFinished = true; });
+        all.add(*each.watch);
+    }
+    if (!runUntilFinished(all)) {
         printMessage(Text::tr("Stopped without waiting for the servers, so the last seconds may be missing."));
-        if (isLive && !tally.declared.isEmpty()) {
+    }
+    for (auto &[result, tally, source, hasFinished] : watched) {
+        if (!hasFinished && isLive && !tally.declared.isEmpty()) {
             // A server that has fallen silent must not pass for one that was well to the end.
             tally.declared.to = std::max(tally.declared.to, secondOf(tally.observation.serverNow(localNow())));
         }
+        source.reset();
+        result.observed = conclude(std::move(tally), invocation, isLive);
     }
-    return conclude(std::move(tally), invocation, isLive);
 }
 
 } // namespace
 
+QString ObservedSource::name() const
+{
+    return observed ? observed->observation.pipeline.name : stemOf(source);
+}
+
+std::vector<ObservedSource> observeEach(const Invocation &invocation)
+{
+    std::vector<ObservedSource> results(invocation.sources.size());
+    std::list<Watched> watched;
+    for (qsizetype index = 0; index < invocation.sources.size(); ++index) {
+        ObservedSource &result = results[index];
+        Invocation alone = invocation;
+        result.source = alone.source = invocation.sources[index];
+        try {
+            if (looksLikeRecording(result.source)) {
+                result.observed = observeRecording(alone);
+            } else {
+                watched.push_back({result, {Observation(readPipeline(result.source))}});
+            }
+        } catch (const Error &error) {
+            result.error = error.message();
+        }
+    }
+    if (!watched.empty()) {
+        observePipelines(invocation, watched);
+    }
+    return results;
+}
+
 Observed observe(const Invocation &invocation)
 {
-    return looksLikeRecording(invocation.source) ? observeRecording(invocation) : observePipeline(invocation);
+    Invocation alone = invocation;
+    alone.sources = {invocation.source};
+    ObservedSource result = std::move(observeEach(alone).front());
+    if (!result.observed) {
+        throw Error(result.error);
+    }
+    return std::move(*result.observed);
 }
 
 Watch watchFor(const Invocation &invocation)
@@ -131,10 +194,31 @@ Excerpt excerptFor(const Invocation &invocation)
 
 Pipeline pipelineFor(const Invocation &invocation)
 {
-    if (looksLikeRecording(invocation.source)) {
-        throw Error(Text::tr("%1 is a recording, and this command needs a pipeline.").arg(invocation.source));
+    return pipelineIn(invocation.source);
+}
+
+Pipeline pipelineIn(const QString &source)
+{
+    if (looksLikeRecording(source)) {
+        throw Error(Text::tr("%1 is a recording, and this command needs a pipeline.").arg(source));
     }
-    return readPipeline(invocation.source);
+    return readPipeline(source);
+}
+
+QString stemOf(const QString &source)
+{
+    return QFileInfo(source).completeBaseName();
+}
+
+void requireDistinctNames(const QStringList &sources, const QStringList &names)
+{
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        if (const qsizetype first = names.indexOf(names[index]); first < index) {
+            throw Error(Text::tr("%1 and %2 are both named “%3”, so their metrics and alerts could not be told apart. "
+                                 "Give one of them another name.")
+                            .arg(sources[first], sources[index], names[index]));
+        }
+    }
 }
 
 } // namespace joinwatch

@@ -4,7 +4,9 @@
 #include "models/core/error.h"
 #include "models/core/format.h"
 #include "models/core/text.h"
+#include "models/report/metrics.h"
 #include "models/report/report.h"
+#include "models/report/several_report.h"
 
 namespace joinwatch {
 namespace {
@@ -38,10 +40,46 @@ QByteArray reportFor(const Invocation &invocation, const Observation &observatio
     }
 }
 
+ExitCode checkSeveral(const Invocation &invocation)
+{
+    const std::vector<ObservedSource> sources = observeEach(invocation);
+    std::vector<SourceReport> reports;
+    Metrics metrics;
+    QStringList names;
+    for (const ObservedSource &each : sources) {
+        names.append(each.name());
+        SourceReport &report = reports.emplace_back(SourceReport{.source = each.source, .headline = each.error});
+        QString problem = each.error;
+        if (each.observed) {
+            const auto &[observation, window, now] = *each.observed;
+            const Analysis analysis = analyse(observation, window, now, invocation.zone(), invocation.masking);
+            report = {each.source, analysis.status, analysis.verdict.headline,
+                      reportFor(invocation, observation, analysis)};
+            metrics.add(observation, analysis);
+            problem = analysis.problem;
+        }
+        metrics.addUnknownUnlessAdded(each.name(), secondOf(localNow()));
+        if (invocation.format != OutputFormat::Text && !problem.isEmpty()) {
+            printMessage(each.source + ": " + problem);
+        }
+    }
+    if (invocation.format == OutputFormat::Prometheus) {
+        requireDistinctNames(invocation.sources, names);
+        printResult(metrics.text());
+    } else {
+        printResult(invocation.format == OutputFormat::Json ? jsonReportOfSeveral(reports)
+                                                            : textReportOfSeveral(reports));
+    }
+    return exitCodeOf(worstOf(reports));
+}
+
 } // namespace
 
 ExitCode runCheck(const Invocation &invocation)
 {
+    if (invocation.sources.size() > 1) {
+        return checkSeveral(invocation);
+    }
     const auto [observation, window, now] = observe(invocation);
     const Analysis analysis = analyse(observation, window, now, invocation.zone(), invocation.masking);
     printResult(reportFor(invocation, observation, analysis));

@@ -31,9 +31,9 @@ std::vector<CommandUsage> commandUsages()
           "screenshot incident.jwrec --output incident.png"}},
         {Command::Check,
          "check",
-         "SOURCE",
+         "SOURCE...",
          Text::tr("Reports the rates and fan-out against the limits."),
-         {"check shop.toml", "check shop.toml --look-back 0s --for 30s --format json",
+         {"check shop.toml", "check shop.toml --look-back 0s --for 30s --format json", "check pipelines/*.toml",
           "check shop.toml --binlog mysql-bin.0000*",
           "check shop.jwrec --from 2027-01-02T01:00Z --to 2027-01-02T02:00Z"}},
         {Command::Ticket,
@@ -43,7 +43,7 @@ std::vector<CommandUsage> commandUsages()
          {"ticket shop.toml --prefer primary", "ticket incident.jwrec --option raise --lang zh --format markdown"}},
         {Command::Screenshot,
          "screenshot",
-         "SOURCE --output FILE",
+         "SOURCE... --output FILE",
          Text::tr("Renders the dashboard, with no display needed."),
          {"screenshot shop.toml --output shop.png", "screenshot shop.jwrec --output shop.pdf --size 1920x1080"}},
         {Command::Report,
@@ -54,10 +54,11 @@ std::vector<CommandUsage> commandUsages()
           "report shop.jwrec --from 2027-01-02T01:00Z --to 2027-01-02T02:00Z --lang zh"}},
         {Command::Record,
          "record",
-         "PIPELINE --output FILE",
+         "PIPELINE... --output FILE",
          Text::tr("Records until stopped. Resumes an existing file."),
          {"record shop.toml --output shop.jwrec --for 8h",
           "record shop.toml --output shop.jwrec --metrics-file textfiles/shop.prom",
+          "record shop.toml orders.toml --output recordings",
           "record shop.toml --webhook-env HOOK --webhook-format slack --webhook-test"}},
         {Command::Doctor,
          "doctor",
@@ -109,7 +110,10 @@ std::vector<OptionUsage> optionUsages()
         {"scale", "1|2|3", {Screenshot}, Text::tr("Pixels of a PNG per unit of size. Default: 1.")},
         {"theme", "light|dark", {Screenshot}, Text::tr("Default: light.")},
         {"output", "FILE", {Report}, Text::tr("A .md or .pdf file. Default: Markdown on stdout.")},
-        {"output", "FILE", {Record}, Text::tr("The recording to create or add to.")},
+        {"output",
+         "FILE",
+         {Record},
+         Text::tr("The recording to create or add to. With several\npipelines a folder, which gets one for each.")},
         {"metrics-file", "FILE", {Record}, Text::tr("Keep this Prometheus text file current.")},
         {"webhook-env", "VARIABLE", {Record}, Text::tr("Post each change of status to the URL in it.")},
         {"webhook-format", "json|slack|dingtalk|feishu|wecom", {Record}, Text::tr("Default: json.")},
@@ -191,6 +195,7 @@ QString helpFor(Command command)
     help += u'\n';
     if (command == Command::Window || command == Command::Check) {
         help += Text::tr("check exits 0 for ok, 1 for warning, 2 for critical and 3 for unknown.") + u'\n';
+        help += Text::tr("Of several, the worst counts: critical, then unknown, then warning.") + u'\n';
     } else if (command == Command::Doctor) {
         help += Text::tr("doctor exits 0 when all is well, 1 for a warning and 2 for a problem.") + u'\n';
     } else if (command == Command::Verify) {

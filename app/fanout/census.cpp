@@ -3,6 +3,7 @@
 #include "app/counting/distinct.h"
 #include "app/fanout/cascade_census.h"
 #include "app/fanout/index_walk.h"
+#include "app/fanout/join_signature.h"
 #include "app/fanout/key_queries.h"
 #include "app/fanout/pacer.h"
 #include "app/fanout/watched_pipeline.h"
@@ -56,11 +57,24 @@ bool hasOneToManyOnPath(const PlannedRole &role)
     return role.hasManyKeys || role.isOneToMany();
 }
 
+Census estimateOf(const JoinPlan &plan, int role)
+{
+    const PlannedRole &planned = plan.roles[role];
+    return {.role = role,
+            .primaryRows = plan.roles.front().estimatedRows(),
+            .secondaryRows = planned.estimatedRows(),
+            .indexed = planned.indexed,
+            .isFromMany = !planned.hasUniqueForeignKey,
+            .isToMany = planned.isOneToMany(),
+            .documentsPerRow = hasOneToManyOnPath(planned) ? std::optional(plan.estimatedRatio(role)) : std::nullopt};
+}
+
 class CensusTaker
 {
 public:
-    CensusTaker(WatchedPipeline &watched, const std::function<void(double)> &onProgress)
+    CensusTaker(WatchedPipeline &watched, CensusFindings &findings, const std::function<void(double)> &onProgress)
         : m_watched(watched)
+        , m_findings(findings)
         , m_plan(watched.plan())
         , m_onProgress(onProgress)
         , m_pacer(Pacer::Urgency::Background, std::bind_front(&WatchedPipeline::isBusy, &watched),
@@ -91,11 +105,13 @@ private:
     void countByIndex(Census &census);
     std::shared_ptr<const FullPass> countByPass(Census &census);
     void take(int role);
+    void count(int role, const QByteArray &signature);
     std::optional<KeySizes> countChildren(const CascadeSource::Target &target);
+    Census withFrequencies(Census census) const;
     void publish(const Census &census);
-    Census estimate(int role) const;
 
     WatchedPipeline &m_watched;
+    CensusFindings &m_findings;
     const std::shared_ptr<const JoinPlan> m_plan;
     const std::function<void(double)> &m_onProgress;
     Pacer m_pacer;
@@ -220,6 +236,7 @@ qint64 CensusTaker::countRows(int role)
 void CensusTaker::setPrimaryRows(qint64 rows)
 {
     m_primaryRows = rows;
+    m_findings.primaryRows[signatureOfRows(*m_plan, 0)] = rows;
     m_watched.statistics().store(*m_plan, 0, {.documents = rows});
 }
 
@@ -329,17 +346,12 @@ std::shared_ptr<const FullPass> CensusTaker::countByPass(Census &census)
     return pass;
 }
 
-Census CensusTaker::estimate(int role) const
+Census CensusTaker::withFrequencies(Census census) const
 {
-    const PlannedRole &planned = m_plan->roles[role];
-    return {.role = role,
-            .primaryRows = m_plan->roles.front().estimatedRows(),
-            .secondaryRows = planned.estimatedRows(),
-            .indexed = planned.indexed,
-            .isFromMany = !planned.hasUniqueForeignKey,
-            .isToMany = planned.isOneToMany(),
-            .documentsPerRow =
-                hasOneToManyOnPath(planned) ? std::optional(m_plan->estimatedRatio(role)) : std::nullopt};
+    for (const auto &[fanout, keys] : m_keysByFanout) {
+        census.frequencies.push_back({fanout, keys});
+    }
+    return census;
 }
 
 void CensusTaker::publish(const Census &census)
@@ -350,11 +362,7 @@ void CensusTaker::publish(const Census &census)
         return;
     }
     m_lastPublished = SteadyClock::now();
-    Update update{.censuses = {census}};
-    for (const auto &[fanout, keys] : m_keysByFanout) {
-        update.censuses.front().frequencies.push_back({fanout, keys});
-    }
-    m_watched.publish(std::move(update));
+    m_watched.publish({.censuses = {withFrequencies(census)}});
 }
 
 /// Looking each key up would cost a seek in every shard.
@@ -368,7 +376,21 @@ bool CensusTaker::prefersPass(int role) const
 
 void CensusTaker::take(int role)
 {
-    Census census = estimate(role);
+    const QByteArray signature = signatureOfFanout(*m_plan, role) + signatureOfRows(*m_plan, role);
+    const auto found = m_findings.joins.find(signature);
+    if (found == m_findings.joins.end()) {
+        count(role, signature);
+        return;
+    }
+    Census census = found->second.census;
+    census.role = role;
+    m_watched.statistics().store(*m_plan, role, found->second.statistics);
+    m_watched.publish({.censuses = {census}});
+}
+
+void CensusTaker::count(int role, const QByteArray &signature)
+{
+    Census census = estimateOf(*m_plan, role);
     m_keysByFanout.clear();
     m_statistics = {};
     m_sizes = {};
@@ -387,7 +409,7 @@ void CensusTaker::take(int role)
         census.documentsPerRow = m_statistics.meanFanout;
     }
     m_statistics.sizes = census.finished ? std::optional(std::move(m_sizes)) : std::nullopt;
-    m_watched.statistics().store(*m_plan, role, std::move(m_statistics));
+    m_watched.statistics().store(*m_plan, role, m_statistics);
 
     if (!m_primaryRows) {
         setPrimaryRows(countRows(0));
@@ -395,6 +417,9 @@ void CensusTaker::take(int role)
     census.primaryRows = *m_primaryRows;
     census.progress = 1;
     publish(census);
+    if (census.finished) {
+        m_findings.joins[signature] = {withFrequencies(census), std::move(m_statistics)};
+    }
 }
 
 std::optional<KeySizes> CensusTaker::countChildren(const CascadeSource::Target &target)
@@ -426,16 +451,15 @@ std::optional<KeySizes> CensusTaker::countChildren(const CascadeSource::Target &
 void CensusTaker::run()
 {
     std::vector<int> roles;
-    Update estimates;
     for (int role = 1; role < std::ssize(m_plan->roles); ++role) {
-        if (!m_watched.statistics().hasCensus(role)) {
-            estimates.censuses.push_back(estimate(role));
-        }
         if (m_plan->pipeline.mysql.census || !m_plan->roles[role].indexed) {
             roles.push_back(role);
         }
     }
-    m_watched.publish(std::move(estimates));
+    if (const auto rows = m_findings.primaryRows.find(signatureOfRows(*m_plan, 0));
+        rows != m_findings.primaryRows.end() && !roles.empty()) {
+        setPrimaryRows(rows->second);
+    }
     // Counts wait for the passes, so those come first.
     std::ranges::stable_partition(roles, [this](int role) { return !m_plan->roles[role].indexed; });
     m_rowsToWalk += static_cast<double>(m_plan->roles.front().estimatedRows()) * static_cast<double>(roles.size() + 1);
@@ -458,9 +482,21 @@ void CensusTaker::run()
 
 } // namespace
 
-void takeCensus(WatchedPipeline &watched, const std::function<void(double)> &onProgress)
+void publishEstimates(WatchedPipeline &watched)
 {
-    CensusTaker(watched, onProgress).run();
+    const std::shared_ptr<const JoinPlan> plan = watched.plan();
+    Update estimates;
+    for (int role = 1; role < std::ssize(plan->roles); ++role) {
+        if (!watched.statistics().hasCensus(role)) {
+            estimates.censuses.push_back(estimateOf(*plan, role));
+        }
+    }
+    watched.publish(std::move(estimates));
+}
+
+void takeCensus(WatchedPipeline &watched, CensusFindings &findings, const std::function<void(double)> &onProgress)
+{
+    CensusTaker(watched, findings, onProgress).run();
 }
 
 } // namespace joinwatch

@@ -1,13 +1,10 @@
 #include "app/fanout/server_look_ups.h"
 
-#include "app/fanout/commit_visibility.h"
-#include "app/fanout/join_counter.h"
-#include "app/fanout/row_finder.h"
-
 namespace joinwatch {
 namespace {
 
 constexpr Milliseconds longestRound{120};
+constexpr Milliseconds slowRound{400};
 constexpr int roundTripsPerRound = 4;
 constexpr Milliseconds liveInterval{400};
 constexpr Milliseconds restWhenNothingToAsk{200};
@@ -17,56 +14,12 @@ constexpr int livePeriodPerWork = 25;
 constexpr Seconds liveCredit{livePeriodPerWork};
 constexpr Seconds longestLiveRest{5};
 
-/// Decides when the server is asked, and ties each round of queries to the log.
-class ServerLookUps : public LookUps
-{
-public:
-    ServerLookUps(WatchedPipeline &watched, Session &session, bool isLive)
-        : m_watched(watched)
-        , m_session(session)
-        , m_isLive(isLive)
-        , m_joins(watched.pipeline().roles.size())
-    {}
+} // namespace
 
-    PreciseTime now() const override { return m_watched.now(); }
-    SteadyClock::time_point steadyNow() const override { return SteadyClock::now(); }
-    std::shared_ptr<const JoinPlan> plan() const override { return m_watched.plan(); }
-    std::shared_ptr<const JoinStatistics> statistics(int role) const override
-    {
-        return m_watched.statistics().of(plan(), role);
-    }
-    std::shared_ptr<const CascadeSizes> cascadeSizes() const override { return m_watched.statistics().ofCascades(); }
-
-    std::vector<std::string> canonicalForms(const JoinPlan &plan, int role, std::span<const Bytes> spellings) override;
-    bool mayCount(bool isUrgent) const override;
-    CountedKeys count(const std::shared_ptr<const JoinPlan> &plan, std::span<const WantedKey> keys,
-                      std::span<const WantedRows> rows, LogPosition read) override;
-    Cause problem() const override;
-
-private:
-    /// Returns false if the server refused the work.
-    bool attempt(const std::function<void(Connection &)> &work);
-    bool hasMoreToAsk(const JoinCounter::Round &round) const;
-    void askEachOnce(Connection &connection, JoinCounter::Round &round);
-    void runRound(Connection &connection, JoinCounter::Round &round, LogPosition read);
-    void rest(SteadyClock::time_point started, SteadyClock::duration work, bool hasMore);
-
-    WatchedPipeline &m_watched;
-    Session &m_session;
-    const bool m_isLive;
-    std::vector<JoinCounter> m_joins;
-    std::vector<RowFinder> m_rowFinders; ///< One for each of a round's WantedRows.
-    SemiSyncWatch m_semiSync;
-    SteadyClock::time_point m_restUntil;
-    SteadyClock::time_point m_pacedUntil; ///< Unless it is urgent.
-    SteadyClock::time_point m_workPaidUntil;
-    bool m_hasPutOffKeys = false;
-};
-
-bool ServerLookUps::attempt(const std::function<void(Connection &)> &work)
+bool attemptOn(Session &session, const std::function<void(Connection &)> &work)
 {
     try {
-        m_session.use(work);
+        session.use(work);
         return true;
     } catch (const MysqlError &error) {
         if (error.isConnectionLost()) {
@@ -76,12 +29,11 @@ bool ServerLookUps::attempt(const std::function<void(Connection &)> &work)
     }
 }
 
-std::vector<std::string> ServerLookUps::canonicalForms(const JoinPlan &plan, int role, std::span<const Bytes> spellings)
-{
-    std::vector<std::string> forms;
-    attempt([&](Connection &connection) { forms = KeyQueries(plan, role).canonicalForms(connection, spellings); });
-    return forms;
-}
+ServerLookUps::ServerLookUps(WatchedPipeline &watched, bool isLive)
+    : m_watched(watched)
+    , m_isLive(isLive)
+    , m_joins(watched.pipeline().roles.size())
+{}
 
 bool ServerLookUps::mayCount(bool isUrgent) const
 {
@@ -103,8 +55,8 @@ Cause ServerLookUps::problem() const
     return m_hasPutOffKeys && m_watched.isBusy() ? Cause(CountingCause::ServerBusy) : Cause();
 }
 
-CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, std::span<const WantedKey> keys,
-                                 std::span<const WantedRows> rows, LogPosition read)
+CountedKeys ServerLookUps::count(Session &session, const std::shared_ptr<const JoinPlan> &plan,
+                                 std::span<const WantedKey> keys, std::span<const WantedRows> rows, LogPosition read)
 {
     const auto started = SteadyClock::now();
     JoinCounter::Round round{.plan = plan, .keys = keys, .rows = rows};
@@ -112,7 +64,7 @@ CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, st
     m_rowFinders.resize(rows.size());
     round.counted.passes.resize(m_joins.size());
     for (int role = 1; role < std::ssize(m_joins); ++role) {
-        m_joins[role].beginRound(role, *statistics(role), round);
+        m_joins[role].beginRound(role, *m_watched.statistics().of(m_watched.plan(), role), round);
     }
     for (size_t index = 0; index < rows.size(); ++index) {
         if (rows[index].spellings.empty()) {
@@ -126,13 +78,20 @@ CountedKeys ServerLookUps::count(const std::shared_ptr<const JoinPlan> &plan, st
         runRound(connection, round, read);
         waitedForNetwork = (connection.statementCount() - statementsBefore) * connection.roundTrip();
     };
-    if (!hasKeysToAsk || !attempt(run)) {
-        m_restUntil = started + (hasKeysToAsk ? Seconds(1) : restWhenNothingToAsk);
+    if (!hasKeysToAsk) {
+        m_restUntil = started + restWhenNothingToAsk;
         return {};
     }
+    m_isSlow = false; // A session that fails is no place to stay.
+    if (!attemptOn(session, run)) {
+        m_restUntil = started + Seconds(1);
+        return {};
+    }
+    const SteadyClock::duration work = SteadyClock::now() - started - waitedForNetwork;
+    m_isSlow = work > slowRound;
     const bool hasMore = hasMoreToAsk(round);
     m_hasPutOffKeys = round.counted.counts.size() < keys.size() || hasMore;
-    rest(started, SteadyClock::now() - started - waitedForNetwork, hasMore);
+    rest(started, work, hasMore);
     return std::move(round.counted);
 }
 
@@ -169,7 +128,7 @@ void ServerLookUps::runRound(Connection &connection, JoinCounter::Round &round, 
     if (isStalled) {
         m_restUntil = SteadyClock::now() + Seconds(1);
     }
-    round.started = isStalled ? PreciseTime() : now();
+    round.started = isStalled ? PreciseTime() : m_watched.now();
     const bool hasSnapshots = connection.version().isMariaDb;
     if (hasSnapshots) {
         round.counted.position = beginSnapshot(connection);
@@ -205,16 +164,6 @@ void ServerLookUps::rest(SteadyClock::time_point started, SteadyClock::duration 
             std::min(std::max(m_workPaidUntil, ended - liveCredit) + work * livePeriodPerWork, ended + longestLiveRest);
         m_pacedUntil = hasMore ? ended : std::max(started + liveInterval, m_workPaidUntil);
     }
-}
-
-} // namespace
-
-std::unique_ptr<FanoutCounter> makeCounter(WatchedPipeline &watched, Session &session, const CountedSpan &span)
-{
-    const ServerSettings settings = watched.settings();
-    return std::make_unique<FanoutCounter>(
-        std::make_unique<ServerLookUps>(watched, session, span.isLive),
-        CountingSettings{settings.identity, visibilityMargin(settings), watched.plan()->hasSnapshots}, span);
 }
 
 } // namespace joinwatch

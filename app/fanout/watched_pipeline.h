@@ -19,12 +19,18 @@ public:
     void publish(Update update) const { m_publish(std::move(update)); }
 
     // What counting needs of the server.
+    Server &server() const { return m_server; }
     PreciseTime now() const { return m_server.now(); }
     ServerSettings settings() const { return m_server.settings(); }
     Session &background() { return m_server.background(); }
     bool isBusy() const { return m_server.isBusy(); }
     bool isStopping() const { return m_server.isStopping(); }
-    bool sleep(Milliseconds duration) const { return m_server.sleep(duration); }
+    /// Returns false when stopping or closed.
+    bool sleep(Milliseconds duration) const { return m_server.sleep(duration) && !m_isClosed; }
+
+    /// Nobody listens any more, though the server is still watched for others.
+    void close() { m_isClosed = true; }
+    bool isClosed() const { return m_isClosed; }
 
     std::shared_ptr<const JoinPlan> plan() const;
     /// Keeps the old plan if the schema no longer fits the pipeline.
@@ -45,6 +51,7 @@ private:
     const Publisher m_publish;
     StatisticsBook m_statistics;
     std::atomic<bool> m_readsStream = true;
+    std::atomic<bool> m_isClosed = false;
 
     mutable std::mutex m_mutex;
     std::shared_ptr<const JoinPlan> m_plan;

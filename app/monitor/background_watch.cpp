@@ -1,6 +1,5 @@
 #include "app/monitor/background_watch.h"
 
-#include "app/login/secrets.h"
 #include "app/monitor/recorded_watch.h"
 #include "app/recording/automatic.h"
 
@@ -37,17 +36,16 @@ void recordAutomatically(RecordedWatch &watch, const Pipeline &pipeline)
 } // namespace
 
 BackgroundWatch::BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets,
-                                 bool record, SharedServers *)
+                                 bool record, SharedServers *servers)
     : m_pipeline(pipeline)
     , m_record(record)
-    , m_watch(new RecordedWatch(pipeline, watch, *secrets))
+    , m_watch(new RecordedWatch(pipeline, watch, std::move(secrets), servers))
 {
     auto *thread = new QThread(QCoreApplication::instance());
     thread->setObjectName(watchThreadName);
     m_watch->moveToThread(thread);
 
-    // The connection holds on to the secrets for as long as the watch can use them.
-    connect(m_watch, &QObject::destroyed, [thread, secrets = std::move(secrets)] { thread->quit(); });
+    connect(m_watch, &QObject::destroyed, [thread] { thread->quit(); });
     connect(thread, &QThread::finished, thread, &QObject::deleteLater);
     connect(m_watch, &Source::updated, this, &Source::updated);
     connect(m_watch, &Source::finished, this, &Source::finished);
@@ -64,14 +62,30 @@ void BackgroundWatch::takeOverFrom(BackgroundWatch &earlier)
 {
     const auto closed = std::make_shared<std::promise<void>>();
     QMetaObject::invokeMethod(m_watch, [isClosed = closed->get_future().share()] { isClosed.wait(); });
-    QMetaObject::invokeMethod(earlier.m_watch, [watch = earlier.m_watch, closed] {
+    earlier.post([watch = earlier.m_watch, closed] {
         watch->stopRecording();
         closed->set_value();
     });
 }
 
+void BackgroundWatch::post(const std::function<void()> &call)
+{
+    startIfDue();
+    QMetaObject::invokeMethod(m_watch, call);
+}
+
 void BackgroundWatch::start()
 {
+    // By way of the caller's event loop, so that watches that are made in one turn of it know of each other.
+    m_isStartDue = true;
+    QMetaObject::invokeMethod(this, &BackgroundWatch::startIfDue, Qt::QueuedConnection);
+}
+
+void BackgroundWatch::startIfDue()
+{
+    if (!std::exchange(m_isStartDue, false)) {
+        return;
+    }
     QMetaObject::invokeMethod(m_watch, [watch = m_watch, pipeline = m_pipeline, record = m_record] {
         if (record) {
             recordAutomatically(*watch, pipeline);
@@ -82,22 +96,22 @@ void BackgroundWatch::start()
 
 void BackgroundWatch::finish()
 {
-    QMetaObject::invokeMethod(m_watch, &RecordedWatch::finish);
+    post([watch = m_watch] { watch->finish(); });
 }
 
 void BackgroundWatch::lookFurtherBack(Time from)
 {
-    QMetaObject::invokeMethod(m_watch, [watch = m_watch, from] { watch->lookFurtherBack(from); });
+    post([watch = m_watch, from] { watch->lookFurtherBack(from); });
 }
 
 void BackgroundWatch::cancelLookBack()
 {
-    QMetaObject::invokeMethod(m_watch, &RecordedWatch::cancelLookBack);
+    post([watch = m_watch] { watch->cancelLookBack(); });
 }
 
 void BackgroundWatch::retryLogins()
 {
-    QMetaObject::invokeMethod(m_watch, &RecordedWatch::retryLogins);
+    post([watch = m_watch] { watch->retryLogins(); });
 }
 
 void BackgroundWatch::waitForAll()

@@ -2,6 +2,7 @@
 
 #include "app/source.h"
 
+#include <functional>
 #include <memory>
 
 namespace joinwatch {
@@ -18,6 +19,7 @@ class BackgroundWatch : public Source
 
 public:
     /// With `record`, it goes on from the pipeline's automatic recording, and keeps those within their retention.
+    /// Watches with the same `servers` share streams; those made in one turn of the event loop, their look-back too.
     BackgroundWatch(const Pipeline &pipeline, const Watch &watch, std::shared_ptr<Secrets> secrets, bool record,
                     SharedServers *servers = nullptr);
     ~BackgroundWatch() override;
@@ -39,8 +41,12 @@ signals:
     void recordingProblemChanged(const QString &problem);
 
 private:
+    void post(const std::function<void()> &call);
+    void startIfDue();
+
     Pipeline m_pipeline;
     bool m_record;
+    bool m_isStartDue = false;
     RecordedWatch *m_watch; ///< Lives on the thread, and is deleted there.
 };
 

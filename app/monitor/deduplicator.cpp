@@ -107,6 +107,16 @@ Watch Deduplicator::resume(Watch watch)
     return watch;
 }
 
+Watch Deduplicator::resumeByTime(Watch watch, Time wanted) const
+{
+    if (recorded().isEmpty() || watch.from > recorded().to) {
+        return watch;
+    }
+    watch.from = firstHole(wanted).value_or(recorded().to);
+    watch.resumeFrom = Checkpoint{.time = *watch.from - commitDisorder};
+    return watch;
+}
+
 std::optional<Time> Deduplicator::firstHole(Time wanted) const
 {
     if (!m_isCatchingUp && recorded().isEmpty()) {

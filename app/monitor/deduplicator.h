@@ -32,6 +32,9 @@ public:
 
     /// Starts the watch where the recording stopped.
     Watch resume(Watch watch);
+    /// In place of that, for a watch that may be given any history besides: it starts at the first second that is
+    /// missing from `wanted` on, and leaves the checkpoint unused.
+    Watch resumeByTime(Watch watch, Time wanted) const;
 
     /// Where a look-back must start for the recording to be whole from `wanted` on, and to make up for an earlier run
     /// that was cut short. Unset when nothing is missing.

@@ -7,12 +7,15 @@
 namespace joinwatch {
 
 Monitor::Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets)
+    : Monitor(pipeline, watch, secrets,
+              Seat::atNewWatch(
+                  pipeline, [settings = pipeline.mysql, &secrets] { return resolveLogin(settings, secrets); }, watch))
+{}
+
+Monitor::Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets, std::unique_ptr<Seat> seat)
     : m_byteBudget(watch.byteBudget)
+    , m_mysql(std::make_unique<MysqlSource>(std::move(seat), watch))
 {
-    const auto login = [settings = pipeline.mysql, &secrets] {
-        return resolveLogin(settings, secrets);
-    };
-    m_mysql = std::make_unique<MysqlSource>(pipeline, login, watch, m_clock);
     connect(m_mysql.get(), &Source::updated, this, &Monitor::forwardFromMysql);
 
     // What the index does today says nothing about downloaded files.
@@ -20,8 +23,9 @@ Monitor::Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets)
         connect(m_mysql.get(), &Source::finished, this, &Source::finished);
         return;
     }
-    m_search = std::make_unique<SearchSource>(pipeline, watch, m_clock, searchSecretOf(*pipeline.search, secrets),
-                                              [this] { return m_mysql->openConnection(); });
+    m_search = std::make_unique<SearchSource>(pipeline, watch, m_mysql->seat().clock(),
+                                              searchSecretOf(*pipeline.search, secrets),
+                                              [this] { return m_mysql->seat().openConnection(); });
     connect(m_search.get(), &Source::updated, this, &Source::updated);
     connect(m_mysql.get(), &Source::finished, m_search.get(), &Source::finish);
     connect(m_search.get(), &Source::finished, this, &Source::finished);
@@ -44,17 +48,17 @@ void Monitor::finish()
 
 void Monitor::lookFurtherBack(Time from)
 {
-    m_mysql->lookFurtherBack(from, m_byteBudget);
+    m_mysql->seat().lookFurtherBack(from, m_byteBudget);
 }
 
 void Monitor::cancelLookBack()
 {
-    m_mysql->cancelLookBack();
+    m_mysql->seat().cancelLookBack();
 }
 
 void Monitor::retryLogins()
 {
-    m_mysql->retryLogin();
+    m_mysql->seat().retryLogin();
     if (m_search) {
         m_search->retryLogin();
     }

@@ -8,6 +8,7 @@ namespace joinwatch {
 
 class MysqlSource;
 class SearchSource;
+class Seat;
 class Secrets;
 
 /// Both sides of one pipeline as one Source, on one clock. It finishes once MySQL's side has, and the search side has
@@ -18,6 +19,8 @@ class Monitor : public Source
 
 public:
     /// `secrets` must outlive it.
+    Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets, std::unique_ptr<Seat> seat);
+    /// With the server to itself.
     Monitor(const Pipeline &pipeline, const Watch &watch, Secrets &secrets);
     ~Monitor() override;
 
@@ -34,7 +37,6 @@ private:
     void forwardFromMysql(const Update &update);
 
     qint64 m_byteBudget;
-    ServerClock m_clock;
     std::unique_ptr<MysqlSource> m_mysql;
     std::unique_ptr<SearchSource> m_search;
 };

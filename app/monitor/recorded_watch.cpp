@@ -1,8 +1,10 @@
 #include "app/monitor/recorded_watch.h"
 
 #include "app/monitor/monitor.h"
+#include "app/monitor/shared_servers.h"
 #include "app/recording/merging.h"
 #include "app/recording/recorder.h"
+#include "app/watch/seat.h"
 
 namespace joinwatch {
 namespace {
@@ -30,11 +32,14 @@ Time firstCountedIn(const Update &report)
 
 } // namespace
 
-RecordedWatch::RecordedWatch(Pipeline pipeline, Watch watch, Secrets &secrets)
+RecordedWatch::RecordedWatch(Pipeline pipeline, Watch watch, std::shared_ptr<Secrets> secrets, SharedServers *servers)
     : m_pipeline(std::move(pipeline))
     , m_watch(std::move(watch))
-    , m_secrets(secrets)
-{}
+    , m_secrets(std::move(secrets))
+{
+    SharedServers own;
+    m_seat = (servers ? *servers : own).seatFor(m_pipeline, m_watch, m_secrets);
+}
 
 RecordedWatch::~RecordedWatch() = default;
 
@@ -59,8 +64,11 @@ void RecordedWatch::start()
     // The last census stands until a new one is finished.
     emit updated({.censuses = m_history.state.censuses});
 
-    const Watch resumed = m_deduplicator.resume(m_watch);
-    const std::optional<Time> hole = m_deduplicator.firstHole(wantedStartOf(m_watch));
+    // A shared look-back cannot begin at the checkpoint of each, and takes their holes in its stride.
+    const Time wanted = wantedStartOf(m_watch);
+    const bool isShared = m_seat->hasCompany();
+    const Watch resumed = isShared ? m_deduplicator.resumeByTime(m_watch, wanted) : m_deduplicator.resume(m_watch);
+    const std::optional<Time> hole = isShared ? std::nullopt : m_deduplicator.firstHole(wanted);
     if (const std::optional<Time> unreadFrom = hole ? hole : resumed.from) {
         backfill = {*unreadFrom, std::max(*unreadFrom, secondOf(localNow())) + Seconds(1)};
     }
@@ -68,7 +76,7 @@ void RecordedWatch::start()
     if (hole) {
         m_catchUp.want(*hole);
     }
-    m_monitor = std::make_unique<Monitor>(m_pipeline, resumed, m_secrets);
+    m_monitor = std::make_unique<Monitor>(m_pipeline, resumed, *m_secrets, std::move(m_seat));
     connect(m_monitor.get(), &Source::updated, this, &RecordedWatch::admit);
     connect(m_monitor.get(), &Source::finished, this, &Source::finished);
     m_monitor->start();

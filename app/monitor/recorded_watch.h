@@ -11,7 +11,9 @@ namespace joinwatch {
 
 class Monitor;
 class Recorder;
+class Seat;
 class Secrets;
+class SharedServers;
 
 /// A Monitor that goes on from a recording: it reports the recorded history, fills the time since from the binlog, and
 /// records all that is new. Unlike other Sources it reads files, so the window keeps it off the GUI thread.
@@ -20,8 +22,8 @@ class RecordedWatch : public Source
     Q_OBJECT
 
 public:
-    /// `secrets` must outlive it.
-    RecordedWatch(Pipeline pipeline, Watch watch, Secrets &secrets);
+    /// Watches that are made with the same `servers` share their streams.
+    RecordedWatch(Pipeline pipeline, Watch watch, std::shared_ptr<Secrets> secrets, SharedServers *servers = nullptr);
     ~RecordedWatch() override;
 
     /// Call before start(). Throws Error when the file is refused; it can then still watch, without recording.
@@ -50,7 +52,8 @@ private:
 
     Pipeline m_pipeline;
     Watch m_watch;
-    Secrets &m_secrets;
+    std::shared_ptr<Secrets> m_secrets;
+    std::unique_ptr<Seat> m_seat; ///< Until the monitor takes it.
     Recording m_history;
     Deduplicator m_deduplicator;
     CatchUp m_catchUp;

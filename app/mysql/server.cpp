@@ -16,6 +16,7 @@ Server::Server(LoginProvider resolveLogin, ServerClock &clock, ClockStepHandler 
     , m_stop(stop)
     , m_foreground([this] { return openAnew(); }, stop)
     , m_background([this] { return openAnew(); }, stop)
+    , m_aside([this] { return openAnew(); }, stop)
 {}
 
 void Server::connect()
@@ -33,6 +34,7 @@ void Server::connect()
     }
     m_foreground.adopt(std::move(connection));
     m_background.reconnectAtNextUse();
+    m_aside.reconnectAtNextUse();
 }
 
 Connection Server::open(Compression compression)
@@ -92,7 +94,12 @@ ServerSettings Server::settings() const
 
 int Server::connectionCount() const
 {
-    return m_streams + (m_foreground.isOpen() ? 1 : 0) + (m_background.isOpen() ? 1 : 0);
+    return m_streams + (m_foreground.isOpen() ? 1 : 0) + (m_background.isOpen() ? 1 : 0) + (m_aside.isOpen() ? 1 : 0);
+}
+
+qint64 Server::statementCount() const
+{
+    return m_foreground.statementCount() + m_background.statementCount() + m_aside.statementCount();
 }
 
 void Server::synchroniseClock(Connection &connection)

@@ -56,7 +56,10 @@ public:
     /// For the live figures. The census and the look-back share the other, so they never hold those up.
     Session &foreground() { return m_foreground; }
     Session &background() { return m_background; }
+    /// For the look-ups of a pipeline that are so slow that they would hold up other pipelines.
+    Session &aside() { return m_aside; }
     int connectionCount() const;
+    qint64 statementCount() const;
 
     PreciseTime now() const { return m_clock.now(); }
     Milliseconds clockOffset() const { return m_clock.offset(); }
@@ -79,6 +82,7 @@ private:
     const std::stop_token m_stop;
     Session m_foreground;
     Session m_background;
+    Session m_aside;
     std::atomic<int> m_streams = 0;
     std::atomic<bool> m_isBusy = false;
 

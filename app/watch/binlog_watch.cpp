@@ -12,28 +12,44 @@ constexpr int attemptsAtUnreadablePosition = 3;
 
 } // namespace
 
-BinlogWatch::BinlogWatch(Subscribers &subscribers, HealthBoard &health, History &history, Watch watch)
-    : m_subscribers(subscribers)
-    , m_server(subscribers.server())
+BinlogWatch::BinlogWatch(Roster &roster, HealthBoard &health, Watch watch)
+    : m_roster(roster)
+    , m_server(roster.server())
     , m_health(health)
-    , m_history(history)
     , m_watch(std::move(watch))
 {
     const PreciseTime began = m_server.now();
     const Landmark present = readPresent();
     m_end = endOfWatch(m_watch, m_server.now());
     const bool isLive = m_watch.liveFor != Seconds::zero() && m_end.value_or(Time::max()) > present.second;
-    const ExecutedGtids executed =
-        isLive || m_watch.resumeFrom ? m_server.foreground().read(readExecutedGtids) : ExecutedGtids();
+    const bool resumes =
+        std::ranges::any_of(roster.cohorts(), [](const Cohort &cohort) { return cohort.watch.resumeFrom.has_value(); });
+    const ExecutedGtids executed = isLive || resumes ? m_server.foreground().read(readExecutedGtids) : ExecutedGtids();
     if (isLive) {
         Connection connection = m_server.open();
-        if (m_watch.looksBack()) {
+        if (roster.cohorts().front().watch.looksBack()) {
             m_server.openAhead();
         }
         m_stream = std::make_unique<BinlogStream>(std::move(connection), m_file, present.position.offset);
         startCounting(present, {GtidSet::parse(executed.all), began}, false);
     }
-    lookBackFrom(present, executed);
+    for (Cohort &cohort : roster.cohorts()) {
+        lookBackFrom(cohort, present, executed);
+    }
+}
+
+BinlogWatch::Cohorts BinlogWatch::allCohorts() const
+{
+    Cohorts cohorts;
+    std::ranges::transform(m_roster.cohorts(), std::back_inserter(cohorts), [](Cohort &cohort) { return &cohort; });
+    return cohorts;
+}
+
+void BinlogWatch::publishToCounted(const Update &update) const
+{
+    for (const Cohort &cohort : m_roster.cohorts()) {
+        cohort.subscribers.publish(update);
+    }
 }
 
 Landmark BinlogWatch::readPresent()
@@ -41,7 +57,8 @@ Landmark BinlogWatch::readPresent()
     const BinlogStatus status = m_server.foreground().read(readBinlogStatus);
     m_file = status.file;
     // Seconds are never counted twice, so after the server's clock was set back the present is where counting stopped.
-    const Time counted = (m_counter ? m_counter->checkpoint() : m_watch.resumeFrom.value_or(Checkpoint())).time;
+    const Watch &first = m_roster.cohorts().front().watch;
+    const Time counted = (m_counter ? m_counter->checkpoint() : first.resumeFrom.value_or(Checkpoint())).time;
     return {status.position, std::max(secondOf(m_server.now()), counted)};
 }
 
@@ -49,28 +66,34 @@ void BinlogWatch::startCounting(const Landmark &present, CountedTransactions bef
 {
     m_trail.emplace(std::move(before));
     m_identity = m_server.settings().identity;
-    m_counter.emplace(m_subscribers, m_server.foreground(),
-                      CountedSpan{.from = present.second + Seconds(followsHole ? 1 : 0),
-                                  .start = present.position,
-                                  .file = m_file,
-                                  .to = m_end,
-                                  .isLive = true,
-                                  .countsFrom = present.second},
-                      &*m_trail);
+    m_counter.emplace(m_server, *m_trail);
+    for (Cohort &cohort : m_roster.cohorts()) {
+        m_counter->add(cohort.subscribers, liveSpanFrom(present, followsHole));
+    }
 }
 
-void BinlogWatch::lookBackFrom(const Landmark &present, const ExecutedGtids &executed)
+CountedSpan BinlogWatch::liveSpanFrom(const Landmark &start, bool followsHole) const
+{
+    return {.from = start.second + Seconds(followsHole ? 1 : 0),
+            .start = start.position,
+            .file = m_file,
+            .to = m_end,
+            .isLive = true,
+            .countsFrom = start.second};
+}
+
+void BinlogWatch::lookBackFrom(Cohort &cohort, const Landmark &present, const ExecutedGtids &executed)
 {
     const Time judged = std::min(present.second, m_watch.to.value_or(Time::max()));
-    LookBackRequest request{.from = m_watch.neededFrom(present.second),
+    LookBackRequest request{.from = cohort.watch.neededFrom(present.second),
                             .leadInFrom = judged - Watch::historyForStatus - Watch::longestLeadIn,
                             .to = m_watch.to,
                             .byteBudget = m_watch.byteBudget,
                             .waitsForAnswers = m_watch.isOpenEnded(),
-                            .isOff = !m_watch.looksBack()};
-    const std::optional<Checkpoint> &checkpoint = m_watch.resumeFrom;
+                            .isOff = !cohort.watch.looksBack()};
+    const std::optional<Checkpoint> &checkpoint = cohort.watch.resumeFrom;
     if (!checkpoint) {
-        m_history.read(request, {{.end = present}});
+        cohort.history.read(request, {{.end = present}});
         return;
     }
 
@@ -83,18 +106,18 @@ void BinlogWatch::lookBackFrom(const Landmark &present, const ExecutedGtids &exe
     std::optional<CountedTransactions> counted = CountedTransactions::before(*checkpoint);
     if (m_server.now() + clockTolerance < stopped.second) {
         // The changes since bear times that have been counted already.
-        m_subscribers.publish(
+        cohort.subscribers.publish(
             {.coverage = {{oneSecond(stopped.second), Quality::Incomplete, {CountingCause::ClockSetBack}}}});
-        m_history.read(request);
+        cohort.history.read(request);
     } else if (isSameServer && map.holds(stopped.position, stopped.second)) {
-        fill({{.end = present, .from = stopped.second, .start = stopped.position}, {.end = stopped}});
+        fill(cohort, {{.end = present, .from = stopped.second, .start = stopped.position}, {.end = stopped}});
     } else if (!isSameServer && counted) {
-        UnreadRange hole = jumpToOtherLog(present, stopped.second, *counted, executed, false);
+        UnreadRange hole = jumpToOtherLog({&cohort}, present, stopped.second, *counted, executed, false);
         hole.hasUnreadLogBefore = true;
-        fill({hole});
+        fill(cohort, {hole});
     } else {
         request.from = stopped.second + Seconds(1);
-        m_history.read(request, {{.end = present}});
+        cohort.history.read(request, {{.end = present}});
     }
 }
 
@@ -118,11 +141,13 @@ void BinlogWatch::resume()
     CountedTransactions counted = m_trail->before(position);
     const std::optional<UnreadRange> hole =
         isHeld || isPurged ? jumpWithinLog(map, present, reached)
-                           : jumpToOtherLog(present, reached, counted, executedBefore, isSameServer);
+                           : jumpToOtherLog(allCohorts(), present, reached, counted, executedBefore, isSameServer);
     counted.add(GtidSet::parse(executedBefore.all));
     startCounting(present, std::move(counted), hole.has_value());
     if (hole) {
-        fill({*hole});
+        for (Cohort &cohort : m_roster.cohorts()) {
+            fill(cohort, {*hole});
+        }
     }
     m_unreadableAttempts = 0;
     m_stream = std::move(stream);
@@ -141,7 +166,7 @@ std::optional<UnreadRange> BinlogWatch::jumpWithinLog(const LogMap &map, const L
     const bool hasLaterFile = map.has(next);
     const Time found = hasLaterFile ? std::clamp(map.creationTimeOf(next), lost, present.second) : present.second;
 
-    m_subscribers.publish(
+    publishToCounted(
         {.coverage = {{{lost, found}, Quality::Gap, cause}, {oneSecond(found), Quality::Incomplete, cause}},
          .events = {{present.second, EventKind::Connection, cause}}});
     if (!hasLaterFile) {
@@ -152,8 +177,8 @@ std::optional<UnreadRange> BinlogWatch::jumpWithinLog(const LogMap &map, const L
 
 /// After a failover or a reset, the live count goes on from the present at once, and the history searches back from
 /// there for the last transaction that was counted.
-UnreadRange BinlogWatch::jumpToOtherLog(const Landmark &present, Time lost, CountedTransactions &counted,
-                                        const ExecutedGtids &executed, bool isReset)
+UnreadRange BinlogWatch::jumpToOtherLog(const Cohorts &cohorts, const Landmark &present, Time lost,
+                                        CountedTransactions &counted, const ExecutedGtids &executed, bool isReset)
 {
     Update update{
         .events = {
@@ -168,22 +193,24 @@ UnreadRange BinlogWatch::jumpToOtherLog(const Landmark &present, Time lost, Coun
         update.coverage.push_back(
             {{lost, present.second + Seconds(1)}, Quality::Incomplete, {ServerCause::ReplicatedChangesNotLogged}});
     }
-    m_subscribers.publish(update);
+    for (Cohort *cohort : cohorts) {
+        cohort->subscribers.publish(update);
+        cohort->history.forgetLog();
+    }
 
     m_countedElsewhere = std::make_shared<CountedTransactions>(counted);
-    m_history.forgetLog();
     return {.end = present, .from = lost, .countedBefore = m_countedElsewhere};
 }
 
 /// Has the history read the first of these, which is a hole.
-void BinlogWatch::fill(const UnreadLog &unread)
+void BinlogWatch::fill(Cohort &cohort, const UnreadLog &unread)
 {
-    m_history.read({.from = *unread.front().from,
-                    .to = m_end,
-                    .byteBudget = m_watch.byteBudget,
-                    .waitsForAnswers = m_watch.isOpenEnded(),
-                    .fillsHolesOnly = true},
-                   unread);
+    cohort.history.read({.from = *unread.front().from,
+                         .to = m_end,
+                         .byteBudget = m_watch.byteBudget,
+                         .waitsForAnswers = m_watch.isOpenEnded(),
+                         .fillsHolesOnly = true},
+                        unread);
 }
 
 void BinlogWatch::run(const std::atomic<bool> &finishNow)
@@ -193,10 +220,12 @@ void BinlogWatch::run(const std::atomic<bool> &finishNow)
     }
     const Server::OpenStream openStream(m_server);
     try {
-        if (!m_stream) {
-            resume();
-        }
-        follow(finishNow);
+        do {
+            startDueLookBacks();
+            if (!m_stream) {
+                resume();
+            }
+        } while (follow(finishNow));
     } catch (const MysqlError &error) {
         if (isUnreadablePosition(error)) {
             const LogPosition read = m_counter->read();
@@ -207,8 +236,43 @@ void BinlogWatch::run(const std::atomic<bool> &finishNow)
     }
 }
 
-void BinlogWatch::follow(const std::atomic<bool> &finishNow)
+bool BinlogWatch::isTimeToRegroup()
 {
+    m_roster.dropClosedCohorts(std::bind_front(&LogCounter::counts, &*m_counter));
+    const bool hasAnyToAdmit = m_roster.hasAnyToAdmit();
+    if (!hasAnyToAdmit) {
+        m_admissionAt.reset();
+    } else if (!m_admissionAt) {
+        m_admissionAt = m_server.foreground().read(readBinlogStatus).position;
+    }
+    const LogPosition read = m_counter->read();
+    const bool isDue = hasAnyToAdmit ? read >= m_admissionAt : m_counter->hasClosedToDrop();
+    return isDue && BinlogStream::canStartAt(read) && !m_counter->hasEnded();
+}
+
+/// The readers are ahead of the counters, so a change of pipelines means reading again from where those are.
+void BinlogWatch::regroup()
+{
+    const Landmark reached{m_counter->read(), m_counter->checkpoint().time};
+    for (Cohort *cohort : m_admissionAt ? m_roster.admit() : Cohorts()) {
+        m_counter->add(cohort->subscribers, liveSpanFrom(reached, false));
+        m_lookBacksDue.emplace_back(cohort, reached);
+    }
+    m_counter->dropClosed();
+}
+
+/// Apart from regroup(), so that a connection that is lost meanwhile costs no newcomer its history.
+void BinlogWatch::startDueLookBacks()
+{
+    for (; !m_lookBacksDue.empty(); m_lookBacksDue.pop_back()) {
+        const auto &[cohort, start] = m_lookBacksDue.back();
+        lookBackFrom(*cohort, start, m_server.foreground().read(readExecutedGtids));
+    }
+}
+
+bool BinlogWatch::follow(const std::atomic<bool> &finishNow)
+{
+    m_admissionAt.reset();
     m_trail->rewindTo(m_counter->read());
     TransactionStarts starts;
     Repeats repeats(m_countedElsewhere);
@@ -228,7 +292,9 @@ void BinlogWatch::follow(const std::atomic<bool> &finishNow)
     };
 
     bool isFinishing = false;
+    bool regroups = false;
     const auto onTurn = [&] {
+        m_roster.gather();
         m_health.tick();
         m_counter->forEach([this](const WatchedPipeline &pipeline, FanoutCounter &counter) {
             m_health.setReaderProblem(pipeline, counter.problem());
@@ -238,7 +304,8 @@ void BinlogWatch::follow(const std::atomic<bool> &finishNow)
             const Landmark present = readPresent();
             m_counter->endAt(present.position, present.second);
         }
-        return true;
+        regroups = !isFinishing && isTimeToRegroup();
+        return !regroups;
     };
 
     m_counter->startReading();
@@ -246,6 +313,10 @@ void BinlogWatch::follow(const std::atomic<bool> &finishNow)
                                             .seeksUnloggedWrites = true,
                                             .onEvent = onEvent,
                                             .onBatches = std::bind_front(&Repeats::mark, &repeats)});
+    if (regroups) {
+        regroup();
+    }
+    return regroups;
 }
 
 void BinlogWatch::abandon(const Cause &cause)
@@ -256,7 +327,7 @@ void BinlogWatch::abandon(const Cause &cause)
     m_counter->close();
     const Time covered = m_counter->covered().to;
     const Time end = std::min(m_end.value_or(Time::max()), std::chrono::ceil<Seconds>(m_server.now()));
-    m_subscribers.publish({.coverage = {{{covered, std::max(end, covered)}, Quality::Gap, cause}}});
+    publishToCounted({.coverage = {{{covered, std::max(end, covered)}, Quality::Gap, cause}}});
 }
 
 } // namespace joinwatch

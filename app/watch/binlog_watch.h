@@ -1,37 +1,44 @@
 #pragma once
 
-#include "app/watch/health_board.h"
-#include "app/watch/history.h"
 #include "app/watch/live_watch.h"
+#include "app/watch/roster.h"
 
 namespace joinwatch {
 
 /// Counts changes from the binlog stream. The time before it, and any that the stream has to jump over, it hands to
-/// the history.
+/// the history of each cohort.
 class BinlogWatch : public LiveWatch
 {
 public:
     /// Throws MysqlError if the account may not read the binlog.
-    BinlogWatch(Subscribers &subscribers, HealthBoard &health, History &history, Watch watch);
+    BinlogWatch(Roster &roster, HealthBoard &health, Watch watch);
 
     void run(const std::atomic<bool> &finishNow) override;
     void abandon(const Cause &cause) override;
 
 private:
+    using Cohorts = std::vector<Cohort *>;
+
     Landmark readPresent();
     void startCounting(const Landmark &present, CountedTransactions before, bool followsHole);
-    void lookBackFrom(const Landmark &present, const ExecutedGtids &executed);
+    CountedSpan liveSpanFrom(const Landmark &start, bool followsHole) const;
+    void lookBackFrom(Cohort &cohort, const Landmark &present, const ExecutedGtids &executed);
     void resume();
     std::optional<UnreadRange> jumpWithinLog(const LogMap &map, const Landmark &present, Time lost);
-    UnreadRange jumpToOtherLog(const Landmark &present, Time lost, CountedTransactions &counted,
+    UnreadRange jumpToOtherLog(const Cohorts &cohorts, const Landmark &present, Time lost, CountedTransactions &counted,
                                const ExecutedGtids &executed, bool isReset);
-    void follow(const std::atomic<bool> &finishNow);
-    void fill(const UnreadLog &unread);
+    /// Returns whether it has stopped only because pipelines have come or gone.
+    bool follow(const std::atomic<bool> &finishNow);
+    bool isTimeToRegroup();
+    void regroup();
+    void startDueLookBacks();
+    Cohorts allCohorts() const;
+    void publishToCounted(const Update &update) const;
+    void fill(Cohort &cohort, const UnreadLog &unread);
 
-    Subscribers &m_subscribers;
+    Roster &m_roster;
     Server &m_server;
     HealthBoard &m_health;
-    History &m_history;
     const Watch m_watch;
     std::optional<Time> m_end;
     QString m_identity;
@@ -39,6 +46,9 @@ private:
     std::optional<TransactionTrail> m_trail;
     std::optional<LogCounter> m_counter;
     std::unique_ptr<EventSource> m_stream; ///< Opened, and not yet read.
+    /// Newcomers are admitted once the stream has got there, since their recordings may already reach as far.
+    std::optional<LogPosition> m_admissionAt;
+    std::vector<std::pair<Cohort *, Landmark>> m_lookBacksDue;
     /// What had been counted at the last failover. The new server may still be applying some of it.
     std::shared_ptr<const CountedTransactions> m_countedElsewhere;
 

@@ -1,30 +1,34 @@
 #pragma once
 
 #include "app/fanout/pacing.h"
-#include "app/fanout/watched_pipeline.h"
+#include "app/watch/subscription.h"
 
 #include <condition_variable>
 #include <thread>
 
 namespace joinwatch {
 
-/// Takes the census in the background, and again from time to time.
+/// Takes the census of some pipelines in the background, smallest first, and again from time to time.
 class CensusThread
 {
 public:
-    CensusThread(WatchedPipeline &watched, const std::stop_token &stop);
+    explicit CensusThread(Subscribers &subscribers);
 
-    /// Waits for the first census, unless its pace says that it will not be done within the time.
-    void waitForFirst(Milliseconds longest);
+    /// Waits for the first census, unless its pace says that it will not be done by then.
+    void waitForFirst(SteadyClock::time_point deadline);
+    bool isResting() const { return m_isResting; }
 
 private:
-    void run();
+    void run(const std::stop_token &stop);
+    /// Returns those whose census failed.
+    std::vector<WatchedPipeline *> takeEach(std::vector<WatchedPipeline *> due);
 
-    WatchedPipeline &m_watched;
-    const std::stop_token m_stop;
-    const SteadyClock::time_point m_started = SteadyClock::now();
+    Subscribers &m_subscribers;
+    Server &m_server;
+    std::atomic<bool> m_isResting = false;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
+    SteadyClock::time_point m_started = SteadyClock::now(); ///< On the pipeline in hand.
     double m_progress = 0;
     bool m_hasTried = false;
     std::jthread m_thread;

@@ -45,9 +45,9 @@ QString counterObstacle(Connection &connection, const ServerSettings &settings)
     return {};
 }
 
-CounterWatch::CounterWatch(Subscribers &subscribers, HealthBoard &health, const Watch &watch, const QString &reason)
-    : m_subscribers(subscribers)
-    , m_server(subscribers.server())
+CounterWatch::CounterWatch(Roster &roster, HealthBoard &health, const Watch &watch, const QString &reason)
+    : m_roster(roster)
+    , m_server(roster.server())
     , m_health(health)
     , m_end(watch.liveFor == Seconds::zero() ? secondOf(m_server.now()) : endOfWatch(watch, m_server.now()))
     , m_cause(ServerCause::RowCounters, {reason})
@@ -57,11 +57,29 @@ CounterWatch::CounterWatch(Subscribers &subscribers, HealthBoard &health, const 
         throw Error(
             Text::tr("Row counters have no history, so there is nothing to report without --for. %1").arg(reason));
     }
-    for (WatchedPipeline &pipeline : subscribers) {
+    for (Cohort &cohort : roster.cohorts()) {
+        add(cohort);
+    }
+}
+
+void CounterWatch::add(Cohort &cohort)
+{
+    for (WatchedPipeline &pipeline : cohort.subscribers) {
         m_parts.push_back(
             {.pipeline = &pipeline, .unreportedDocuments = std::vector<double>(pipeline.pipeline().tables().size())});
     }
-    subscribers.publish({.lookBack = LookBackProgress{.isOff = true}});
+    cohort.subscribers.publish({.lookBack = LookBackProgress{.isOff = true}});
+}
+
+void CounterWatch::followRoster()
+{
+    m_roster.gather();
+    if (m_roster.hasAnyToAdmit()) {
+        for (Cohort *cohort : m_roster.admit()) {
+            add(*cohort);
+        }
+    }
+    std::erase_if(m_parts, [](const Part &part) { return part.pipeline->isClosed(); });
 }
 
 CounterWatch::Counters CounterWatch::readCounters(Connection &connection, const Part &part)
@@ -91,7 +109,7 @@ void CounterWatch::report(Part &part, const Counters &counters, TimeRange range)
     std::vector<TableCounts> counts(part.unreportedDocuments.size());
     for (const auto &[name, counter] : counters) {
         const TableCounts &now = counter.rows;
-        TableCounts before = part.last.contains(name) ? part.last.at(name).rows : TableCounts();
+        TableCounts before = part.last->contains(name) ? part.last->at(name).rows : TableCounts();
         if (now.inserts < before.inserts || now.updates < before.updates || now.deletes < before.deletes) {
             before = {}; // A copying ALTER TABLE, or a TRUNCATE of the summary, has reset them.
         }
@@ -125,6 +143,7 @@ void CounterWatch::run(const std::atomic<bool> &finishNow)
     // Across a lost connection the counters may have been reset and have grown again, so start afresh.
     std::optional<Time> polled;
     while (!finishNow && polled.value_or(Time()) < m_end.value_or(Time::max())) {
+        followRoster();
         m_health.tick();
         if (secondOf(m_server.now()) > polled) {
             std::vector<Counters> counters;
@@ -140,9 +159,9 @@ void CounterWatch::run(const std::atomic<bool> &finishNow)
             }
             for (size_t index = 0; index < m_parts.size(); ++index) {
                 Part &part = m_parts[index];
-                if (polled && range.length() <= longestSpread) {
+                if (polled && part.last && range.length() <= longestSpread) {
                     report(part, counters[index], range);
-                } else if (!range.isEmpty() && !part.last.empty()) {
+                } else if (!range.isEmpty() && part.last) {
                     part.pipeline->publish({.coverage = {{range, Quality::Gap, {ServerCause::RowCountersUnread}}}});
                 }
                 part.last = std::move(counters[index]);
@@ -159,7 +178,7 @@ void CounterWatch::run(const std::atomic<bool> &finishNow)
 void CounterWatch::abandon(const Cause &cause)
 {
     const Time end = std::max(std::chrono::ceil<Seconds>(m_server.now()), m_lastPoll);
-    m_subscribers.publish({.coverage = {{{m_lastPoll, end}, Quality::Gap, cause}}});
+    m_roster.publish({.coverage = {{{m_lastPoll, end}, Quality::Gap, cause}}});
 }
 
 } // namespace joinwatch

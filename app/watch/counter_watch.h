@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/watch/health_board.h"
 #include "app/watch/live_watch.h"
-#include "app/watch/subscribers.h"
+#include "app/watch/roster.h"
 
 namespace joinwatch {
 
@@ -14,7 +13,7 @@ class CounterWatch : public LiveWatch
 {
 public:
     /// `reason` says why the binlog is not used, and what would make the counts exact.
-    CounterWatch(Subscribers &subscribers, HealthBoard &health, const Watch &watch, const QString &reason);
+    CounterWatch(Roster &roster, HealthBoard &health, const Watch &watch, const QString &reason);
 
     void run(const std::atomic<bool> &finishNow) override;
     void abandon(const Cause &cause) override;
@@ -30,14 +29,16 @@ private:
     struct Part
     {
         WatchedPipeline *pipeline = nullptr;
-        Counters last;
+        std::optional<Counters> last;
         std::vector<double> unreportedDocuments; ///< By table: the fractions that rounding has left.
     };
 
+    void add(Cohort &cohort);
+    void followRoster();
     static Counters readCounters(Connection &connection, const Part &part);
     void report(Part &part, const Counters &counters, TimeRange range) const;
 
-    Subscribers &m_subscribers;
+    Roster &m_roster;
     Server &m_server;
     HealthBoard &m_health;
     const std::optional<Time> m_end;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/watch/subscribers.h"
+#include "app/watch/subscription.h"
 
 namespace joinwatch {
 

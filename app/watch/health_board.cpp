@@ -3,20 +3,39 @@
 #include "app/mysql/tls.h"
 #include "models/causes/server_cause.h"
 
+#include <set>
+
 namespace joinwatch {
 namespace {
 
 constexpr Seconds tickInterval{1};
 constexpr Seconds inspectionInterval{5};
+/// The other pipelines wait while the schema is read for one, which takes a second where a table is locked.
+constexpr int periodPerPlanning = 20;
 
 } // namespace
 
 void HealthBoard::add(WatchedPipeline &pipeline)
 {
     m_entries[&pipeline].pipeline = &pipeline;
+    m_lastTick = {};
     m_readsStream = pipeline.readsStream();
     const MysqlSettings &mysql = pipeline.pipeline().mysql;
-    m_health.server = mysql.socket.isEmpty() ? mysql.host : mysql.socket;
+    if (m_health.server.isEmpty()) {
+        m_health.server = mysql.socket.isEmpty() ? mysql.host : mysql.socket;
+    }
+}
+
+void HealthBoard::setAdmitted(const WatchedPipeline &pipeline)
+{
+    m_entries.at(&pipeline).isAdmitted = true;
+    m_hasNewcomers = true;
+    m_lastTick = {};
+}
+
+void HealthBoard::remove(const WatchedPipeline &pipeline)
+{
+    m_entries.erase(&pipeline);
 }
 
 void HealthBoard::setConnected(Method method, const QStringList &advice)
@@ -40,26 +59,31 @@ void HealthBoard::setConnected(Method method, const QStringList &advice)
 
 void HealthBoard::setFailed(const Error &error)
 {
-    Update update;
-    if (m_health.state != ConnectionState::Failed) {
-        update.events.push_back({secondOf(m_server.now()), EventKind::Connection, error.message()});
-    }
+    const bool isNews = m_health.state != ConnectionState::Failed;
+    const bool fitsNothing = dynamic_cast<const NothingFits *>(&error) != nullptr;
     const auto *mysqlError = dynamic_cast<const MysqlError *>(&error);
     m_health.state = ConnectionState::Failed;
     m_health.loginRefused = mysqlError != nullptr && mysqlError->isLoginRefused();
     m_health.needsPlainText = needsPlainText(error);
     m_health.queriesPerSecond = 0;
     for (auto &[key, entry] : m_entries) {
-        entry.problem = error.message();
+        entry.problem = fitsNothing ? entry.pipeline->planProblem() : error.message();
+        if (isNews) {
+            entry.pipeline->publish({.events = {{secondOf(m_server.now()), EventKind::Connection, entry.problem}}});
+        }
     }
-    update.openTransactions.emplace();
-    publish(update);
+    publish({.openTransactions = std::vector<OpenTransaction>()});
 }
 
 void HealthBoard::setEnded()
 {
     m_hasEnded = true;
     publish();
+    for (const auto &[pipeline, entry] : m_entries) {
+        if (m_readsStream && !entry.hasBeenLive) {
+            pipeline->publish({.coverage = {{oneSecond(secondOf(m_server.now())), Quality::Gap, entry.problem}}});
+        }
+    }
 }
 
 void HealthBoard::setReaderProblem(const WatchedPipeline &pipeline, const QString &problem)
@@ -81,21 +105,53 @@ void HealthBoard::inspect()
             return;
         }
         m_server.requireStillAtAddress(connection);
-        for (auto &[pipeline, entry] : m_entries) {
-            if (m_health.method == Method::Binlog) {
-                entry.blindSpot = findBlindSpot(connection, pipeline->pipeline(), m_server.settings());
-            }
+        if (m_health.method == Method::Binlog) {
+            findBlindSpots(connection);
         }
     });
 
     const auto now = SteadyClock::now();
-    const qint64 statements = m_server.foreground().statementCount() + m_server.background().statementCount();
+    const qint64 statements = m_server.statementCount();
     if (m_lastInspection != SteadyClock::time_point()) {
         m_health.queriesPerSecond = static_cast<double>(statements - m_statementsAtInspection)
                                     / FractionalSeconds(now - m_lastInspection).count();
     }
     m_statementsAtInspection = statements;
     m_lastInspection = now;
+    m_hasNewcomers = false;
+}
+
+void HealthBoard::findBlindSpots(Connection &connection)
+{
+    // The log is filtered by database, so the answer is the same for pipelines in the same ones.
+    std::map<std::set<QString>, std::optional<BlindSpot>> found;
+    for (auto &[watched, entry] : m_entries) {
+        if (!entry.isAdmitted) {
+            continue;
+        }
+        const Pipeline &pipeline = watched->pipeline();
+        std::set<QString> places;
+        for (int role = 0; role < std::ssize(pipeline.roles); ++role) {
+            const TablePattern pattern = pipeline.patternOf(role);
+            places.insert(pattern.database.contains(u'*') ? pattern.database + u'.' + pattern.table : pattern.database);
+        }
+        if (!found.contains(places)) {
+            found[places] = findBlindSpot(connection, pipeline, m_server.settings());
+        }
+        entry.blindSpot = found[places];
+    }
+}
+
+void HealthBoard::retryPlans()
+{
+    for (auto &[key, entry] : m_entries) {
+        WatchedPipeline &pipeline = *entry.pipeline;
+        const auto started = SteadyClock::now();
+        if ((!pipeline.plan() || !pipeline.planProblem().isEmpty()) && started >= entry.planDue) {
+            m_server.foreground().use([&](Connection &connection) { pipeline.reloadPlan(connection); });
+            entry.planDue = started + (SteadyClock::now() - started) * periodPerPlanning;
+        }
+    }
 }
 
 void HealthBoard::tick()
@@ -105,12 +161,8 @@ void HealthBoard::tick()
         return;
     }
     m_lastTick = now;
-    for (const auto &[key, entry] : m_entries) {
-        if (WatchedPipeline *pipeline = entry.pipeline; !pipeline->planProblem().isEmpty()) {
-            m_server.foreground().use([pipeline](Connection &connection) { pipeline->reloadPlan(connection); });
-        }
-    }
-    if (now >= m_lastInspection + inspectionInterval) {
+    retryPlans();
+    if (m_hasNewcomers || now >= m_lastInspection + inspectionInterval) {
         inspect();
     }
     publish();
@@ -123,7 +175,11 @@ void HealthBoard::publish(const Update &news)
     for (auto &[pipeline, entry] : m_entries) {
         Update update = news;
         MysqlHealth &health = update.mysql.emplace(m_health);
-        if (m_health.state == ConnectionState::Live) {
+        if (m_health.state == ConnectionState::Live && !entry.isAdmitted) {
+            entry.problem = pipeline->planProblem();
+            health.state = entry.problem.isEmpty() ? ConnectionState::Connecting : ConnectionState::Failed;
+        } else if (m_health.state == ConnectionState::Live) {
+            entry.hasBeenLive = true;
             entry.problem = entry.readerProblem.isEmpty() ? describe(logProblem(*pipeline)) : entry.readerProblem;
             health.state = m_hasEnded && entry.problem.isEmpty() ? ConnectionState::Ended : ConnectionState::Live;
         }

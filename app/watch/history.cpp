@@ -14,7 +14,7 @@ constexpr Seconds pauseBeforeTakingUp{20};
 History::History(Subscribers &subscribers)
     : m_subscribers(subscribers)
     , m_stop(subscribers.server().stopToken())
-    , m_thread([this] { run(); })
+    , m_thread(std::bind_front(&History::run, this))
 {}
 
 void History::read(LookBackRequest request, UnreadLog unread)
@@ -57,7 +57,7 @@ bool History::waitUntilIdle(Milliseconds longest)
     return m_changed.wait_for(lock, m_stop, longest, [this] { return m_jobs.empty(); });
 }
 
-void History::run()
+void History::run(const std::stop_token &stop)
 {
     interruptMysqlOn(m_stop);
     const auto hasJob = [this] {
@@ -65,11 +65,11 @@ void History::run()
     };
     std::optional<Job> brokenOff;
     std::unique_lock lock(m_mutex);
-    while (!m_stop.stop_requested()) {
-        if (brokenOff && !m_changed.wait_for(lock, m_stop, pauseBeforeTakingUp, hasJob)) {
+    while (!stop.stop_requested() && !m_stop.stop_requested()) {
+        if (brokenOff && !m_changed.wait_for(lock, stop, pauseBeforeTakingUp, hasJob)) {
             m_jobs.push_back(*std::exchange(brokenOff, {}));
         }
-        if (!m_changed.wait(lock, m_stop, hasJob)) {
+        if (!m_changed.wait(lock, stop, hasJob)) {
             return;
         }
         Job job = m_jobs.front();

@@ -33,12 +33,12 @@ private:
         int log = 0;
     };
 
-    void run();
+    void run(const std::stop_token &stop);
     LookBack::Outcome carryOut(const Job &job);
     Cause interruptionOf(const Job &job) const;
 
     Subscribers &m_subscribers;
-    const std::stop_token m_stop;
+    const std::stop_token m_stop; ///< The server's.
     std::atomic<qint64> m_lastJob = 0;
     std::atomic<qint64> m_lastCancelledJob = 0;
     std::atomic<bool> m_isCancelledForGood = false;

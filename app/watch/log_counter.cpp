@@ -12,13 +12,24 @@ constexpr int marksPerInspection = 10;
 
 } // namespace
 
-LogCounter::LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span, TransactionTrail *trail)
+LogCounter::LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span)
     : m_server(subscribers.server())
     , m_session(session)
-    , m_trail(trail)
+{
+    add(subscribers, span);
+    dropClosed();
+}
+
+LogCounter::LogCounter(Server &server, TransactionTrail &trail)
+    : m_server(server)
+    , m_session(server.foreground())
+    , m_trail(&trail)
+{}
+
+void LogCounter::add(Subscribers &subscribers, const CountedSpan &span)
 {
     for (WatchedPipeline &pipeline : subscribers) {
-        m_parts.push_back({pipeline, makeCounter(pipeline, session, span)});
+        m_parts.push_back({&pipeline, makeCounter(pipeline, m_session, m_answers, span)});
         if (span.isLive) {
             // Stored before any history is, so that a restart never reads that history again.
             publish(m_parts.back(), {.checkpoint = checkpoint()});
@@ -26,10 +37,28 @@ LogCounter::LogCounter(Subscribers &subscribers, Session &session, const Counted
     }
 }
 
+bool LogCounter::hasClosedToDrop() const
+{
+    return m_parts.size() > 1 && std::ranges::any_of(m_parts, &Part::isClosed);
+}
+
+void LogCounter::dropClosed()
+{
+    m_readers.clear();
+    while (hasClosedToDrop()) {
+        m_parts.erase(std::ranges::find_if(m_parts, &Part::isClosed));
+    }
+}
+
+bool LogCounter::counts(const WatchedPipeline &pipeline) const
+{
+    return std::ranges::find(m_parts, &pipeline, &Part::pipeline) != m_parts.end();
+}
+
 void LogCounter::forEach(const std::function<void(WatchedPipeline &, FanoutCounter &)> &visit)
 {
     for (const Part &part : m_parts) {
-        visit(part.pipeline, *part.counter);
+        visit(*part.pipeline, *part.counter);
     }
 }
 
@@ -47,7 +76,7 @@ void LogCounter::startReading(Time skipBefore)
 {
     m_readers.clear();
     for (const Part &part : m_parts) {
-        m_readers.push_back(std::make_unique<TransactionReader>(part.pipeline.readingContext(m_session, skipBefore)));
+        m_readers.push_back(std::make_unique<TransactionReader>(part.pipeline->readingContext(m_session, skipBefore)));
     }
 }
 
@@ -186,7 +215,7 @@ void LogCounter::addMarks(bool seeksUnloggedWrites)
     m_session.use([&](Connection &connection) {
         m_server.synchroniseClock(connection);
         for (size_t index = 0; index < marks.size() && seeksUnloggedWrites && !m_server.isBusy(); ++index) {
-            marks[index].lastWrites = readLastWrites(connection, *m_parts[index].pipeline.plan());
+            marks[index].lastWrites = readLastWrites(connection, *m_parts[index].pipeline->plan());
         }
         time = m_server.now();
         position = readBinlogStatus(connection).position;
@@ -246,7 +275,7 @@ void LogCounter::publish(Part &part, Update update)
         m_trail->moveOnTo(std::ranges::min_element(m_parts, {}, &Part::lastCheckpoint)->lastCheckpoint);
         m_trail->before(part.lastCheckpoint).storeIn(*update.checkpoint);
     }
-    part.pipeline.publish(std::move(update));
+    part.pipeline->publish(std::move(update));
 }
 
 } // namespace joinwatch

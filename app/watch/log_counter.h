@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/binlog/batch_pump.h"
-#include "app/fanout/server_look_ups.h"
-#include "app/watch/subscribers.h"
+#include "app/fanout/shared_look_ups.h"
+#include "app/watch/subscription.h"
 #include "app/watch/transaction_trail.h"
 #include "app/watch/unread_log.h"
 
@@ -26,8 +26,16 @@ public:
         std::function<void(std::span<Batch>)> onBatches;
     };
 
-    /// A live span needs a trail, for its checkpoints.
-    LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span, TransactionTrail *trail = nullptr);
+    LogCounter(Subscribers &subscribers, Session &session, const CountedSpan &span);
+    /// For the live stream, whose checkpoints need a trail. It must be given subscribers before anything else.
+    LogCounter(Server &server, TransactionTrail &trail);
+
+    // These two are for between readings. The span of newcomers starts at read().
+    void add(Subscribers &subscribers, const CountedSpan &span);
+    /// Keeps one if all are closed, since the place in the log is theirs to keep.
+    void dropClosed();
+    bool hasClosedToDrop() const;
+    bool counts(const WatchedPipeline &pipeline) const;
 
     /// Readers start afresh, with today's schema. Needed first, and whenever a source was left within a transaction.
     void startReading(Time skipBefore = {});
@@ -60,7 +68,7 @@ public:
 private:
     struct Part
     {
-        WatchedPipeline &pipeline;
+        WatchedPipeline *pipeline;
         std::unique_ptr<FanoutCounter> counter;
         Landmark reachedInEarlier;
         LogPosition lastCheckpoint;
@@ -69,6 +77,7 @@ private:
         {
             return end == LogEnd::Later ? counter->read() : reachedInEarlier.position;
         }
+        bool isClosed() const { return pipeline->isClosed(); }
         void add(Batch batch, LogEnd end);
     };
 
@@ -85,7 +94,8 @@ private:
 
     Server &m_server;
     Session &m_session;
-    TransactionTrail *m_trail;
+    TransactionTrail *m_trail = nullptr;
+    AnswerBoard m_answers;
     std::vector<Part> m_parts;
     std::vector<std::unique_ptr<TransactionReader>> m_readers;
 };

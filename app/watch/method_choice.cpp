@@ -6,10 +6,9 @@
 
 namespace joinwatch {
 
-ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History &history, const Watch &watch)
+ChosenMethod chooseMethod(Method wanted, Roster &roster, HealthBoard &health, const Watch &watch)
 {
-    Server &server = subscribers.server();
-    const Method wanted = subscribers.begin()->pipeline().mysql.method;
+    Server &server = roster.server();
     const ServerSettings settings = server.settings();
     Session &session = server.foreground();
     const auto counterProblem = [&] {
@@ -31,7 +30,7 @@ ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History
     const bool mayUseLog = wanted != Method::Counters && settings.logsChanges;
     if (mayUseLog && (obstacle.isEmpty() || wanted == Method::Binlog || !counterProblem().isEmpty())) {
         try {
-            return {Method::Binlog, std::make_unique<BinlogWatch>(subscribers, health, history, watch),
+            return {Method::Binlog, std::make_unique<BinlogWatch>(roster, health, watch),
                     obstacle.isEmpty() ? QStringList() : QStringList(obstacle)};
         } catch (const MysqlError &error) {
             // MariaDB refuses a stream with the error of a wrong password.
@@ -50,7 +49,9 @@ ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History
     if (const QString problem = counterProblem(); !problem.isEmpty()) {
         throw Error(joinSentences({obstacle, problem}));
     }
-    return {Method::Counters, std::make_unique<CounterWatch>(subscribers, health, watch, obstacle), {obstacle}};
+    // There is no stream to share, and a pipeline that is opened later may find that the obstacle has been removed.
+    roster.takeNoMore();
+    return {Method::Counters, std::make_unique<CounterWatch>(roster, health, watch, obstacle), {obstacle}};
 }
 
 } // namespace joinwatch

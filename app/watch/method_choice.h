@@ -11,8 +11,8 @@ struct ChosenMethod
     QStringList advice;
 };
 
-/// Starts the watch that the pipeline asks for, or the best that the server allows.
+/// Starts the watch that is wanted, or the best that the server allows.
 /// Throws Error with the grant or setting that is missing if there is none.
-ChosenMethod chooseMethod(Subscribers &subscribers, HealthBoard &health, History &history, const Watch &watch);
+ChosenMethod chooseMethod(Method wanted, Roster &roster, HealthBoard &health, const Watch &watch);
 
 } // namespace joinwatch

@@ -10,16 +10,16 @@ namespace joinwatch {
 namespace {
 
 constexpr Milliseconds longestWaitForCensus{15000};
+constexpr Milliseconds gatheringInterval{10};
 
 } // namespace
 
-ServerWatch::ServerWatch(Server::LoginProvider login, Watch watch, ServerClock &clock, std::function<void()> onFinished)
-    : m_watch(std::move(watch))
-    , m_onFinished(std::move(onFinished))
-    , m_server(std::move(login), clock, std::bind_front(&ServerWatch::publishClockStep, this), m_stop.get_token())
-    , m_subscribers(m_server)
+ServerWatch::ServerWatch(Server::LoginProvider login, Method method, Watch watch)
+    : m_method(method)
+    , m_watch(std::move(watch))
+    , m_server(std::move(login), m_clock, std::bind_front(&ServerWatch::publishClockStep, this), m_stop.get_token())
     , m_health(m_server)
-    , m_history(m_subscribers)
+    , m_roster(m_server, m_health, m_watch)
 {}
 
 ServerWatch::~ServerWatch()
@@ -27,47 +27,19 @@ ServerWatch::~ServerWatch()
     m_stop.request_stop();
 }
 
-void ServerWatch::subscribe(const Pipeline &pipeline, WatchedPipeline::Publisher publish)
-{
-    if (m_watch.binlogFiles.isEmpty()) { // Files can be any server's.
-        publish = m_authors.following(std::move(publish));
-    }
-    WatchedPipeline &subscriber = m_subscribers.add(pipeline, std::move(publish));
-    subscriber.setReadsStream(m_watch.binlogFiles.isEmpty());
-    m_health.add(subscriber);
-}
-
 void ServerWatch::start()
 {
-    m_thread = std::jthread([this] { run(); });
-}
-
-void ServerWatch::finish()
-{
-    m_finishNow = true;
-    m_cancelFiles = true;
-    m_history.cancelForGood();
-}
-
-void ServerWatch::lookFurtherBack(Time from, qint64 byteBudget)
-{
-    m_history.read({.from = from,
-                    .to = m_watch.to,
-                    .byteBudget = byteBudget,
-                    .waitsForAnswers = m_watch.isOpenEnded(),
-                    .isFurther = true});
-}
-
-void ServerWatch::cancelLookBack()
-{
-    m_cancelFiles = true;
-    m_history.cancel();
+    if (m_hasStarted.exchange(true)) {
+        retryNow(); // A newcomer need not wait to learn why the server cannot be watched.
+    } else {
+        m_thread = std::jthread([this] { run(); });
+    }
 }
 
 void ServerWatch::publishClockStep(TimeRange skipped)
 {
     const Cause cause{ServerCause::ClockStepped, {QString::number(skipped.length().count())}};
-    m_subscribers.publish(
+    m_roster.publish(
         {.coverage = {{skipped, Quality::Skipped, cause}}, .events = {{skipped.to, EventKind::Connection, cause}}});
 }
 
@@ -76,49 +48,60 @@ void ServerWatch::run()
     interruptMysqlOn(m_stop.get_token());
     attempt([this] { m_watch.binlogFiles.isEmpty() ? watchLive() : readFiles(); },
             [this](const Error &error) {
-                m_subscribers.publish({.lookBack = LookBackProgress()});
+                m_roster.publish({.lookBack = LookBackProgress()});
                 m_health.setFailed(error);
             });
     awaitHistory();
-    for (CensusThread &census : m_censuses) {
-        census.waitForFirst(m_finishNow ? Milliseconds() : longestWaitForCensus);
+    const auto deadline = SteadyClock::now() + (m_roster.isFinishing() ? Milliseconds() : longestWaitForCensus);
+    for (Cohort &cohort : m_roster.cohorts()) {
+        cohort.census.waitForFirst(deadline);
     }
     m_authors.finish();
     m_health.setEnded();
-    m_onFinished();
+    m_roster.publishEnd();
 }
 
 void ServerWatch::awaitHistory()
 {
-    while (!m_history.waitUntilIdle(Seconds(1)) && !m_server.isStopping()) {
-        attempt([this] { m_health.tick(); }); // The look-back's pace depends on how busy the server is.
+    for (Cohort &cohort : m_roster.cohorts()) {
+        while (!cohort.history.waitUntilIdle(Seconds(1)) && !m_server.isStopping()) {
+            attempt([this] { m_health.tick(); }); // The look-back's pace depends on how busy the server is.
+        }
+    }
+}
+
+void ServerWatch::gather()
+{
+    while (m_roster.gather() && m_server.sleep(gatheringInterval)) {
     }
 }
 
 void ServerWatch::connect()
 {
+    gather();
+    m_retryNow = false;
     m_server.connect();
     if (!std::exchange(m_hasConnected, true) && m_watch.binlogFiles.isEmpty()) {
         m_server.openAhead();
     }
-    for (WatchedPipeline &pipeline : m_subscribers) {
-        m_server.foreground().use([&](Connection &connection) { pipeline.reloadPlan(connection); });
-        if (!pipeline.plan()) {
-            throw Error(pipeline.planProblem());
-        }
-    }
-    if (m_censuses.empty()) {
-        for (WatchedPipeline &pipeline : m_subscribers) {
-            m_censuses.emplace_back(pipeline, m_stop.get_token());
-        }
+    m_roster.reloadPlans();
+}
+
+/// Later ones are for the live watch to admit.
+void ServerWatch::admitFirst()
+{
+    m_roster.admit();
+    if (m_roster.cohorts().empty()) {
+        throw NothingFits();
     }
 }
 
 void ServerWatch::readFiles()
 {
     connect();
+    admitFirst();
     m_health.setConnected(Method::Binlog, {});
-    replayFiles(m_subscribers, m_watch, m_cancelFiles);
+    replayFiles(m_roster.cohorts().front().subscribers, m_watch, m_cancelFiles);
 }
 
 void ServerWatch::watchLive()
@@ -128,11 +111,12 @@ void ServerWatch::watchLive()
     const auto watch = [&] {
         connect();
         if (!chosen.watch) {
-            chosen = chooseMethod(m_subscribers, m_health, m_history, m_watch);
+            admitFirst();
+            chosen = chooseMethod(m_method, m_roster, m_health, m_watch);
             end = endOfWatch(m_watch, m_server.now());
         }
         m_health.setConnected(chosen.method, chosen.advice);
-        chosen.watch->run(m_finishNow);
+        chosen.watch->run(m_roster.isFinishing());
     };
 
     RetryPace retries;
@@ -149,9 +133,6 @@ void ServerWatch::watchLive()
             triesAgain = !isOver && pause(retries.pauseAfter(error, lasted));
             if (!triesAgain && chosen.watch) {
                 chosen.watch->abandon(error.message());
-            } else if (!triesAgain) {
-                m_subscribers.publish(
-                    {.coverage = {{oneSecond(secondOf(m_server.now())), Quality::Gap, error.message()}}});
             }
         });
     }
@@ -161,12 +142,13 @@ void ServerWatch::watchLive()
 bool ServerWatch::pause(Milliseconds duration)
 {
     constexpr Milliseconds slice{50};
-    for (Milliseconds paused{}; paused < duration && !m_finishNow && m_server.sleep(slice); paused += slice) {
+    for (Milliseconds paused{}; paused < duration && !m_roster.isFinishing() && m_server.sleep(slice);
+         paused += slice) {
         if (m_retryNow.exchange(false)) {
             break;
         }
     }
-    return !m_finishNow && !m_server.isStopping();
+    return !m_roster.isFinishing() && !m_server.isStopping();
 }
 
 } // namespace joinwatch

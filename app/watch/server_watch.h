@@ -1,55 +1,55 @@
 #pragma once
 
 #include "app/authors/author_watch.h"
-#include "app/watch/census_thread.h"
-#include "app/watch/health_board.h"
-#include "app/watch/history.h"
+#include "app/watch/roster.h"
 
 namespace joinwatch {
 
-/// Watches one MySQL server from threads of its own, for any number of pipelines. It owns the connections, the stream
-/// and the unread parts of the log, so a further pipeline costs the server only its look-ups.
-/// With Watch::liveFor or binlog files it finishes by itself, also when the server cannot be reached.
+/// Watches one MySQL server from threads of its own, for any number of pipelines. It owns the connections and the
+/// stream, so a further pipeline costs the server only the look-ups that no other needs. Pipelines come to it by a
+/// Seat. With Watch::liveFor or binlog files it finishes by itself, also when the server cannot be reached.
 class ServerWatch
 {
 public:
-    /// `onFinished` and the subscribers' publishers are called on worker threads, until the destructor returns.
-    ServerWatch(Server::LoginProvider login, Watch watch, ServerClock &clock, std::function<void()> onFinished);
+    /// The method, and the watch but for its history, hold for every pipeline.
+    ServerWatch(Server::LoginProvider login, Method method, Watch watch);
     ~ServerWatch();
     Q_DISABLE_COPY_MOVE(ServerWatch)
 
-    /// Before start(). The first pipeline's `method` holds for all.
-    void subscribe(const Pipeline &pipeline, WatchedPipeline::Publisher publish);
+    /// For each pipeline that begins.
     void start();
-    void finish();
+    void cancelFiles() { m_cancelFiles = true; }
+    void retryNow() { m_retryNow = true; }
 
-    void lookFurtherBack(Time from, qint64 byteBudget);
-    void cancelLookBack();
-    void retryLogin() { m_retryNow = true; }
+    AuthorWatch &authors() { return m_authors; }
+    Roster &roster() { return m_roster; }
+    const Watch &watch() const { return m_watch; }
     const Server &server() const { return m_server; }
+    const ServerClock &clock() const { return m_clock; }
 
 private:
     void run();
     void awaitHistory();
+    void gather();
     void connect();
+    void admitFirst();
     void readFiles();
     void watchLive();
     bool pause(Milliseconds duration);
     void publishClockStep(TimeRange skipped);
 
+    const Method m_method;
     const Watch m_watch;
-    const std::function<void()> m_onFinished;
     std::stop_source m_stop;
-    std::atomic<bool> m_finishNow = false;
+    std::atomic<bool> m_hasStarted = false;
     std::atomic<bool> m_retryNow = false;
     std::atomic<bool> m_cancelFiles = false;
     bool m_hasConnected = false;
+    ServerClock m_clock;
     Server m_server;
     AuthorWatch m_authors{m_server};
-    Subscribers m_subscribers;
     HealthBoard m_health;
-    History m_history;
-    std::deque<CensusThread> m_censuses;
+    Roster m_roster;
     std::jthread m_thread;
 };
 

@@ -84,13 +84,29 @@ WebhookPost postOf(const Webhook &webhook, const Alert &alert, PreciseTime now)
     return {url, QJsonDocument(body).toJson(QJsonDocument::Compact)};
 }
 
+Milliseconds leastTimeBetweenPosts(WebhookFormat format)
+{
+    switch (format) {
+    case WebhookFormat::Json:
+        return {};
+    case WebhookFormat::Slack:
+    case WebhookFormat::Feishu:
+        return Seconds(1);
+    case WebhookFormat::DingTalk:
+    case WebhookFormat::WeCom:
+        return Milliseconds(3200); // They take 20 a minute, and one more silences a DingTalk bot for ten minutes.
+    }
+    Q_UNREACHABLE();
+}
+
 QString refusalIn(const Webhook &webhook, int httpStatus, const QByteArray &reply)
 {
     // The three Chinese services answer 200 whatever they did, and put the outcome in the body.
     const bool isFeishu = webhook.format == WebhookFormat::Feishu;
     const bool repliesWithCode = webhook.format != WebhookFormat::Json && webhook.format != WebhookFormat::Slack;
     const QJsonObject fields = QJsonDocument::fromJson(reply).object();
-    const QJsonValue code = fields.value(isFeishu ? u"code" : u"errcode");
+    // Feishu has also been seen to answer a success with its older name for the code alone.
+    const QJsonValue code = fields.value(!isFeishu ? u"errcode" : fields.contains(u"code") ? u"code" : u"StatusCode");
     if (code.toInteger() != 0 && repliesWithCode) {
         return Text::tr("The webhook refused the message with code %1: %2")
             .arg(code.toInteger())

@@ -27,4 +27,7 @@ WebhookPost postOf(const Webhook &webhook, const Alert &alert, PreciseTime now);
 /// Why the service did not take the post, as a sentence. Empty if it did.
 QString refusalIn(const Webhook &webhook, int httpStatus, const QByteArray &reply);
 
+/// A server that goes down has every one of its pipelines post at once.
+Milliseconds leastTimeBetweenPosts(WebhookFormat format);
+
 } // namespace joinwatch

@@ -1,3 +1,4 @@
+#include "models/report/metrics.h"
 #include "models/report/report.h"
 
 #include <QLocale>
@@ -7,14 +8,15 @@
 namespace joinwatch {
 namespace {
 
-/// Gathers gauges, since the format wants all samples of one name together under one HELP line.
+/// Adds the gauges of one pipeline to their families.
 class Gauges
 {
 public:
     using Labels = std::vector<std::pair<const char *, QString>>;
 
-    explicit Gauges(QString pipeline)
+    Gauges(QString pipeline, std::map<QByteArray, QByteArray> &families)
         : m_pipeline(std::move(pipeline))
+        , m_families(families)
     {}
 
     void add(const QByteArray &name, const char *help, std::optional<double> value, const Labels &labels = {})
@@ -34,15 +36,6 @@ public:
         family += "} " + QByteArray::number(*value, 'f', QLocale::FloatingPointShortest) + '\n';
     }
 
-    QByteArray text() const
-    {
-        QByteArray all;
-        for (const auto &[name, family] : m_families) {
-            all += family;
-        }
-        return all;
-    }
-
 private:
     static QByteArray quoted(const QString &text)
     {
@@ -50,7 +43,7 @@ private:
     }
 
     QString m_pipeline;
-    std::map<QByteArray, QByteArray> m_families;
+    std::map<QByteArray, QByteArray> &m_families;
 };
 
 std::optional<double> inSeconds(std::optional<FractionalSeconds> duration)
@@ -90,17 +83,21 @@ void addTableGauges(Gauges &gauges, const Observation &observation, const Analys
     }
 }
 
+void addStatusGauges(Gauges &gauges, Status status, Diagnosis diagnosis, bool isComplete, Time judgedAt)
+{
+    gauges.add("status", "0 ok, 1 warning, 2 critical, 3 unknown.", statusCode(status));
+    gauges.add("diagnosis", "Always 1; the label names the diagnosis.", 1, {{"diagnosis", idOf(diagnosis)}});
+    gauges.add("complete", "1 when every change in the window was counted exactly.", isComplete ? 1 : 0);
+    gauges.add("window_end_timestamp_seconds", "The moment that was judged.", judgedAt.time_since_epoch().count());
+}
+
 } // namespace
 
-QByteArray prometheusReport(const Observation &observation, const Analysis &analysis)
+void Metrics::add(const Observation &observation, const Analysis &analysis)
 {
-    Gauges gauges(observation.pipeline.name);
-    gauges.add("status", "0 ok, 1 warning, 2 critical, 3 unknown.", statusCode(analysis.status));
-    gauges.add("diagnosis", "Always 1; the label names the diagnosis.", 1,
-               {{"diagnosis", idOf(analysis.verdict.diagnosis)}});
-    gauges.add("complete", "1 when every change in the window was counted exactly.", analysis.complete ? 1 : 0);
-    gauges.add("window_end_timestamp_seconds", "The moment that was judged.",
-               analysis.judgedAt.time_since_epoch().count());
+    m_pipelines.insert(observation.pipeline.name);
+    Gauges gauges(observation.pipeline.name, m_families);
+    addStatusGauges(gauges, analysis.status, analysis.verdict.diagnosis, analysis.complete, analysis.judgedAt);
     if (analysis.hasData) {
         gauges.add("estimated", "1 when the current rates are estimates.",
                    analysis.triggered.basis == Basis::Estimated ? 1 : 0);
@@ -134,7 +131,31 @@ QByteArray prometheusReport(const Observation &observation, const Analysis &anal
                analysis.delivery.perSecond);
     gauges.add("throttled_per_second", "Pushes that Alibaba Cloud throttled.", analysis.delivery.throttledPerSecond);
     addTableGauges(gauges, observation, analysis);
-    return gauges.text();
+}
+
+void Metrics::addUnknownUnlessAdded(const QString &pipeline, Time now)
+{
+    if (!m_pipelines.contains(pipeline)) {
+        m_pipelines.insert(pipeline);
+        Gauges gauges(pipeline, m_families);
+        addStatusGauges(gauges, Status::Unknown, Diagnosis::NoData, false, now);
+    }
+}
+
+QByteArray Metrics::text() const
+{
+    QByteArray all;
+    for (const auto &[name, family] : m_families) {
+        all += family;
+    }
+    return all;
+}
+
+QByteArray prometheusReport(const Observation &observation, const Analysis &analysis)
+{
+    Metrics metrics;
+    metrics.add(observation, analysis);
+    return metrics.text();
 }
 
 } // namespace joinwatch

@@ -483,9 +483,8 @@ private slots:
             writer.store({.events = {{friday + std::chrono::hours(70), EventKind::Connection, "Refused."}}});
         }
 
-        Secrets secrets;
         Timeline timeline(3);
-        RecordedWatch watch(pipeline, {}, secrets);
+        RecordedWatch watch(pipeline, {}, std::make_shared<Secrets>());
         connect(&watch, &Source::updated, [&timeline](const Update &update) { timeline.apply(update); });
         watch.recordTo(m_path, RecordingKind::Manual);
         watch.start();

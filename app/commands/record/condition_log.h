@@ -10,14 +10,15 @@ namespace joinwatch {
 class ConditionLog
 {
 public:
-    explicit ConditionLog(QString allClear)
+    explicit ConditionLog(QString allClear, QString prefix = {})
         : m_allClear(std::move(allClear))
+        , m_prefix(std::move(prefix))
     {}
 
     void note(const QString &problem)
     {
         if (std::exchange(m_problem, problem) != problem) {
-            printMessage(problem.isEmpty() ? m_allClear : problem);
+            printMessage(m_prefix + (problem.isEmpty() ? m_allClear : problem));
         }
     }
 
@@ -25,6 +26,7 @@ public:
 
 private:
     QString m_allClear;
+    QString m_prefix;
     QString m_problem;
 };
 

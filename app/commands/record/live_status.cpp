@@ -6,29 +6,23 @@ namespace joinwatch {
 
 using namespace std::chrono_literals;
 
-LiveStatus::LiveStatus(const Pipeline &pipeline, Listener listener)
-    : m_observation(pipeline)
-    , m_listener(std::move(listener))
+Analysis LiveStatus::judge(PreciseTime localTime)
 {
-    QObject::connect(&m_timer, &QTimer::timeout, [this] { judge(); });
-    m_timer.start(2s);
-}
-
-void LiveStatus::judge()
-{
-    forgetOldHistory();
-    const PreciseTime now = m_observation.serverNow(localNow());
+    const PreciseTime now = m_observation.serverNow(localTime);
     const Time end = secondOf(now) + 1s;
-    m_listener(m_observation, analyse(m_observation, {end - 1h, end}, now));
+    Analysis analysis = analyse(m_observation, {end - 1h, end}, now);
+    forgetOldHistory(analysis.status == Status::Ok && !m_observation.lookBack.running);
+    return analysis;
 }
 
-/// A service runs for months, and a day is enough to model the backlog.
-void LiveStatus::forgetOldHistory()
+/// A service runs for months. A day is enough to model a backlog, and without one the hour that is judged will do.
+void LiveStatus::forgetOldHistory(bool isCalm)
 {
+    const std::chrono::minutes kept = isCalm ? 80min : 24h;
     const TimeRange extent = m_observation.timeline.extent();
-    if (extent.length() > 36h) {
+    if (extent.length() > kept * 3 / 2) {
         Observation recent(m_observation.pipeline);
-        dumpRange(m_observation, {extent.to - 24h, extent.to + 1h},
+        dumpRange(m_observation, {extent.to - kept, extent.to + 1h},
                   [&](const Update &update) { recent.apply(update); });
         m_observation = std::move(recent);
     }

@@ -2,29 +2,24 @@
 
 #include "models/analysis/analysis.h"
 
-#include <QTimer>
-
-#include <functional>
-
 namespace joinwatch {
 
-/// Judges the last hour every two seconds, for as long as a recording runs.
+/// Judges the last hour for as long as a recording runs, and keeps only the history that this needs.
 class LiveStatus
 {
 public:
-    using Listener = std::function<void(const Observation &, const Analysis &)>;
-
-    LiveStatus(const Pipeline &pipeline, Listener listener);
+    explicit LiveStatus(const Pipeline &pipeline)
+        : m_observation(pipeline)
+    {}
 
     void apply(const Update &update) { m_observation.apply(update); }
-    void judge();
+    const Observation &observation() const { return m_observation; }
+    Analysis judge(PreciseTime localTime);
 
 private:
-    void forgetOldHistory();
+    void forgetOldHistory(bool isCalm);
 
     Observation m_observation;
-    Listener m_listener;
-    QTimer m_timer;
 };
 
 } // namespace joinwatch

@@ -99,11 +99,11 @@ void WebhookSender::run(const std::stop_token &stop)
             }
         }
         lock.lock();
-        if (rest) {
-            m_posted.wait_for(lock, stop, *rest, [] { return false; });
-        } else {
+        if (!rest) {
             m_queue.pop_front();
         }
+        m_posted.wait_for(lock, stop, std::max(rest.value_or(Milliseconds()), leastTimeBetweenPosts(m_webhook.format)),
+                          [] { return false; });
     }
 }
 

@@ -21,8 +21,6 @@ table = "sellers"
 foreign_key = "seller_id"
 )";
 
-namespace {
-
 Pipeline shopPipeline(const QString &toml)
 {
     const QString connecting = "[mysql]\nhost = \"127.0.0.1\"\nuser = \"monitor\"\ndatabase = \"shop\"\n";
@@ -30,18 +28,30 @@ Pipeline shopPipeline(const QString &toml)
     return parsePipeline((connecting + census + toml).toUtf8(), {.fileName = "shop.toml"});
 }
 
-} // namespace
+namespace {
 
-Counted::Counted(quint16 port, const QString &toml, const Watch &watch, const QString &user)
-    : m_observation(shopPipeline(toml))
+std::unique_ptr<Seat> seatAlone(quint16 port, const QString &toml, const Watch &watch, const QString &user)
 {
     Login login = labLogin(port);
     login.user = user;
-    m_source = std::make_unique<MysqlSource>(m_observation.pipeline, [login] { return login; }, watch, m_clock);
+    return Seat::atNewWatch(shopPipeline(toml), [login] { return login; }, watch);
+}
+
+} // namespace
+
+Counted::Counted(quint16 port, const QString &toml, const Watch &watch, const QString &user)
+    : Counted(shopPipeline(toml), seatAlone(port, toml, watch, user), watch)
+{}
+
+Counted::Counted(const Pipeline &pipeline, std::unique_ptr<Seat> seat, const Watch &watch)
+    : m_observation(pipeline)
+    , m_source(std::make_unique<MysqlSource>(std::move(seat), watch))
+{
     QObject::connect(m_source.get(), &Source::finished, m_source.get(), [this] { m_isFinished = true; });
     QObject::connect(m_source.get(), &Source::updated, m_source.get(), [this](const Update &update) {
         m_observation.apply(update);
         std::ranges::copy(update.rowChanges, std::back_inserter(m_rowChanges));
+        m_hasFinishedCensus |= std::ranges::any_of(update.censuses, &Census::finished);
         m_checkpoint = update.checkpoint ? update.checkpoint : m_checkpoint;
         for (const Coverage &coverage : update.coverage) {
             m_causes.append(describe(coverage.cause));

@@ -16,11 +16,14 @@ extern const QString smallShopSql;
 /// The [primary] and [[secondary]] sections for it.
 extern const QString smallShopTables;
 
+/// `toml` follows the lines that connect, so it may begin with more of [mysql].
+Pipeline shopPipeline(const QString &toml);
+
 /// A MysqlSource on the database `shop`, and all that it has reported.
 class Counted
 {
 public:
-    /// `toml` follows the lines that connect, so it may begin with more of [mysql].
+    Counted(const Pipeline &pipeline, std::unique_ptr<Seat> seat, const Watch &watch);
     Counted(quint16 port, const QString &toml, const Watch &watch, const QString &user = lab::MysqlServer::monitorUser);
     Counted(const lab::MysqlServer &server, const QString &toml, const Watch &watch,
             const QString &user = lab::MysqlServer::monitorUser)
@@ -43,6 +46,8 @@ public:
     const std::vector<RowChange> &rowChanges() const { return m_rowChanges; }
     const std::optional<Checkpoint> &checkpoint() const { return m_checkpoint; }
 
+    bool hasFinishedCensus() const { return m_hasFinishedCensus; }
+
     static TimeRange always() { return {Time(), secondOf(localNow()) + Seconds(3600)}; }
     TableCounts counts(const QString &table) const;
     /// "2 inserts, 5 updates, 0 deletes, 13 triggered"
@@ -53,13 +58,13 @@ public:
     QString notes() const;
 
 private:
-    ServerClock m_clock;
     Observation m_observation;
     std::vector<RowChange> m_rowChanges;
     std::optional<Checkpoint> m_checkpoint;
     std::map<Time, Quality> m_qualities;
     QStringList m_causes;
     bool m_isFinished = false;
+    bool m_hasFinishedCensus = false;
     std::unique_ptr<MysqlSource> m_source;
 };
 

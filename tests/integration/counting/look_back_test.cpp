@@ -136,7 +136,7 @@ private slots:
         QCOMPARE(gapBefore(counted, Seconds(3000)).cause, progress.note);
 
         const Time hourAgo = secondOf(localNow()) - Seconds(3600);
-        counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
+        counted.source().seat().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
         counted.waitFor([&] { return !progress.hasOlderLog && !progress.running; });
         QCOMPARE(counted.finish().counts("sellers").triggered, 52);
         VERIFY_EXACT(counted);
@@ -145,7 +145,7 @@ private slots:
         Counted frugal(*m_server, smallShopTables, Counted::live());
         frugal.waitUntilLive();
         for (qsizetype request = 0; request < files.size(); ++request) {
-            frugal.source().lookFurtherBack(hourAgo, 1);
+            frugal.source().seat().lookFurtherBack(hourAgo, 1);
         }
         frugal.waitFor([&] { return frugal.counts("sellers").updates >= 12; });
         QCOMPARE(frugal.finish().counts("sellers").updates, 12);
@@ -162,12 +162,12 @@ private slots:
         counted.waitUntilLive();
         const LookBackProgress &progress = counted.observation().lookBack;
         const Time hourAgo = secondOf(localNow()) - Seconds(3600);
-        counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
-        counted.source().cancelLookBack();
+        counted.source().seat().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
+        counted.source().seat().cancelLookBack();
         counted.waitFor([&] { return describe(progress.note).contains("cancelled") && !progress.running; });
         QVERIFY(progress.hasOlderLog);
 
-        counted.source().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
+        counted.source().seat().lookFurtherBack(hourAgo, Watch::defaultByteBudget);
         counted.waitFor([&] { return !progress.hasOlderLog && !progress.running; });
         QCOMPARE(counted.counts("items").updates, 10 * 20014);
         QCOMPARE(counted.counts("sellers").updates, 30);
@@ -180,7 +180,7 @@ private slots:
         counted.waitUntilLive();
         const bool isRenamed = m_server->flavour() == Flavour::MySql && m_server->version() >= 80200;
         m_server->root().exec(isRenamed ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER");
-        counted.source().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
+        counted.source().seat().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
         counted.waitFor([&] { return describe(counted.observation().lookBack.note).contains("no longer has"); });
         QCOMPARE(counted.counts("sellers").rows(), 0);
     }

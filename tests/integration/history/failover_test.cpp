@@ -166,9 +166,9 @@ private slots:
     {
         Pair pair(lab::Flavour::MariaDb, logsReplicated);
         Counted counted(pair.address.port(), smallShopTables, Counted::live());
-        QCOMPARE(counted.waitUntilLive().source().openConnection().serverId(), pair.primary.port());
+        QCOMPARE(counted.waitUntilLive().source().seat().openConnection().serverId(), pair.primary.port());
         pair.address.setTarget(pair.replica.port());
-        QVERIFY_THROWS_EXCEPTION(MysqlError, counted.source().openConnection());
+        QVERIFY_THROWS_EXCEPTION(MysqlError, counted.source().seat().openConnection());
     }
 
     void whatTheNewServerAppliesLateIsNotCountedAgain()

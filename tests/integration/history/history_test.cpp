@@ -1,5 +1,5 @@
 #include "app/binlog/binlog_stream.h"
-#include "app/watch/server_watch.h"
+#include "app/mysql/server_state.h"
 #include "models/causes/server_cause.h"
 #include "tests/integration/counting/counting_fixture.h"
 #include "tests/lab/tcp_proxy.h"
@@ -89,7 +89,7 @@ private slots:
         QVERIFY2(read >= 4 && read <= 9, qPrintable(QString::number(read)));
         counted.waitFor([&] { return counted.counts("sellers").triggered == writesOfLast(read, rounds); });
 
-        counted.source().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
+        counted.source().seat().lookFurtherBack(secondOf(localNow()) - Seconds(3600), Watch::defaultByteBudget);
         counted.waitFor([&] { return counted.counts("sellers").triggered == writesOfLast(rounds, rounds); });
         counted.waitFor([&] { return !progress.running; });
         QCOMPARE(counted.finish().counts("sellers").updates, rounds);
@@ -127,35 +127,11 @@ private slots:
         QVERIFY(report["complete"].toBool());
     }
 
-    void twoPipelinesShareOneStream()
-    {
-        m_server->root().exec("UPDATE sellers SET visits = 1");
-        const lab::TcpProxy proxy(m_server->port());
-        ServerClock clock;
-        std::array<std::atomic<qint64>, 2> triggered{};
-        ServerWatch watch([&] { return labLogin(proxy.port()); }, {}, clock, [] {});
-        const QString filtered = QString(smallShopTables).replace("[primary]", "[primary]\nfilter = 'seller_id=2'");
-        for (size_t index = 0; const QString &tables : {smallShopTables, filtered}) {
-            watch.subscribe(parsePipeline(pipelineText(tables).toUtf8(), {.fileName = "shop.toml"}),
-                            [&sum = triggered[index++]](const Update &update) {
-                                for (const ChangeSample &sample : update.changes) {
-                                    sum += sample.tables.back().triggered;
-                                }
-                            });
-        }
-        watch.start();
-        QTRY_VERIFY_WITH_TIMEOUT(triggered[0] == 13 && triggered[1] == 3, labPatienceMs);
-        m_server->root().exec("UPDATE sellers SET visits = 2");
-        QTRY_VERIFY_WITH_TIMEOUT(triggered[0] == 26 && triggered[1] == 6, labPatienceMs);
-        QCOMPARE_LE(proxy.mostOpenConnections(), 4);
-    }
-
     void anUnexpectedExceptionIsAFailureLikeAnyOther()
     {
-        ServerClock clock;
         MysqlSource source(
             parsePipeline(pipelineText().toUtf8(), {.fileName = "shop.toml"}),
-            []() -> Login { throw std::out_of_range("no such row"); }, Counted::lookBack(), clock);
+            []() -> Login { throw std::out_of_range("no such row"); }, Counted::lookBack());
         QString problem;
         connect(&source, &Source::updated, this,
                 [&](const Update &update) { problem = update.mysql ? update.mysql->problem : problem; });

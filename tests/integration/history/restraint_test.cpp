@@ -26,7 +26,9 @@ class RestraintTest : public QObject
             server.connect();
             Pipeline pipeline{.mysql = {.database = "shop"}};
             pipeline.roles = {{.table = "items"}, {.table = "sellers", .parent = 0, .foreignKey = {"seller_id"}}};
-            WatchedPipeline &watched = subscribers.add(pipeline, std::bind_front(&Reader::take, this));
+            const auto subscription = std::make_shared<Subscription>(pipeline);
+            subscription->setListener({.onUpdate = std::bind_front(&Reader::take, this)});
+            WatchedPipeline &watched = subscribers.emplace_back(server, subscription, Watch());
             server.foreground().use([&watched](Connection &connection) { watched.reloadPlan(connection); });
         }
 

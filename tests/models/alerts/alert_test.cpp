@@ -123,6 +123,7 @@ private slots:
         QCOMPARE(refusalIn(webhookAs(Slack), 200, "ok"), QString());
         QCOMPARE(refusalIn(webhookAs(WeCom), 200, R"({"errcode":0,"errmsg":"ok"})"), QString());
         QCOMPARE(refusalIn(webhookAs(Feishu), 200, R"({"code":0,"msg":"success"})"), QString());
+        QCOMPARE(refusalIn(webhookAs(Feishu), 200, R"({"StatusCode":0,"StatusMessage":"success"})"), QString());
         QVERIFY(refusalIn(webhookAs(Slack), 410, "channel_is_archived").contains("410: channel_is_archived"));
         QVERIFY(refusalIn(webhookAs(DingTalk), 200, R"({"errcode":310000,"errmsg":"bad"})").contains("310000: bad"));
         QVERIFY(refusalIn(webhookAs(Feishu), 200, R"({"code":19021,"msg":"bad"})").contains("19021: bad"));
