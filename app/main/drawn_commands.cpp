@@ -5,6 +5,8 @@
 #include "app/files.h"
 #include "models/core/error.h"
 #include "models/core/text.h"
+#include "models/views/overview.h"
+#include "models/views/scene.h"
 #include "ui/export/picture.h"
 #include "ui/export/post_mortem_file.h"
 
@@ -20,24 +22,56 @@ void requireFolderOf(const QString &path)
     }
 }
 
+PictureOptions pictureOptionsOf(const Invocation &invocation)
+{
+    return {.size = invocation.size,
+            .scale = invocation.scale,
+            .theme = invocation.dark ? ThemeChoice::Dark : ThemeChoice::Light,
+            .zone = invocation.zone(),
+            .masked = invocation.masking == Masking::Masked};
+}
+
+ExitCode drawDashboard(const Invocation &invocation, PictureFormat format)
+{
+    const auto [observation, window, now] = observe(invocation);
+    PictureOptions options = pictureOptionsOf(invocation);
+    options.now = now;
+    replaceFile(invocation.output, renderPicture(dashboardPicture(observation, window), options, format));
+    return exitCodeForData(analyse(observation, window, now));
+}
+
+/// A source that fails has a row that says so, and sets the exit code.
+ExitCode drawOverview(const Invocation &invocation, PictureFormat format)
+{
+    ExitCode code = ExitOk;
+    std::vector<PipelineSummary> summaries;
+    for (const auto &[source, observed, error] : observeEach(invocation)) {
+        if (observed) {
+            const Scene scene(observed->observation, observed->window, observed->now, invocation.zone(),
+                              invocation.masking);
+            summaries.push_back(summaryOf(source, scene));
+            code = std::max(code, exitCodeForData(scene.analysis));
+        } else {
+            printMessage(error);
+            summaries.push_back(summaryOfBroken(source, error, invocation.masking));
+            code = ExitUnknown;
+        }
+    }
+    const Overview overview(std::move(summaries));
+    replaceFile(invocation.output,
+                renderPicture(overviewPicture(overview, overview), pictureOptionsOf(invocation), format));
+    return code;
+}
+
 } // namespace
 
 ExitCode runScreenshot(const Invocation &invocation)
 {
     // Mistakes are found before a long look-back rather than after it.
     const PictureFormat format = pictureFormatOf(invocation.output);
-    checkPictureOptions({.size = invocation.size, .scale = invocation.scale});
+    checkPictureOptions(pictureOptionsOf(invocation));
     requireFolderOf(invocation.output);
-
-    const auto [observation, window, now] = observe(invocation);
-    const PictureOptions options{.size = invocation.size,
-                                 .scale = invocation.scale,
-                                 .theme = invocation.dark ? ThemeChoice::Dark : ThemeChoice::Light,
-                                 .zone = invocation.zone(),
-                                 .masked = invocation.masking == Masking::Masked,
-                                 .now = now};
-    replaceFile(invocation.output, renderPicture(dashboardPicture(observation, window), options, format));
-    return exitCodeForData(analyse(observation, window, now));
+    return invocation.sources.size() > 1 ? drawOverview(invocation, format) : drawDashboard(invocation, format);
 }
 
 ExitCode runReport(const Invocation &invocation)

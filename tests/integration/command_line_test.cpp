@@ -124,6 +124,17 @@ private slots:
         QCOMPARE(qFromBigEndian<qint32>(header.constData() + 20), 1440);
     }
 
+    void aScreenshotOfSeveralIsTheirOverview()
+    {
+        const Outcome outcome = run("screenshot rising absent.toml --output all.svg");
+        QCOMPARE(outcome.exitCode, 3);
+        QVERIFY(outcome.messages.contains("absent.toml"));
+        QFile svg(m_folder.filePath("all.svg"));
+        QVERIFY(svg.open(QIODevice::ReadOnly));
+        const QByteArray picture = svg.readAll();
+        QVERIFY(picture.contains("1 critical · 1 unknown") && picture.contains("Broken"));
+    }
+
     void anErrorExitsWithThreeAndNamesItsCause_data()
     {
         QTest::addColumn<QString>("cause");

@@ -173,6 +173,7 @@ void PipelinesWindow::refresh()
     m_refreshTimer.stop();
     MainWindow *dashboard = shownDashboard();
     std::vector<PipelineSummary> summaries;
+    summaries.reserve(m_entries.size());
     for (const auto &[path, entry] : m_entries) {
         if (dashboard == nullptr || entry.dashboard != dashboard) {
             summaries.push_back(entry.summary);
@@ -191,6 +192,7 @@ void PipelinesWindow::refresh()
 Overview PipelinesWindow::judgeAll(Masking masking) const
 {
     std::vector<PipelineSummary> summaries;
+    summaries.reserve(m_entries.size());
     for (const auto &[path, entry] : m_entries) {
         summaries.push_back(entry.dashboard != nullptr ? summaryOf(path, entry.dashboard->presentScene(masking))
                                                        : summaryOfBroken(path, entry.summary.cause, masking));
