@@ -150,7 +150,7 @@ std::vector<OptionUsage> optionUsages()
         {"byte-budget", "SIZE", watching,
          Text::tr("The most binlog that a look-back reads from the\n"
                   "server. Default: 8GB.")},
-        {"unmask", {}, printing, Text::tr("Show key values and SQL literals.")},
+        {"unmask", {}, printing + QList{Record}, Text::tr("Show keys, accounts and SQL literals.")},
         {"utc", {}, printing, Text::tr("Show times in UTC, not in the local zone.")},
         {"start-page",
          {},

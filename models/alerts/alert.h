@@ -6,7 +6,7 @@
 
 namespace joinwatch {
 
-/// News of a pipeline, masked as an export is.
+/// News of a pipeline. Keys and authors are masked as in its analysis, and error messages always.
 struct Alert
 {
     QString pipeline;

@@ -111,7 +111,9 @@ void OpenSearchServer::createHome() const
                       "network.host: 127.0.0.1\n"
                       "http.port: %1\n"
                       "transport.port: %2\n"
-                      "cluster.routing.allocation.disk.threshold_enabled: false\n")
+                      "cluster.routing.allocation.disk.threshold_enabled: false\n"
+                      // Otherwise garbage that is not yet collected counts, and requests are refused at random.
+                      "indices.breaker.total.use_real_memory: false\n")
                   .arg(m_port)
                   .arg(freePort())
                   .toUtf8());

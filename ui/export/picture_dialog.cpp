@@ -23,7 +23,7 @@ PictureDialog::PictureDialog(PictureSubject subject, PictureOptions options, QWi
     , m_height(new QSpinBox)
     , m_scale(new QSpinBox)
     , m_theme(new QComboBox)
-    , m_masked(new QCheckBox(tr("&Mask key values and SQL literals")))
+    , m_masked(new QCheckBox(tr("&Mask keys, accounts and SQL literals")))
     , m_preview(new QLabel)
 {
     setWindowTitle(tr("Export a picture"));

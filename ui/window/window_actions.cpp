@@ -106,7 +106,7 @@ void SharedActions::endExportMenu()
 {
     exportMenu->addSeparator();
     // Never remembered: every window starts out masking.
-    mask = exportMenu->addAction(Text::tr("&Mask key values and SQL literals"));
+    mask = exportMenu->addAction(Text::tr("&Mask keys, accounts and SQL literals"));
     mask->setCheckable(true);
     mask->setChecked(true);
 }

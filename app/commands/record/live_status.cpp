@@ -6,11 +6,11 @@ namespace joinwatch {
 
 using namespace std::chrono_literals;
 
-Analysis LiveStatus::judge(PreciseTime localTime)
+Analysis LiveStatus::judge(PreciseTime localTime, Masking masking)
 {
     const PreciseTime now = m_observation.serverNow(localTime);
     const Time end = secondOf(now) + 1s;
-    Analysis analysis = analyse(m_observation, {end - 1h, end}, now);
+    Analysis analysis = analyse(m_observation, {end - 1h, end}, now, QTimeZone::utc(), masking);
     forgetOldHistory(analysis.status == Status::Ok && !m_observation.lookBack.running);
     return analysis;
 }

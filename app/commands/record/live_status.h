@@ -14,7 +14,7 @@ public:
 
     void apply(const Update &update) { m_observation.apply(update); }
     const Observation &observation() const { return m_observation; }
-    Analysis judge(PreciseTime localTime);
+    Analysis judge(PreciseTime localTime, Masking masking);
 
 private:
     void forgetOldHistory(bool isCalm);

@@ -150,7 +150,7 @@ ExitCode runRecord(const Invocation &invocation)
     }
     const auto judge = [&] {
         for (RecordedPipeline &pipeline : recorded) {
-            pipeline.judge(outputs);
+            pipeline.judge(outputs, invocation.masking);
         }
         outputs.writeMetrics();
     };

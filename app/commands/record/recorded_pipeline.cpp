@@ -36,9 +36,9 @@ void RecordedPipeline::follow(const Update &update)
     }
 }
 
-void RecordedPipeline::judge(StatusOutputs &outputs)
+void RecordedPipeline::judge(StatusOutputs &outputs, Masking masking)
 {
-    const Analysis analysis = m_status.judge(localNow());
+    const Analysis analysis = m_status.judge(localNow(), masking);
     const Observation &observation = m_status.observation();
     outputs.addMetrics(observation, analysis);
     // While history is read, the status passes through states that are no news. A failure is not one of them.

@@ -16,7 +16,7 @@ public:
                      const QString &prefix);
 
     Source &source() { return *m_watch; }
-    void judge(StatusOutputs &outputs);
+    void judge(StatusOutputs &outputs, Masking masking);
     /// Closes the file, and logs any loss. Gives whether the server was reached, and all is stored.
     bool stop();
 
