@@ -12,6 +12,8 @@ namespace {
 constexpr Seconds lookInterval{2};
 /// A commit is asked about at once, since its connection may be about to close, but not more often than this.
 constexpr Seconds answerInterval{1};
+/// InnoDB repeats its last list of transactions until nobody has asked for a tenth of a second.
+constexpr Milliseconds leastInterval{200};
 /// A server that is slow to answer is left alone for this many times as long.
 constexpr int restPerLook = 10;
 constexpr Seconds longestRest{30};
@@ -129,7 +131,7 @@ void AuthorWatch::run()
         const Clock::time_point now = Clock::now();
         m_nextLook = now + std::max<Clock::duration>(rest, lookInterval);
         const bool isSpared = !questions->empty() || m_server.isBusy();
-        m_nextAnswer = now + std::max<Clock::duration>(rest, isSpared ? answerInterval : Seconds());
+        m_nextAnswer = now + std::max<Clock::duration>(rest, isSpared ? answerInterval : leastInterval);
 
         publishOpen(open);
         if (hasLooked) {

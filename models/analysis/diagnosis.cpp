@@ -116,7 +116,10 @@ Verdict blameQueue(const Analysis &analysis, const Surge &surge, TimeRange troub
 
     // Ordinary load is uneven, and a queue begins where it is heavy, so it takes a clear surge.
     const double surged = std::max(triggered, primary);
-    if (surged > 3 * shortfall && 2 * surged >= deepestBacklog(*analysis.replay, trouble) && surged > speed) {
+    // What the sync would have done had it not stopped is no surge either.
+    const Seconds stopped = overlap(backlog.lastStop.value_or(TimeRange()), trouble).length();
+    if (surged > 3 * shortfall && 2 * surged >= deepestBacklog(*analysis.replay, trouble)
+        && surged > speed * static_cast<double>(1 + stopped.count())) {
         if (triggered >= primary) {
             return {.diagnosis = Diagnosis::ThrottledByFanout, .suspect = ofFanout};
         }

@@ -98,7 +98,7 @@ ChangePlan planChange(std::shared_ptr<const Price> price, const Analysis &analys
     if (analysis.hasData && analysis.problem.isEmpty()) {
         plan.load = analysis.load;
     }
-    if (!plan.load || analysis.status == Status::Unknown) {
+    if (!plan.load || analysis.status == Status::Unknown || analysis.verdict.diagnosis == Diagnosis::ChangesLost) {
         plan.doubt = joinSentences({analysis.verdict.headline, analysis.verdict.detail});
     }
 
@@ -111,6 +111,9 @@ ChangePlan planChange(std::shared_ptr<const Price> price, const Analysis &analys
     };
     const Load &work = plan.price->work;
     plan.asItIs = outlookAtOnce(sync, work);
+    if (plan.backlog) {
+        plan.asItIs.delay = std::max(plan.asItIs.delay, analysis.backlog.delay.max()); // Search is that late already.
+    }
     plan.breaches = breaches(work);
 
     const std::optional<FractionalSeconds> backlogClearsIn = sync.outlookWith({}).clearsIn;

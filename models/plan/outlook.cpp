@@ -25,7 +25,6 @@ SyncState::SyncState(const Analysis &analysis)
     if (const Backlog &backlog = analysis.backlog; analysis.replay && backlog.documents) {
         const Replay::Stages &stages = analysis.replay->stages;
         m_backlog = {backlog.queued.primary, stages.rows, backlog.queued.secondary, stages.bytes};
-        m_delay = backlog.delay.max();
     }
 }
 
@@ -33,7 +32,6 @@ SyncState SyncState::withoutBacklog() const
 {
     SyncState calm = *this;
     calm.m_backlog = {};
-    calm.m_delay = {};
     return calm;
 }
 
@@ -76,7 +74,7 @@ Outlook SyncState::outlookWith(std::span<const Commit> commits) const
     // How far ahead the queue empties is what the replay is to tell, so it runs twice as far until it has.
     for (int length = std::min(last + 64, mostSeconds);; length = std::min(2 * length, mostSeconds)) {
         const Replay replay = replayOf(askedWith(commits, length), {}, m_model);
-        outlook = {.delay = m_delay, .isCutShort = true};
+        outlook = {.isCutShort = true};
         for (int second = 0; second < length && !outlook.clearsIn; ++second) {
             const BacklogPoint &point = replay.points[second];
             // What is queued at the end of one second is done within the next.

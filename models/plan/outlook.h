@@ -19,7 +19,7 @@ struct Outlook
 {
     static constexpr std::chrono::hours longest{48};
 
-    FractionalSeconds delay{};                 ///< The longest that any change waits until the work is done.
+    FractionalSeconds delay{};                 ///< The longest wait from now on, until the work is done.
     FractionalSeconds lateFor{};               ///< How long that is above the warning threshold.
     std::optional<FractionalSeconds> clearsIn; ///< Unset: not at this load, or not within `longest`.
     bool isCutShort = false;    ///< The work is not done within `longest`, so the delay is a lower bound.
@@ -44,7 +44,6 @@ private:
     Model m_model;
     Load m_load;
     Load m_backlog;
-    FractionalSeconds m_delay{};
 };
 
 } // namespace joinwatch

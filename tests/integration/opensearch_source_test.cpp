@@ -102,6 +102,16 @@ private slots:
         QCOMPARE(run.health.documents, 0);
     }
 
+    void anIndexThatNobodySearchesIsNotTakenForEmpty()
+    {
+        call("PUT", "/_settings", R"({"refresh_interval": null, "search.idle.after": "0s"})");
+        write(1, 10);
+        SearchRun run(pipeline());
+        QVERIFY(run.waitForRounds(1));
+        QVERIFY(run.finish());
+        QCOMPARE(run.health.documents, 10);
+    }
+
     void aClosedIndexIsNamedAndReopeningLosesNoWrite()
     {
         write(1, 5);

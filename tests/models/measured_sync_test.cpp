@@ -147,6 +147,17 @@ private slots:
         QCOMPARE(scenario.analysis().notes.filter("Sync was stopped for 107 s").size(), 1);
     }
 
+    void whatQueuedDuringAStopIsNotBlamedOnFanout()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, {.primary = 2}, 25);
+        scenario.sync(2min, {.primary = 2, .triggered = 5}, 0);
+        scenario.sync(20s, {.primary = 2, .triggered = 5}, 25);
+        const Verdict verdict = scenario.analysis().verdict;
+        QCOMPARE(verdict.diagnosis, Diagnosis::StaleForOtherReason);
+        QVERIFY2(verdict.detail.startsWith("Sync was stopped from"), qPrintable(verdict.detail));
+    }
+
     void aSlowSyncIsToldWithBothRates()
     {
         for (const bool wasWatched : {true, false}) {

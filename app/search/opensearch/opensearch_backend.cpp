@@ -79,6 +79,19 @@ std::optional<IndexStats> Backend::readStatistics()
     }
 }
 
+std::optional<qint64> Backend::countBySearching()
+{
+    try {
+        const QJsonValue count = m_client.call("_count").value(u"count");
+        return count.isDouble() ? std::optional(count.toInteger()) : std::nullopt;
+    } catch (const SearchError &error) {
+        if (error.kind != SearchError::Kind::Rejected && error.kind != SearchError::Kind::Denied) {
+            throw;
+        }
+        return std::nullopt;
+    }
+}
+
 void Backend::checkSearchable(SearchReport &report)
 {
     report.health.documents.reset();
@@ -103,7 +116,8 @@ void Backend::reportWrites(IndexStats stats, SearchReport &report, std::optional
     const Milliseconds offset = m_clock.offset();
     const Time second = secondOf(finishedAt.value_or(m_clock.now()));
     const std::optional<DeliverySample> writes = m_baseline ? writesBetween(m_baseline->stats, stats) : std::nullopt;
-    report.health.documents = stats.documents;
+    const bool mayAwaitRefresh = stats.documents == 0 && !m_baseline;
+    report.health.documents = mayAwaitRefresh ? countBySearching().value_or(0) : stats.documents;
     report.health.bytes = stats.bytes;
 
     if (writes) {

@@ -34,6 +34,8 @@ private:
     std::optional<IndexStats> readStatistics();
     /// Such a server may still be searched, and so have its freshness measured.
     void checkSearchable(SearchReport &report);
+    /// An index that nobody searches is not refreshed, and its statistics miss all that was loaded. This wakes it.
+    std::optional<qint64> countBySearching();
     void reportWrites(IndexStats stats, SearchReport &report, std::optional<PreciseTime> finishedAt);
     Cause indexChangeTo(const IndexStats &stats) const;
     void readRefreshInterval(SearchReport &report);

@@ -138,6 +138,26 @@ private slots:
         QCOMPARE(planChange(sellers(10'000, 8), blind).answer, Answer::Pace);
     }
 
+    void aSyncThatLosesChangesIsNeverFine()
+    {
+        Analysis analysis = shopUnder({}).analysis();
+        analysis.verdict = {.diagnosis = Diagnosis::ChangesLost};
+        analysis.verdict.headline = "Changes to sellers are not reaching search.";
+        const ChangePlan plan = planChange(sellers(10, 8), analysis);
+        QCOMPARE(plan.answer, Answer::Unknown);
+        QVERIFY_MENTIONS(planText(plan, Masking::Masked), "not reaching search");
+    }
+
+    void theAgeOfABacklogIsNoWaitOfNewChanges()
+    {
+        test::Scenario shop = shopUnder({});
+        shop.commit(test::Scenario::brands, 100, 130'000);
+        shop.run(Seconds(100), {});
+        const QJsonObject plan = jsonOf(planChange(sellers(2500, 8), shop.analysis()));
+        QVERIFY(isAbout(plan["delay_s"], 100));
+        QVERIFY(isAbout(plan["paced"]["delay_s"], 30));
+    }
+
     void aKeyThatIsTooLargeIsNamedWithItsDelay()
     {
         const ChangePlan plan =
