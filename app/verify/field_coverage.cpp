@@ -28,13 +28,6 @@ void describeFit(const compare::Comparer &comparer, compare::ColumnId column, co
     if (fit.isLoose()) {
         result.comparedLoosely.append(fit.field);
     }
-    // So many seldom come of a loss.
-    if (fit.trust != compare::FieldFit::Trust::Exact && fit.differing * 20 > fit.compared) {
-        result.notes.append(
-            Text::tr("The field %1 differs from %2 in about %3 of the documents. If the sync computes it, list the "
-                     "column in `not_compared`.")
-                .arg(fit.field, name, formatPercent(static_cast<double>(fit.differing) / fit.compared)));
-    }
 }
 
 } // namespace
@@ -68,6 +61,25 @@ void describeFields(const compare::Comparer &comparer, Verification &result)
         if (joins[role].notMeasured.is(SearchCause::KeyNotIndexed)
             || joins[role].notMeasured.is(SearchCause::ManyRowsPerKey)) {
             result.doubts.append(describe(joins[role].notMeasured));
+        }
+    }
+}
+
+void noteComputedFields(const compare::Comparer &comparer, Verification &result)
+{
+    const compare::Layout &layout = comparer.tables().layout();
+    for (const auto &[column, fit] : comparer.fields().fits) {
+        const QString &table = result.tables[column.role];
+        // So many seldom come of a loss, unless the binlog has shown one.
+        const bool differsOften = fit.trust != compare::FieldFit::Trust::Exact && fit.differing * 20 > fit.compared;
+        const bool hasLosses =
+            std::ranges::any_of(result.lostChanges, [&table](const auto &lost) { return lost.first.table == table; });
+        if (differsOften && !hasLosses && result.compared.contains(fit.field)) {
+            result.notes.append(
+                Text::tr("The field %1 differs from %2 in about %3 of the documents. If the sync computes it, list the "
+                         "column in `not_compared`.")
+                    .arg(fit.field, table + u'.' + layout[column.role].columns[column.position].name,
+                         formatPercent(static_cast<double>(fit.differing) / fit.compared)));
         }
     }
 }

@@ -73,6 +73,7 @@ Verification Verifier::run()
         m_result.cutShort = error.message();
     }
     finish();
+    noteComputedFields(m_comparer, m_result);
     m_result.took = SteadyClock::now() - started;
     return std::move(m_result);
 }

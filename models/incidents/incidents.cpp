@@ -43,6 +43,7 @@ public:
             periods.push_back({.range = {from, from}});
             m_bestEvidence = {};
             m_measuredFor = {};
+            m_lostLessLate = 0;
         }
         StalePeriod &period = periods.back();
         for (; period.range.to < end; period.range.to += Seconds(1)) {
@@ -60,7 +61,7 @@ public:
         // Hindsight dates a delay back to before anybody was measuring, and a diagnosis needs some seconds of that.
         m_measuredFor = point.measuredDelay.max() > m_lateAfter ? m_measuredFor + Seconds(1) : Seconds();
         const Strength evidence{std::min(m_measuredFor, judgingPeriod), age > m_criticalAfter, documentsAt(time)};
-        if (evidence >= m_bestEvidence) {
+        if (!isRepair(point, time, delay) && evidence >= m_bestEvidence) {
             m_bestEvidence = evidence;
             period.tellingAt = end;
         }
@@ -70,6 +71,20 @@ public:
 
 private:
     using Strength = std::tuple<Seconds, bool, double>;
+
+    /// A repair job looks like a sync that catches up, so for a moment the lost changes pass for late ones. The story
+    /// that has held longer decides.
+    bool isRepair(const BacklogPoint &point, Time time, float delay)
+    {
+        const bool isLate = m_measuredFor > Seconds();
+        if (!isLate && point.lostFor > m_lateAfter) {
+            ++m_lostLessLate;
+            m_lastOnlyLost = time;
+            return false;
+        }
+        m_lostLessLate -= isLate ? 1 : 0;
+        return m_lostLessLate > 0 && FractionalSeconds(time - m_lastOnlyLost).count() + m_lateAfter < delay;
+    }
 
     double documentsAt(Time time) const
     {
@@ -82,6 +97,8 @@ private:
     double m_criticalAfter;
     Seconds m_measuredFor{};
     Strength m_bestEvidence;
+    int m_lostLessLate = 0; ///< The period's seconds with only losses, less those with a measured delay.
+    Time m_lastOnlyLost;
 };
 
 /// An author is found a moment after the transaction is read, and so maybe after its incident was explained.

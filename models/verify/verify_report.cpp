@@ -75,7 +75,7 @@ QString coverageText(const Verification &result)
         return Text::tr("Checked in %1: %2 of %3 rows, chosen at random.").arg(took, checked, exactly(result.expected));
     }
     if (result.request.changedSince) {
-        return Text::tr("Checked in %1: %2 of the %3 documents that changed in the last %4.")
+        return Text::tr("Checked in %1: %2 of the %3 documents that changed in the %4 before it began.")
             .arg(took, checked, exactly(result.expected), formatDuration(*result.request.changedSince));
     }
     return result.cutShort.isEmpty()

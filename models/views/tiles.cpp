@@ -133,7 +133,7 @@ Tile backlogTile(const Scene &scene)
         tile.detail = pattern.arg(formatCount(std::abs(backlog.growthPerSecond)));
     } else if (backlog.peak) {
         tile.detail = Text::tr("peak %1").arg(formatCount(backlog.peak->value));
-    } else {
+    } else if (backlog.basis != Basis::Measured) {
         tile.detail = Text::tr("since %1").arg(formatClock(backlog.since, scene.zone));
     }
     return tile;

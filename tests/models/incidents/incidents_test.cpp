@@ -152,6 +152,29 @@ private slots:
         QVERIFY(!incidents[0].period.worstDelay);
     }
 
+    void lossesThatWereRepairedStayLosses()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, {.primary = 9, .triggered = 8}, 250);
+        const Time dropped = scenario.now;
+        const auto dropSellers = [&](Seconds length, qint64 delivered) {
+            for (const Time end = scenario.now + length; scenario.now < end;) {
+                scenario.run(1s, {.primary = 9, .triggered = 8, .delivered = delivered});
+                const Seconds age = scenario.now - dropped;
+                scenario.observation.apply(
+                    {.readings = {{.time = scenario.now, .role = Scenario::items, .arrived = {3, 2s}, .delay = 1s},
+                                  {scenario.now, Scenario::sellers, 1s, {3, age + 1s}, {9, age}},
+                                  {.time = scenario.now, .role = Scenario::brands, .arrived = {3, 2s}, .delay = 1s}}});
+            }
+        };
+        dropSellers(5min, 9);
+        dropSellers(8s, 300);
+        scenario.sync(1min, {.primary = 9, .triggered = 8}, 250);
+        const std::vector<Incident> incidents = incidentsOf(scenario.observation, scenario.analysis());
+        QCOMPARE(incidents.size(), 1U);
+        QCOMPARE(incidents.front().diagnosis, Diagnosis::ChangesLost);
+    }
+
     void aRangeThatHoldsOneIsDescribedByItAndThePresentIsNot()
     {
         const Scenario scenario = eventfulHour();
