@@ -4,16 +4,27 @@
 #include "app/recording/recording_writer.h"
 #include "app/worker_failure.h"
 
+#include <QScopeGuard>
+
+#include <atomic>
 #include <condition_variable>
 #include <future>
 
 namespace joinwatch {
 namespace {
 
-constexpr Milliseconds storeInterval{500};
 constexpr Seconds storeRetryInterval{3};
 /// Bounds the work of one attempt to store, however long the disk has been full.
 constexpr int partsPerBatch = 1000;
+
+std::atomic<int> recordersAtWork;
+
+/// Each store waits for the disk several times, which costs far more than all the rest of a pipeline. So the recorders
+/// of a process share two stores a second.
+Milliseconds storeInterval()
+{
+    return std::min<Milliseconds>(recordersAtWork * Milliseconds(500), Seconds(10));
+}
 
 } // namespace
 
@@ -64,11 +75,13 @@ QString Recorder::close()
 
 void Recorder::storeUntil(const std::stop_token &stop, RecordingWriter &writer)
 {
+    ++recordersAtWork;
+    const auto leave = qScopeGuard([] { --recordersAtWork; });
     std::condition_variable_any stopped;
     bool isLastRound = false;
     while (!isLastRound) {
         std::unique_lock lock(m_mutex);
-        stopped.wait_for(lock, stop, m_problem.isEmpty() ? storeInterval : storeRetryInterval, [] { return false; });
+        stopped.wait_for(lock, stop, m_problem.isEmpty() ? storeInterval() : storeRetryInterval, [] { return false; });
         lock.unlock();
 
         isLastRound = stop.stop_requested();
