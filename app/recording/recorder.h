@@ -13,7 +13,7 @@ namespace joinwatch {
 
 class RecordingWriter;
 
-/// Stores Updates twice a second, on a thread of its own. What cannot be stored waits in memory until it can.
+/// Stores Updates as they come, on a thread of its own. What cannot be stored waits in memory until it can.
 class Recorder : public QObject
 {
     Q_OBJECT

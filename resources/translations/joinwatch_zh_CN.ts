@@ -573,10 +573,6 @@
 <context>
     <name>joinwatch::PictureDialog</name>
     <message>
-        <source>&amp;Mask key values and SQL literals</source>
-        <translation>对键值和 SQL 字面量脱敏(&amp;M)</translation>
-    </message>
-    <message>
         <source>Export a picture</source>
         <translation>导出图片</translation>
     </message>
@@ -631,6 +627,10 @@
     <message>
         <source>&amp;Save…</source>
         <translation>保存(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>&amp;Mask keys, accounts and SQL literals</source>
+        <translation>隐去键值、账号和 SQL 字面量(&amp;M)</translation>
     </message>
 </context>
 <context>
@@ -1598,10 +1598,6 @@ that is further behind.</source>
         <translation>默认：light。</translation>
     </message>
     <message>
-        <source>The recording to create or add to.</source>
-        <translation>要新建或追加的录制文件。</translation>
-    </message>
-    <message>
         <source>Keep this Prometheus text file current.</source>
         <translation>持续更新此 Prometheus 文本文件。</translation>
     </message>
@@ -1640,10 +1636,6 @@ Default: 5s.</source>
     <message>
         <source>Read downloaded binlog files, not the stream.</source>
         <translation>读取已下载的 binlog 文件，而非 binlog 流。</translation>
-    </message>
-    <message>
-        <source>Show key values and SQL literals.</source>
-        <translation>显示键值和 SQL 字面量。</translation>
     </message>
     <message>
         <source>Show times in UTC, not in the local zone.</source>
@@ -4028,10 +4020,6 @@ It is free software under the GNU General Public License, version 3.</source>
         <translation>保存故障现场(&amp;I)…</translation>
     </message>
     <message>
-        <source>&amp;Mask key values and SQL literals</source>
-        <translation>对键值和 SQL 字面量脱敏(&amp;M)</translation>
-    </message>
-    <message>
         <source>%1: This is not a pipeline: it is larger than %2 MB.</source>
         <translation>%1：这不是链路文件，它大于 %2 MB。</translation>
     </message>
@@ -4411,7 +4399,7 @@ server. Default: 8GB.</source>
     </message>
     <message>
         <source>The field %1 differs from %2 in %3 of %4 documents.</source>
-        <translation>在 %4 个文档中有 %3 个的字段 %1 与 %2 不一致。</translation>
+        <translation>在 %4 条文档中有 %3 个的字段 %1 与 %2 不一致。</translation>
     </message>
     <message>
         <source>They are out of date.</source>
@@ -4723,7 +4711,7 @@ server. Default: 8GB.</source>
     </message>
     <message>
         <source>%1 of %2 documents chosen at random are stale, which no queued change explains.</source>
-        <translation>随机选取的 %2 个文档中有 %1 个已过时，且无法用积压解释。</translation>
+        <translation>随机选取的 %2 条文档中有 %1 个已过时，且无法用积压解释。</translation>
     </message>
     <message>
         <source>Check the set-up, with “joinwatch doctor”.</source>
@@ -5982,10 +5970,6 @@ any [search] are carried over.</source>
         <translation>用时 %1：从 %3 行中随机检查了 %2 行。</translation>
     </message>
     <message>
-        <source>Checked in %1: %2 of the %3 documents that changed in the last %4.</source>
-        <translation>用时 %1：最近 %4 内变更的 %3 条文档中，已检查 %2 条。</translation>
-    </message>
-    <message>
         <source>Checked in %1: %2.</source>
         <translation>用时 %1：已检查 %2 条。</translation>
     </message>
@@ -6507,11 +6491,11 @@ any [search] are carried over.</source>
     </message>
     <message>
         <source>Pace it. If the sync does %1 documents a second, search would fall %2 behind. Its real speed is not known.</source>
-        <translation>请限速执行。如果同步每秒写入 %1 个文档，搜索端将落后 %2。同步的实际速度未知。</translation>
+        <translation>请限速执行。如果同步每秒写入 %1 条文档，搜索端将落后 %2。同步的实际速度未知。</translation>
     </message>
     <message>
         <source>Cannot tell. It is fine if the sync does %1 documents a second, but its speed is not known.</source>
-        <translation>无法判断。如果同步每秒能写入 %1 个文档就没有问题，但它的速度未知。</translation>
+        <translation>无法判断。如果同步每秒能写入 %1 条文档就没有问题，但它的速度未知。</translation>
     </message>
     <message>
         <source>A slower sync would fall behind all the same.</source>
@@ -6535,11 +6519,11 @@ any [search] are carried over.</source>
     </message>
     <message>
         <source>Cannot tell: 1 document differs, but may be merely late.</source>
-        <translation>无法判断：1 个文档不一致，但可能只是延迟。</translation>
+        <translation>无法判断：1 条文档不一致，但可能只是延迟。</translation>
     </message>
     <message>
         <source>Cannot tell: %1 documents differ, but may be merely late.</source>
-        <translation>无法判断：%1 个文档不一致，但可能只是延迟。</translation>
+        <translation>无法判断：%1 条文档不一致，但可能只是延迟。</translation>
     </message>
     <message>
         <source>Change that it lacks</source>
@@ -6555,7 +6539,7 @@ any [search] are carried over.</source>
     </message>
     <message>
         <source>About %1 documents are queued.</source>
-        <translation>约有 %1 个文档在排队。</translation>
+        <translation>积压约 %1 条文档。</translation>
     </message>
     <message>
         <source>It came from %1.</source>
@@ -6567,7 +6551,7 @@ any [search] are carried over.</source>
     </message>
     <message>
         <source>The sync does %1 documents a second, and %2 are asked on average.</source>
-        <translation>同步每秒处理 %1 个文档，平均每秒应写入 %2 个。</translation>
+        <translation>同步每秒处理 %1 条文档，平均每秒应写入 %2 个。</translation>
     </message>
     <message>
         <source>Start &amp;page</source>
@@ -6592,6 +6576,52 @@ any [search] are carried over.</source>
     <message>
         <source>JoinWatch for Windows does not write SVG. Use .png or .pdf.</source>
         <translation>Windows 版 JoinWatch 不能写出 SVG。请使用 .png 或 .pdf。</translation>
+    </message>
+    <message>
+        <source>%1 and %2 are both named “%3”, so their metrics and alerts could not be told apart. Give one of them another name.</source>
+        <translation>%1 和 %2 的名称都是“%3”，它们的指标和告警将无法区分。请给其中一个改名。</translation>
+    </message>
+    <message>
+        <source>%1 is not recorded: %2</source>
+        <translation>未录制 %1：%2</translation>
+    </message>
+    <message>
+        <source>%1 and %2 would both be recorded to %3. Rename one of them.</source>
+        <translation>%1 和 %2 都会录制到 %3。请给其中一个改名。</translation>
+    </message>
+    <message>
+        <source>With several pipelines, --output names a folder, not the file %1.</source>
+        <translation>有多条链路时，--output 应是文件夹，而不是文件 %1。</translation>
+    </message>
+    <message>
+        <source>The folder %1 cannot be created.</source>
+        <translation>无法创建文件夹 %1。</translation>
+    </message>
+    <message>
+        <source>The recording to create or add to. With several
+pipelines a folder, which gets one for each.</source>
+        <translation>要创建或追加的录制文件。有多条链路时
+为文件夹，每条链路一个文件。</translation>
+    </message>
+    <message>
+        <source>Show keys, accounts and SQL literals.</source>
+        <translation>显示键值、账号和 SQL 字面量。</translation>
+    </message>
+    <message>
+        <source>Of several, the worst counts: critical, then unknown, then warning.</source>
+        <translation>有多个时以最差的为准：依次为严重、未知、警告。</translation>
+    </message>
+    <message>
+        <source>--format csv takes one source, since its columns are that pipeline&apos;s tables.</source>
+        <translation>--format csv 只接受一个来源，因为它的列就是该链路的表。</translation>
+    </message>
+    <message>
+        <source>Checked in %1: %2 of the %3 documents that changed in the %4 before it began.</source>
+        <translation>用时 %1：开始前 %4内有变更的 %3 条文档中，已检查 %2 条。</translation>
+    </message>
+    <message>
+        <source>&amp;Mask keys, accounts and SQL literals</source>
+        <translation>隐去键值、账号和 SQL 字面量(&amp;M)</translation>
     </message>
 </context>
 <context>
