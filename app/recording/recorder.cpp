@@ -23,7 +23,7 @@ std::atomic<int> recordersAtWork;
 /// of a process share two stores a second.
 Milliseconds storeInterval()
 {
-    return std::min<Milliseconds>(recordersAtWork * Milliseconds(500), Seconds(10));
+    return std::min<Milliseconds>(recordersAtWork.load() * Milliseconds(500), Seconds(10));
 }
 
 } // namespace

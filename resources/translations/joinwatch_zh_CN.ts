@@ -630,7 +630,7 @@
     </message>
     <message>
         <source>&amp;Mask keys, accounts and SQL literals</source>
-        <translation>隐去键值、账号和 SQL 字面量(&amp;M)</translation>
+        <translation>对键值、账号和 SQL 字面量脱敏(&amp;M)</translation>
     </message>
 </context>
 <context>
@@ -6621,7 +6621,7 @@ pipelines a folder, which gets one for each.</source>
     </message>
     <message>
         <source>&amp;Mask keys, accounts and SQL literals</source>
-        <translation>隐去键值、账号和 SQL 字面量(&amp;M)</translation>
+        <translation>对键值、账号和 SQL 字面量脱敏(&amp;M)</translation>
     </message>
 </context>
 <context>
