@@ -3,7 +3,12 @@ include(GNUInstallDirs)
 set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/joinwatch)
 
 set(packaging ${CMAKE_CURRENT_LIST_DIR})
-install(TARGETS joinwatch)
+if(WIN32)
+    set(CMAKE_INSTALL_DOCDIR manual)
+    include(${packaging}/windows/windows.cmake)
+else()
+    install(TARGETS joinwatch)
+endif()
 # The manual keeps the layout of the source tree, so that its links work.
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

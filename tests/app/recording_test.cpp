@@ -35,7 +35,7 @@ private slots:
     void init()
     {
         m_folder.emplace();
-        m_path = m_folder->filePath("shop 数据 #1?%20.jwrec");
+        m_path = m_folder->filePath(platform::isWindows ? "shop 数据 #1%20.jwrec" : "shop 数据 #1?%20.jwrec");
     }
 
     void replayGivesTheFiguresThatWereSeenLive()

@@ -105,7 +105,7 @@ private slots:
         lab::writeFile(pipeline, shop.pipeline(server.port()).remove(QRegularExpression("password_env.*")).toUtf8());
         ProgramOnTerminal check({"check", pipeline, "--for", "1s", "--format", "json"});
         QVERIFY(check.shows("Password for mysql://monitor@127.0.0.1"));
-        check.type(QByteArray(lab::MysqlServer::monitorPassword) + '\n');
+        check.type(QByteArray(lab::MysqlServer::monitorPassword) + '\r');
 
         QVERIFY(check.shows(R"("status": "ok")"));
         QVERIFY(check.ends());

@@ -46,10 +46,10 @@ BOOL WINAPI noteStopRequest(DWORD event)
     return TRUE;
 }
 
-BOOL WINAPI restoreInputMode(DWORD)
+BOOL WINAPI restoreInputModeAndEnd(DWORD)
 {
     SetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), modeBeforePrompt);
-    return FALSE;
+    ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
 /// Nothing if Ctrl+C broke the line off.
@@ -101,8 +101,8 @@ std::optional<QString> readUnseen(const QString &prompt)
         return std::nullopt;
     }
     modeBeforePrompt = mode;
-    SetConsoleCtrlHandler(restoreInputMode, TRUE);
-    const auto removeHandler = qScopeGuard([] { SetConsoleCtrlHandler(restoreInputMode, FALSE); });
+    SetConsoleCtrlHandler(restoreInputModeAndEnd, TRUE);
+    const auto removeHandler = qScopeGuard([] { SetConsoleCtrlHandler(restoreInputModeAndEnd, FALSE); });
     if (!SetConsoleMode(input, (mode | ENABLE_LINE_INPUT | ENABLE_PROCESSED_INPUT) & ~ENABLE_ECHO_INPUT)) {
         return std::nullopt;
     }

@@ -64,10 +64,11 @@ bool restrictToOwner(QFileDevice &file)
         CloseHandle(reopened);
     });
     // A protected list inherits nothing from the folder. No list at all would let everyone in.
-    constexpr SECURITY_INFORMATION protectedList = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
-    return list != nullptr
-           && SetSecurityInfo(reopened, SE_FILE_OBJECT, protectedList, nullptr, nullptr, list, nullptr)
-                  == ERROR_SUCCESS;
+    SECURITY_DESCRIPTOR security{};
+    return list != nullptr && InitializeSecurityDescriptor(&security, SECURITY_DESCRIPTOR_REVISION)
+           && SetSecurityDescriptorDacl(&security, TRUE, list, FALSE)
+           && SetSecurityDescriptorControl(&security, SE_DACL_PROTECTED, SE_DACL_PROTECTED)
+           && SetKernelObjectSecurity(reopened, DACL_SECURITY_INFORMATION, &security);
 }
 
 } // namespace joinwatch::platform

@@ -32,8 +32,8 @@ Readiness waitForSocket(qintptr socket, Transfer transfer, std::chrono::millisec
 {
     fd_set ready{.fd_count = 1, .fd_array = {static_cast<SOCKET>(socket)}};
     fd_set failed = ready;
-    const timeval limit{.tv_sec = static_cast<long>(longest.count() / 1000),
-                        .tv_usec = static_cast<long>(longest.count() % 1000 * 1000)};
+    timeval limit{.tv_sec = static_cast<long>(longest.count() / 1000),
+                  .tv_usec = static_cast<long>(longest.count() % 1000 * 1000)};
     const bool isRead = transfer == Transfer::Read;
     const int found = select(0, isRead ? &ready : nullptr, isRead ? nullptr : &ready, &failed, &limit);
     if (found == SOCKET_ERROR) {
