@@ -19,7 +19,7 @@ declare -A packages=(
     [source]="dpkg-dev"
     [archive_check]="debootstrap xvfb xauth xdotool imagemagick openssl socat"
     [windows]="g++-mingw-w64-x86-64-posix qt6-base-private-dev make tcl nsis"
-    [wine]="wine wine64 imagemagick"
+    [wine]="wine wine64 xdotool imagemagick"
     [tsan]="dpkg-dev libglib2.0-dev libicu-dev libpcre2-dev libdouble-conversion-dev libb2-dev libssl-dev"
 )
 

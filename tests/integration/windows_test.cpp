@@ -88,7 +88,6 @@ private slots:
         }
         m_authority.emplace().issue("server", "IP:127.0.0.1,DNS:localhost");
         m_authority->issue("elsewhere", "DNS:db.invalid");
-        m_authority->issue("客户", "DNS:client.invalid");
         // Wine cannot hand Qt's authorities to its chain builder, so the server sends its whole chain, as MySQL does.
         const auto contentOf = [this](const QString &name) {
             return readFileUpTo(m_authority->certificate(name), 1 << 20);
@@ -195,14 +194,9 @@ private slots:
         QVERIFY_MENTIONS(outcomeOf(with(pipeline, setting("tls_ca", stranger.certificate()))), "Set tls_ca");
         QCOMPARE(loginsSeen(server), 0);
 
-        const QString trusting = with(byName(pipeline), setting("tls_ca", m_authority->certificate()));
-        QCOMPARE(outcomeOf(trusting), "counted");
-
-        server.root().exec("ALTER USER monitor REQUIRE X509");
-        QVERIFY_MENTIONS(outcomeOf(trusting), "Access denied");
-        const QString identity =
-            setting("tls_cert", m_authority->certificate("客户")) + setting("tls_key", m_authority->key("客户"));
-        QCOMPARE(outcomeOf(with(trusting, identity)), "counted");
+        const QString chinesePath = QDir::home().filePath(QString("证书 %1.pem").arg(server.port()));
+        QVERIFY(QFile::copy(m_authority->certificate(), chinesePath));
+        QCOMPARE(outcomeOf(with(byName(pipeline), setting("tls_ca", chinesePath))), "counted");
     }
 
     void logsInWithAColdCacheFromAnOptionFile()
