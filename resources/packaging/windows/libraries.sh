@@ -45,7 +45,7 @@ recipe_qt6-base() {
         -DFEATURE_{concurrent,dbus,printsupport,xml,pkg_config,openssl,vulkan,tabletevent,tuiotouch,freetype}=OFF \
         -DFEATURE_{mimetype,jalalicalendar,islamiccivilcalendar,transposeproxymodel,concatenatetablesproxymodel}=OFF \
         -DFEATURE_{gif,jpeg,movie,textmarkdownwriter,textodfwriter,undocommand,direct2d,directwrite3}=OFF \
-        -DFEATURE_{dtls,dnslookup,networkdiskcache,networklistmanager,sqlmodel,sql_odbc,style_windowsvista}=OFF \
+        -DFEATURE_{dtls,dnslookup,networkdiskcache,networklistmanager,sqlmodel,sql_odbc,sql_mysql,zstd,style_windowsvista}=OFF \
         -DFEATURE_{mdiarea,wizard,colordialog,fontdialog,fontcombobox,errormessage,columnview,datawidgetmapper}=OFF \
         -DFEATURE_{lcdnumber,dial,splashscreen,toolbox,commandlinkbutton,keysequenceedit}=OFF
 }
