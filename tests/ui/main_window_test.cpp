@@ -227,6 +227,7 @@ private slots:
     void rowsKeepStillUnderThePointer()
     {
         WindowDriver driver;
+        QVERIFY(QTest::qWaitForWindowExposed(&driver.window));
         driver.advance(60s);
         auto *view = driver.named<QTableView>("Tables");
         QCOMPARE(cell(view, 2, 0), "brands");
