@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 #include "ui/setup/start_page.h"
 
+#include <QDir>
 #include <QSignalSpy>
 
 using namespace joinwatch;
@@ -55,7 +56,7 @@ private slots:
         page.show();
         QVERIFY(QTest::qWaitForWindowActive(&page));
         QCOMPARE(test::DialogDriver(page).rows("Recent").last(),
-                 "<b>night</b> | recording | /a/night.jwr | 2027-01-02 01:40");
+                 "<b>night</b> | recording | " + QDir::toNativeSeparators("/a/night.jwr") + " | 2027-01-02 01:40");
 
         QStringList requests;
         connect(&page, &StartPage::recentRequested, this, [&](const QString &path) { requests << "open " + path; });
