@@ -138,14 +138,15 @@ public:
         if (m_analysis.verdict.diagnosis == Diagnosis::ThrottledByFanout && m_analysis.backlog.clearsSoon()) {
             return Obstacle::ClearsSoon;
         }
-        if (prefer == Side::Secondary) {
-            if (!isThrottled) {
-                return Obstacle::WithinLimits;
-            }
-            return hasRoomToRaise() ? Obstacle::None : Obstacle::NoSpareCapacity;
-        }
-        if (!isThrottled && m_analysis.load.triggered <= m_safeCap) {
+        if (!isThrottled && (prefer == Side::Secondary || m_analysis.load.triggered <= m_safeCap)) {
             return Obstacle::WithinLimits;
+        }
+        // The assumed capacity comes from Alibaba Cloud's limits, and says nothing of another sync.
+        if (!m_isEnforced && m_analysis.capacity.origin == Capacity::Origin::Assumed) {
+            return Obstacle::UnknownSpeed;
+        }
+        if (prefer == Side::Secondary) {
+            return hasRoomToRaise() ? Obstacle::None : Obstacle::NoSpareCapacity;
         }
         // A limit that is not enforced protects nothing, however low it is.
         if (m_safeCap >= m_limit && m_isEnforced) {

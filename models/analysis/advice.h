@@ -42,7 +42,8 @@ struct Advice
         NoSpareCapacity,
         SyncStopped,
         ChangesLost,
-        ClearsSoon
+        ClearsSoon,
+        UnknownSpeed
     };
 
     TicketOption option = TicketOption::None;      ///< What the ticket asks for.

@@ -31,6 +31,9 @@ QString reasonAgainst(const Advice &advice)
     case Obstacle::ClearsSoon:
         return Text::tr(
             "No ticket is needed: such a backlog clears before support could act, and its cause does not recur.");
+    case Obstacle::UnknownSpeed:
+        return Text::tr("No limit can be worked out: the sync has not been seen at full speed. If you know that speed, "
+                        "set capacity_tps.");
     case Obstacle::None:
         break;
     }

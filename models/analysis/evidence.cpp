@@ -183,13 +183,36 @@ std::optional<double> speedAcross(const Evidence &evidence, const Moment &moment
     return std::nullopt;
 }
 
+/// The first of the unpolled seconds for which `speed` can hold. A sync that is seen to have passed far more than that
+/// speed allows had another before, or was bypassed by a bulk load. Then it holds only for what is still waiting.
+int startOfSpeed(const Evidence &evidence, const Asked &asked, double speed, int from, int to)
+{
+    // One that merges changes gets further than its writes say.
+    constexpr double tolerance = 1.5;
+    const BySide<int> &doneBefore = evidence.seconds.back().doneBefore;
+    double work = 0;
+    for (const Second &second : std::span(evidence.seconds).subspan(to)) {
+        work += second.isPolled ? second.written : speed;
+    }
+    for (int second = to - 1; second >= from && to < asked.length(); --second) {
+        work += speed;
+        const double passed = asked.documents.primary.between(second, doneBefore.primary)
+                              + asked.documents.secondary.between(second, doneBefore.secondary);
+        if (passed > tolerance * work) {
+            const BySide<int> &waitingIn = evidence.seconds[to].waitingIn;
+            return std::clamp(std::min(waitingIn.primary, waitingIn.secondary), from, to);
+        }
+    }
+    return from;
+}
+
 void fillUnpolledSeconds(Evidence &evidence, const Observation &observation, const Moment &moment, const Asked &asked)
 {
     for (const Coverage &span : observation.timeline.deliveryCoverage().spans(asked.range)) {
         const int from = asked.secondOf(span.range.from);
         const int to = asked.secondOf(span.range.to);
         const auto speed = span.quality == Quality::Gap ? speedAcross(evidence, moment, asked, from, to) : std::nullopt;
-        for (int second = from; speed && second < to; ++second) {
+        for (int second = speed ? startOfSpeed(evidence, asked, *speed, from, to) : to; second < to; ++second) {
             evidence.seconds[second].written = static_cast<float>(*speed);
             evidence.seconds[second].isCounted = true;
         }

@@ -68,6 +68,7 @@ private:
         m_facts.flag("no_spare_capacity", advice.obstacle == Obstacle::NoSpareCapacity);
         m_facts.flag("stopped", advice.obstacle == Obstacle::SyncStopped);
         m_facts.flag("clears_soon", advice.obstacle == Obstacle::ClearsSoon);
+        m_facts.flag("unknown_speed", advice.obstacle == Obstacle::UnknownSpeed);
         set("clears_in_all", duration(advice.clearsInUnchanged));
         if (advice.obstacle == Obstacle::ChangesLost) {
             addLoss();

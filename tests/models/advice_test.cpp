@@ -93,6 +93,18 @@ private slots:
         QCOMPARE(adviceOn(scenario).obstacle, Advice::Obstacle::ClearsSoon);
     }
 
+    void aSelfHostedSyncOfUnknownSpeedGetsNoNumber()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(5min, {.primary = 700, .triggered = 1200}, 9000);
+        for (const Side side : bothSides) {
+            QCOMPARE(adviceOn(scenario, {.prefer = side}).obstacle, Advice::Obstacle::UnknownSpeed);
+            QVERIFY(!adviceOn(scenario, {.prefer = side}).proposedTps);
+        }
+        scenario.observation.pipeline.limits.capacityTps = 1600;
+        QCOMPARE(adviceOn(scenario, {.prefer = Side::Primary}).proposedTps, 900.0);
+    }
+
     void aHotKeyIsFixedFirst()
     {
         Scenario scenario(Scenario::selfHostedShop());

@@ -59,6 +59,23 @@ private slots:
         }
     }
 
+    void aLoadThatBypassedTheSyncIsNotBlamedForALaterQueue()
+    {
+        Scenario scenario = calmShop(false);
+        scenario.run(20s, {.primary = 25'000});
+        scenario.sync(5min, usual(), 250, false);
+        const Time burst = scenario.now;
+        scenario.commit(Scenario::brands, 420, 76'522);
+        scenario.sync(2min, usual(), 250, false);
+        scenario.sync(5s, usual(), 250);
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ThrottledByFanout);
+        QCOMPARE(analysis.verdict.suspect->table, Scenario::brands);
+        QCOMPARE(analysis.backlog.began, burst);
+        QCOMPARE(qRound64(*analysis.backlog.documents), scenario.queued());
+        QVERIFY(!analysis.replay->at(burst - 1min)->isKnown);
+    }
+
     void aLargeQueueIsNotOkBeforeAnyOfItIsLate()
     {
         Scenario scenario = calmShop();
