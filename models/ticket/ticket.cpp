@@ -77,11 +77,9 @@ private:
         m_facts.flag("past", advice.basedOn != m_analysis.judgedAt);
         m_facts.flag("has_backlog", advice.backlog >= 1);
         m_facts.flag("never_clears", !advice.clearsIn);
-        m_facts.flag("may_delay_primary", advice.mayDelayPrimary);
         set("limit", formatExact(m_analysis.triggered.limit));
         set("proposed", exact(advice.proposedTps));
         set("based_on", time(advice.basedOn));
-        set("advice_backlog", formatExact(advice.backlog));
         set("clears_in", duration(advice.clearsIn));
         set("clears_in_unchanged", advice.clearsIn ? duration(advice.clearsInUnchanged) : QString());
         if (m_analysis.hasData) {
