@@ -146,12 +146,4 @@ QString Parser::textOf(const Span &span) const
     return text;
 }
 
-Select parseSelect(const QString &text)
-{
-    Parser parser(text);
-    Select select = parser.select();
-    parser.expectEnd();
-    return select;
-}
-
 } // namespace joinwatch::sql

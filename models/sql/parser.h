@@ -87,7 +87,4 @@ private:
     int m_greatestHeight = 0; ///< Among the expressions of the subquery being read.
 };
 
-/// One SELECT and nothing else.
-Select parseSelect(const QString &text);
-
 } // namespace joinwatch::sql

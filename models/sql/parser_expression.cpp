@@ -324,7 +324,7 @@ void Parser::readArguments(Expression &node)
         node.ordering.push_back(std::move(ordering.value));
     }
     if (accept("SEPARATOR")) {
-        node.separator = expression().text;
+        expression();
     }
     limitClause();
     if (acceptOneOf({"AS", "USING", "RETURNING", ","})) {

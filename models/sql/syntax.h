@@ -37,7 +37,6 @@ struct Expression
     /// A run of AND, or of OR, is one node. IN has its left side and then each value, or a subquery.
     std::vector<Expression> operands;
     std::vector<Expression> ordering; ///< What a call's ORDER BY and PARTITION BY name.
-    std::optional<QString> separator; ///< Of GROUP_CONCAT.
     bool distinct = false;
     bool windowed = false; ///< The call has an OVER clause.
     std::shared_ptr<const Select> select;

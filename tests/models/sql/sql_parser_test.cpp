@@ -7,6 +7,14 @@ using namespace joinwatch;
 
 namespace {
 
+sql::Select wholeSelectOf(const QString &text)
+{
+    sql::Parser parser(text);
+    sql::Select select = parser.select();
+    parser.expectEnd();
+    return select;
+}
+
 /// As a Lisp list, which shows what binds to what.
 QString shapeOf(const sql::Expression &expression)
 {
@@ -28,7 +36,7 @@ QString shapeOf(const sql::Expression &expression)
 QString refusalOf(const QString &text)
 {
     try {
-        sql::parseSelect(text);
+        wholeSelectOf(text);
     } catch (const Error &error) {
         return error.message();
     }
@@ -73,14 +81,14 @@ private slots:
     void expressionsBindAsInMysql()
     {
         QFETCH(QString, text);
-        QTEST(shapeOf(sql::parseSelect("select " + text).items.front().value), "shape");
+        QTEST(shapeOf(wholeSelectOf("select " + text).items.front().value), "shape");
     }
 
     void joinsKeepTheirOrderKindAndLine()
     {
-        const sql::Select select = sql::parseSelect("SELECT i.* FROM ((shop.items i USE INDEX (a)\r\n"
-                                                    "LEFT OUTER JOIN sellers AS s ON (s.id = i.seller_id))\r\n"
-                                                    "JOIN (SELECT 1) d USING (x, y)), brands LIMIT 5, 10;");
+        const sql::Select select = wholeSelectOf("SELECT i.* FROM ((shop.items i USE INDEX (a)\r\n"
+                                                 "LEFT OUTER JOIN sellers AS s ON (s.id = i.seller_id))\r\n"
+                                                 "JOIN (SELECT 1) d USING (x, y)), brands LIMIT 5, 10;");
         using enum sql::TableReference::Join;
         QCOMPARE(select.from.size(), 4U);
         QCOMPARE(select.from[0].database, "shop");
