@@ -4,7 +4,7 @@
 
 namespace joinwatch {
 
-// Each leaves out the parts that are empty.
+// The first two leave out the parts that are empty.
 
 /// With a space between them, except after the full stop of Chinese, which holds its own.
 QString joinSentences(const QStringList &sentences);

@@ -17,8 +17,6 @@ public:
     explicit RowsView(const DetailLayout &layout, QWidget *parent = nullptr);
 
     void setRows(std::vector<TableRow> rows);
-    /// The selected rows, or all when none is selected.
-    void copyRows() const;
 
 signals:
     void momentChosen(joinwatch::Time time);
@@ -32,6 +30,9 @@ protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
+    /// The selected rows, or all when none is selected.
+    void copyRows() const;
+
     RowsModel *m_model;
     QString m_textWhenEmpty;
 };
