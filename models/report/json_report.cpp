@@ -172,24 +172,29 @@ QJsonObject withAuthor(QJsonObject json, const std::optional<Author> &author)
     return json;
 }
 
-QJsonValue causeJson(const std::optional<Suspect> &suspect, const Analysis &analysis, Masking masking,
+QJsonValue causeJson(const std::optional<Suspect> &suspect, const Analysis &analysis, Masking masking, KeyMask &keys,
                      AuthorMask &authors)
 {
     if (!suspect) {
         return {};
+    }
+    QString key;
+    if (suspect->key) {
+        key = masking == Masking::Masked ? keys(suspect->table, suspect->key->key) : suspect->key->key;
     }
     const QJsonValue columns = suspect->transaction
                                    ? QJsonArray::fromStringList(columnsOf(*suspect->transaction, suspect->table))
                                    : QJsonValue();
     return withAuthor({{"table", analysis.table(suspect->table).name},
                        {"time", toJson(suspect->transaction ? suspect->transaction->time : suspect->since)},
-                       {"key", toJson(suspect->keyText(masking))},
+                       {"key", toJson(key)},
                        {"documents", suspect->documents > 0 ? suspect->documents : QJsonValue()},
                        {"columns", columns}},
                       authors(suspect->author()));
 }
 
-QJsonArray incidentsJson(const Observation &observation, const Analysis &analysis, Masking masking, AuthorMask &authors)
+QJsonArray incidentsJson(const Observation &observation, const Analysis &analysis, Masking masking, KeyMask &keys,
+                         AuthorMask &authors)
 {
     QJsonArray incidents;
     for (const auto &[period, diagnosis, suspect] : incidentsOf(observation, analysis)) {
@@ -202,7 +207,7 @@ QJsonArray incidentsJson(const Observation &observation, const Analysis &analysi
             {"diagnosis", idOf(diagnosis)},
             {"worst_delay_s", period.worstDelay ? toJson(period.worstDelay->value) : QJsonValue()},
             {"basis", idOf(period.isDelayMeasured || !period.worstDelay ? Basis::Measured : Basis::Modelled)},
-            {"cause", causeJson(suspect, analysis, masking, authors)}});
+            {"cause", causeJson(suspect, analysis, masking, keys, authors)}});
     }
     return incidents;
 }
@@ -257,13 +262,18 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
     }
     constexpr int mostCulprits = 10;
     Culprits culprits = culpritsOf(observation, analysis, mostCulprits, masking);
+    // An incident's key has the number that it has among the hot keys.
+    KeyMask keys = keyMaskFor(analysis);
+    for (const KeyLoad &load : observation.timeline.hotKeys(analysis.range, mostCulprits)) {
+        keys(load.table, load.key);
+    }
     const FanoutFigure &fanout = analysis.fanout;
     QJsonObject json{
         {"pipeline", observation.pipeline.name},
         {"status", idOf(analysis.status)},
         {"diagnosis", idOf(analysis.verdict.diagnosis)},
         {"verdict", joinSentences({analysis.verdict.headline, analysis.verdict.detail})},
-        {"cause", causeJson(analysis.verdict.suspect, analysis, masking, culprits.authors)},
+        {"cause", causeJson(analysis.verdict.suspect, analysis, masking, keys, culprits.authors)},
         {"action", toJson(analysis.verdict.action)},
         {"method", toJson(idOf(analysis.method))},
         {"complete", analysis.complete},
@@ -286,7 +296,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"backlog", backlogJson(analysis)},
         {"search", searchJson(analysis)},
         {"breaches", breaches},
-        {"incidents", incidentsJson(observation, analysis, masking, culprits.authors)},
+        {"incidents", incidentsJson(observation, analysis, masking, keys, culprits.authors)},
         {"masked", masking == Masking::Masked},
     };
     addCulprits(json, culprits, observation.pipeline.tables());

@@ -121,15 +121,20 @@ std::vector<TableRow> tableRows(const Scene &scene)
     return rows;
 }
 
+QString shownKey(const Scene &scene, const KeyLoad &load, KeyMask &mask)
+{
+    return scene.masking == Masking::Masked ? mask(load.table, load.key) : load.key;
+}
+
 std::vector<TableRow> hotKeyRows(const Scene &scene)
 {
     const QStringList tables = scene.observation->pipeline.tables();
     const auto triggered = static_cast<double>(std::max<qint64>(scene.analysis.totals.triggered, 1));
-    KeyMask mask = keyMaskFor(scene.analysis);
+    KeyMask mask = keyMaskFor(scene.judged());
     std::vector<TableRow> rows;
     for (const KeyLoad &load : scene.observation->timeline.hotKeys(scene.range, mostRankedRows)) {
         const auto documents = static_cast<double>(load.documents);
-        const QString key = scene.masking == Masking::Masked ? mask(load.table, load.key) : load.key;
+        const QString key = shownKey(scene, load, mask);
         rows.push_back(
             {.id = QString::number(load.table) + u':' + key,
              .cells = {textCell(key), textCell(tables.value(load.table)), figureCell(load.changes, formatExact),
@@ -156,7 +161,7 @@ TableRow openTransactionRow(const Scene &scene, const OpenTransaction &open, Aut
 
 std::vector<TableRow> transactionRows(const Scene &scene)
 {
-    AuthorMask mask = authorMaskFor(scene.analysis, scene.masking);
+    AuthorMask mask = authorMaskFor(scene.judged(), scene.masking);
     std::vector<TableRow> rows;
     if (scene.isLatest()) {
         for (const OpenTransaction &open : scene.observation->openTransactions) {
@@ -219,7 +224,7 @@ std::vector<TableRow> eventRows(const Scene &scene)
     return rows;
 }
 
-TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect, AuthorMask &mask)
+TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect, KeyMask &keys, AuthorMask &authors)
 {
     if (!suspect) {
         return textCell({});
@@ -228,14 +233,15 @@ TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect, A
     const QString documents = formatCount(static_cast<double>(suspect->documents));
     if (suspect->transaction) {
         return textCell(joinWithDots({Text::tr("One transaction on %1: %2 documents").arg(table, documents),
-                                      describe(mask(suspect->author()))}));
+                                      describe(authors(suspect->author()))}));
     }
-    return textCell(suspect->key ? Text::tr("Key %2 of %1").arg(table, suspect->keyText(scene.masking)) : table);
+    return textCell(suspect->key ? Text::tr("Key %2 of %1").arg(table, shownKey(scene, *suspect->key, keys)) : table);
 }
 
 std::vector<TableRow> incidentRows(const Scene &scene)
 {
-    AuthorMask mask = authorMaskFor(scene.analysis, scene.masking);
+    KeyMask keys = keyMaskFor(scene.judged());
+    AuthorMask authors = authorMaskFor(scene.judged(), scene.masking);
     std::vector<TableRow> rows;
     for (const auto &[period, diagnosis, suspect] :
          incidentsOf(*scene.observation, scene.analysis, scene.stalePeriods)) {
@@ -249,7 +255,7 @@ std::vector<TableRow> incidentRows(const Scene &scene)
         rows.push_back({.id = QString::number(period.range.from.time_since_epoch().count()),
                         .cells = {timeCell(scene, period.range.from), end, delay,
                                   TableCell{.text = labelOf(diagnosis), .tone = toneOf(period.status)},
-                                  causeCell(scene, suspect, mask)},
+                                  causeCell(scene, suspect, keys, authors)},
                         .time = period.tellingAt});
     }
     return rows;

@@ -123,6 +123,28 @@ private slots:
         }
     }
 
+    void differentKeysKeepDifferentMasks()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, usual(), 250);
+        for (const auto &[key, documents] : {std::pair("7", 30'000), {"8", 46'600}}) {
+            scenario.observation.apply({.keys = {{scenario.now, Scenario::brands, key, 2, documents}}});
+            scenario.commit(Scenario::brands, 1, documents);
+            scenario.sync(15min, usual(), 250);
+        }
+
+        // The second is the hottest key, and caused the worst incident.
+        const QJsonDocument json = QJsonDocument::fromJson(jsonReport(scenario.observation, scenario.analysis()));
+        QCOMPARE(json["incidents"][0]["cause"]["key"].toString(), "#2");
+        QCOMPARE(json["incidents"][1]["cause"]["key"].toString(), "#1");
+
+        const Scene past(scenario.observation, {Scenario::start, scenario.now}, std::nullopt, QTimeZone::utc(),
+                         Masking::Masked);
+        const std::vector<TableRow> rows = rowsOf(past, DetailKind::Incidents);
+        QCOMPARE(rows.at(0).cells.back().text, "Key #2 of brands");
+        QCOMPARE(rows.at(1).cells.back().text, "Key #1 of brands");
+    }
+
     void oneThatGoesOnHasNoEnd()
     {
         Scenario scenario = eventfulHour();
