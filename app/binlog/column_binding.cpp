@@ -2,8 +2,6 @@
 
 #include "models/core/text.h"
 
-#include <numeric>
-
 namespace joinwatch {
 namespace {
 

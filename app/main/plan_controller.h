@@ -3,7 +3,6 @@
 #include "models/core/time.h"
 
 #include <memory>
-#include <optional>
 
 namespace joinwatch {
 

@@ -2,7 +2,6 @@
 
 #include "app/monitor/monitor.h"
 #include "app/monitor/shared_servers.h"
-#include "app/recording/merging.h"
 #include "app/recording/recorder.h"
 #include "app/watch/seat.h"
 

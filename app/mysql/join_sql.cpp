@@ -159,18 +159,13 @@ QByteArray JoinPath::seekSql(const Shards &shards, size_t level) const
            + (index ? " FORCE INDEX (" + quoteName(index->name) + ')' : QByteArray());
 }
 
-QByteArray JoinPath::aboveParentSql(const Shards &shards) const
+QByteArray JoinPath::upwardsSql(const Shards &shards) const
 {
-    QByteArray sql;
+    QByteArray sql = seekSql(shards, depth() - 1);
     for (size_t level = depth() - 1; level-- > 0;) {
         sql += " STRAIGHT_JOIN " + seekSql(shards, level) + " ON " + equationAt(level + 1);
     }
     return sql;
-}
-
-QByteArray JoinPath::upwardsSql(const Shards &shards) const
-{
-    return seekSql(shards, depth() - 1) + aboveParentSql(shards);
 }
 
 QByteArray JoinPath::downwardsSql(const Shards &shards) const
@@ -189,14 +184,6 @@ QByteArray JoinPath::conditionsSql() const
         sql += syncedSql(m_plan, m_roles[level], aliasOfLevel(level), m_roles[level + 1]);
     }
     return sql;
-}
-
-QByteArray JoinPath::rowsWithDocumentsSql(const TableSchema &table, const QByteArray &alias, const Shards &shards) const
-{
-    const int role = m_roles.back();
-    return table.quoted() + ' ' + alias + " STRAIGHT_JOIN " + seekSql(shards, depth() - 1) + " ON "
-           + equationSql(m_plan, role, parentAlias(), alias) + aboveParentSql(shards) + " WHERE TRUE"
-           + syncedSql(m_plan, role, alias) + conditionsSql();
 }
 
 } // namespace joinwatch

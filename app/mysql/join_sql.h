@@ -47,16 +47,10 @@ public:
     /// For after WHERE: " AND <term>" for all that these rows need to hold a row of the join in a document.
     QByteArray conditionsSql() const;
 
-    /// For after FROM, up to a WHERE clause that can be continued with AND: the synced rows of a shard of the join's
-    /// own table under this alias, each with the documents (t0) that it belongs to. With `hasManyPaths`, a row can
-    /// come more than once with one document.
-    QByteArray rowsWithDocumentsSql(const TableSchema &table, const QByteArray &alias, const Shards &shards) const;
-
 private:
     size_t depth() const { return m_roles.size() - 1; }
     QByteArray equationAt(size_t level) const;
     QByteArray seekSql(const Shards &shards, size_t level) const;
-    QByteArray aboveParentSql(const Shards &shards) const;
 
     const JoinPlan &m_plan;
     std::vector<int> m_roles; ///< By level: the primary table, then the path down to the join itself.

@@ -4,7 +4,6 @@
 #include "app/recording/file_format.h"
 #include "app/recording/merging.h"
 #include "models/core/recording_suffix.h"
-#include "models/core/text.h"
 
 #include <QFileInfo>
 

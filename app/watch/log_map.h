@@ -2,8 +2,6 @@
 
 #include "app/mysql/server.h"
 
-#include <span>
-
 namespace joinwatch {
 
 /// The files of a server's binlog, as it lists them at one moment.

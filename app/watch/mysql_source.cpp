@@ -7,10 +7,6 @@ MysqlSource::MysqlSource(std::unique_ptr<Seat> seat, Watch watch)
     , m_seat(std::move(seat))
 {}
 
-MysqlSource::MysqlSource(const Pipeline &pipeline, Seat::LoginProvider login, const Watch &watch)
-    : MysqlSource(Seat::atNewWatch(pipeline, std::move(login), watch), watch)
-{}
-
 void MysqlSource::start()
 {
     const auto onUpdate = [this](Update update) {

@@ -11,8 +11,6 @@ class MysqlSource : public Source
 
 public:
     MysqlSource(std::unique_ptr<Seat> seat, Watch watch);
-    /// With a server's watch to itself.
-    MysqlSource(const Pipeline &pipeline, Seat::LoginProvider login, const Watch &watch);
 
     void start() override;
     void finish() override { m_seat->finish(); }

@@ -51,14 +51,6 @@ Schema::DataSource parseDataSource(const QJsonValue &json)
     return source;
 }
 
-} // namespace
-
-QString Schema::Table::keyField() const
-{
-    const auto key = std::ranges::find_if(fields, &Field::isKey);
-    return key == fields.end() ? QString() : key->name;
-}
-
 Schema parseSchema(const QJsonObject &version)
 {
     Schema schema;
@@ -79,6 +71,14 @@ Schema parseSchema(const QJsonObject &version)
         }
     }
     return schema;
+}
+
+} // namespace
+
+QString Schema::Table::keyField() const
+{
+    const auto key = std::ranges::find_if(fields, &Field::isKey);
+    return key == fields.end() ? QString() : key->name;
 }
 
 QStringList fetchApplicationNames(Client &client)

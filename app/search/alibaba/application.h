@@ -68,8 +68,6 @@ struct Schema
     QMap<QString, QString> indexes; ///< By field: an index on that field alone.
 };
 
-Schema parseSchema(const QJsonObject &version);
-
 // These block, and throw Error. All but the first are about the application in the client's settings.
 QStringList fetchApplicationNames(Client &client);
 Application fetchApplication(Client &client);

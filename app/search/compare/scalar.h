@@ -25,7 +25,6 @@ public:
     /// As MySQL prints it, with no data() for NULL. `isCut` says that only its beginning was read.
     static Scalar ofUtf8(ValueKind kind, std::string_view text, bool isCut = false);
     static Scalar ofColumn(ValueKind kind, const std::optional<QString> &text);
-    static Scalar ofText(const QString &text) { return ofColumn(ValueKind::Text, text); }
     static Scalar ofBoolean(bool truth);
     /// One that any thread may use.
     static const Scalar &null();

@@ -129,9 +129,12 @@ private slots:
 
     void anUnexpectedExceptionIsAFailureLikeAnyOther()
     {
-        MysqlSource source(
-            parsePipeline(pipelineText().toUtf8(), {.fileName = "shop.toml"}),
-            []() -> Login { throw std::out_of_range("no such row"); }, Counted::lookBack());
+        const Pipeline pipeline = parsePipeline(pipelineText().toUtf8(), {.fileName = "shop.toml"});
+        const auto login = []() -> Login {
+            throw std::out_of_range("no such row");
+        };
+        const Watch watch = Counted::lookBack();
+        MysqlSource source(Seat::atNewWatch(pipeline, login, watch), watch);
         QString problem;
         connect(&source, &Source::updated, this,
                 [&](const Update &update) { problem = update.mysql ? update.mysql->problem : problem; });
