@@ -270,7 +270,7 @@ Invocation parseInvocation(const QStringList &arguments, Time now)
     checkOptions(parser, usage);
     checkOperands(parser, usage, operands);
 
-    Invocation invocation{.command = usage.command, .source = operands.value(0), .sources = operands};
+    Invocation invocation{.command = usage.command, .sources = operands};
     readWindowOfTime(parser, now, invocation);
     readPresentation(parser, invocation);
     readTicketChoices(parser, invocation);

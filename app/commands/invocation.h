@@ -19,8 +19,7 @@ struct Invocation
 {
     Command command = Command::Window;
     QString reply; ///< The help or version that was asked for. Nothing else is then done.
-    QString source;
-    QStringList sources; ///< All of them, for the commands that take several.
+    QStringList sources;
 
     Watch watch;
     std::optional<Seconds> lookBack; ///< Only if given: files and recordings are otherwise read whole.
@@ -56,6 +55,8 @@ struct Invocation
     QString sql; ///< As given: a statement, or @FILE.
     QString scriptFile;
 
+    /// For the commands that take one.
+    QString source() const { return sources.value(0); }
     QTimeZone zone() const { return utc ? QTimeZone::utc() : QTimeZone::systemTimeZone(); }
 };
 

@@ -58,9 +58,9 @@ Observed conclude(Tally tally, const Invocation &invocation, bool isLive)
     return {std::move(tally.observation), {std::min(from, to), to}, tally.declared.to};
 }
 
-Observed observeRecording(const Invocation &invocation)
+Observed observeRecording(const QString &source, const Invocation &invocation)
 {
-    const Recording recording = readRecording(invocation.source, excerptFor(invocation));
+    const Recording recording = readRecording(source, excerptFor(source, invocation));
     Tally tally{Observation(recording.pipeline)};
     for (qsizetype block = 0; block < recording.blocks.size(); ++block) {
         tally.add(samplesOf(recording, block));
@@ -141,11 +141,10 @@ std::vector<ObservedSource> observeEach(const Invocation &invocation)
     std::list<Watched> watched;
     for (qsizetype index = 0; index < invocation.sources.size(); ++index) {
         ObservedSource &result = results[index];
-        Invocation alone = invocation;
-        result.source = alone.source = invocation.sources[index];
+        result.source = invocation.sources[index];
         try {
             if (looksLikeRecording(result.source)) {
-                result.observed = observeRecording(alone);
+                result.observed = observeRecording(result.source, invocation);
             } else {
                 watched.push_back({result, {Observation(readPipeline(result.source))}});
             }
@@ -161,9 +160,7 @@ std::vector<ObservedSource> observeEach(const Invocation &invocation)
 
 Observed observe(const Invocation &invocation)
 {
-    Invocation alone = invocation;
-    alone.sources = {invocation.source};
-    ObservedSource result = std::move(observeEach(alone).front());
+    ObservedSource result = std::move(observeEach(invocation).front());
     if (!result.observed) {
         throw Error(result.error);
     }
@@ -180,21 +177,16 @@ Watch watchFor(const Invocation &invocation)
     return watch;
 }
 
-Excerpt excerptFor(const Invocation &invocation)
+Excerpt excerptFor(const QString &source, const Invocation &invocation)
 {
     const Watch &watch = invocation.watch;
     if (!watch.binlogFiles.isEmpty()) {
-        throw Error(Text::tr("%1 is a recording, and --binlog needs a pipeline.").arg(invocation.source));
+        throw Error(Text::tr("%1 is a recording, and --binlog needs a pipeline.").arg(source));
     }
     return {.from = watch.from,
             .to = watch.to,
             .last = invocation.lookBack.value_or(watch.from ? Seconds(0) : Timeline::capacity),
             .leadIn = backlogLeadIn};
-}
-
-Pipeline pipelineFor(const Invocation &invocation)
-{
-    return pipelineIn(invocation.source);
 }
 
 Pipeline pipelineIn(const QString &source)

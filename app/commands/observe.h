@@ -32,10 +32,9 @@ std::vector<ObservedSource> observeEach(const Invocation &invocation);
 
 /// What to read of a pipeline, or of a recording.
 Watch watchFor(const Invocation &invocation);
-Excerpt excerptFor(const Invocation &invocation);
+Excerpt excerptFor(const QString &source, const Invocation &invocation);
 
 /// For the commands that take no recording. Throws Error.
-Pipeline pipelineFor(const Invocation &invocation);
 Pipeline pipelineIn(const QString &source);
 
 /// "shop" for pipelines/shop.toml.

@@ -47,7 +47,7 @@ QString statementFrom(const Invocation &invocation)
 
 void requireOwnFileForScript(const Invocation &invocation)
 {
-    for (const QString &input : {invocation.source, invocation.sql.mid(1)}) {
+    for (const QString &input : {invocation.source(), invocation.sql.mid(1)}) {
         if (!invocation.scriptFile.isEmpty() && resolvedPathOf(invocation.scriptFile) == resolvedPathOf(input)) {
             throw Error(Text::tr("--script would overwrite %1. Choose another file.").arg(input));
         }
@@ -62,7 +62,7 @@ std::optional<Capacity> recordedCapacityOf(const Pipeline &pipeline)
         return std::nullopt;
     }
     try {
-        const Observed recorded = observe({.source = automaticRecordingPath(automaticRecordingFolder(), pipeline),
+        const Observed recorded = observe({.sources = {automaticRecordingPath(automaticRecordingFolder(), pipeline)},
                                            .lookBack = std::chrono::hours(1)});
         const Capacity capacity = analyseAsPast(recorded.observation, recorded.window).capacity;
         return capacity.origin == Capacity::Origin::Observed ? std::optional(capacity) : std::nullopt;
@@ -123,7 +123,7 @@ ChangePlan planFor(const Invocation &invocation, const Pipeline &pipeline, const
 
 ExitCode runPlan(const Invocation &invocation)
 {
-    const Pipeline pipeline = pipelineFor(invocation);
+    const Pipeline pipeline = pipelineIn(invocation.source());
     const VettedStatement statement(statementFrom(invocation));
     requireOwnFileForScript(invocation);
     const ChangePlan plan = planFor(invocation, pipeline, statement);

@@ -38,7 +38,7 @@ ImportedLayout importFromSql(const Invocation &invocation, const MysqlSettings &
         Connection connection = connect();
         return importView(connection, invocation.view, mysql);
     }
-    const QString &path = invocation.source;
+    const QString path = invocation.source();
     const QByteArray file = readPipelineText(path);
     const importing::SyncConfig config =
         aboutFile(path, [&] { return readSyncConfig(file, QFileInfo(path).absolutePath()); });
@@ -58,7 +58,7 @@ ExitCode printLayout(const ImportedLayout &layout)
 
 ExitCode runDoctorCommand(const Invocation &invocation)
 {
-    const Pipeline pipeline = pipelineFor(invocation);
+    const Pipeline pipeline = pipelineIn(invocation.source());
     const Findings findings = runDoctor(pipeline, *secretsFor(pipeline));
     printResult(findingsText(findings).toUtf8());
     switch (worstOf(findings)) {

@@ -19,7 +19,7 @@ namespace {
 /// Before the work, which may take hours.
 void requireIdsCanBeWritten(const Invocation &invocation)
 {
-    QStringList taken{resolvedPathOf(invocation.source)};
+    QStringList taken{resolvedPathOf(invocation.source())};
     for (const QString &path : {invocation.idsFile, invocation.undecidedIdsFile}) {
         if (path.isEmpty()) {
             continue;
@@ -75,7 +75,7 @@ Verification awaitVerification(VerifyJob &job)
 
 ExitCode runVerify(const Invocation &invocation)
 {
-    const Pipeline pipeline = pipelineFor(invocation);
+    const Pipeline pipeline = pipelineIn(invocation.source());
     requireIdsCanBeWritten(invocation);
     VerifyJob job(pipeline, {invocation.changedSince, invocation.sample, invocation.fullSpeed}, secretsFor(pipeline));
     const Verification result = awaitVerification(job);

@@ -115,9 +115,7 @@ void Desktop::open(const Invocation &invocation)
 
 void Desktop::openPaths(const QStringList &paths, const QStringList &binlogFiles)
 {
-    Invocation invocation{.watch = {.byteBudget = m_invocation.watch.byteBudget, .binlogFiles = binlogFiles}};
-    invocation.sources = paths;
-    open(invocation);
+    open({.sources = paths, .watch = {.byteBudget = m_invocation.watch.byteBudget, .binlogFiles = binlogFiles}});
 }
 
 /// All in one turn of the event loop, so that pipelines on one server share a look-back.

@@ -8,30 +8,31 @@
 #include <QTemporaryDir>
 
 namespace joinwatch {
+namespace {
 
-OpenedFile openFile(const Invocation &invocation)
+OpenedFile openFile(const QString &source, const Invocation &invocation)
 {
-    const QString path = QFileInfo(invocation.source).canonicalFilePath();
-    if (!looksLikeRecording(invocation.source)) {
+    const QString path = QFileInfo(source).canonicalFilePath();
+    if (!looksLikeRecording(source)) {
         Watch watch = watchFor(invocation);
         // Messages quote these, and a saved incident can mask only what it can tell to be a path.
         for (QString &file : watch.binlogFiles) {
             file = QFileInfo(file).absoluteFilePath();
         }
-        return {.path = path, .pipeline = readPipeline(invocation.source), .watch = watch};
+        return {.path = path, .pipeline = readPipeline(source), .watch = watch};
     }
-    Recording recording = readRecording(invocation.source, excerptFor(invocation));
+    Recording recording = readRecording(source, excerptFor(source, invocation));
     return {.path = path, .pipeline = recording.pipeline, .recording = std::move(recording)};
 }
+
+} // namespace
 
 OpenedFiles openFiles(const Invocation &invocation)
 {
     OpenedFiles files;
-    Invocation ofOne = invocation;
     for (const QString &source : invocation.sources) {
         try {
-            ofOne.source = source;
-            files.opened.push_back(openFile(ofOne));
+            files.opened.push_back(openFile(source, invocation));
         } catch (const Error &error) {
             files.broken.push_back({resolvedPathOf(source), error.message()});
         }
@@ -47,7 +48,7 @@ OpenedFile openSample()
     if (!folder.isValid() || !QFile::copy(QStringLiteral(":/examples/sample-incident.jwrec"), copy)) {
         throw Error(Text::tr("The sample could not be unpacked into %1.").arg(QDir::tempPath()));
     }
-    OpenedFile sample = openFile({.source = copy});
+    OpenedFile sample = openFile(copy, {});
     sample.path.clear();
     return sample;
 }

@@ -16,9 +16,7 @@ struct OpenedFile
     bool isLive() const { return !recording && watch.binlogFiles.isEmpty(); }
 };
 
-// Both block, and throw Error.
-
-OpenedFile openFile(const Invocation &invocation);
+/// Blocks, and throws Error.
 OpenedFile openSample();
 
 struct BrokenFile

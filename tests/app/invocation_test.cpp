@@ -19,7 +19,7 @@ private slots:
     {
         const Invocation invocation = parse("check shop.toml");
         QCOMPARE(invocation.command, Command::Check);
-        QCOMPARE(invocation.source, "shop.toml");
+        QCOMPARE(invocation.source(), "shop.toml");
         QCOMPARE(invocation.watch.lookBack, Seconds(3600));
         QCOMPARE(invocation.watch.liveFor, Seconds(5));
         QCOMPARE(invocation.watch.byteBudget, 8'000'000'000);
@@ -53,7 +53,7 @@ private slots:
     {
         QFETCH(QString, line);
         QCOMPARE(parse(line).watch.binlogFiles, (QStringList{"a", "b", "c"}));
-        QCOMPARE(parse(line).source, "shop.toml");
+        QCOMPARE(parse(line).source(), "shop.toml");
     }
 
     void aTicketTakesItsChoices()
