@@ -45,7 +45,7 @@ class AuthorsTest : public QObject
     static constexpr auto smallerJob = "UPDATE items SET price = price + 1 WHERE id <= 200";
 
     /// 1,500 items, and accounts for two jobs.
-    static lab::MysqlServer &shopOn(SharedServers &servers, lab::Flavour flavour)
+    static lab::MysqlServer &shopOn(LabServers &servers, lab::Flavour flavour)
     {
         lab::MysqlServer &server = servers.withShop(
             flavour, smallShopSql + "INSERT INTO items (id, seller_id) SELECT n + 14, 1 FROM " + numbersSql(1486)
@@ -97,7 +97,7 @@ class AuthorsTest : public QObject
         counted.waitFor([&] { return rowsOpen() > before; });
     }
 
-    SharedServers m_servers;
+    LabServers m_servers;
 
 private slots:
     void namesAJobThatStaysConnectedAndWhatItUpdated_data() { lab::addFlavourRows(); }
@@ -217,7 +217,7 @@ private slots:
 
     void aReplicasOwnConnectionIsNotBlamed()
     {
-        SharedServers replicas({"--log-slave-updates"});
+        LabServers replicas({"--log-slave-updates"});
         lab::MysqlServer &replica = shopOn(replicas, lab::Flavour::MariaDb);
         lab::MysqlServer &primary = shopOn(m_servers, lab::Flavour::MariaDb);
         replica.replicateFrom(primary);

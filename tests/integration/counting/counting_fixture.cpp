@@ -125,7 +125,7 @@ QString Counted::notes() const
     return QString("Quality %1: ").arg(static_cast<int>(quality())) + all.join(' ').simplified();
 }
 
-lab::MysqlServer &SharedServers::withShop(lab::Flavour flavour, const QString &sql)
+lab::MysqlServer &LabServers::withShop(lab::Flavour flavour, const QString &sql)
 {
     std::unique_ptr<lab::MysqlServer> &server = m_servers[flavour];
     if (!server) {

@@ -69,10 +69,10 @@ private:
 };
 
 /// One server of each flavour for a whole suite, started when first asked for.
-class SharedServers
+class LabServers
 {
 public:
-    explicit SharedServers(QStringList options = {})
+    explicit LabServers(QStringList options = {})
         : m_options(std::move(options))
     {}
 

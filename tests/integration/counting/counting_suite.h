@@ -14,7 +14,7 @@ protected:
         : m_servers(std::move(serverOptions))
     {}
 
-    SharedServers m_servers;
+    LabServers m_servers;
     lab::Flavour m_flavour{};
 
 private slots:

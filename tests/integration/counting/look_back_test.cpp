@@ -15,7 +15,7 @@ class LookBackTest : public QObject
 {
     Q_OBJECT
 
-    SharedServers m_servers;
+    LabServers m_servers;
     lab::MysqlServer *m_server = nullptr;
     std::optional<QTemporaryDir> m_folder;
 

@@ -141,7 +141,7 @@ class RandomSchemaTest : public QObject
         TableCounts truth;
     };
 
-    SharedServers m_servers;
+    LabServers m_servers;
     QRandomGenerator m_random;
     std::vector<Filler> m_fillers;
     std::vector<Secondary> m_secondaries;

@@ -31,7 +31,7 @@ class ServerSetupsTest : public CountingSuite
 private slots:
     void estimatesFromCountersWhenTheBinlogIsClosed()
     {
-        SharedServers servers({"--performance-schema=ON"});
+        LabServers servers({"--performance-schema=ON"});
         auto &server = servers.withShop(m_flavour, smallShopSql
                                                        + "INSERT INTO items (id, seller_id) VALUES (15, 3), (16, 3);"
                                                          "REVOKE REPLICATION SLAVE ON *.* FROM monitor");
@@ -68,7 +68,7 @@ private slots:
 
     void isBlindBehindABinlogFilter()
     {
-        SharedServers servers({"--binlog-ignore-db=shop"});
+        LabServers servers({"--binlog-ignore-db=shop"});
         Counted counted(servers.withShop(m_flavour), smallShopTables, {.liveFor = Seconds(1)});
         QVERIFY(problemOf(counted).contains("binlog-ignore-db"));
         VERIFY_MARKED(counted.waitUntilFinished(), Quality::Incomplete, "binlog-ignore-db");
@@ -76,9 +76,9 @@ private slots:
 
     void isBlindOnAReplicaThatLagsStopsOrDoesNotLog()
     {
-        SharedServers sources;
-        SharedServers replicas({"--read-only", "--log-slave-updates=ON", "--relay-log=relay",
-                                "--loose-master-info-repository=TABLE", "--loose-relay-log-info-repository=TABLE"});
+        LabServers sources;
+        LabServers replicas({"--read-only", "--log-slave-updates=ON", "--relay-log=relay",
+                             "--loose-master-info-repository=TABLE", "--loose-relay-log-info-repository=TABLE"});
         auto &source = sources.withShop(m_flavour);
         auto &replica = replicas.withShop(m_flavour);
         const bool needsKey = m_flavour == Flavour::MySql && source.version() >= 80000;
@@ -119,7 +119,7 @@ private slots:
             "SET timestamp = UNIX_TIMESTAMP() - 60; UPDATE sellers SET visits = 2; SET timestamp = DEFAULT");
         stopped.waitFor([&] { return stopped.observation().mysql.problem.contains("behind"); });
 
-        SharedServers silentReplicas({"--log-slave-updates=OFF", "--relay-log=relay"});
+        LabServers silentReplicas({"--log-slave-updates=OFF", "--relay-log=relay"});
         auto &silent = silentReplicas.withShop(m_flavour);
         silent.root().exec(replication(silent, follow));
         Counted blind(silent, smallShopTables, {});

@@ -42,8 +42,8 @@ class FailoverTest : public QObject
             address.thaw();
         }
 
-        SharedServers primaries;
-        SharedServers replicas;
+        LabServers primaries;
+        LabServers replicas;
         lab::MysqlServer &primary;
         lab::MysqlServer &replica;
         lab::TcpProxy address;

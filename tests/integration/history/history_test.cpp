@@ -20,7 +20,7 @@ class HistoryTest : public QObject
 
     static constexpr int bytesPerRound = 1'000'000;
 
-    SharedServers m_servers;
+    LabServers m_servers;
     lab::MysqlServer *m_server = nullptr;
 
     /// Each round gives seller 3 one more item and then touches it, so that N is the round's number.

@@ -16,8 +16,8 @@ class ProxiesTest : public QObject
     static constexpr char queryCommand = 0x03;
     static constexpr char dumpCommand = 0x12;
 
-    SharedServers m_primaries;
-    SharedServers m_readNodes;
+    LabServers m_primaries;
+    LabServers m_readNodes;
 
     static bool isCommand(lab::TcpProxy::Direction direction, const QByteArray &packet, char command)
     {

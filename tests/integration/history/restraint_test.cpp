@@ -68,7 +68,7 @@ class RestraintTest : public QObject
                                .repeated(times));
     }
 
-    static lab::MysqlServer &shopOf(SharedServers &servers)
+    static lab::MysqlServer &shopOf(LabServers &servers)
     {
         return servers.withShop(lab::Flavour::MariaDb, smallShopSql + "CREATE TABLE ballast (data LONGBLOB)");
     }
@@ -81,7 +81,7 @@ class RestraintTest : public QObject
                                  countingPatienceMs);
     }
 
-    SharedServers m_servers;
+    LabServers m_servers;
 
 private slots:
     void aBusyServerSendsHistorySlowly()
@@ -116,7 +116,7 @@ private slots:
 
     void theLeadInEndsAfterADayOrWhenItsBytesAreSpentAndLeavesNoGap()
     {
-        SharedServers servers;
+        LabServers servers;
         travel(shopOf(servers), -30h);
         lab::MysqlServer &server = shopOf(servers);
         // Files of up to 64 MB in all are read in one go.

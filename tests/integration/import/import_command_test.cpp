@@ -30,7 +30,7 @@ class ImportCommandTest : public QObject
     }
 
     QTemporaryDir m_folder;
-    SharedServers m_servers;
+    LabServers m_servers;
     lab::MysqlServer *m_server = nullptr;
 
 private slots:

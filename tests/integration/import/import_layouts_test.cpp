@@ -52,7 +52,7 @@ class ImportLayoutsTest : public QObject
         return wrong;
     }
 
-    SharedServers m_servers;
+    LabServers m_servers;
     std::vector<CorpusLayout> m_layouts;
     lab::MysqlServer *m_server = nullptr;
 

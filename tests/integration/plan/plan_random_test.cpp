@@ -227,7 +227,7 @@ class PlanRandomTest : public QObject
         }
     }
 
-    SharedServers m_servers;
+    LabServers m_servers;
     QRandomGenerator m_dice;
     int m_exact = 0;
     int m_split = 0;

@@ -20,7 +20,7 @@ class PlanTest : public QObject
                + smallShopTables + "[limits]\n" + limits;
     }
 
-    SharedServers m_servers;
+    LabServers m_servers;
 
 private slots:
     void refusesToSplitWhereChunksCouldDiffer_data() { lab::addFlavourRows(); }
