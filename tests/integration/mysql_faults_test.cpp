@@ -354,6 +354,8 @@ private:
     {
         scene.workload.reset();
         QVERIFY(watch.catchesUp());
+        // What follows a jump in the log counts in the next second, so the workload's last changes may be in this one.
+        QVERIFY(watch.catchesUp());
         const Time from = watch.now();
         scene.server.root().exec("UPDATE shop.brands SET brand_rank = brand_rank + 1");
         const qint64 items = scene.server.root().number("SELECT COUNT(*) FROM shop.items");
