@@ -390,7 +390,7 @@ private slots:
         QCOMPARE(compare::judgeDocument(shop(), map, rows, nullptr).outcome, Missing);
 
         std::ranges::find(document.fields, QString("shop.title"), &compare::Document::Field::path)->value =
-            Scalar::ofColumn(compare::ValueKind::Text, QString("Another"));
+            Scalar::ofColumn(Kind::Text, QString("Another"));
         const compare::DocumentState stale = compare::judgeDocument(shop(), map, rows, &document);
         QCOMPARE(stale.outcome, Stale);
         QVERIFY((stale.differing == std::vector<compare::ColumnId>{{1, 1}}));
