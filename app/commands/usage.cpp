@@ -199,9 +199,12 @@ QString helpFor(Command command)
     } else if (command == Command::Doctor) {
         help += Text::tr("doctor exits 0 when all is well, 1 for a warning and 2 for a problem.") + u'\n';
     } else if (command == Command::Verify) {
-        help += Text::tr("verify exits 0 when all is the same, 2 for differences and 3 when cut short.") + u'\n';
+        help += Text::tr("verify exits 0 when all is the same, 2 for differences and 3 when cut short or undecided.")
+                + u'\n';
     } else if (command == Command::Plan) {
-        help += Text::tr("plan exits 0 when the statement is fine as it is, and 1 when it should be paced.") + u'\n';
+        help += Text::tr("plan exits 0 when the statement is fine as it is, 1 when it should be paced or wait, and 3 "
+                         "when it cannot tell.")
+                + u'\n';
     }
     return help + Text::tr("Every command exits 3 on an error.") + u'\n';
 }

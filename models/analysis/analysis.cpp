@@ -175,15 +175,15 @@ AuthorMask authorMaskFor(const Analysis &analysis, Masking masking)
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking)
 {
     Culprits culprits{observation.timeline.largestTransactions(analysis.range, count),
-                      observation.timeline.hotKeys(analysis.range, count), authorMaskFor(analysis, masking)};
+                      observation.timeline.hotKeys(analysis.range, count), authorMaskFor(analysis, masking),
+                      keyMaskFor(analysis)};
     if (masking == Masking::Masked) {
         for (Transaction &transaction : culprits.transactions) {
             transaction.statement = maskSql(transaction.statement);
             transaction.author = culprits.authors(transaction.author);
         }
-        KeyMask mask = keyMaskFor(analysis);
         for (KeyLoad &load : culprits.keys) {
-            load.key = mask(load.table, load.key);
+            load.key = culprits.keyMask(load.table, load.key);
         }
     }
     return culprits;

@@ -299,7 +299,9 @@ struct Culprits
 {
     std::vector<Transaction> transactions;
     std::vector<KeyLoad> keys;
-    AuthorMask authors; ///< Goes on with their numbering, for other authors in the same export.
+    /// These go on with their numbering, for other authors and keys in the same export.
+    AuthorMask authors;
+    KeyMask keyMask;
 };
 
 Culprits culpritsOf(const Observation &observation, const Analysis &analysis, int count, Masking masking);

@@ -169,13 +169,11 @@ Replay overWholeRange(Replay replay, const ReplayInput &input, TimeRange range)
 
 std::optional<Peak> peakWithin(const Replay &replay, TimeRange range)
 {
-    const auto points = std::span(replay.points).last(range.length().count());
-    const auto deepest = std::ranges::max_element(
-        points, {}, [](const BacklogPoint &point) { return point.isKnown ? point.documents.sum() : 0; });
-    if (deepest == points.end() || !deepest->isKnown || deepest->documents.sum() < 1) {
+    const BacklogPoint *deepest = replay.deepestIn(range);
+    if (deepest == nullptr || deepest->documents.sum() < 1) {
         return std::nullopt;
     }
-    return Peak{range.from + Seconds(deepest - points.begin()), deepest->documents.sum()};
+    return Peak{replay.range.from + Seconds(deepest - replay.points.data()), deepest->documents.sum()};
 }
 
 QString causeOfDoubt(const Timeline &timeline, TimeRange range)

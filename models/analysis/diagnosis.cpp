@@ -80,15 +80,6 @@ private:
     TimeRange m_before;
 };
 
-double deepestBacklog(const Replay &replay, TimeRange trouble)
-{
-    double deepest = 0;
-    for (const BacklogPoint &point : std::span(replay.points).last(overlap(trouble, replay.range).length().count())) {
-        deepest = std::max(deepest, point.documents.sum());
-    }
-    return deepest;
-}
-
 Verdict blameLimit(LimitKind limit, const Surge &surge)
 {
     if (limit == LimitKind::Triggered) {
@@ -118,7 +109,8 @@ Verdict blameQueue(const Analysis &analysis, const Surge &surge, TimeRange troub
     const double surged = std::max(triggered, primary);
     // What the sync would have done had it not stopped is no surge either.
     const Seconds stopped = overlap(backlog.lastStop.value_or(TimeRange()), trouble).length();
-    if (surged > 3 * shortfall && 2 * surged >= deepestBacklog(*analysis.replay, trouble)
+    const BacklogPoint *deepest = analysis.replay->deepestIn(trouble);
+    if (surged > 3 * shortfall && (deepest == nullptr || 2 * surged >= deepest->documents.sum())
         && surged > speed * static_cast<double>(1 + stopped.count())) {
         if (triggered >= primary) {
             return {.diagnosis = Diagnosis::ThrottledByFanout, .suspect = ofFanout};

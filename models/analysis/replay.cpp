@@ -225,6 +225,20 @@ private:
 
 } // namespace
 
+std::span<const BacklogPoint> Replay::within(TimeRange seconds) const
+{
+    seconds = overlap(seconds, range);
+    return seconds.isEmpty() ? std::span<const BacklogPoint>() : std::span(at(seconds.from), seconds.length().count());
+}
+
+const BacklogPoint *Replay::deepestIn(TimeRange seconds) const
+{
+    const auto some = within(seconds);
+    const auto deepest = std::ranges::max_element(
+        some, {}, [](const BacklogPoint &point) { return point.isKnown ? point.documents.sum() : -1; });
+    return deepest != some.end() && deepest->isKnown ? &*deepest : nullptr;
+}
+
 Replay replayOf(const Asked &asked, const Evidence &evidence, const Model &model, FractionalSeconds refreshInterval)
 {
     return Replayer(asked, evidence, model, refreshInterval).run();

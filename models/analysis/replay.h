@@ -2,6 +2,8 @@
 
 #include "models/analysis/evidence.h"
 
+#include <span>
+
 namespace joinwatch {
 
 /// The backlog at the end of one second.
@@ -13,6 +15,9 @@ struct BacklogPoint
     float lostFor = 0;                   ///< The age of the oldest among several changes that are lost.
     bool isKnown = false;                ///< Otherwise neither a limit nor a measurement says what was done.
     bool isIdle = false;                 ///< Nothing is queued at any stage.
+
+    /// Negative where neither the model nor a measurement gives one.
+    float longestDelay() const { return std::max(measuredDelay.max(), isKnown ? delay.max() : -1); }
 };
 
 /// How fast the sync works where nothing was measured.
@@ -43,6 +48,9 @@ struct Replay
     {
         return range.contains(time) ? &points[(time - range.from).count()] : nullptr;
     }
+    std::span<const BacklogPoint> within(TimeRange seconds) const;
+    /// Null where none of those seconds is known.
+    const BacklogPoint *deepestIn(TimeRange seconds) const;
 
     TimeRange range;
     std::vector<BacklogPoint> points;

@@ -174,12 +174,13 @@ Loss lossOf(const Analysis &analysis, const Observation &observation, const Mome
     return worst;
 }
 
-} // namespace
-
+/// The loss of the search side, if it had not been reached again by `end`.
 std::optional<Event> searchOutageBefore(const Timeline &timeline, Time end)
 {
     return stateBefore(timeline, end, EventKind::SearchLost, EventKind::SearchReached);
 }
+
+} // namespace
 
 QString searchProblem(const Observation &observation, const Moment &moment)
 {

@@ -5,9 +5,6 @@
 
 namespace joinwatch {
 
-/// The loss of the search side, if it had not been reached again by `end`.
-std::optional<Event> searchOutageBefore(const Timeline &timeline, Time end);
-
 /// Why the search side's state is unknown at this moment. Empty when it is known, or not configured.
 QString searchProblem(const Observation &observation, const Moment &moment);
 

@@ -82,16 +82,6 @@ private:
     QString clock(Time time) const { return formatClock(time, m_zone); }
     QString primaryName() const { return m_observation.pipeline.primary().table; }
 
-    QString namesOf(const std::vector<int> &roles) const
-    {
-        QStringList names;
-        for (const int role : roles) {
-            names.append(m_observation.pipeline.roles[role].label());
-        }
-        names.removeDuplicates();
-        return names.join(u", ");
-    }
-
     LimitKind byteLimit() const
     {
         return m_backlog.heldBy.value_or(m_analysis.sourceVolume.status == Status::Critical ? LimitKind::SourceBytes
@@ -260,8 +250,9 @@ private:
     Words lost() const
     {
         const Loss &loss = m_analysis.loss;
-        const QString worst = loss.roles.empty() ? Text::tr("joined tables") : namesOf({loss.roles.front()});
-        const QString all = loss.roles.empty() ? worst : namesOf(loss.roles);
+        const QString worst =
+            loss.roles.empty() ? Text::tr("joined tables") : m_observation.pipeline.namesOf({loss.roles.front()});
+        const QString all = loss.roles.empty() ? worst : m_observation.pipeline.namesOf(loss.roles);
         Words words;
         if (loss.isTotal) {
             words.headline = {Text::tr("Changes to %1 are not reaching search.").arg(worst)};
@@ -361,9 +352,10 @@ private:
             return isReported ? Text::tr("No change was seen to arrive in search.")
                               : Text::tr("Freshness in search is not measured.");
         }
-        return unseen.empty() ? QString()
-                              : Text::tr("Search is up to date for %1. No change to %2 was seen to arrive.")
-                                    .arg(namesOf(arriving), namesOf(unseen));
+        return unseen.empty()
+                   ? QString()
+                   : Text::tr("Search is up to date for %1. No change to %2 was seen to arrive.")
+                         .arg(m_observation.pipeline.namesOf(arriving), m_observation.pipeline.namesOf(unseen));
     }
 
     Words healthy() const

@@ -29,7 +29,7 @@ public:
     void take(Time time)
     {
         const BacklogPoint &point = *m_replay->at(time);
-        const float delay = std::max(point.isKnown ? point.delay.max() : 0, point.measuredDelay.max());
+        const float delay = std::max(point.longestDelay(), 0.0F);
         const float age = std::max(delay, point.lostFor);
         if (age <= m_lateAfter) {
             if (!periods.empty() && periods.back().range.to == time) {

@@ -37,9 +37,7 @@ public:
         set("asked_writes", formatExact(whole.totals.triggered + whole.table(Series::primaryTable).counts.rows()));
         set("sync_speed", telling.backlog.speed > 0 ? formatNumber(*telling.backlog.speed) : QString());
         set("steady_demand", formatNumber(telling.load.primary + telling.load.triggered));
-        if (!telling.loss.roles.empty()) {
-            set("lost_table", pipeline.roles[telling.loss.roles.front()].label());
-        }
+        set("lost_table", pipeline.namesOf(telling.loss.roles));
     }
 
     void addAuthor(const Transaction &transaction, Masking masking)

@@ -41,6 +41,16 @@ QStringList Pipeline::tables() const
     return names;
 }
 
+QString Pipeline::namesOf(const std::vector<int> &someRoles) const
+{
+    QStringList labels;
+    for (const int role : someRoles) {
+        labels.append(roles[role].label());
+    }
+    labels.removeDuplicates();
+    return labels.join(u", ");
+}
+
 int Pipeline::tableOf(int role) const
 {
     const std::vector<int> first = firstRoles(*this);

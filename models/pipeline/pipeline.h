@@ -151,6 +151,8 @@ struct Pipeline
     /// The distinct watched tables as first written, primary first. Samples refer to tables by index into this.
     QStringList tables() const;
     int tableOf(int role) const;
+    /// Their labels as one list for people, each once.
+    QString namesOf(const std::vector<int> &someRoles) const;
     TablePattern patternOf(int role) const;
     /// Whether inner joins lead all the way down to this role, so that a document exists only with a row of it.
     bool decidesExistence(int role) const;

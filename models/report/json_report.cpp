@@ -262,18 +262,13 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
     }
     constexpr int mostCulprits = 10;
     Culprits culprits = culpritsOf(observation, analysis, mostCulprits, masking);
-    // An incident's key has the number that it has among the hot keys.
-    KeyMask keys = keyMaskFor(analysis);
-    for (const KeyLoad &load : observation.timeline.hotKeys(analysis.range, mostCulprits)) {
-        keys(load.table, load.key);
-    }
     const FanoutFigure &fanout = analysis.fanout;
     QJsonObject json{
         {"pipeline", observation.pipeline.name},
         {"status", idOf(analysis.status)},
         {"diagnosis", idOf(analysis.verdict.diagnosis)},
         {"verdict", joinSentences({analysis.verdict.headline, analysis.verdict.detail})},
-        {"cause", causeJson(analysis.verdict.suspect, analysis, masking, keys, culprits.authors)},
+        {"cause", causeJson(analysis.verdict.suspect, analysis, masking, culprits.keyMask, culprits.authors)},
         {"action", toJson(analysis.verdict.action)},
         {"method", toJson(idOf(analysis.method))},
         {"complete", analysis.complete},
@@ -296,7 +291,7 @@ QByteArray jsonReport(const Observation &observation, const Analysis &analysis, 
         {"backlog", backlogJson(analysis)},
         {"search", searchJson(analysis)},
         {"breaches", breaches},
-        {"incidents", incidentsJson(observation, analysis, masking, keys, culprits.authors)},
+        {"incidents", incidentsJson(observation, analysis, masking, culprits.keyMask, culprits.authors)},
         {"masked", masking == Masking::Masked},
     };
     addCulprits(json, culprits, observation.pipeline.tables());

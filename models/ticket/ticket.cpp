@@ -92,11 +92,8 @@ private:
 
     void addLoss()
     {
-        QStringList names;
-        for (const int role : m_analysis.loss.roles) {
-            names.append(m_observation.pipeline.roles[role].label());
-        }
-        set("lost", names.isEmpty() ? m_observation.pipeline.tables().mid(1).join(u", ") : names.join(u", "));
+        const QString names = m_observation.pipeline.namesOf(m_analysis.loss.roles);
+        set("lost", names.isEmpty() ? m_observation.pipeline.tables().mid(1).join(u", ") : names);
         set("lost_since", m_analysis.loss.since ? time(*m_analysis.loss.since) : QString());
     }
 

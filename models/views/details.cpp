@@ -241,6 +241,12 @@ TableCell causeCell(const Scene &scene, const std::optional<Suspect> &suspect, K
 std::vector<TableRow> incidentRows(const Scene &scene)
 {
     KeyMask keys = keyMaskFor(scene.judged());
+    if (scene.masking == Masking::Masked) {
+        // A key has the number that it has among the hot keys.
+        for (const KeyLoad &load : scene.observation->timeline.hotKeys(scene.range, mostRankedRows)) {
+            keys(load.table, load.key);
+        }
+    }
     AuthorMask authors = authorMaskFor(scene.judged(), scene.masking);
     std::vector<TableRow> rows;
     for (const auto &[period, diagnosis, suspect] :

@@ -137,13 +137,11 @@ void plotRate(Plot &plot, const Scene &scene, Metric metric, const RateFigure &f
     }
 }
 
-/// The backlog of the seconds that a bucket covers.
-std::span<const BacklogPoint> pointsIn(const Scene &scene, TimeRange range)
+/// Empty without data.
+const Replay &replayIn(const Scene &scene)
 {
-    const Replay *replay = scene.analysis.replay.get();
-    range = replay != nullptr ? overlap(range, replay->range) : TimeRange();
-    return range.isEmpty() ? std::span<const BacklogPoint>()
-                           : std::span(replay->at(range.from), range.length().count());
+    static const Replay none;
+    return scene.analysis.replay ? *scene.analysis.replay : none;
 }
 
 void plotBacklog(Plot &plot, const Scene &scene)
@@ -157,10 +155,8 @@ void plotBacklog(Plot &plot, const Scene &scene)
     const CoverageMap coverage = changeCoverageOf(scene);
     for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
         const TimeRange range = plot.buckets.rangeOf(bucket);
-        const auto points = pointsIn(scene, range);
-        const auto deepest = std::ranges::max_element(
-            points, {}, [](const BacklogPoint &point) { return point.isKnown ? point.documents.sum() : -1; });
-        if (deepest != points.end() && deepest->isKnown && !coverage.seenWithin(range).isEmpty()) {
+        const BacklogPoint *deepest = replayIn(scene).deepestIn(range);
+        if (deepest != nullptr && !coverage.seenWithin(range).isEmpty()) {
             plot.traces[0].values[bucket] = deepest->documents.primary;
             plot.traces[1].values[bucket] = deepest->documents.secondary;
         } else {
@@ -228,7 +224,7 @@ void plotFreshness(Plot &plot, const Scene &scene)
                            : addTrace(plot, Text::tr("secondary"), {Ink::Kind::Secondary}, Trace::Style::Line);
         for (int bucket = 0; bucket < plot.buckets.count(); ++bucket) {
             float longest = -1;
-            for (const BacklogPoint &point : pointsIn(scene, plot.buckets.rangeOf(bucket))) {
+            for (const BacklogPoint &point : replayIn(scene).within(plot.buckets.rangeOf(bucket))) {
                 longest = std::max(longest, point.measuredDelay[side]);
             }
             trace.values[bucket] = longest < 0 ? std::nullopt : std::optional<double>(longest);
@@ -292,8 +288,8 @@ Sparkline delaySparklineOf(const Scene &scene, TimeRange range)
         scene.stalePeriods, [range](const StalePeriod &period) { return !overlap(period.range, range).isEmpty(); });
     const auto longestIn = [&](TimeRange bucket) {
         float longest = -1;
-        for (const BacklogPoint &point : pointsIn(scene, bucket)) {
-            longest = std::max({longest, point.measuredDelay.max(), point.isKnown ? point.delay.max() : -1});
+        for (const BacklogPoint &point : replayIn(scene).within(bucket)) {
+            longest = std::max(longest, point.longestDelay());
         }
         return longest < 0 || coverage.seenWithin(bucket).isEmpty() ? std::nullopt : std::optional<double>(longest);
     };

@@ -5138,14 +5138,6 @@ any [search] are carried over.</source>
         <translation>将同样的变更分批限速写入该文件。</translation>
     </message>
     <message>
-        <source>verify exits 0 when all is the same, 2 for differences and 3 when cut short.</source>
-        <translation>verify 在全部一致时退出码为 0，有差异时为 2，中断时为 3。</translation>
-    </message>
-    <message>
-        <source>plan exits 0 when the statement is fine as it is, and 1 when it should be paced.</source>
-        <translation>plan 在语句可直接执行时退出码为 0，需要限速时为 1。</translation>
-    </message>
-    <message>
         <source>The sync seems to filter rows by %1, so such rows raise no alarm.</source>
         <translation>同步任务似乎按 %1 过滤行，因此这类行不会触发告警。</translation>
     </message>
@@ -6622,6 +6614,18 @@ pipelines a folder, which gets one for each.</source>
     <message>
         <source>&amp;Mask keys, accounts and SQL literals</source>
         <translation>对键值、账号和 SQL 字面量脱敏(&amp;M)</translation>
+    </message>
+    <message>
+        <source>verify exits 0 when all is the same, 2 for differences and 3 when cut short or undecided.</source>
+        <translation>verify 在全部一致时退出码为 0，有差异时为 2，中断或无法判定时为 3。</translation>
+    </message>
+    <message>
+        <source>plan exits 0 when the statement is fine as it is, 1 when it should be paced or wait, and 3 when it cannot tell.</source>
+        <translation>plan 在语句可直接执行时退出码为 0，需要限速或等待时为 1，无法判断时为 3。</translation>
+    </message>
+    <message>
+        <source>No limit can be worked out: the sync has not been seen at full speed. If you know that speed, set capacity_tps.</source>
+        <translation>无法算出上限：尚未观察到同步任务全速运行。如果知道该速度，请设置 capacity_tps。</translation>
     </message>
 </context>
 <context>

@@ -105,11 +105,10 @@ private slots:
     void anIndexThatNobodySearchesIsNotTakenForEmpty()
     {
         call("PUT", "/_settings", R"({"refresh_interval": null, "search.idle.after": "0s"})");
-        write(1, 10);
         SearchRun run(pipeline());
         QVERIFY(run.waitForRounds(1));
-        QVERIFY(run.finish());
-        QCOMPARE(run.health.documents, 10);
+        write(1, 10);
+        QTRY_COMPARE_WITH_TIMEOUT(run.health.documents.value_or(-1), 10, SearchRun::patience);
     }
 
     void aClosedIndexIsNamedAndReopeningLosesNoWrite()

@@ -116,8 +116,7 @@ void Backend::reportWrites(IndexStats stats, SearchReport &report, std::optional
     const Milliseconds offset = m_clock.offset();
     const Time second = secondOf(finishedAt.value_or(m_clock.now()));
     const std::optional<DeliverySample> writes = m_baseline ? writesBetween(m_baseline->stats, stats) : std::nullopt;
-    const bool mayAwaitRefresh = stats.documents == 0 && !m_baseline;
-    report.health.documents = mayAwaitRefresh ? countBySearching().value_or(0) : stats.documents;
+    report.health.documents = stats.documents == 0 ? countBySearching().value_or(0) : stats.documents;
     report.health.bytes = stats.bytes;
 
     if (writes) {
