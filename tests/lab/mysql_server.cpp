@@ -80,8 +80,6 @@ void MysqlServer::start()
               << QString("--server-id=%1").arg(m_port) << "--skip-name-resolve" << "--loose-mysqlx=OFF"
               << "--log-bin=binlog" << "--binlog-format=ROW" << "--sync-binlog=0" << "--max-allowed-packet=256M"
               << "--character-set-server=utf8mb4" << m_options;
-    // A server that starts deletes every temporary table that it finds, those of other servers too.
-    arguments << "--tmpdir=" + m_folder.path();
     arguments.prepend(serverProgram(m_flavour));
     if (QFile::exists(clockFile())) {
         // The loader expands $LIB.
@@ -200,6 +198,8 @@ QStringList MysqlServer::storageOptions(const QString &dataDir) const
                         "--innodb-flush-method=nosync",
                         "--innodb-doublewrite=0",
                         "--innodb-use-native-aio=0"};
+    // A server that starts deletes every temporary table that it finds, those of other servers too.
+    options << "--tmpdir=" + m_folder.path();
     if (m_flavour == Flavour::MySql) {
         options.replaceInStrings("--innodb-log-file-size", "--loose-innodb-log-file-size");
         options << "--basedir=" + QDir::cleanPath(toolPath("..")) << "--lc-messages-dir=" + toolPath("../share/mysql")
