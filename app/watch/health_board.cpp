@@ -1,5 +1,6 @@
 #include "app/watch/health_board.h"
 
+#include "app/counting/coverage_book.h"
 #include "app/mysql/tls.h"
 #include "models/causes/server_cause.h"
 
