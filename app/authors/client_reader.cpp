@@ -181,6 +181,7 @@ std::vector<Client> ClientReader::readClients(Connection &connection, const Want
         readIfPermitted(m_mayReadPrograms, [&] { addPrograms(connection, threads, clients); });
     }
     std::vector<Client> found;
+    found.reserve(clients.size());
     for (const auto &[thread, client] : clients) {
         found.push_back(client);
     }

@@ -45,8 +45,11 @@ void Pacer::rest(SteadyClock::duration work)
     if (m_urgency == Urgency::Background) {
         m_sleep(std::min(worked * backgroundRestPerWork, longestRest));
     }
-    if (m_workSinceLook && (*m_workSinceLook += worked) < workBetweenLooks) {
-        return;
+    if (m_workSinceLook) {
+        *m_workSinceLook += worked;
+        if (*m_workSinceLook < workBetweenLooks) {
+            return;
+        }
     }
     const Milliseconds owed = std::exchange(m_workSinceLook, Milliseconds()).value_or(worked) * awaitedRestPerWork;
     if (m_urgency == Urgency::Background) {

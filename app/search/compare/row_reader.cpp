@@ -149,13 +149,13 @@ void RowReader::prepare(const std::optional<std::set<ColumnId>> &columns)
 }
 
 /// The key is asked for only if its rows must be read.
-RowReader::Group *RowReader::want(int role, Groups &groups, std::string match, const std::function<Key()> &key,
+RowReader::Group *RowReader::want(int role, Groups &groups, const std::string &match, const std::function<Key()> &key,
                                   int shard, Level &level)
 {
     if (!m_isRead[role]) {
         return nullptr;
     }
-    Group &group = groups[std::move(match)];
+    Group &group = groups[match];
     if (std::exchange(group.lastRead, m_reads) != m_reads) {
         if (group.isKnown) {
             follow(role, group, level);
@@ -176,8 +176,7 @@ void RowReader::follow(int role, Group &group, Level &level)
                 return node.texts.keyAt(foreignKey);
             };
             std::optional<std::string> match = textAt(node.texts, m_matches[child].inParent);
-            node.links.append(match ? Link{false, want(child, m_joined[child], std::move(*match), key, anyShard, level)}
-                                    : Link());
+            node.links.append(match ? Link{false, want(child, m_joined[child], *match, key, anyShard, level)} : Link());
         }
     }
 }

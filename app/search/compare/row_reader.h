@@ -98,7 +98,8 @@ private:
     using Level = std::vector<std::vector<Wanted>>; ///< By role.
 
     void prepare(const std::optional<std::set<ColumnId>> &columns);
-    Group *want(int role, Groups &groups, std::string match, const std::function<Key()> &key, int shard, Level &level);
+    Group *want(int role, Groups &groups, const std::string &match, const std::function<Key()> &key, int shard,
+                Level &level);
     void follow(int role, Group &group, Level &level);
     std::vector<Lookup> lookupsFor(const Level &level) const;
     void readLevel(const Level &level);

@@ -12,9 +12,9 @@ class SharingTest : public CountingSuite
 {
     Q_OBJECT
 
-    const QString ordersTables = QString(smallShopTables).replace("items", "orders");
-    const QString ordersSql = "CREATE TABLE orders (id INT PRIMARY KEY, seller_id INT, KEY (seller_id));"
-                              "INSERT INTO orders VALUES (1, 1), (2, 1);";
+    const QString m_ordersTables = QString(smallShopTables).replace("items", "orders");
+    const QString m_ordersSql = "CREATE TABLE orders (id INT PRIMARY KEY, seller_id INT, KEY (seller_id));"
+                                "INSERT INTO orders VALUES (1, 1), (2, 1);";
 
     lab::MysqlServer *m_server = nullptr;
     std::weak_ptr<ServerWatch> m_watch;
@@ -88,10 +88,10 @@ private slots:
 
     void eachHasItsOwnCountsFromOneStream()
     {
-        m_server = &m_servers.withShop(m_flavour, smallShopSql + ordersSql);
+        m_server = &m_servers.withShop(m_flavour, smallShopSql + m_ordersSql);
         m_server->root().exec("UPDATE sellers SET visits = 1");
         const QString filtered = QString(smallShopTables).replace("[primary]", "[primary]\nfilter = 'seller_id=2'");
-        const std::list<Counted> all = open({smallShopTables, filtered, ordersTables});
+        const std::list<Counted> all = open({smallShopTables, filtered, m_ordersTables});
         for (const int round : {1, 2}) {
             auto counted = all.begin();
             for (const qint64 writes : {13, 3, 2}) {
@@ -104,7 +104,7 @@ private slots:
 
     void noChangeIsLostOrRepeatedAsPipelinesComeAndGo()
     {
-        m_server = &m_servers.withShop(m_flavour, smallShopSql + ordersSql);
+        m_server = &m_servers.withShop(m_flavour, smallShopSql + m_ordersSql);
         std::list<Counted> first = open({smallShopTables});
         first.front().waitUntilLive();
         std::list<Counted> late;
@@ -112,8 +112,8 @@ private slots:
             const lab::PacedLoop load(*m_server, [](lab::SqlClient &sql, double) {
                 sql.exec("UPDATE shop.sellers SET visits = visits + 1 WHERE id = 1");
             });
-            open({ordersTables}).front().waitUntilLive();
-            late = open({ordersTables, smallShopTables});
+            open({m_ordersTables}).front().waitUntilLive();
+            late = open({m_ordersTables, smallShopTables});
             late.back().waitUntilLive();
             first.clear();
             awaitNextSecond();
@@ -128,14 +128,14 @@ private slots:
     void oneThatDoesNotFitFailsAloneUntilItDoes()
     {
         m_server = &m_servers.withShop(m_flavour);
-        const std::list<Counted> all = open({ordersTables, smallShopTables});
+        const std::list<Counted> all = open({m_ordersTables, smallShopTables});
         m_server->root().exec("UPDATE sellers SET visits = 1");
         awaitTriggered(all.back(), 13);
         QCOMPARE(all.back().observation().mysql.problem, QString());
         QCOMPARE(all.front().observation().mysql.state, ConnectionState::Failed);
         QVERIFY(all.front().observation().mysql.problem.contains("orders"));
 
-        m_server->root().exec(ordersSql + "UPDATE sellers SET visits = 2");
+        m_server->root().exec(m_ordersSql + "UPDATE sellers SET visits = 2");
         awaitTriggered(all.front(), 2);
         awaitTriggered(all.back(), 26);
         QCOMPARE(all.front().observation().mysql.state, ConnectionState::Live);
@@ -143,8 +143,8 @@ private slots:
 
     void lookUpsThatWaitForALockAreMadeAside()
     {
-        m_server = &m_servers.withShop(m_flavour, smallShopSql + ordersSql);
-        std::list<Counted> all = open({ordersTables, smallShopTables});
+        m_server = &m_servers.withShop(m_flavour, smallShopSql + m_ordersSql);
+        std::list<Counted> all = open({m_ordersTables, smallShopTables});
         all.front().waitUntilLive().waitFor([&] { return !all.front().observation().lookBack.running; });
         lab::SqlClient locker = m_server->connect("shop");
         locker.exec("LOCK TABLES orders WRITE");

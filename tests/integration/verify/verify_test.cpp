@@ -338,10 +338,10 @@ private slots:
     {
         Catalogue shop(server(), *m_search, newName(), 1000);
         shop.sql().exec("DO GET_LOCK('busy', 0)");
-        std::vector<std::jthread> waiters;
+        std::vector<std::jthread> waiters(40);
         const auto release = qScopeGuard([&shop] { shop.sql().exec("DO RELEASE_LOCK('busy')"); });
-        for (int count = 0; count < 40; ++count) {
-            waiters.emplace_back([&mysql = server()] { mysql.connect().exec("DO GET_LOCK('busy', 600)"); });
+        for (std::jthread &waiter : waiters) {
+            waiter = std::jthread([&mysql = server()] { mysql.connect().exec("DO GET_LOCK('busy', 600)"); });
         }
         const QString waiting = "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE state = 'User lock'";
         QVERIFY(QTest::qWaitFor([&] { return shop.sql().number(waiting) == 40; }, labPatienceMs));
