@@ -53,12 +53,25 @@ class SharingTest : public CountingSuite
             "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE command LIKE 'Binlog Dump%'");
     }
 
+    void logStatements() const
+    {
+        m_server->root().exec(
+            "SET GLOBAL log_output = 'TABLE'; TRUNCATE mysql.general_log; SET GLOBAL general_log = 1");
+    }
+
+    qint64 connectionsThatAsked(const QString &pattern) const
+    {
+        return m_server->root().number(QString("SELECT COUNT(DISTINCT thread_id) FROM mysql.general_log"
+                                               " WHERE argument LIKE '%1' AND thread_id <> CONNECTION_ID()")
+                                           .arg(pattern));
+    }
+
     /// How many statements with this text the server is sent for these pipelines' census, a look-back and a change.
     qint64 statementsLike(const QString &pattern, const QStringList &tomls)
     {
         m_server = &m_servers.withShop(m_flavour);
-        m_server->root().exec("UPDATE sellers SET visits = 1 WHERE id = 1; SET GLOBAL log_output = 'TABLE';"
-                              "TRUNCATE mysql.general_log; SET GLOBAL general_log = 1");
+        m_server->root().exec("UPDATE sellers SET visits = 1 WHERE id = 1");
+        logStatements();
         const std::list<Counted> all = open(tomls);
         for (const Counted &counted : all) {
             awaitTriggered(counted, 10);
@@ -148,10 +161,11 @@ private slots:
         all.front().waitUntilLive().waitFor([&] { return !all.front().observation().lookBack.running; });
         lab::SqlClient locker = m_server->connect("shop");
         locker.exec("LOCK TABLES orders WRITE");
-        const int connections = all.back().observation().mysql.connections;
+        logStatements();
         m_server->root().exec("UPDATE sellers SET visits = 1");
         awaitTriggered(all.back(), 13);
-        all.back().waitFor([&] { return all.back().observation().mysql.connections > connections; });
+        all.back().waitFor([&] { return connectionsThatAsked("%COUNT(*)%orders%") == 2; });
+        m_server->root().exec("SET GLOBAL general_log = 0");
         locker.exec("UNLOCK TABLES");
         awaitTriggered(all.front(), 2);
     }
