@@ -33,7 +33,7 @@ void RowSampler::begin(PreciseTime committed, PreciseTime now)
         m_picks = 0;
         m_rowsInWindow = 0;
         m_takesLarge = true;
-        m_leastLarge = largeTransactionRows;
+        m_leastLarge = m_largeTransactionRows;
         planNextPick();
     }
     withdraw();

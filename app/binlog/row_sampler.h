@@ -21,6 +21,11 @@ public:
         bool endsStatement = false;
     };
 
+    /// A few joined rows can be a whole index's worth of documents, so any two make a transaction large.
+    explicit RowSampler(Side side)
+        : m_largeTransactionRows(side == Side::Primary ? 100 : 2)
+    {}
+
     void begin(PreciseTime committed, PreciseTime now);
     /// Counts a row, and returns whether to offer it. This runs for every row, so it decodes nothing.
     bool wants(Place place)
@@ -38,8 +43,6 @@ public:
     void commit(std::vector<RowChange> &samples);
 
 private:
-    static constexpr qint64 largeTransactionRows = 100;
-
     bool isDue() const { return m_rowsInWindow >= m_nextPick; }
     bool isFirstOfLarge() const { return m_rowsInTransaction == 1 && m_place.opensLongEvent && m_takesLarge; }
     bool isInsideLarge() const { return m_rowsInTransaction >= m_nextInsideLarge; }
@@ -56,8 +59,9 @@ private:
     std::array<size_t, 4> m_recentKeys{};
     std::minstd_rand m_random;
 
+    qint64 m_largeTransactionRows;
     bool m_takesLarge = true; ///< None has been sampled in this window.
-    qint64 m_leastLarge = largeTransactionRows;
+    qint64 m_leastLarge = m_largeTransactionRows;
     qint64 m_rowsInTransaction = 0;
     qint64 m_nextInsideLarge = 0;
     Place m_place;

@@ -46,9 +46,12 @@ bool lacksShard(const JoinPlan &plan, const QString &database, const QString &ta
 TransactionReader::TransactionReader(ReadingContext context)
     : m_context(std::move(context))
     , m_plan(m_context.planAfter({}))
-    , m_samplers(m_context.samplesRows ? m_plan->roles.size() : 0)
     , m_now(m_context.now())
-{}
+{
+    for (size_t role = 0; m_context.samplesRows && role < m_plan->roles.size(); ++role) {
+        m_samplers.emplace_back(role == 0 ? Side::Primary : Side::Secondary);
+    }
+}
 
 Batch TransactionReader::takeBatch()
 {

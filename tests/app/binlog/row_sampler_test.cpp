@@ -14,7 +14,7 @@ class RowSamplerTest : public QObject
     /// not of the one hot key.
     static std::vector<int> picksAtAge(Seconds age)
     {
-        RowSampler sampler;
+        RowSampler sampler(Side::Primary);
         std::vector<RowChange> samples;
         for (int row = 0; row < 6000; ++row) {
             const PreciseTime committed(Milliseconds(1'800'000'000'000) + Milliseconds(row * 10));
@@ -38,6 +38,23 @@ private slots:
         QVERIFY(live > 200 && live <= 240);
         QVERIFY(earlier > 50 && earlier <= 60);
         QCOMPARE(picksAtAge(Seconds(9000)).size(), 2U);
+    }
+
+    void takesTheLastOfAFewJoinedRows()
+    {
+        for (const Side side : {Side::Primary, Side::Secondary}) {
+            RowSampler sampler(side);
+            std::vector<RowChange> samples;
+            const PreciseTime committed(Milliseconds(1'800'000'000'000));
+            sampler.begin(committed, committed);
+            for (int row = 1; row <= 80; ++row) {
+                if (sampler.wants({.endsStatement = row == 80}) && sampler.accepts(row)) {
+                    sampler.add({.key = {QString::number(row)}});
+                }
+            }
+            sampler.commit(samples);
+            QCOMPARE(samples.back().key.first(), side == Side::Primary ? "4" : "80");
+        }
     }
 
     void spreadsItsPicksOverTheSecondAndTheKeys()

@@ -12,7 +12,7 @@ constexpr qsizetype keysPerReport = 20;
 constexpr qsizetype transactionsPerReport = 10;
 constexpr int denselySampledSeconds = 120;
 constexpr int denseSamplesPerSecond = 4;
-constexpr qsizetype largeTransactionRows = 100;
+constexpr qsizetype largePrimaryTransactionRows = 100;
 constexpr qsizetype samplesOfALargeTransaction = 6;
 
 Time commitSecondOf(const Change &change)
@@ -129,7 +129,7 @@ void addSamples(Changes changes, const World &world, Update &update)
     std::array<double, mostTables> nextWanted{};
     forEachTransaction(changes, [&](Changes transaction) {
         const Change &first = transaction.front();
-        const bool isLarge = std::ssize(transaction) >= largeTransactionRows;
+        const bool isLarge = std::ssize(transaction) >= (first.table == Products ? largePrimaryTransactionRows : 2);
         const bool isWanted = isLarge || first.committed >= nextWanted[first.table];
         if (!isWanted || first.kind == Change::UnsyncedUpdate) {
             return;
@@ -137,7 +137,7 @@ void addSamples(Changes changes, const World &world, Update &update)
         const int perSecond = world.now() - first.committed <= denselySampledSeconds ? denseSamplesPerSecond : 1;
         nextWanted[first.table] = (std::floor(first.committed * perSecond) + 1) / perSecond;
 
-        const qsizetype count = isLarge ? samplesOfALargeTransaction : 1;
+        const qsizetype count = isLarge ? std::min<qsizetype>(samplesOfALargeTransaction, std::ssize(transaction)) : 1;
         for (qsizetype sample = 0; sample < count; ++sample) {
             const qsizetype row = sample * (std::ssize(transaction) - 1) / std::max<qsizetype>(1, count - 1);
             update.rowChanges.push_back(rowChangeOf(transaction[row], world.scenario().hasBeforeImages));
