@@ -61,6 +61,12 @@ std::optional<RecurringJob> jobOf(std::span<const Run> runs, int now)
         || sinceLast > 1.5 * longestCycle + 1) {
         return std::nullopt;
     }
+    // A few unrelated bursts fit the wide spread by chance, so those must keep close time.
+    constexpr std::size_t fewestIrregularRuns = 5;
+    const int cycleBefore = runs[runs.size() - 2].start - runs[runs.size() - 3].start;
+    if (runs.size() - first < fewestIrregularRuns && std::abs(lastCycle - cycleBefore) > lastCycle / 4 + 2) {
+        return std::nullopt;
+    }
     const auto cycles = static_cast<double>(runs.size() - 1 - first);
     const FractionalSeconds period((runs.back().start - runs[first].start) / cycles);
     return RecurringJob{total / cycles, period, std::max(period - Seconds(sinceLast), FractionalSeconds())};

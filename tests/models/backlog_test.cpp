@@ -190,6 +190,16 @@ private slots:
         QCOMPARE(qRound(backlog.clearsIn.value().count()), 20 + 110);
     }
 
+    void threeBurstsAtOddTimesAreNoJob()
+    {
+        Scenario scenario;
+        for (const Seconds pause : {165s, 336s, 100s}) {
+            scenario.commit(Scenario::brands, 10, 60'000);
+            scenario.run(pause, {.triggered = 200});
+        }
+        QCOMPARE(scenario.analysis().load.triggered, 200.0);
+    }
+
     void aJobThatHasMissedItsTurnIsNoLoad()
     {
         Scenario scenario;
