@@ -78,6 +78,7 @@ JoinEditor::JoinEditor(SetupDraft &draft, const SchemaOutline &schema, QWidget *
     layout->setSpacing(panelGap);
     layout->addWidget(newListPanel(tr("Tick the tables that the documents are joined to"), add, {m_tree}), 1);
     layout->addWidget(m_details);
+    setFocusProxy(m_tree);
 
     connect(add, &QPushButton::clicked, this, &JoinEditor::addJoin);
     connect(m_tree, &QTreeWidget::currentItemChanged, m_details, &SettingsForm::refresh);

@@ -85,6 +85,7 @@ void TablesPage::takePasted()
 {
     showPasting(false);
     reload();
+    m_joins->setFocus();
     emit edited();
     setDatabases(m_databases);
 }

@@ -192,7 +192,12 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
     if (const auto *tab = qstyleoption_cast<const QStyleOptionTab *>(option); tab != nullptr && type == CT_TabBarTab) {
         return {static_cast<int>(textWidth(tab->text, Type::Strong)) + 22, 26};
     }
-    return QProxyStyle::sizeFromContents(type, option, contents, widget);
+    const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
+    if (const auto *header = qstyleoption_cast<const QStyleOptionHeader *>(option);
+        header != nullptr && type == CT_HeaderSection) {
+        return size.expandedTo({qCeil(textWidth(header->text, Type::Small)) + 2 * cellPadding, 0});
+    }
+    return size;
 }
 
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const QWidget *widget) const
