@@ -38,6 +38,9 @@ struct FanoutFigure
     Basis basis = Basis::Measured;  ///< Of `value`. That of `overRange` is Analysis::basis.
     std::optional<qint64> worstKey; ///< The largest N in any census, or of a hot key of the last 60 s.
     bool atRisk = false;            ///< A ratio or some key is above the limit. Does not colour the verdict.
+
+    /// As it is shown, to one decimal.
+    bool isAboveLimit(std::optional<double> fanout) const { return fanout >= limit + 0.05; }
 };
 
 /// The throughput of the writer that primary and triggered writes share, in documents a second.

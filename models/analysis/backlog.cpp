@@ -266,7 +266,7 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
     analysis.load = {rates.primary.mean, rates.combined.mean, rates.triggered.mean, rates.bytes.mean};
     analysis.jobs = {rates.primary.job, rates.combined.job, rates.triggered.job};
     forecast(backlog, low.stages, analysis, rates);
-    backlog.status = moment.statusOf(std::max(reader.recentDelay(), backlog.wait.max()));
+    backlog.status = moment.statusOf(std::max(reader.recentDelay(), reader.longestWait(backlog.wait)));
     if (!backlog.isLate() && !model.capacity && !backlog.speed && backlog.queued.sum() >= 1) {
         // Whether a young queue is one at all, only the next seconds can tell.
         backlog.clearsIn =

@@ -76,6 +76,23 @@ FractionalSeconds BacklogReader::recentDelay() const
     return FractionalSeconds(std::max(longest, delayAt(m_last)));
 }
 
+FractionalSeconds BacklogReader::longestWait(const BySide<FractionalSeconds> &wait) const
+{
+    FractionalSeconds longest = wait.max();
+    for (const Side side : bothSides) {
+        const double queued = m_replay.points.back().documents[side];
+        double upToIt = queued;
+        for (int second = m_last; second >= 0 && upToIt >= 1; --second) {
+            if (const double asked = m_asked.documents[side].in(second); asked > 0) {
+                longest =
+                    std::max(longest, Seconds(m_asked.timeBetween(second, m_last)) + wait[side] * upToIt / queued);
+                upToIt -= asked;
+            }
+        }
+    }
+    return longest;
+}
+
 double BacklogReader::lateWrites() const
 {
     return meanWrites(std::max(0, m_last - 4), m_last + 1).value_or(0);

@@ -17,6 +17,8 @@ public:
     std::optional<std::pair<Time, double>> lastMeasuredSpeed() const;
     /// A delay that hovers at a threshold must not make the status flap, so it eases late unless the queue has gone.
     FractionalSeconds recentDelay() const;
+    /// The longest that a queued write will have waited when it is done, if a new one waits for `wait`.
+    FractionalSeconds longestWait(const BySide<FractionalSeconds> &wait) const;
     /// The mean of the last polls. It is the sync's speed only if the sync had work throughout.
     double lateWrites() const;
 

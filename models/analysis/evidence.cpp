@@ -128,7 +128,9 @@ void addHindsight(Evidence &evidence)
                 now.waitingIn[side] < waitingIn ? now.waitingShare[side] : waitingShare;
             waitingIn = now.waitingIn[side] = std::min(waitingIn, now.waitingIn[side]);
             inDoubtFrom = std::min({inDoubtFrom, now.inDoubtFrom[side], waitingIn});
-            now.doneBefore[side] = std::min(now.doneBefore[side], inDoubtFrom);
+            // A queue's front can be inside the second of the last arrivals, and that second can hold a whole burst.
+            const int arrivedBefore = std::max(0, now.doneBefore[side] - (waitingIn <= second ? 1 : 0));
+            now.doneBefore[side] = std::min(arrivedBefore, inDoubtFrom);
             now.isCounted = now.isPolled && (now.isCounted || waitingIn <= second);
         }
         int doneBefore = 0;

@@ -1,5 +1,6 @@
 #include "models/analysis/join_judge.h"
 
+#include <bitset>
 #include <cmath>
 #include <deque>
 #include <numeric>
@@ -72,6 +73,8 @@ public:
         join.front = oldest.count > 0 ? front : Evidence::never;
         join.reading = reading;
         join.isOverdue = reading.waiting.age > m_moment.lateAfter;
+        join.promptArrivals <<= 1;
+        join.promptArrivals[0] = reading.delay && *reading.delay <= m_moment.lateAfter;
         join.readAt = second;
         join.until = second + static_cast<int>(reading.period.count()) + lateness;
         m_until = std::max(m_until, join.until);
@@ -96,6 +99,7 @@ private:
         std::optional<JoinReading> reading;
         bool isMeasured = true;
         bool isOverdue = false;
+        std::bitset<5> promptArrivals; ///< In which of the last readings a new change had arrived on time.
         int readAt = 0;
         int until = 0;
         int front = 0;
@@ -130,6 +134,8 @@ private:
     Side sideOf(const Join &join) const { return &join == &m_joins.front() ? Side::Primary : Side::Secondary; }
     bool stands(const Join &join) const { return m_second < join.until; }
     bool isLate(const Join &join) const { return stands(join) && join.isOverdue; }
+    /// The front of a join that has been mended stays at its losses for a while, but its new changes are written.
+    bool isOnTime(const Join &join) const { return !isLate(join) || join.promptArrivals.count() > 1; }
 
     void judgeUntil(int end)
     {
@@ -281,7 +287,7 @@ private:
         }
         writes.seconds = to - from;
         for (int role = 0; role < std::ssize(m_askedOfRole) && from < to; ++role) {
-            if (!isLate(m_joins[role]) && (role == 0 || !isLate(m_joins.back()))) {
+            if (isOnTime(m_joins[role]) && (role == 0 || !isLate(m_joins.back()))) {
                 writes.mostOnTime += askedOf(role).between(from - lateness, to);
                 writes.leastOnTime += askedOf(role).between(from, to - lateness);
             }

@@ -216,8 +216,11 @@ FanoutFigure fanoutFigure(const Observation &observation, const Moment &moment, 
         // N that wanders around its limit must not make the status flap, so it eases a minute late.
         figure.status = Status::Ok;
         for (Seconds ago{}; ago < minute.length() && figure.status == Status::Ok; ++ago) {
-            const bool isAbove = weightedOver({minute.from - ago, minute.to - ago}) > figure.limit;
-            figure.status = isAbove && figure.value > warningShare * figure.limit ? Status::Warning : Status::Ok;
+            const std::optional<double> then = weightedOver({minute.from - ago, minute.to - ago});
+            if (then <= warningShare * figure.limit) {
+                break;
+            }
+            figure.status = figure.isAboveLimit(then) ? Status::Warning : Status::Ok;
         }
     }
     return figure;

@@ -165,7 +165,7 @@ private:
                 .arg(clock(stop->from), clock(stop->to));
         }
         return m_backlog.began
-                   ? Text::tr("It began at %1, with no burst of changes in MySQL.").arg(clock(*m_backlog.began))
+                   ? Text::tr("It had begun by %1, with no burst of changes in MySQL.").arg(clock(*m_backlog.began))
                    : QString();
     }
 
@@ -329,7 +329,7 @@ private:
         }
         if (m_analysis.fanout.status == Status::Warning) {
             const QString pattern =
-                m_analysis.fanout.value > m_analysis.fanout.limit
+                m_analysis.fanout.isAboveLimit(m_analysis.fanout.value)
                     ? Text::tr("In the last minute each secondary change rewrote %1 documents, above the advised %2.")
                     : Text::tr("In the last minute each secondary change rewrote %1 documents, and just before that "
                                "more than the advised %2.");

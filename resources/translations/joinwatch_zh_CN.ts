@@ -4638,8 +4638,8 @@ server. Default: 8GB.</source>
         <translation>积压始于历史起点 %1 之前。</translation>
     </message>
     <message>
-        <source>It began at %1, with no burst of changes in MySQL.</source>
-        <translation>积压始于 %1，当时 MySQL 中没有突发变更。</translation>
+        <source>It had begun by %1, with no burst of changes in MySQL.</source>
+        <translation>积压最迟始于 %1，当时 MySQL 中没有突发变更。</translation>
     </message>
     <message>
         <source>The sync does %1 documents a second, and %2 are asked.</source>

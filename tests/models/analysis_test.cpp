@@ -355,6 +355,24 @@ private slots:
         QVERIFY(secondsBelow > 100);
     }
 
+    void weightedFanoutThatHasEasedWarnsAgainOnlyAboveItsLimit()
+    {
+        Scenario scenario;
+        const auto statusAfter = [&](Seconds length, qint64 triggered) {
+            for (const Time end = scenario.now + length; scenario.now < end;) {
+                scenario.commit(Scenario::sellers, 100, triggered);
+                scenario.run(1s, {});
+            }
+            return scenario.analysis().fanout.status;
+        };
+        // That shows as 10, which is not above 10.
+        QCOMPARE(statusAfter(60s, 1003), Status::Ok);
+        QCOMPARE(statusAfter(60s, 1100), Status::Warning);
+        QCOMPARE(statusAfter(20s, 100), Status::Ok);
+        QCOMPARE(statusAfter(10s, 1700), Status::Ok);
+        QVERIFY(scenario.analysis().fanout.value > 8.5);
+    }
+
     void tellsBothByteLimits()
     {
         Scenario source;

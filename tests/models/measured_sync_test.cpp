@@ -76,6 +76,35 @@ private slots:
         QVERIFY(!analysis.replay->at(burst - 1min)->isKnown);
     }
 
+    void theFirstRowsOfABurstDoNotProveThatItIsDone()
+    {
+        Scenario scenario = calmShop(false);
+        const Time burst = scenario.now;
+        scenario.commit(Scenario::brands, 80, 53'000);
+        scenario.sync(30s, usual(), 250, false);
+        // All that was sampled of its second has arrived, and what came after it has not.
+        read(scenario, 5s, 250, [&](JoinReading &reading) {
+            reading = {reading.time, reading.role, 1s, {3, reading.time - burst}};
+            if (reading.role != Scenario::brands) {
+                reading.waiting = {9, reading.time - burst - 1s};
+            }
+        });
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ThrottledByFanout);
+        QCOMPARE(qRound(*analysis.backlog.documents), 53'000 - 35 * (250 - 17));
+    }
+
+    void aBurstWhoseLastWriteWillBeTooLateStaysCritical()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 88 * 250);
+        scenario.sync(12s, usual(), 250);
+        for (int second = 12; second < 88; ++second) {
+            scenario.sync(1s, usual(), 250);
+            QCOMPARE(scenario.analysis().status, Status::Critical);
+        }
+    }
+
     void aLargeQueueIsNotOkBeforeAnyOfItIsLate()
     {
         Scenario scenario = calmShop();
@@ -226,6 +255,31 @@ private slots:
             }
         });
         QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ChangesLost);
+    }
+
+    void theWritesOfAMendedJoinAreNoSignOfAQueue()
+    {
+        for (const bool wasWatched : {true, false}) {
+            Scenario scenario = calmShop(wasWatched);
+            const Time dropped = scenario.now;
+            const auto missesTheOutage = [&](std::optional<Milliseconds> delay) {
+                return [dropped, delay](JoinReading &reading) {
+                    if (reading.role == Scenario::sellers) {
+                        const Seconds age = reading.time - dropped;
+                        reading = {reading.time, reading.role, 1s, {3, age + 1s}, {9, age}, {}, delay};
+                    }
+                };
+            };
+            if (wasWatched) {
+                read(scenario, 90s, usual().primary, missesTheOutage(std::nullopt));
+            } else {
+                scenario.run(90s, usual());
+            }
+            read(scenario, wasWatched ? 60s : 5s, usual().primary + usual().triggered, missesTheOutage(1s));
+            const Analysis analysis = scenario.analysis();
+            QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ChangesLost);
+            QCOMPARE(analysis.backlog.status, Status::Ok);
+        }
     }
 
     void oldLossesBlameNoTransaction()
