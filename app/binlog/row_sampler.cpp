@@ -3,7 +3,7 @@
 namespace joinwatch {
 namespace {
 
-constexpr size_t mostPicksInsideLarge = 4;
+constexpr qsizetype mostPicksInsideLarge = 4;
 constexpr qint64 mostRefusalsOfHotKeys = 32;
 
 struct Density
@@ -62,44 +62,42 @@ bool RowSampler::accepts(size_t keyHash)
 
 void RowSampler::add(RowChange change)
 {
-    if (isLastOfLarge()) {
-        m_last = std::move(change);
-    } else if (isDue()) {
-        m_picked.push_back(std::move(change));
+    // Any statement can turn out to be the last one, until a later row comes.
+    if (!m_picked.empty() && m_picked.back().reason == Reason::Last) {
+        m_picked.pop_back();
+    }
+    Reason reason = Reason::Last;
+    if (isDue()) {
+        reason = Reason::Due;
         ++m_picks;
         planNextPick();
     } else if (isFirstOfLarge()) {
-        m_first = std::move(change);
-    } else {
+        reason = Reason::First;
+    } else if (isInsideLarge()) {
+        reason = Reason::Inside;
         // Its length is not known yet. Doubling leaves the latest picks spread over most of it.
-        if (m_inside.size() == mostPicksInsideLarge) {
-            m_inside.erase(m_inside.begin());
+        if (std::ranges::count(m_picked, Reason::Inside, &Pick::reason) == mostPicksInsideLarge) {
+            m_picked.erase(std::ranges::find(m_picked, Reason::Inside, &Pick::reason));
         }
-        m_inside.push_back(std::move(change));
         m_nextInsideLarge = m_rowsInTransaction * 2;
     }
+    m_picked.push_back({std::move(change), reason});
 }
 
 void RowSampler::withdraw()
 {
     m_picked.clear();
-    m_first.reset();
-    m_inside.clear();
-    m_last.reset();
 }
 
 void RowSampler::commit(std::vector<RowChange> &samples)
 {
     const bool isLarge = m_rowsInTransaction >= m_leastLarge;
-    if (isLarge && m_first) {
-        samples.push_back(std::move(*m_first));
-    }
-    std::ranges::move(m_picked, std::back_inserter(samples));
-    if (isLarge) {
-        std::ranges::move(m_inside, std::back_inserter(samples));
-        if (m_last) {
-            samples.push_back(std::move(*m_last));
+    for (Pick &pick : m_picked) {
+        if (isLarge || pick.reason == Reason::Due) {
+            samples.push_back(std::move(pick.change));
         }
+    }
+    if (isLarge) {
         // Another in the same window says little more, unless it is far larger.
         m_takesLarge = false;
         m_leastLarge = m_rowsInTransaction * 10;

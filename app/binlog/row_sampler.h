@@ -43,6 +43,13 @@ public:
     void commit(std::vector<RowChange> &samples);
 
 private:
+    enum class Reason { Due, First, Inside, Last };
+    struct Pick
+    {
+        RowChange change;
+        Reason reason;
+    };
+
     bool isDue() const { return m_rowsInWindow >= m_nextPick; }
     bool isFirstOfLarge() const { return m_rowsInTransaction == 1 && m_place.opensLongEvent && m_takesLarge; }
     bool isInsideLarge() const { return m_rowsInTransaction >= m_nextInsideLarge; }
@@ -65,10 +72,7 @@ private:
     qint64 m_rowsInTransaction = 0;
     qint64 m_nextInsideLarge = 0;
     Place m_place;
-    std::vector<RowChange> m_picked;
-    std::optional<RowChange> m_first;
-    std::vector<RowChange> m_inside;
-    std::optional<RowChange> m_last;
+    std::vector<Pick> m_picked; ///< Of the open transaction, in its order.
 };
 
 } // namespace joinwatch

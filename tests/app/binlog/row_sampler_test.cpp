@@ -57,6 +57,29 @@ private slots:
         }
     }
 
+    void samplesManyStatementsAsItDoesOne()
+    {
+        const auto keysOf = [](int rowsPerStatement) {
+            RowSampler sampler(Side::Primary);
+            const PreciseTime committed(Milliseconds(1'800'000'000'000));
+            sampler.begin(committed, committed);
+            for (int row = 1; row <= 5000; ++row) {
+                if (sampler.wants({.endsStatement = row % rowsPerStatement == 0}) && sampler.accepts(row)) {
+                    sampler.add({.key = {QString::number(row)}});
+                }
+            }
+            std::vector<RowChange> samples;
+            sampler.commit(samples);
+            QStringList keys;
+            for (const RowChange &sample : samples) {
+                keys += sample.key;
+            }
+            return keys.join(' ');
+        };
+        QCOMPARE(keysOf(5000), "1 2 3 4 400 800 1600 3200 5000");
+        QCOMPARE(keysOf(1), keysOf(5000));
+    }
+
     void spreadsItsPicksOverTheSecondAndTheKeys()
     {
         const std::vector<int> rows = picksAtAge(Seconds(0));
