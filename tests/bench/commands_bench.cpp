@@ -48,6 +48,7 @@ private slots:
             timeCommand("check busy.jwrec --format " + format, ExitCritical);
         }
         timeCommand("ticket busy.jwrec");
+        timeCommand("report busy.jwrec --output post-mortem.pdf");
         for (const QString suffix : {"png", "svg", "pdf"}) {
             timeCommand("screenshot busy.jwrec --output shot." + suffix);
         }
