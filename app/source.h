@@ -44,7 +44,8 @@ struct Watch
     std::optional<Seconds> liveFor;       ///< Unset: until finish(). Zero: history only.
     std::optional<Checkpoint> resumeFrom; ///< History starts here instead, where the server still has it.
     qint64 byteBudget = defaultByteBudget;
-    QStringList binlogFiles; ///< Read whole, in place of the stream.
+    Seconds longestWaitForCensus{15}; ///< At the end, for one that will finish within that time.
+    QStringList binlogFiles;          ///< Read whole, in place of the stream.
 };
 
 /// Something that reports Updates. No call blocks, and destruction stops it within a second.

@@ -91,7 +91,7 @@ ChangePlan planFor(const Invocation &invocation, const Pipeline &pipeline, const
         }
     };
     Observation observation(pipeline);
-    BackgroundWatch watch(pipeline, {.liveFor = liveTimeOfPlan}, secrets, /*record=*/false);
+    BackgroundWatch watch(pipeline, {.liveFor = liveTimeOfPlan, .longestWaitForCensus = {}}, secrets, /*record=*/false);
     QObject::connect(&watch, &Source::updated, &loop,
                      [&observation](const Update &update) { observation.apply(update); });
     QObject::connect(&watch, &Source::finished, &loop, [&] { endOne(false); }, Qt::QueuedConnection);

@@ -19,7 +19,7 @@ MysqlSettings loginPartOf(MysqlSettings settings)
 bool readAlike(const Watch &one, const Watch &other)
 {
     const auto sharedPartOf = [](const Watch &watch) {
-        return std::tie(watch.to, watch.liveFor, watch.byteBudget, watch.binlogFiles);
+        return std::tie(watch.to, watch.liveFor, watch.byteBudget, watch.longestWaitForCensus, watch.binlogFiles);
     };
     return sharedPartOf(one) == sharedPartOf(other);
 }

@@ -77,7 +77,7 @@ void CensusThread::waitForFirst(SteadyClock::time_point deadline)
     std::unique_lock lock(m_mutex);
     m_changed.wait_until(lock, m_server.stopToken(), deadline, [&] {
         const auto spent = SteadyClock::now() - m_started;
-        const bool isTooSlow = spent > paceIsKnownAfter && spent > (deadline - m_started) * m_progress * 2;
+        const bool isTooSlow = spent > paceIsKnownAfter && spent > (deadline - m_started) * m_progress;
         return m_hasTried || isTooSlow || m_server.isBusy();
     });
 }

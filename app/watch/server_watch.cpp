@@ -9,7 +9,6 @@
 namespace joinwatch {
 namespace {
 
-constexpr Milliseconds longestWaitForCensus{15000};
 constexpr Milliseconds gatheringInterval{10};
 
 } // namespace
@@ -52,7 +51,7 @@ void ServerWatch::run()
                 m_health.setFailed(error);
             });
     awaitHistory();
-    const auto deadline = SteadyClock::now() + (m_roster.isFinishing() ? Milliseconds() : longestWaitForCensus);
+    const auto deadline = SteadyClock::now() + (m_roster.isFinishing() ? Seconds() : m_watch.longestWaitForCensus);
     for (Cohort &cohort : m_roster.cohorts()) {
         cohort.census.waitForFirst(deadline);
     }
