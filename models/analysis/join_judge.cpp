@@ -163,9 +163,10 @@ private:
         BySide<bool> isLate;
         BySide<Milliseconds> newestArrival{Milliseconds::max(), Milliseconds::max()}; ///< Its age, among those on time.
         int missing = 0;                                                              ///< Joins that miss changes.
+        bool isMovingAFront = false;
     };
 
-    Survey surveyJoins() const
+    Survey surveyJoins()
     {
         Survey survey;
         for (const Join &join : m_joins) {
@@ -176,6 +177,7 @@ private:
                 survey.newestArrival[side] = std::min(survey.newestArrival[side], join.reading->arrived.age);
             }
         }
+        survey.isMovingAFront = survey.missing > 0 && isMovingAFront();
         return survey;
     }
 
@@ -230,7 +232,7 @@ private:
         const bool isThrottled = limits.enforced
                                  && m_asked.documents.secondary.between(front, m_second + 1)
                                         > limits.triggeredTps * (m_second + 1.0 - front);
-        if (isMovingAFront() || isThrottled
+        if (survey.isMovingAFront || isThrottled
             || (survey.missing > 1 && missesChanges(m_joins.front()) && hasSurgedSince(front))) {
             return true;
         }
