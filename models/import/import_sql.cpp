@@ -198,6 +198,12 @@ private:
 
 ImportedLayout importSql(const SyncConfig &config, const MysqlSettings &mysql, const Catalog &catalog)
 {
+    const auto isControl = [](QChar letter) {
+        return letter.category() == QChar::Other_Control;
+    };
+    if (std::ranges::any_of(config.index.trimmed(), isControl)) {
+        throw Error(Text::tr("The name of the index holds a line break or another control character."));
+    }
     const Query query = readQuery(config, mysql.database.isEmpty() ? config.database : mysql.database, catalog);
     const RoleWriter writer(query, config, documentIdOf(query, config));
 

@@ -6627,6 +6627,10 @@ pipelines a folder, which gets one for each.</source>
         <source>No limit can be worked out: the sync has not been seen at full speed. If you know that speed, set capacity_tps.</source>
         <translation>无法算出上限：尚未观察到同步任务全速运行。如果知道该速度，请设置 capacity_tps。</translation>
     </message>
+    <message>
+        <source>The name of the index holds a line break or another control character.</source>
+        <translation>索引名称中含有换行符或其他控制字符。</translation>
+    </message>
 </context>
 <context>
     <name>joinwatch::TicketDialog</name>
