@@ -349,6 +349,7 @@ private:
     void addBounds(Evidence::Second &now)
     {
         BySide<int> firstInDoubt{Evidence::never, Evidence::never};
+        BySide<int> firstOnItsWay{Evidence::never, Evidence::never};
         BySide<bool> isAllMeasured{true, true};
         const JoinReading *mostPassedOver = nullptr;
         for (const Join &join : m_joins) {
@@ -377,6 +378,8 @@ private:
             }
             if (isQueued) {
                 now.waitingIn[side] = std::min(now.waitingIn[side], secondOf(reading, missing));
+            } else if (missing.count > 0) {
+                firstOnItsWay[side] = std::min(firstOnItsWay[side], secondOf(reading, missing));
             }
             if (reading.arrived.count > 0) {
                 now.doneBefore[side] = std::max(now.doneBefore[side], secondOf(reading, reading.arrived) + 1);
@@ -385,6 +388,10 @@ private:
                 const FractionalSeconds delay = std::max(missing.age, reading.delay.value_or(Milliseconds()));
                 now.delay[side] = std::max(now.delay[side], static_cast<float>(delay.count()));
             }
+        }
+        // An older reading proves no more than it did when it was new. What it saw on its way may be a whole burst.
+        for (const Side side : bothSides) {
+            now.doneBefore[side] = std::min(now.doneBefore[side], firstOnItsWay[side]);
         }
         // Triggered writes wait wherever primary changes do, even if a sync that re-reads rows shows them early.
         now.waitingIn.secondary = std::min(now.waitingIn.secondary, now.waitingIn.primary);

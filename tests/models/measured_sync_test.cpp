@@ -94,6 +94,22 @@ private slots:
         QCOMPARE(qRound(*analysis.backlog.documents), 53'000 - 35 * (250 - 17));
     }
 
+    void aBurstIsNotTakenForDoneBetweenTwoReadings()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 53'000);
+        // Its first row has arrived, and the others are too young to show a queue.
+        read(scenario, 1s, 250, [](JoinReading &reading) {
+            if (reading.role == Scenario::brands) {
+                reading = {reading.time, reading.role, 1s, {1, 900ms}, {7, 900ms}};
+            }
+        });
+        for (int second = 2; second <= 4; ++second) {
+            scenario.run(1s, {.primary = usual().primary, .triggered = usual().triggered, .delivered = 250});
+            QCOMPARE(qRound(*scenario.analysis().backlog.documents), 53'000 - second * (250 - 17));
+        }
+    }
+
     void aBurstWhoseLastWriteWillBeTooLateStaysCritical()
     {
         Scenario scenario = calmShop();
