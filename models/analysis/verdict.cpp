@@ -216,10 +216,10 @@ private:
             return {describe(remedies.front())};
         }
         if (m_backlog.clearsSoon() && m_moment.problem.isEmpty()) {
-            return {m_backlog.clearsIn < Seconds(1)
+            const Seconds wait = std::max(std::chrono::round<Seconds>(*m_backlog.clearsIn), Seconds(1));
+            return {m_backlog.queued.sum() < 1 && !m_backlog.isLate()
                         ? Text::tr("Wait: nothing is queued.")
-                        : Text::tr("Wait: it clears in about %1.")
-                              .arg(formatDuration(std::chrono::round<Seconds>(*m_backlog.clearsIn)))};
+                        : Text::tr("Wait: it clears in about %1.").arg(formatDuration(wait))};
         }
         // Once the job is over, only a faster sync shortens the wait.
         const bool isJobOver = m_backlog.clearsIn && !m_backlog.willRecur;

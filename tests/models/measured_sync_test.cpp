@@ -110,6 +110,15 @@ private slots:
         }
     }
 
+    void theLastOfAQueueIsNotCalledNothing()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 30 * 250 + 50);
+        scenario.sync(30s, {}, 250);
+        QCOMPARE(scenario.queued(), 50);
+        QCOMPARE(scenario.analysis().verdict.action, "Wait: it clears in about 1 s.");
+    }
+
     void aBurstWhoseLastWriteWillBeTooLateStaysCritical()
     {
         Scenario scenario = calmShop();
