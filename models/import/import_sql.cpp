@@ -4,6 +4,8 @@
 #include "models/import/document_id.h"
 #include "models/import/join_tree.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <map>
 
@@ -198,12 +200,6 @@ private:
 
 ImportedLayout importSql(const SyncConfig &config, const MysqlSettings &mysql, const Catalog &catalog)
 {
-    const auto isControl = [](QChar letter) {
-        return letter.category() == QChar::Other_Control;
-    };
-    if (std::ranges::any_of(config.index.trimmed(), isControl)) {
-        throw Error(Text::tr("The name of the index holds a line break or another control character."));
-    }
     const Query query = readQuery(config, mysql.database.isEmpty() ? config.database : mysql.database, catalog);
     const RoleWriter writer(query, config, documentIdOf(query, config));
 
@@ -211,6 +207,13 @@ ImportedLayout importSql(const SyncConfig &config, const MysqlSettings &mysql, c
     Pipeline &pipeline = layout.pipeline;
     pipeline.mysql.database = query.database;
     pipeline.name = config.index.isEmpty() ? pipeline.primary().table : config.index;
+    // A pipeline file could not be read back with one.
+    static const QRegularExpression control(QStringLiteral(R"(\p{Cc})"));
+    const Role &primary = pipeline.primary();
+    if (QString(config.index.trimmed() + primary.idPrefix.value_or(QString()) + primary.idSeparator.value_or(QString()))
+            .contains(control)) {
+        throw Error(Text::tr("The name of the index or the document's id holds a tab or another control character."));
+    }
     if (!config.database.isEmpty() && config.database != query.database) {
         layout.notes.append(
             Text::tr("The sync connects to another database than %1, whose tables are used here.").arg(query.database));

@@ -6628,8 +6628,8 @@ pipelines a folder, which gets one for each.</source>
         <translation>无法算出上限：尚未观察到同步任务全速运行。如果知道该速度，请设置 capacity_tps。</translation>
     </message>
     <message>
-        <source>The name of the index holds a line break or another control character.</source>
-        <translation>索引名称中含有换行符或其他控制字符。</translation>
+        <source>The name of the index or the document&apos;s id holds a tab or another control character.</source>
+        <translation>索引名称或文档 ID 中含有制表符或其他控制字符。</translation>
     </message>
 </context>
 <context>

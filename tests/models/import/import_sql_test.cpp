@@ -250,7 +250,8 @@ private slots:
         row("reads no table", "SELECT 1");
         row("no sql under esMapping", "esMapping:\n  _index: a");
         row("Line 2: This is not valid YAML", "esMapping:\n  sql: a: b");
-        row("The name of the index holds", "esMapping:\n  _index: \"a\\tb\"\n  sql: SELECT id FROM items");
+        row("the document's id holds", "SELECT CONCAT('item\t', id) AS _id FROM items");
+        row("The name of the index", "esMapping:\n  _index: \"a\\tb\"\n  sql: SELECT id FROM items");
         row("no jdbc input", "input { stdin {} }");
         row("larger than 1 MB", QByteArray(1'000'001, ' '));
         row("View itself: The SQL is nested more than", "SELECT * FROM itself");
