@@ -141,6 +141,10 @@ private:
     {
         for (; m_second < std::min(end, m_until); ++m_second) {
             const Survey survey = surveyJoins();
+            if (survey.missing > 0) {
+                m_earlierQueueEnded = m_second - m_lastMissing > longestWindow() ? m_lastMissing : m_earlierQueueEnded;
+                m_lastMissing = m_second;
+            }
             for (Join &join : m_joins) {
                 judgeLosses(join, survey);
                 addLosses(m_evidence.seconds[m_second], join);
@@ -405,10 +409,11 @@ private:
         if (now.isCountBetter && mostPassedOver != nullptr) {
             now.waitingShare.primary = now.waitingShare.secondary = shareStillMissing(*mostPassedOver);
         }
-        // Where changes show early, the front can be as far again before the oldest that is seen missing. Exact counts
-        // know better.
+        // Where changes show early, the front can be as far again before the oldest that is seen missing, though not in
+        // a queue that is over. Exact counts know better.
         if (const int oldest = now.waitingIn.secondary; now.isCountBetter && oldest <= m_second) {
-            firstInDoubt.primary = firstInDoubt.secondary = oldest - (m_second - oldest);
+            firstInDoubt.primary = firstInDoubt.secondary =
+                std::max(oldest - (m_second - oldest), std::min(oldest, m_earlierQueueEnded));
         }
         now.isProbed = isAllMeasured.primary && isAllMeasured.secondary;
         // Joins change too seldom to show where a queue has got to, so the primary changes in it speak for them.
@@ -437,6 +442,8 @@ private:
     double m_calmAsked = 0;
     int m_calmSeconds = 0;
     int m_calmUpTo = 0;
+    int m_lastMissing = 0;       ///< The last second in which a join missed changes.
+    int m_earlierQueueEnded = 0; ///< The last such second before the latest calm.
     std::pair<int, int> m_lastQuestion{-1, -1};
     std::optional<bool> m_lastAnswer;
     int m_second = 0; ///< The next to be judged.

@@ -110,6 +110,32 @@ private slots:
         }
     }
 
+    void aLaterQueueDoesNotRewriteAnEarlierOne()
+    {
+        Scenario scenario = calmShop();
+        const Time burst = scenario.now;
+        scenario.commit(Scenario::brands, 80, 60 * (250 - 17));
+        read(scenario, 60s, 250, [&](JoinReading &reading) {
+            if (const Seconds age = reading.time - burst; reading.role != Scenario::items) {
+                reading = {reading.time, reading.role, 1s, {3, age + 1s}, {9, age}};
+            }
+        });
+        read(scenario, 1min, usual().primary + usual().triggered, [](JoinReading &) {});
+        const auto primaryDelayThen = [&] {
+            return scenario.analysis().replay->at(burst + 50s)->delay.primary;
+        };
+        QVERIFY(primaryDelayThen() < 5);
+
+        // Changes that arrive out of order put all in doubt for as long again before them.
+        const Time second = scenario.now;
+        read(scenario, 150s, 100, [&](JoinReading &reading) {
+            if (const Seconds age = reading.time - second; reading.role == Scenario::sellers) {
+                reading = {reading.time, reading.role, 1s, {3, age / 2 + 1s}, {3, age / 2}, {6, age}};
+            }
+        });
+        QVERIFY(primaryDelayThen() < 5);
+    }
+
     void theLastOfAQueueIsNotCalledNothing()
     {
         Scenario scenario = calmShop();
