@@ -110,6 +110,21 @@ void learnCapacity(Capacity &capacity, double speed, const Limits &limits, doubl
     }
 }
 
+/// A slow sync that is mended can catch up too quickly to show its new speed. Writes count only as far as they were
+/// asked for, since a reload says nothing of the sync.
+bool hasOutdone(const Timeline &timeline, const Moment &moment, Time measured, double speed)
+{
+    const Seconds length = std::chrono::ceil<Seconds>(3 * std::max<FractionalSeconds>(moment.lateAfter, judgingPeriod));
+    for (Time from = measured; from + length <= moment.seen.to; from += length) {
+        const TimeRange range{from, from + length};
+        const qint64 done = std::min(timeline.sum({Metric::Delivered}, range), timeline.sum({Metric::Demand}, range));
+        if (static_cast<double>(done) > 1.1 * speed * FractionalSeconds(length).count()) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// With no limit to go by, nothing says how long a burst takes until the sync has been seen at work on it.
 QString doubtAboutABurst(const Timeline &timeline, const Moment &moment, const Backlog &backlog, TimeRange unpassed)
 {
@@ -257,7 +272,8 @@ void addBacklog(Analysis &analysis, const Observation &observation, const Moment
     if (!lastSpeed && settled && settled->lastSpeed && settled->lastSpeed->first < asked.range.to) {
         lastSpeed = settled->lastSpeed;
     }
-    if (lastSpeed && low.stages.bytes < limits.sourceBytesPerSecond) {
+    if (lastSpeed && low.stages.bytes < limits.sourceBytesPerSecond
+        && !hasOutdone(timeline, moment, lastSpeed->first, lastSpeed->second)) {
         learnCapacity(analysis.capacity, lastSpeed->second, limits, steady(primaryRows, limits.combinedTps).mean);
     }
     const SteadyRates rates{steady(primaryRows, limits.combinedTps), steady({Metric::Rows}, limits.combinedTps),

@@ -136,6 +136,18 @@ private slots:
         QVERIFY(primaryDelayThen() < 5);
     }
 
+    void aSpeedThatTheSyncHasSinceOutdoneIsNotItsCapacity()
+    {
+        Scenario scenario = calmShop();
+        scenario.sync(100s, usual(), 7);
+        QCOMPARE(qRound(scenario.analysis().capacity.high), 7);
+        // It is mended, and catches up too quickly to show its new speed.
+        scenario.sync(2min, usual(), 2000);
+        QVERIFY(scenario.analysis().capacity.origin != Capacity::Origin::Observed);
+        scenario.sync(2min, {.primary = 2}, 2000);
+        QVERIFY(scenario.analysis().capacity.origin != Capacity::Origin::Observed);
+    }
+
     void theLastOfAQueueIsNotCalledNothing()
     {
         Scenario scenario = calmShop();
