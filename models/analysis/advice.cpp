@@ -184,7 +184,7 @@ std::optional<TicketOption> chosenOption(const Choice &choice, double limit)
 
 } // namespace
 
-std::vector<Remedy> remediesFor(const Analysis &analysis)
+std::vector<Remedy> remediesFor(const Analysis &analysis, Aim aim)
 {
     using Kind = Remedy::Kind;
     const Diagnosis diagnosis = analysis.verdict.diagnosis;
@@ -197,12 +197,12 @@ std::vector<Remedy> remediesFor(const Analysis &analysis)
     if (suspect) {
         const TableFigures &table = analysis.table(suspect->table);
         // Fixing what has happened once, and is over, clears nothing.
-        const bool goesOn = !analysis.backlog.clearsIn || analysis.backlog.willRecur;
+        const bool canHelp = aim == Aim::PreventARepeat || !analysis.backlog.clearsIn || analysis.backlog.willRecur;
         constexpr double worthwhileShare = 0.2;
-        if (goesOn && suspect->avoidableShare >= worthwhileShare) {
+        if (canHelp && suspect->avoidableShare >= worthwhileShare) {
             remedies.push_back({Kind::SkipUnsyncedUpdates, table.name, suspect->avoidableShare});
         }
-        if (goesOn && suspect->key && suspect->key->changes > 1) {
+        if (canHelp && suspect->key && suspect->key->changes > 1) {
             remedies.push_back(
                 {Kind::CalmHotKey, table.name,
                  static_cast<double>(suspect->key->documents) / static_cast<double>(suspect->key->changes)});

@@ -72,8 +72,10 @@ struct Advice
 
 Advice advise(const Observation &observation, const Analysis &analysis, const Choice &choice = {});
 
+enum class Aim { EndTheTrouble, PreventARepeat };
+
 /// For the trouble that the verdict names, the best first.
-std::vector<Remedy> remediesFor(const Analysis &analysis);
+std::vector<Remedy> remediesFor(const Analysis &analysis, Aim aim = Aim::EndTheTrouble);
 
 /// As a sentence.
 QString describe(const Remedy &remedy);

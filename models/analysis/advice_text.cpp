@@ -103,9 +103,10 @@ QString describe(const Remedy &remedy)
                         "they cause %2 of its writes.")
             .arg(remedy.table, formatPercent(remedy.figure));
     case Remedy::Kind::FlattenJoin:
-        return Text::tr("Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its "
-                        "fields up at query time.")
-            .arg(remedy.table, formatNumber(remedy.figure));
+        return Text::
+            tr("These changes to %1 rewrite %2 documents each. Flatten the join into the primary table, or look its "
+               "fields up at query time.")
+                .arg(remedy.table, formatNumber(remedy.figure));
     case Remedy::Kind::MoveHotTables:
         return Text::tr("Move busy tables that search does not use to another database.");
     case Remedy::Kind::CheckSync:

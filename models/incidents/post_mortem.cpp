@@ -125,7 +125,9 @@ PostMortem postMortemOf(const Observation &observation, const Analysis &analysis
 
     const Analysis whole = analyseAsPast(observation, period->range);
     const Analysis telling = analyseIncident(observation, *period);
-    Advice advice{.suspect = telling.verdict.suspect, .capacity = telling.capacity, .remedies = remediesFor(telling)};
+    Advice advice{.suspect = telling.verdict.suspect,
+                  .capacity = telling.capacity,
+                  .remedies = remediesFor(telling, Aim::PreventARepeat)};
     if (telling.verdict.diagnosis == Diagnosis::ChangesLost) {
         advice.suspect.reset();
     }

@@ -2540,8 +2540,8 @@ page instead of exiting.</source>
         <translation>若写入能力低于每秒 %1 条文档，主表变更会延迟。</translation>
     </message>
     <message>
-        <source>Each change to %1 rewrites %2 documents. Flatten the join into the primary table, or look its fields up at query time.</source>
-        <translation>%1 的每次变更会重写 %2 条文档。请将它并入主表做成宽表，或在查询时再取其字段。</translation>
+        <source>These changes to %1 rewrite %2 documents each. Flatten the join into the primary table, or look its fields up at query time.</source>
+        <translation>%1 的这些变更平均每次重写 %2 条文档。请将它并入主表做成宽表，或在查询时再取其字段。</translation>
     </message>
     <message>
         <source>Move busy tables that search does not use to another database.</source>

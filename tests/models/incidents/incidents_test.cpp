@@ -211,6 +211,22 @@ private slots:
         QCOMPARE(sceneOf({Scenario::start, scenario.now}, scenario.now).judged().status, Status::Ok);
     }
 
+    void aHotKeyThatHasCooledIsStillWhatToPrevent()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, usual(), 250);
+        for (int change = 0; change < 25; ++change) {
+            scenario.observation.apply({.keys = {{scenario.now, Scenario::sellers, "4711", 1, 1600}}});
+            scenario.commit(Scenario::sellers, 1, 1600);
+            scenario.sync(3s, usual(), 250);
+        }
+        scenario.sync(5min, usual(), 250);
+        const Analysis analysis = scenario.analysis();
+        const QString report =
+            postMortemOf(scenario.observation, analysis, stalePeriodsOf(analysis).at(0), {}).markdown;
+        QVERIFY2(report.contains("Update that row of sellers less often"), qPrintable(report));
+    }
+
     void postMortemsReadAsExpected()
     {
         const auto reportOf = [](const Scenario &scenario, std::size_t incident, Language language) {
