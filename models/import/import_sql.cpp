@@ -1,5 +1,6 @@
 #include "models/import/import_sql.h"
 
+#include "models/core/error.h"
 #include "models/core/text.h"
 #include "models/import/document_id.h"
 #include "models/import/join_tree.h"
