@@ -102,6 +102,7 @@ struct Backlog
     std::optional<Time> began;         ///< When there was last no queue.
     std::optional<Time> stoppedSince;  ///< Work is due, and nothing has been done since.
     std::optional<TimeRange> lastStop; ///< The latest stop that is over, within this backlog or the range.
+    std::optional<Seconds> awaitsStep; ///< The sync works in steps this far apart, which explains all of the delay.
     std::optional<Peak> peak;          ///< Within the range.
     std::optional<LimitKind> heldBy;   ///< The limit that holds up most of it. Unset: none, or the sync's speed.
     bool hasJustCleared = false;       ///< By the model alone, which is not exact to the second.

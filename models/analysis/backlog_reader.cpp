@@ -45,6 +45,10 @@ Backlog BacklogReader::present() const
     } else if (backlog.queued.sum() > 0) {
         backlog.began = m_asked.timeOf(began);
     }
+    if (const FractionalSeconds ordinary = ordinaryDelayAt(m_last);
+        ordinary > m_moment.lateAfter && recentDelay() <= ordinary) {
+        backlog.awaitsStep = Seconds(m_seconds.back().usualPause + 1);
+    }
     if (point.isKnown) {
         backlog.documents = backlog.queued.sum();
     }
@@ -103,6 +107,13 @@ float BacklogReader::delayAt(int second) const
     return std::max(m_replay.points[second].delay.max(), m_replay.points[second].measuredDelay.max());
 }
 
+/// A delay up to this shows neither a stop nor a sync at full speed.
+FractionalSeconds BacklogReader::ordinaryDelayAt(int second) const
+{
+    const FractionalSeconds step(1.5 * m_seconds[second].usualPause);
+    return std::max(m_moment.lateAfter, step + m_moment.refreshInterval);
+}
+
 int BacklogReader::startOfQueueAt(int second, int earliest) const
 {
     const std::vector<BacklogPoint> &points = m_replay.points;
@@ -127,11 +138,24 @@ std::optional<double> BacklogReader::meanWrites(int from, int to) const
     return polls > 0 ? std::optional(written / polls) : std::nullopt;
 }
 
+/// From the end of one step to the end of another, so that each counts with its own pause.
+std::optional<double> BacklogReader::meanOfWholeSteps(int from, int to) const
+{
+    int firstEnd = to;
+    int lastEnd = from;
+    for (int end = from + 1; end <= to && m_seconds[to - 1].usualPause > 1; ++end) {
+        if (!m_seconds[end - 1].isSilent() && (end == to || m_seconds[end].isSilent())) {
+            firstEnd = std::min(firstEnd, end);
+            lastEnd = end;
+        }
+    }
+    return firstEnd < lastEnd ? meanWrites(firstEnd, lastEnd) : meanWrites(from, to);
+}
+
 /// Where the stretch began that shows the pace of a late sync. If it writes in steps, its pauses are part of that.
 int BacklogReader::startOfLateWork(int last) const
 {
-    // The user of a sync that polls has set the threshold above its period.
-    const int longestPause = static_cast<int>(m_moment.limits.delayWarningSeconds);
+    const int longestPause = qRound((ordinaryDelayAt(last) - m_moment.refreshInterval).count());
     const int began = startOfQueueAt(last, std::max(0, last + 1 - 3 * longestPause));
     int from = last + 1;
     bool hasPaused = false;
@@ -166,11 +190,11 @@ std::optional<double> BacklogReader::speedWhileAhead(int last) const
 std::optional<double> BacklogReader::speedAt(int last) const
 {
     const Evidence::Second &now = m_seconds[last];
-    if (FractionalSeconds(delayAt(last)) <= m_moment.lateAfter || !(now.isCounted || now.showsAQueueAt(last))) {
+    if (FractionalSeconds(delayAt(last)) <= ordinaryDelayAt(last) || !(now.isCounted || now.showsAQueueAt(last))) {
         return speedWhileAhead(last);
     }
     int from = startOfLateWork(last);
-    const std::optional<double> written = meanWrites(from, last + 1);
+    const std::optional<double> written = meanOfWholeSteps(from, last + 1);
     // The front is known only from the probe's first reading on.
     while (from < last && m_seconds[from].doneBefore.max() == 0) {
         ++from;
@@ -201,9 +225,10 @@ double BacklogReader::doubtAt(int second) const
 bool BacklogReader::isStop(int from, int to) const
 {
     // Changes that were on their way when a silence began make search late a little before the silence is that long.
-    const bool isLate = FractionalSeconds(delayAt(to - 1)) > m_moment.lateAfter;
+    const FractionalSeconds ordinary = ordinaryDelayAt(to - 1);
+    const bool isLate = FractionalSeconds(delayAt(to - 1)) > ordinary;
     const FractionalSeconds headStart = std::min(m_moment.refreshInterval + inFlight, m_moment.lateAfter / 3);
-    if (FractionalSeconds(to - from) <= m_moment.lateAfter - (isLate ? headStart : FractionalSeconds())) {
+    if (FractionalSeconds(to - from) <= ordinary - (isLate ? headStart : FractionalSeconds())) {
         return false;
     }
     const int recent = std::max(from, to - static_cast<int>(m_moment.limits.delayWarningSeconds));

@@ -24,8 +24,10 @@ public:
 
 private:
     float delayAt(int second) const;
+    FractionalSeconds ordinaryDelayAt(int second) const;
     int startOfQueueAt(int second, int earliest = 0) const;
     std::optional<double> meanWrites(int from, int to) const;
+    std::optional<double> meanOfWholeSteps(int from, int to) const;
     int startOfLateWork(int last) const;
     std::optional<double> speedWhileAhead(int last) const;
     std::optional<double> speedAt(int last) const;

@@ -174,8 +174,9 @@ Verdict diagnose(const Observation &observation, const Moment &moment, const Ana
     if (backlog.heldBy || (breached != nullptr && !backlog.speed)) {
         return blameLimit(backlog.heldBy ? *backlog.heldBy : breached->kind, surge);
     }
-    const Verdict verdict = backlog.inherited && backlog.clearsIn ? Verdict{Diagnosis::StaleForOtherReason}
-                                                                  : blameQueue(analysis, surge, trouble);
+    const bool isExplained = backlog.awaitsStep || (backlog.inherited && backlog.clearsIn);
+    const Verdict verdict =
+        isExplained ? Verdict{Diagnosis::StaleForOtherReason} : blameQueue(analysis, surge, trouble);
     return verdict.diagnosis == Diagnosis::StaleForOtherReason && breached != nullptr
                ? blameLimit(breached->kind, surge)
                : verdict;

@@ -2,6 +2,8 @@
 
 #include "models/analysis/join_judge.h"
 
+#include <utility>
+
 namespace joinwatch {
 namespace {
 
@@ -56,6 +58,27 @@ void markBusySeconds(Evidence &evidence, const Asked &asked)
     }
 }
 
+/// Two silences in a row with work waiting, each longer than the writing after it, are a rhythm and no stops.
+void markUsualPauses(Evidence &evidence, const Moment &moment, const Asked &asked)
+{
+    int waited = 0; // In the present silence.
+    int writing = 0;
+    int lastPause = 0;
+    int pauseBefore = 0;
+    for (int second = 0; second < asked.length(); ++second) {
+        Second &now = evidence.seconds[second];
+        if (now.isSilent()) {
+            waited += waited > 0 || asked.documentsBetween(second, second + 1) > 0 ? 1 : 0;
+        } else if (waited > 0) {
+            pauseBefore = std::exchange(lastPause, std::exchange(waited, 0));
+            writing = 1;
+        } else if (++writing >= lastPause) {
+            lastPause = 0;
+        }
+        now.usualPause = std::min({lastPause, pauseBefore, static_cast<int>(moment.limits.delayCriticalSeconds)});
+    }
+}
+
 /// A sync may skip an update that changes no synced column, so not all that is asked is sure to be written.
 bool wereWritesDue(const Observation &observation, TimeRange range)
 {
@@ -76,18 +99,15 @@ bool wereWritesDue(const Observation &observation, TimeRange range)
 void markStops(Evidence &evidence, const Observation &observation, const Moment &moment, const Asked &asked)
 {
     const int shortestStop = static_cast<int>(moment.limits.delayCriticalSeconds);
-    int usualSilence = 0;
     for (int from = 0, to = 0; from < asked.length(); from = ++to) {
         while (to < asked.length() && evidence.seconds[to].isSilent()) {
             ++to;
         }
-        if (to - from >= std::max(shortestStop, 3 * usualSilence)
+        if (to - from >= std::max(shortestStop, 3 * evidence.seconds[from].usualPause)
             && wereWritesDue(observation, {asked.timeOf(from), asked.timeOf(to - shortestStop / 2)})) {
             for (Second &second : std::span(evidence.seconds).subspan(from, to - from)) {
                 second.isCounted = second.isCounted || !second.isProbed;
             }
-        } else if (asked.documentsBetween(from, to) > 0) {
-            usualSilence = std::min(to - from, shortestStop);
         }
     }
 }
@@ -240,6 +260,7 @@ Evidence evidenceOf(const Observation &observation, const Moment &moment, const 
     Evidence evidence{.seconds = std::vector<Second>(asked.length())};
     addPolls(evidence, observation.timeline, asked);
     markBusySeconds(evidence, asked);
+    markUsualPauses(evidence, moment, asked);
     addReadings(evidence, observation, moment, asked);
     markStops(evidence, observation, moment, asked);
     addCloudDelays(evidence, observation.timeline, moment, asked);

@@ -21,6 +21,7 @@ struct Evidence
         BySide<float> delay{-1, -1};           ///< As measured. Negative where it was not.
         float written = 0;                     ///< Delivered and no-ops; where search was not polled, the sync's speed.
         float lostFor = 0;                     ///< See BacklogPoint.
+        int usualPause = 0;                    ///< Of a sync that works in steps: one that polls, or writes in bulks.
         bool isPolled = false;
         bool isProbed = false;
         bool isAhead = false;       ///< The sync wrote clearly more than was newly asked.

@@ -269,14 +269,14 @@ private:
         return !wroteOnlyTheRest || writes.written - onTime > passed / 3;
     }
 
-    /// Without a pause, and far more or far fewer than the joins that are on time explain.
+    /// Far more than the joins that are on time explain, or far fewer and without a pause.
     std::optional<bool> writesAsIfQueuedSince(int earliest)
     {
         const auto [seconds, pauses, written, most, least] = writesSince(earliest);
         if (seconds == 0) {
             return std::nullopt;
         }
-        return 2 * pauses <= seconds && (written > 1.25 * most + seconds || written < 0.4 * least);
+        return written > 1.25 * most + seconds || (2 * pauses <= seconds && written < 0.4 * least);
     }
 
     Writes writesSince(int earliest)
@@ -292,9 +292,14 @@ private:
             writes.pauses += m_evidence.seconds[from].written == 0 ? 1 : 0;
         }
         writes.seconds = to - from;
+        // A bulk holds all that was asked in the pause before it.
+        int lastWrite = from;
+        while (lastWrite > std::max(0, from - 2 * longestWindow()) && m_evidence.seconds[lastWrite - 1].isSilent()) {
+            --lastWrite;
+        }
         for (int role = 0; role < std::ssize(m_askedOfRole) && from < to; ++role) {
             if (isOnTime(m_joins[role]) && (role == 0 || !isLate(m_joins.back()))) {
-                writes.mostOnTime += askedOf(role).between(from - lateness, to);
+                writes.mostOnTime += askedOf(role).between(lastWrite - lateness, to);
                 writes.leastOnTime += askedOf(role).between(from, to - lateness);
             }
         }

@@ -75,7 +75,7 @@ public:
         case Diagnosis::StaleForOtherReason:
             break;
         }
-        return behind({}, std::nullopt);
+        return m_backlog.awaitsStep ? betweenSteps() : behind({}, std::nullopt);
     }
 
 private:
@@ -231,6 +231,14 @@ private:
             return {Text::tr("Hold back other batch jobs until it has cleared, and speed up the sync if you can.")};
         }
         return {describe(remedies.empty() ? Remedy{Remedy::Kind::CheckSync} : remedies.front())};
+    }
+
+    Words betweenSteps() const
+    {
+        return {{lateness()},
+                {Text::tr("The sync writes in steps, about %1 apart.").arg(formatDuration(*m_backlog.awaitsStep)),
+                 m_moment.problem},
+                {Text::tr("If that is as intended, allow search to be that far behind in the pipeline's limits.")}};
     }
 
     Words stopped() const

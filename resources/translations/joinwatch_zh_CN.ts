@@ -4690,6 +4690,14 @@ server. Default: 8GB.</source>
         <translation>请重启同步任务。关于 TPS 上限的工单无济于事。</translation>
     </message>
     <message>
+        <source>The sync writes in steps, about %1 apart.</source>
+        <translation>同步是分批写入的，每批间隔约 %1。</translation>
+    </message>
+    <message>
+        <source>If that is as intended, allow search to be that far behind in the pipeline&apos;s limits.</source>
+        <translation>如果这符合预期，请在链路的上限设置中允许搜索端落后这么久。</translation>
+    </message>
+    <message>
         <source>Changes to %1 are not reaching search.</source>
         <translation>%1 的变更没有到达搜索端。</translation>
     </message>

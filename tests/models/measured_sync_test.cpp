@@ -307,6 +307,74 @@ private slots:
         QCOMPARE(analysis.backlog.status, Status::Ok);
     }
 
+    void aJoinThatIsWrittenInLargeBulksIsLateAndNotLost()
+    {
+        Scenario scenario = calmShop();
+        const Time burst = scenario.now;
+        scenario.commit(Scenario::brands, 80, 53'000);
+        for (int second = 1; second <= 120; ++second) {
+            read(scenario, 1s, second % 6 == 0 ? 1500 : 0, [&](JoinReading &reading) {
+                if (const Seconds age = reading.time - burst; reading.role == Scenario::brands) {
+                    reading = {reading.time, reading.role, 1s, {3, age + 1s}, {9, age}};
+                }
+            });
+            QVERIFY2(scenario.analysis().verdict.diagnosis != Diagnosis::ChangesLost,
+                     qPrintable(QString::number(second)));
+        }
+    }
+
+    void aDroppedJoinIsLostThoughTheOthersAreWrittenInBulks()
+    {
+        Pipeline pipeline = Scenario::selfHostedShop();
+        pipeline.limits.delayWarningSeconds = 25;
+        Scenario scenario(pipeline);
+        scenario.sync(10min, usual(), 250);
+        const Time dropped = scenario.now;
+        for (int second = 1; second <= 150; ++second) {
+            read(scenario, 1s, second % 20 == 0 ? 20 * usual().primary : 0, [&](JoinReading &reading) {
+                if (const Seconds age = reading.time - dropped; reading.role == Scenario::sellers) {
+                    reading = {reading.time, reading.role, 1s, {3, age + 1s}, {9, age}};
+                }
+            });
+            QVERIFY2(second < 40 || scenario.analysis().verdict.diagnosis == Diagnosis::ChangesLost,
+                     qPrintable(QString::number(second)));
+        }
+    }
+
+    void thePausesBetweenBulksAreNoStopsAndCountInTheSpeed()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 53'000);
+        for (int second = 1; second <= 150; ++second) {
+            scenario.sync(1s, usual(), second % 15 == 0 ? 15 * 300 : 0);
+            if (second >= 30) {
+                const Analysis analysis = scenario.analysis();
+                QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ThrottledByFanout);
+                QCOMPARE(analysis.backlog.speed, 300.0);
+            }
+        }
+        const Time stopped = scenario.now;
+        scenario.sync(25s, usual(), 0);
+        QCOMPARE(scenario.analysis().backlog.stoppedSince, stopped);
+    }
+
+    void aSyncThatPollsSeldomIsNeitherStoppedNorSlow()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        for (int second = 1; second <= 150; ++second) {
+            scenario.sync(1s, usual(), second % 30 == 0 ? 5000 : 0);
+            if (second > 60 && second % 30 > 12) {
+                const Analysis analysis = scenario.analysis();
+                QCOMPARE(analysis.status, Status::Warning);
+                QCOMPARE(analysis.verdict.diagnosis, Diagnosis::StaleForOtherReason);
+                QCOMPARE(analysis.verdict.detail, "The sync writes in steps, about 30 s apart.");
+                QVERIFY(analysis.capacity.origin != Capacity::Origin::Observed);
+            }
+        }
+        scenario.sync(50s, usual(), 0);
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::SyncStopped);
+    }
+
     void aDroppedJoinStaysLostWhileOtherWritesMendItsOldestChanges()
     {
         Scenario scenario = calmShop();
