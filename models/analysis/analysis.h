@@ -110,6 +110,7 @@ struct Backlog
     bool contradicted = false;         ///< Search is measured to be further along than the limits allow.
 
     bool isLate() const { return status == Status::Warning || status == Status::Critical; }
+    bool followsAStop() const { return began && lastStop && lastStop->to > *began; }
     /// Before support could act on a ticket, and for good.
     bool clearsSoon() const { return clearsIn && *clearsIn <= std::chrono::minutes(10) && !willRecur && !inherited; }
 };

@@ -160,9 +160,9 @@ private:
         if (m_backlog.inherited) {
             return Text::tr("The backlog began before %1, where the history starts.").arg(clock(m_backlog.since));
         }
-        if (const std::optional<TimeRange> &stop = m_backlog.lastStop; stop && stop->to > m_backlog.began) {
+        if (m_backlog.followsAStop()) {
             return Text::tr("Sync was stopped from %1 to %2, and has not caught up yet.")
-                .arg(clock(stop->from), clock(stop->to));
+                .arg(clock(m_backlog.lastStop->from), clock(m_backlog.lastStop->to));
         }
         return m_backlog.began
                    ? Text::tr("It had begun by %1, with no burst of changes in MySQL.").arg(clock(*m_backlog.began))

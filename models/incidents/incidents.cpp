@@ -159,7 +159,11 @@ Diagnosis diagnosisOfIncident(const Analysis &analysis)
     const Diagnosis diagnosis = analysis.verdict.diagnosis;
     const bool isNone =
         diagnosis == Diagnosis::Healthy || diagnosis == Diagnosis::NearLimit || diagnosis == Diagnosis::NoData;
-    return isNone ? Diagnosis::StaleForOtherReason : diagnosis;
+    if (!isNone && diagnosis != Diagnosis::StaleForOtherReason) {
+        return diagnosis;
+    }
+    // The queue of a stop can be deepest just after the sync has started again.
+    return analysis.backlog.followsAStop() ? Diagnosis::SyncStopped : Diagnosis::StaleForOtherReason;
 }
 
 std::vector<Incident> incidentsOf(const Observation &observation, const Analysis &analysis)

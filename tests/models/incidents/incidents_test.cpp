@@ -123,6 +123,18 @@ private slots:
         }
     }
 
+    void aStopIsListedAsOneThoughTheQueueGrewAfterIt()
+    {
+        Scenario scenario(Scenario::selfHostedShop());
+        scenario.sync(10min, usual(), 250);
+        scenario.sync(100s, usual(), 0);
+        scenario.sync(1s, {.primary = 400}, 250);
+        scenario.sync(2min, usual(), 250);
+        const std::vector<Incident> incidents = incidentsOf(scenario.observation, scenario.analysis());
+        QCOMPARE(incidents.size(), 1U);
+        QCOMPARE(incidents.front().diagnosis, Diagnosis::SyncStopped);
+    }
+
     void differentKeysKeepDifferentMasks()
     {
         Scenario scenario(Scenario::selfHostedShop());
