@@ -38,7 +38,7 @@ Backlog BacklogReader::present() const
     for (const Side side : bothSides) {
         backlog.delay[side] = FractionalSeconds(std::max(point.delay[side], point.measuredDelay[side]));
     }
-    const int began = startOfQueueAt(m_last);
+    const int began = startOfDelayAt(m_last);
     if (backlog.delay.max() > m_moment.lateAfter) {
         backlog.began =
             std::min(m_asked.timeOf(began), m_asked.range.to - std::chrono::floor<Seconds>(backlog.delay.max()));
@@ -72,10 +72,14 @@ Backlog BacklogReader::present() const
 
 FractionalSeconds BacklogReader::recentDelay() const
 {
+    const int began = startOfQueueAt(m_last);
     float longest = 0;
-    for (int second = std::max(startOfQueueAt(m_last), m_last + 1 - static_cast<int>(judgingPeriod.count()));
-         second <= m_last; ++second) {
-        longest = std::max(longest, delayAt(second));
+    for (int second = std::max(began, m_last + 1 - static_cast<int>(judgingPeriod.count())); second <= m_last;
+         ++second) {
+        // The last arrivals of an earlier queue are still being reported when the next few changes wait.
+        if (FractionalSeconds(delayAt(second)) <= Seconds(second + 1 - began) + m_moment.lateAfter) {
+            longest = std::max(longest, delayAt(second));
+        }
     }
     return FractionalSeconds(std::max(longest, delayAt(m_last)));
 }
@@ -112,6 +116,16 @@ FractionalSeconds BacklogReader::ordinaryDelayAt(int second) const
 {
     const FractionalSeconds step(1.5 * m_seconds[second].usualPause);
     return std::max(m_moment.lateAfter, step + m_moment.refreshInterval);
+}
+
+/// Of the queue that the delay tells of. The last arrivals of one are reported for a moment after it has gone.
+int BacklogReader::startOfDelayAt(int second, int earliest) const
+{
+    const int began = startOfQueueAt(second, earliest);
+    const int oldest = std::max(earliest, second + 1 - static_cast<int>(delayAt(second)));
+    const bool isOfAnEarlierQueue = oldest < began && FractionalSeconds(delayAt(second)) > m_moment.lateAfter
+                                    && m_replay.points[oldest].delay.max() > inFlight.count();
+    return isOfAnEarlierQueue ? startOfQueueAt(oldest, earliest) : began;
 }
 
 int BacklogReader::startOfQueueAt(int second, int earliest) const
@@ -156,7 +170,7 @@ std::optional<double> BacklogReader::meanOfWholeSteps(int from, int to) const
 int BacklogReader::startOfLateWork(int last) const
 {
     const int longestPause = qRound((ordinaryDelayAt(last) - m_moment.refreshInterval).count());
-    const int began = startOfQueueAt(last, std::max(0, last + 1 - 3 * longestPause));
+    const int began = startOfDelayAt(last, std::max(0, last + 1 - 3 * longestPause));
     int from = last + 1;
     bool hasPaused = false;
     for (int second = last; second >= began; --second) {
@@ -247,7 +261,12 @@ std::optional<TimeRange> BacklogReader::lastEndedStop(int earliest) const
     const auto isSilent = [this](int second) {
         return m_seconds[second].isSilent() && m_replay.points[second].documents.sum() > 0;
     };
-    for (int to = m_replay.lastProgress, from = to; to > earliest; to = --from) {
+    // A sync that starts again may repeat old work before it makes any progress.
+    int lastWrite = m_last;
+    while (lastWrite > m_replay.lastProgress && m_seconds[lastWrite].written == 0) {
+        --lastWrite;
+    }
+    for (int to = lastWrite, from = to; to > earliest; to = --from) {
         while (from > 0 && isSilent(from - 1)) {
             --from;
         }

@@ -25,6 +25,7 @@ public:
 private:
     float delayAt(int second) const;
     FractionalSeconds ordinaryDelayAt(int second) const;
+    int startOfDelayAt(int second, int earliest = 0) const;
     int startOfQueueAt(int second, int earliest = 0) const;
     std::optional<double> meanWrites(int from, int to) const;
     std::optional<double> meanOfWholeSteps(int from, int to) const;

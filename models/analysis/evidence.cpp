@@ -241,6 +241,33 @@ void fillUnpolledSeconds(Evidence &evidence, const Observation &observation, con
     }
 }
 
+/// A sync may take all that is pending as one batch, and write that in any order. Its front then stands still until
+/// the batch is done, so behind a front that stands before a heavy batch, only the batch's end bounds the writes.
+void allowForBatches(Evidence &evidence, const Moment &moment, const Asked &asked, Side side)
+{
+    const int ordinary = static_cast<int>(moment.lateAfter.count());
+    int batchEnd = 0;
+    for (int from = 0, to = 0; from < asked.length(); from = to) {
+        const int front = evidence.seconds[from].waitingIn[side];
+        double written = 0;
+        for (; to < asked.length() && evidence.seconds[to].waitingIn[side] == front; ++to) {
+            written += to >= front ? evidence.seconds[to].written : 0;
+        }
+        from = std::max(from, front);
+        if (front >= 0 && to - from >= ordinary) {
+            const int end = std::max(from, front + ordinary);
+            const double laterLoad = asked.documentsBetween(end, to) / std::max(to - end, 1);
+            if (asked.documents[side].between(front, end) > written / 2 && written > 2 * laterLoad * (to - from)) {
+                batchEnd = end;
+            }
+        }
+        // The front can creep on within the batch.
+        for (int second = from; second < to && front >= 0 && front < batchEnd; ++second) {
+            evidence.seconds[second].waitingIn[side] = std::min(batchEnd - 1, second);
+        }
+    }
+}
+
 } // namespace
 
 JoinReading::Witnesses Evidence::Join::losses() const
@@ -266,6 +293,9 @@ Evidence evidenceOf(const Observation &observation, const Moment &moment, const 
     addCloudDelays(evidence, observation.timeline, moment, asked);
     addHindsight(evidence);
     fillUnpolledSeconds(evidence, observation, moment, asked);
+    for (const Side side : bothSides) {
+        allowForBatches(evidence, moment, asked, side);
+    }
     return evidence;
 }
 

@@ -99,7 +99,7 @@ private:
         std::optional<JoinReading> reading;
         bool isMeasured = true;
         bool isOverdue = false;
-        std::bitset<5> promptArrivals; ///< In which of the last readings a new change had arrived on time.
+        std::bitset<10> promptArrivals; ///< In which of the last readings a new change had arrived on time.
         int readAt = 0;
         int until = 0;
         int front = 0;

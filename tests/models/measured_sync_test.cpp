@@ -38,6 +38,16 @@ class MeasuredSyncTest : public QObject
         }
     }
 
+    /// No change of sellers has arrived since `oldest`.
+    static std::function<void(JoinReading &)> waitsSince(Time oldest)
+    {
+        return [oldest](JoinReading &reading) {
+            if (const Seconds age = reading.time - oldest; reading.role == Scenario::sellers) {
+                reading = {reading.time, reading.role, 1s, {3, age + 1s}, {9, age}};
+            }
+        };
+    }
+
 private slots:
     void aSelfHostedSyncGetsABacklogASpeedAndATimeToClear()
     {
@@ -108,6 +118,39 @@ private slots:
             scenario.run(1s, {.primary = usual().primary, .triggered = usual().triggered, .delivered = 250});
             QCOMPARE(qRound(*scenario.analysis().backlog.documents), 53'000 - second * (250 - 17));
         }
+    }
+
+    void aBatchThatIsWrittenInAnyOrderShrinksWhileItsOldestChangeWaits()
+    {
+        for (const bool wasWatched : {true, false}) {
+            Scenario scenario = calmShop(wasWatched);
+            const Time oldest = scenario.now - 2s;
+            scenario.commit(Scenario::sellers, 20, 24'000);
+            if (!wasWatched) {
+                scenario.run(40s, usual());
+            }
+            read(scenario, wasWatched ? 45s : 5s, 250, waitsSince(oldest));
+            const Backlog backlog = scenario.analysis().backlog;
+            QVERIFY(std::abs(*backlog.documents - (24'000 - 45 * (250 - 17))) < 500);
+            QCOMPARE(backlog.speed, 250.0);
+            QCOMPARE(backlog.basis, wasWatched ? Basis::Measured : Basis::Estimated);
+
+            read(scenario, 15s, 250, waitsSince(oldest));
+            read(scenario, 3s, 250, waitsSince(oldest + 1s));
+            QVERIFY(std::abs(*scenario.analysis().backlog.documents - (24'000 - 63 * (250 - 17))) < 500);
+        }
+    }
+
+    void theLastArrivalsOfAQueueDoNotMakeTheNextChangesLate()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 50 * (250 - 17));
+        scenario.sync(51s, usual(), 250);
+        read(scenario, 2s, 0, [](JoinReading &reading) { reading.delay = 40s; });
+        QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ThrottledByFanout);
+        QVERIFY(scenario.analysis().backlog.clearsSoon());
+        read(scenario, 1s, 0, [](JoinReading &) {});
+        QCOMPARE(scenario.analysis().backlog.status, Status::Ok);
     }
 
     void aLaterQueueDoesNotRewriteAnEarlierOne()
@@ -256,6 +299,17 @@ private slots:
         QCOMPARE(scenario.analysis().notes.filter("Sync was stopped for 107 s").size(), 1);
     }
 
+    void aStopIsRememberedWhileTheSyncRepeatsOldWork()
+    {
+        Scenario scenario = calmShop();
+        const Time stopped = scenario.now;
+        scenario.sync(80s, usual(), 0);
+        read(scenario, 8s, 250, [stopped](JoinReading &reading) {
+            reading = {reading.time, reading.role, 1s, {3, reading.time - stopped + 1s}, {9, reading.time - stopped}};
+        });
+        QCOMPARE(scenario.analysis().backlog.lastStop, TimeRange(stopped, stopped + 80s));
+    }
+
     void whatQueuedDuringAStopIsNotBlamedOnFanout()
     {
         Scenario scenario(Scenario::selfHostedShop());
@@ -294,12 +348,7 @@ private slots:
     {
         Scenario scenario = calmShop();
         const Time dropped = scenario.now;
-        read(scenario, 70s, usual().primary, [&](JoinReading &reading) {
-            if (reading.role == Scenario::sellers) {
-                reading = {
-                    reading.time, reading.role, 1s, {3, reading.time - dropped + 1s}, {9, reading.time - dropped}};
-            }
-        });
+        read(scenario, 70s, usual().primary, waitsSince(dropped));
         const Analysis analysis = scenario.analysis();
         QCOMPARE(analysis.status, Status::Critical);
         QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ChangesLost);
@@ -331,11 +380,7 @@ private slots:
         scenario.sync(10min, usual(), 250);
         const Time dropped = scenario.now;
         for (int second = 1; second <= 150; ++second) {
-            read(scenario, 1s, second % 20 == 0 ? 20 * usual().primary : 0, [&](JoinReading &reading) {
-                if (const Seconds age = reading.time - dropped; reading.role == Scenario::sellers) {
-                    reading = {reading.time, reading.role, 1s, {3, age + 1s}, {9, age}};
-                }
-            });
+            read(scenario, 1s, second % 20 == 0 ? 20 * usual().primary : 0, waitsSince(dropped));
             QVERIFY2(second < 40 || scenario.analysis().verdict.diagnosis == Diagnosis::ChangesLost,
                      qPrintable(QString::number(second)));
         }
@@ -410,6 +455,21 @@ private slots:
             const Analysis analysis = scenario.analysis();
             QCOMPARE(analysis.verdict.diagnosis, Diagnosis::ChangesLost);
             QCOMPARE(analysis.backlog.status, Status::Ok);
+        }
+    }
+
+    void aMendedJoinThatIsWrittenInStepsStaysLostAndNotLate()
+    {
+        Scenario scenario = calmShop();
+        const auto missesTheOutage = waitsSince(scenario.now);
+        read(scenario, 90s, usual().primary, missesTheOutage);
+        for (int step = 0; step < 12; ++step) {
+            read(scenario, 4s, 0, missesTheOutage);
+            read(scenario, 1s, 5 * (usual().primary + usual().triggered), [&](JoinReading &reading) {
+                missesTheOutage(reading);
+                reading.delay = 5s;
+            });
+            QCOMPARE(scenario.analysis().verdict.diagnosis, Diagnosis::ChangesLost);
         }
     }
 
