@@ -28,7 +28,8 @@ std::optional<std::pair<Time, double>> BacklogReader::lastMeasuredSpeed() const
         }
     }
     std::ranges::sort(speeds);
-    return std::pair(m_asked.timeOf(last), speeds[speeds.size() * 3 / 4]);
+    // A sync that was mended has ended it at its new speed.
+    return std::pair(m_asked.timeOf(last), std::max(speeds[speeds.size() * 3 / 4], *speedAt(last)));
 }
 
 Backlog BacklogReader::present() const
@@ -131,8 +132,18 @@ int BacklogReader::startOfDelayAt(int second, int earliest) const
 int BacklogReader::startOfQueueAt(int second, int earliest) const
 {
     const std::vector<BacklogPoint> &points = m_replay.points;
-    while (second > earliest && points[second].delay.max() > inFlight.count()) {
-        --second;
+    // Some syncs always have a few seconds' work in hand, so a queue begins where the delay was last at its lowest.
+    const auto late = static_cast<float>(m_moment.lateAfter.count());
+    int calmFor = 0;
+    for (int earlier = second; earlier >= earliest && points[second].delay.max() > inFlight.count(); --earlier) {
+        const float delay = points[earlier].delay.max();
+        if (delay > late ? calmFor >= judgingPeriod.count() : static_cast<float>(second - earlier) > late) {
+            break;
+        }
+        if (delay > late || delay <= inFlight.count() || delay < points[second].delay.max() - 1) {
+            second = earlier;
+        }
+        calmFor = delay > late ? 0 : calmFor + 1;
     }
     // A queue that grows slowly has been there for a while before anything waits that long.
     while (second > earliest && points[second - 1].documents.sum() < points[second].documents.sum()) {

@@ -32,8 +32,11 @@ public:
     {
         // Where all of the history is trouble, nothing is usual.
         const auto added = [&](int table) {
-            return m_before == m_trouble ? static_cast<double>(m_timeline.sum({metric, table}, m_trouble))
-                                         : excess({metric, table});
+            const auto all = static_cast<double>(m_timeline.sum({metric, table}, m_trouble));
+            // A table that asked for nothing is not to blame, even where the others asked for less than usual.
+            return all == 0                ? -std::numeric_limits<double>::infinity()
+                   : m_before == m_trouble ? all
+                                           : excess({metric, table});
         };
         Suspect suspect{.since = m_trouble.from};
         for (int table = 1; table < m_timeline.tableCount(); ++table) {

@@ -250,7 +250,7 @@ void allowForBatches(Evidence &evidence, const Moment &moment, const Asked &aske
     for (int from = 0, to = 0; from < asked.length(); from = to) {
         const int front = evidence.seconds[from].waitingIn[side];
         double written = 0;
-        for (; to < asked.length() && evidence.seconds[to].waitingIn[side] == front; ++to) {
+        for (; to < asked.length() && evidence.seconds[to].waitingIn[side] - inFlight.count() <= front; ++to) {
             written += to >= front ? evidence.seconds[to].written : 0;
         }
         from = std::max(from, front);
@@ -263,7 +263,8 @@ void allowForBatches(Evidence &evidence, const Moment &moment, const Asked &aske
         }
         // The front can creep on within the batch.
         for (int second = from; second < to && front >= 0 && front < batchEnd; ++second) {
-            evidence.seconds[second].waitingIn[side] = std::min(batchEnd - 1, second);
+            int &waitingIn = evidence.seconds[second].waitingIn[side];
+            waitingIn = std::max(waitingIn, std::min(batchEnd - 1, second));
         }
     }
 }

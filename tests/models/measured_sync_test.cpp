@@ -179,6 +179,22 @@ private slots:
         QVERIFY(primaryDelayThen() < 5);
     }
 
+    void aSyncThatAlwaysHasWorkInHandDoesNotJoinTwoQueues()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 20'000);
+        while (scenario.queued() > 400 || scenario.now == Scenario::start + 10min) {
+            scenario.sync(1s, usual(), 250);
+        }
+        scenario.sync(1s, usual(), scenario.queued() + 17 - 100);
+        scenario.sync(40s, usual(), 17);
+        const Time slowed = scenario.now;
+        scenario.sync(3min, usual(), 7);
+        const Analysis analysis = scenario.analysis();
+        QCOMPARE(analysis.verdict.diagnosis, Diagnosis::SyncTooSlow);
+        QVERIFY(std::chrono::abs(*analysis.backlog.began - slowed) < 10s);
+    }
+
     void aSpeedThatTheSyncHasSinceOutdoneIsNotItsCapacity()
     {
         Scenario scenario = calmShop();
@@ -189,6 +205,18 @@ private slots:
         QVERIFY(scenario.analysis().capacity.origin != Capacity::Origin::Observed);
         scenario.sync(2min, {.primary = 2}, 2000);
         QVERIFY(scenario.analysis().capacity.origin != Capacity::Origin::Observed);
+    }
+
+    void aSlowSyncThatIsMendedHasRoomAtOnce()
+    {
+        Scenario scenario = calmShop();
+        scenario.sync(3min, usual(), 10);
+        for (int second = 0; second < 30; ++second) {
+            scenario.sync(1s, usual(), 250);
+            const Analysis analysis = scenario.analysis();
+            QVERIFY(analysis.verdict.diagnosis != Diagnosis::ThrottledByFanout);
+            QVERIFY(second < 2 || analysis.capacity.high > 17);
+        }
     }
 
     void theLastOfAQueueIsNotCalledNothing()
