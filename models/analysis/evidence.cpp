@@ -245,7 +245,7 @@ void fillUnpolledSeconds(Evidence &evidence, const Observation &observation, con
 /// the batch is done, so behind a front that stands before a heavy batch, only the batch's end bounds the writes.
 void allowForBatches(Evidence &evidence, const Moment &moment, const Asked &asked, Side side)
 {
-    const int ordinary = static_cast<int>(moment.lateAfter.count());
+    const int ordinary = std::max(1, static_cast<int>(moment.lateAfter.count()));
     int batchEnd = 0;
     for (int from = 0, to = 0; from < asked.length(); from = to) {
         const int front = evidence.seconds[from].waitingIn[side];
@@ -256,8 +256,9 @@ void allowForBatches(Evidence &evidence, const Moment &moment, const Asked &aske
         from = std::max(from, front);
         if (front >= 0 && to - from >= ordinary) {
             const int end = std::max(from, front + ordinary);
-            const double laterLoad = asked.documentsBetween(end, to) / std::max(to - end, 1);
-            if (asked.documents[side].between(front, end) > written / 2 && written > 2 * laterLoad * (to - from)) {
+            const double usualLoad = std::min(asked.documentsBetween(front - ordinary, front) / ordinary,
+                                              asked.documentsBetween(end, to) / std::max(to - end, 1));
+            if (asked.documents[side].between(front, end) > written / 2 && written > 2 * usualLoad * (to - from)) {
                 batchEnd = end;
             }
         }
