@@ -197,10 +197,11 @@ int BacklogReader::startOfLateWork(int last) const
 }
 
 /// A sync that outruns the load for some seconds, and still has work left, is at full speed before anything is late.
-std::optional<double> BacklogReader::speedWhileAhead(int last) const
+std::optional<double> BacklogReader::speedWhileAhead(int last, int fewest) const
 {
-    constexpr int fewest = 5;
     constexpr int most = 30;
+    // The poll of the last second may be still to come.
+    last -= last > 0 && !m_seconds[last].isPolled ? 1 : 0;
     int first = last + 1;
     while (first > std::max(0, last - most) && m_seconds[first - 1].isAhead
            && m_replay.points[first - 1].documents.sum() > inFlight.count() * m_seconds[first - 1].written) {
@@ -216,10 +217,17 @@ std::optional<double> BacklogReader::speedAt(int last) const
 {
     const Evidence::Second &now = m_seconds[last];
     if (FractionalSeconds(delayAt(last)) <= ordinaryDelayAt(last) || !(now.isCounted || now.showsAQueueAt(last))) {
-        return speedWhileAhead(last);
+        constexpr int fewestBeforeLate = 5;
+        return speedWhileAhead(last, fewestBeforeLate);
     }
     int from = startOfLateWork(last);
-    const std::optional<double> written = meanOfWholeSteps(from, last + 1);
+    std::optional<double> written = meanOfWholeSteps(from, last + 1);
+    // Work takes a while to reach a sync, and the seconds before it set to it say nothing of its speed.
+    constexpr int fewestWhenLate = 2;
+    if (const auto ahead = speedWhileAhead(last, fewestWhenLate);
+        now.usualPause <= 1 && ahead > 1.15 * written.value_or(0)) {
+        written = ahead;
+    }
     // The front is known only from the probe's first reading on.
     while (from < last && m_seconds[from].doneBefore.max() == 0) {
         ++from;

@@ -30,7 +30,7 @@ private:
     std::optional<double> meanWrites(int from, int to) const;
     std::optional<double> meanOfWholeSteps(int from, int to) const;
     int startOfLateWork(int last) const;
-    std::optional<double> speedWhileAhead(int last) const;
+    std::optional<double> speedWhileAhead(int last, int fewest) const;
     std::optional<double> speedAt(int last) const;
     double doneAt(int second) const;
     double doubtAt(int second) const;

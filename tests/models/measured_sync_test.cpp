@@ -207,6 +207,16 @@ private slots:
         QVERIFY(scenario.analysis().capacity.origin != Capacity::Origin::Observed);
     }
 
+    void theSecondsBeforeABurstReachesTheSyncAreNotItsSpeed()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 45, 9'000);
+        scenario.sync(6s, usual(), 17);
+        scenario.sync(7s, usual(), 250);
+        QCOMPARE(scenario.analysis().backlog.speed, 250.0);
+        QCOMPARE(scenario.analysis().status, Status::Warning);
+    }
+
     void aSlowSyncThatIsMendedHasRoomAtOnce()
     {
         Scenario scenario = calmShop();
