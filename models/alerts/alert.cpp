@@ -73,8 +73,8 @@ std::optional<Status> AlertGate::follow(Status status, Diagnosis diagnosis, Time
         isNews = hasHeld(holdToWorsen, [status](const Judgement &each) { return each.status >= status; });
     } else if (status < m_posted.status) {
         isNews = hasHeld(holdToEase, [status](const Judgement &each) { return each.status <= status; });
-    } else if (status == Status::Critical && diagnosis != m_posted.diagnosis) {
-        // Whoever was told to wait for a backlog must hear that the sync has stopped since.
+    } else if (diagnosis != m_posted.diagnosis) {
+        // Whoever was told of a high N, or to wait for a backlog, must hear that the sync has stopped since.
         isNews = hasHeld(holdToEase, [diagnosis](const Judgement &each) { return each.diagnosis == diagnosis; });
     }
     return isNews ? std::optional(std::exchange(m_posted, m_recent.back()).status) : std::nullopt;

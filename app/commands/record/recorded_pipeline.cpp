@@ -47,13 +47,17 @@ void RecordedPipeline::judge(StatusOutputs &outputs, Masking masking)
         return;
     }
     const Verdict &verdict = analysis.verdict;
-    if (std::exchange(m_logged, analysis.status) != analysis.status) {
+    const Time now = secondOf(localNow());
+    const std::optional<Status> previous = m_gate.follow(analysis.status, verdict.diagnosis, now);
+    const std::pair story(analysis.status, verdict.diagnosis);
+    // Another diagnosis is logged once it has held.
+    if (!m_logged || m_logged->first != story.first || (previous && m_logged != story)) {
+        m_logged = story;
         printMessage(m_prefix
                      + Text::tr("%1: %2").arg(labelOf(analysis.status),
                                               joinSentences({verdict.headline, verdict.detail, verdict.action})));
     }
-    const Time now = secondOf(localNow());
-    if (const std::optional<Status> previous = m_gate.follow(analysis.status, verdict.diagnosis, now)) {
+    if (previous) {
         outputs.post(alertOf(observation, analysis, *previous, now));
     }
 }

@@ -25,7 +25,7 @@ private:
 
     const QString m_prefix;
     LiveStatus m_status;
-    std::optional<Status> m_logged;
+    std::optional<std::pair<Status, Diagnosis>> m_logged;
     AlertGate m_gate;
     ConditionLog m_mysql;
     ConditionLog m_search;

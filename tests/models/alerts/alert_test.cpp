@@ -15,16 +15,19 @@ class AlertTest : public QObject
 {
     Q_OBJECT
 
-    /// A letter for each ten seconds: ok, warning, unknown, critical, or critical because stopped. Gives the same
-    /// letters where something is posted, and dots elsewhere.
+    /// A letter for each ten seconds: ok, near a limit, warning, unknown, critical, or critical because stopped. Gives
+    /// the same letters where something is posted, and dots elsewhere.
     static QString postsFor(const QString &story)
     {
-        const QMap<QChar, Status> statuses{{'o', Status::Ok}, {'w', Status::Warning}, {'u', Status::Unknown}};
+        const QMap<QChar, Status> statuses{
+            {'o', Status::Ok}, {'n', Status::Warning}, {'w', Status::Warning}, {'u', Status::Unknown}};
+        const QMap<QChar, Diagnosis> diagnoses{
+            {'o', Diagnosis::Healthy}, {'n', Diagnosis::NearLimit}, {'s', Diagnosis::SyncStopped}};
         AlertGate gate;
         QString posts(story.size(), u'.');
         for (int second = 0; second < 10 * story.size(); second += 2) {
             const QChar letter = story[second / 10];
-            const Diagnosis diagnosis = letter == 's' ? Diagnosis::SyncStopped : Diagnosis::ThrottledByFanout;
+            const Diagnosis diagnosis = diagnoses.value(letter, Diagnosis::ThrottledByFanout);
             if (gate.follow(statuses.value(letter, Status::Critical), diagnosis, Scenario::start + Seconds(second))) {
                 posts[second / 10] = letter;
             }
@@ -64,6 +67,7 @@ private slots:
         row("it gets worse", "wwwccc", ".w..c.");
         row("going blind is no recovery", "cccuuuuuuuu", ".c.......u.");
         row("the sync stops during a backlog", "cccssssssss", ".c.......s.");
+        row("search is late under a standing warning", "nnnwwwwwwwnnnnnnn", ".n.......w......n");
     }
 
     void postsOnceWhenAStatusHasHeld()
