@@ -12,8 +12,13 @@ BacklogReader::BacklogReader(const Moment &moment, const Asked &asked, const Evi
 
 std::optional<std::pair<Time, double>> BacklogReader::lastMeasuredSpeed() const
 {
+    // Lost changes hold up the front for a moment, although the sync has time to spare.
+    const auto isHeldByLosses = [this](int second) {
+        const int earlier = std::max(0, second - static_cast<int>(judgingPeriod.count()));
+        return m_replay.points[second].lostFor > 0 && FractionalSeconds(delayAt(earlier)) <= m_moment.lateAfter;
+    };
     int last = m_last;
-    while (last >= 0 && speedAt(last).value_or(0) <= 0) {
+    while (last >= 0 && (isHeldByLosses(last) || speedAt(last).value_or(0) <= 0)) {
         --last;
     }
     if (last < 0) {

@@ -511,6 +511,19 @@ private slots:
         }
     }
 
+    void aFrontThatSticksAtALossDoesNotShowTheSyncsSpeed()
+    {
+        Scenario scenario = calmShop();
+        scenario.commit(Scenario::brands, 80, 9'000);
+        scenario.sync(2min, usual(), 250);
+        const Time stuck = scenario.now;
+        read(scenario, 13s, 12, [stuck](JoinReading &reading) {
+            reading = {reading.time, reading.role, 1s, {3, reading.time - stuck + 1s}, {3, reading.time - stuck}};
+            reading.lost = {9, 60s};
+        });
+        QCOMPARE(scenario.analysis().capacity.high, 250);
+    }
+
     void oldLossesBlameNoTransaction()
     {
         Scenario scenario = calmShop();
