@@ -50,8 +50,9 @@ void RecordedPipeline::judge(StatusOutputs &outputs, Masking masking)
     const Time now = secondOf(localNow());
     const std::optional<Status> previous = m_gate.follow(analysis.status, verdict.diagnosis, now);
     const std::pair story(analysis.status, verdict.diagnosis);
-    // Another diagnosis is logged once it has held.
-    if (!m_logged || m_logged->first != story.first || (previous && m_logged != story)) {
+    // Trouble under a standing warning is logged at once, and any other change of diagnosis when it has held.
+    if (m_logged != story
+        && (!m_logged || m_logged->first != story.first || m_logged->second == Diagnosis::NearLimit || previous)) {
         m_logged = story;
         printMessage(m_prefix
                      + Text::tr("%1: %2").arg(labelOf(analysis.status),
