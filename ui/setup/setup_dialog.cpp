@@ -11,6 +11,7 @@
 
 #include <QBoxLayout>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -47,7 +48,11 @@ SetupDialog::SetupDialog(SetupDraft draft, QWidget *parent)
 
 SetupDialog::~SetupDialog()
 {
-    // A field that loses the focus as it goes would still write to the draft, so the fields go first.
+    // A field that loses the focus as it goes would call its form, which is half gone by then.
+    for (QLineEdit *field : findChildren<QLineEdit *>()) {
+        field->blockSignals(true);
+    }
+    // The pages refer to the draft, so they go first.
     for (QObject *child : findChildren<QObject *>()) {
         child->disconnect(this);
     }
