@@ -51,6 +51,9 @@ public:
     void type(const QString &label, const QString &text) const
     {
         auto &field = get<QLineEdit>(label);
+        // Off screen, nothing makes a window active again after a list of completions, and no field is then left.
+        field.activateWindow();
+        QCoreApplication::processEvents();
         field.setFocus();
         QTest::keySequence(&field, QKeySequence::SelectAll);
         QTest::keyClick(&field, Qt::Key_Backspace);

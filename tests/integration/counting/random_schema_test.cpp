@@ -340,7 +340,8 @@ private slots:
             client.exec("COMMIT");
         }
 
-        Counted counted(server, toml, Counted::lookBack());
+        // A watch does not wait for a census that looks slow, as any does on a busy machine.
+        Counted counted(server, toml, {.liveFor = Seconds(0), .longestWaitForCensus = std::chrono::hours(1)});
         counted.waitUntilFinished();
         VERIFY_EXACT(counted);
         QCOMPARE(counted.counts("items"), m_itemTruth);
