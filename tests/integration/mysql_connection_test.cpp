@@ -179,6 +179,9 @@ private slots:
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
         lab::MysqlServer &server = serverOf(lab::Flavour::MySql);
+        if (server.version() < 80000) {
+            QSKIP("MySQL 5.7 has no caching_sha2_password.");
+        }
         for (const TlsMode tls : {TlsMode::Off, TlsMode::Verify}) {
             server.root().exec("FLUSH PRIVILEGES"); // Empties caching_sha2_password's cache, as a restart does.
             QCOMPARE(Connection(loginTo(server.port(), tls)).rows("SELECT CURRENT_USER()").first().first(),
@@ -191,6 +194,9 @@ private slots:
     {
         QFETCH(lab::Flavour, flavour);
         LAB_REQUIRE_MYSQL(flavour);
+        if (flavour == lab::Flavour::MySql && serverOf(flavour).version() < 80000) {
+            QSKIP("The lab's MySQL 5.7 offers no TLS.");
+        }
         const quint16 port = serverOf(flavour).port();
         Login unverified = loginTo(port, TlsMode::Verify);
         unverified.certificateCheck = CertificateCheck::None;

@@ -205,6 +205,9 @@ private slots:
     {
         LAB_REQUIRE_MYSQL(lab::Flavour::MySql);
         lab::MysqlServer &server = shopOn(m_servers, lab::Flavour::MySql);
+        if (server.version() < 80000) {
+            QSKIP("MySQL 5.7 does not log when a transaction was first committed.");
+        }
         Job bystander(server, "web");
         // As mysqlbinlog's output does.
         server.connect("shop").exec(

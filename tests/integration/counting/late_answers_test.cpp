@@ -110,6 +110,9 @@ private slots:
     void doesNotTrustALookUpWhileACommitWaitsForAReplica()
     {
         auto &server = m_servers.withShop(m_flavour);
+        if (m_flavour == Flavour::MySql && server.version() < 80000) {
+            QSKIP("The lab's MySQL 5.7 comes without its plugins.");
+        }
         const bool saysSource = m_flavour == Flavour::MySql && server.version() >= 80026;
         const QString side = saysSource ? "source" : "master";
         if (m_flavour == Flavour::MySql) {
